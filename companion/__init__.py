@@ -1,0 +1,1 @@
+"""A referee for real board games. No Python name in this package is public."""

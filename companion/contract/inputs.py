@@ -1,0 +1,49 @@
+"""What the hardware, real or simulated, tells the station."""
+
+from dataclasses import dataclass
+
+from companion.contract.names import Button, Place, Uid
+
+
+@dataclass(frozen=True)
+class Tag:
+    uid: Uid
+
+
+@dataclass(frozen=True)
+class Empty:
+    """A clean timeout from a healthy reader."""
+
+
+@dataclass(frozen=True)
+class Unreadable:
+    """Something answered, but garbled or in collision: a card is there."""
+
+
+@dataclass(frozen=True)
+class Fault:
+    """The reader itself does not work, so nothing is known of its place."""
+
+
+Reading = Tag | Empty | Unreadable | Fault
+
+
+@dataclass(frozen=True)
+class Polled:
+    """One look by one reader. Repeats matter: cards settle by being read again."""
+
+    place: Place
+    reading: Reading
+
+
+@dataclass(frozen=True)
+class Pressed:
+    button: Button
+
+
+@dataclass(frozen=True)
+class Tick:
+    """The station's deadline has come."""
+
+
+Input = Polled | Pressed | Tick

@@ -1,0 +1,1 @@
+"""The real parts: the only importers of hardware libraries."""

@@ -1,0 +1,1 @@
+"""The table in virtual time: simulated hardware under the real station."""

@@ -1,0 +1,1 @@
+"""Reading NFC tags with RC522 chips, on MicroPython and CPython."""
