@@ -1,0 +1,68 @@
+"""What travels through the air: strings of bits, their checks, and how long they take."""
+
+from dataclasses import dataclass
+from typing import Self
+
+from companion.sim.chip.clock import cycles_to_us
+
+CRC_A_PRESET = 0x6363
+CRC_POLYNOMIAL = 0x8408  # x^16 + x^12 + x^5 + 1, mirrored because the low bit is sent first
+CYCLES_PER_BIT = 128  # 106 kbit/s
+
+
+@dataclass(frozen=True)
+class Frame:
+    """Data bits without parity. Bit 0 of `value` is sent first."""
+
+    value: int
+    bits: int
+
+    @classmethod
+    def of(cls, data: bytes) -> Self:
+        return cls(int.from_bytes(data, "little"), 8 * len(data))
+
+    @property
+    def data(self) -> bytes:
+        return self.value.to_bytes((self.bits + 7) // 8, "little")
+
+    def first(self, bits: int) -> "Frame":
+        return Frame(self.value & ((1 << bits) - 1), bits)
+
+    def after(self, bits: int) -> "Frame":
+        return Frame(self.value >> bits, self.bits - bits)
+
+
+@dataclass(frozen=True)
+class Signal:
+    """What reaches the receiver when one or more tags answer."""
+
+    frame: Frame
+    collision_bit: int | None = None  # the first one, counted from 0
+    parity_collided: bool = False
+    parity_wrong: bool = False
+
+
+def crc16(data: bytes, preset: int) -> int:
+    crc = preset
+    for byte in data:
+        crc ^= byte
+        for _ in range(8):
+            crc = (crc >> 1) ^ (CRC_POLYNOMIAL if crc & 1 else 0)
+    return crc
+
+
+def with_crc(data: bytes) -> Frame:
+    return Frame.of(data + crc16(data, CRC_A_PRESET).to_bytes(2, "little"))
+
+
+def has_good_crc(frame: Frame) -> bool:
+    return frame.bits >= 24 and frame == with_crc(frame.data[:-2])
+
+
+def bit_times_us(bits: int) -> int:
+    return cycles_to_us(bits * CYCLES_PER_BIT)
+
+
+def air_time_us(frame: Frame) -> int:
+    """A start bit, the data, a parity bit for each whole byte, and an end bit."""
+    return bit_times_us(1 + frame.bits + frame.bits // 8 + 1)
