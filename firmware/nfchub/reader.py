@@ -1,0 +1,62 @@
+"""One reader, looked at again and again: what lies on it, and keeping its chip alive."""
+
+from nfchub.iso14443a import POWER_UP_US, read_uid
+from nfchub.rc522 import ChipError, GarbledError, Rc522
+
+TAG = "tag"
+EMPTY = "empty"  # a clean timeout from a chip that is shown to be working
+UNREADABLE = "unreadable"  # garbled, in collision or lost mid-exchange: a card is there
+FAULT = "fault"  # nothing is known of the place
+
+# A deaf chip passes every check and looks like an empty place, so only a reset bounds how long a card is ignored.
+# Fifty polls of the pad are about a second, and a reset adds under 2 ms to them.
+POLLS_PER_RESET = 50
+
+
+class Reader:
+    """The field is on only during a poll: tags start each one afresh, and neighbouring readers can take turns."""
+
+    def __init__(self, chip: Rc522) -> None:
+        self._chip = chip
+        self._polls_to_reset = 0
+        self._occupied = False
+
+    def poll(self) -> tuple[str, bytes]:
+        """One of the four readings, and the UID, which is empty unless the reading is TAG."""
+        due = self._polls_to_reset == 0
+        kind, uid = self._look(reset=due)
+        lifted = kind == EMPTY and self._occupied  # or the tag missed its call, or the chip has gone deaf
+        newly_faulty = kind == FAULT and not due  # perhaps only a brown-out
+        if lifted or newly_faulty:
+            kind, uid = self._look(reset=True)
+        self._polls_to_reset = 0 if kind == FAULT else self._polls_to_reset - 1
+        if kind != FAULT:
+            self._occupied = kind != EMPTY
+        return kind, uid
+
+    def _look(self, reset: bool) -> tuple[str, bytes]:
+        try:
+            if reset:
+                self._polls_to_reset = POLLS_PER_RESET
+                self._chip.initialise()
+            try:
+                self._chip.field_on()
+                return self._listen()
+            finally:
+                self._chip.field_off()
+        except (ChipError, OSError):
+            return FAULT, b""
+
+    def _listen(self) -> tuple[str, bytes]:
+        self._chip.sleep_us(POWER_UP_US)
+        try:
+            uid = read_uid(self._chip)
+        except GarbledError:
+            kind = UNREADABLE
+        else:
+            if uid:
+                return TAG, uid
+            kind = EMPTY
+        # A UID proves the chip; silence and noise are also what a loose wire gives.
+        self._chip.check()
+        return kind, b""
