@@ -1,0 +1,53 @@
+"""Why a part would not open, as one line with the remedy."""
+
+import errno
+from pathlib import Path
+
+from companion.contract.errors import CompanionError
+
+_MODEL_FILE = Path("/proc/device-tree/model")
+_GPIO_PACKAGES = (
+    "Run `sudo apt install python3-lgpio python3-rpi-lgpio python3-spidev`, "
+    "and use a venv made with --system-site-packages."
+)
+
+
+def is_raspberry_pi() -> bool:
+    try:
+        return b"Raspberry Pi" in _MODEL_FILE.read_bytes()
+    except OSError:
+        return False
+
+
+def cannot_open(part: str, why: str) -> CompanionError:
+    """Off a Pi, whatever failed first is beside the point."""
+    if not is_raspberry_pi():
+        why = "this is not a Raspberry Pi. To try a game without one, use `companion play`."
+    return CompanionError(f"Cannot open the {part}: {why}")
+
+
+def switched_off(bus: str) -> str:
+    return f"{bus} is switched off. Run `sudo raspi-config nonint do_{bus.lower()} 0`, then reboot."
+
+
+def no_permission(group: str) -> str:
+    return f"no permission to use {group.upper()}. Run `sudo usermod -aG {group} $USER`, then log in again."
+
+
+def gpio_trouble(error: Exception) -> str:
+    """The GPIO libraries share no exception types, and lgpio tells its failures apart only in words."""
+    text = one_line(error)
+    code = error.errno if isinstance(error, OSError) else None
+    if ".lgd-nfy" in text:
+        return "lgpio cannot make its pipes in this directory. Start from one that you can write to."
+    if isinstance(error, ImportError):
+        return f"a GPIO or SPI library is not installed ({text}). {_GPIO_PACKAGES}"
+    if code == errno.EBUSY or "busy" in text or "in use" in text:
+        return "a pin is busy. Stop the other program that holds it, perhaps another `companion run`."
+    if isinstance(error, PermissionError) or "can not open gpiochip" in text or "No access" in text:
+        return no_permission("gpio")
+    return f"the GPIO library failed ({text}). Remove any RPi.GPIO that pip installed. {_GPIO_PACKAGES}"
+
+
+def one_line(error: Exception) -> str:
+    return " ".join(str(error).split()) or type(error).__name__

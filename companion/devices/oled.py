@@ -1,0 +1,160 @@
+"""The 128x64 OLED on I2C. A frame takes 23 to 93 ms to send, so it goes from a thread of its own."""
+
+import logging
+import threading
+import time
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, contextmanager, suppress
+from typing import Any
+
+from PIL.Image import Image
+
+from companion.contract.errors import CompanionError
+from companion.devices import diagnosis
+
+log = logging.getLogger(__name__)
+
+CONTROLLERS = ("ssd1306", "sh1106", "ssd1309")
+SIZE = (128, 64)
+ADDRESSES = (0x3C, 0x3D)  # a resistor on the module picks one
+BLANK_AFTER_S = 600  # longer than any pause in a game, and far too short to burn a picture in
+# A panel plugged back in accepts frames but stays dark, so its absence has to be noticed even between frames.
+CHECK_EVERY_S = 0.5
+
+_NO_OPERATION = 0xE3  # on all three controllers
+_NO_ANSWER = "The OLED does not answer at I2C address 0x3C or 0x3D. Check its VCC, GND, SDA and SCL wires."
+
+
+class Oled:
+    def __init__(self, now_s: Callable[[], float]) -> None:
+        self._now_s = now_s
+        self._lock = threading.Lock()
+        self._stirred = threading.Event()
+        self._frame: Image | None = None
+        self._active_s = now_s()
+        self._closing = False
+
+    def show(self, image: Image) -> None:
+        """Return at once. Of the frames that come while one is being sent, only the newest follows it."""
+        if (image.mode, image.size) != ("1", SIZE):
+            raise ValueError(f"The OLED takes mode 1 at {SIZE}, not mode {image.mode} at {image.size}.")
+        with self._lock:
+            if self._frame is not None and image.tobytes() == self._frame.tobytes():
+                return
+            self._frame = image.copy()
+        self.wake()
+
+    def wake(self) -> None:
+        """Light the panel if it has gone blank, and start its idle time again."""
+        self._active_s = self._now_s()
+        self._stirred.set()
+
+    def _close(self) -> None:
+        self._closing = True
+        self._stirred.set()
+
+    def _run(self, panel: "_Panel") -> None:
+        while not self._closing:
+            panel.keep(self._frame, lit=self._now_s() - self._active_s < BLANK_AFTER_S)
+            self._stirred.wait(CHECK_EVERY_S)
+            self._stirred.clear()
+
+
+@contextmanager
+def open_oled(controller: str, now_s: Callable[[], float] = time.monotonic) -> Iterator[Oled]:
+    if controller not in CONTROLLERS:
+        raise CompanionError(f"Unknown OLED controller {controller!r}. Choose one of {', '.join(CONTROLLERS)}.")
+    with ExitStack() as stack:
+        panel = _open_panel(controller, stack)
+        oled = Oled(now_s)
+        thread = threading.Thread(target=oled._run, args=(panel,), name="oled", daemon=True)
+        thread.start()
+        stack.callback(thread.join)
+        stack.callback(oled._close)
+        yield oled
+
+
+class _Panel:
+    """The glass and what it now shows. Used by one thread at a time."""
+
+    def __init__(self, driver: Any, links: list[Any], bus_errors: tuple[type[Exception], ...]) -> None:
+        self._driver = driver
+        self._links = links
+        self._bus_errors = bus_errors
+        self._device: Any = None
+        self._shown: Image | None = None
+        self._lit = False
+
+    def connect(self) -> bool:
+        for link in self._links:
+            with suppress(*self._bus_errors):
+                # Ask first: luma keeps every device that it begins to build until the process ends.
+                link.command(_NO_OPERATION)
+                self._device = self._driver(link, *SIZE)
+                self._device.persist = True  # or luma's exit hook would draw on a bus that we have closed
+                self._shown, self._lit = None, True
+                return True
+        return False
+
+    def keep(self, frame: Image | None, lit: bool) -> None:
+        """Make the glass match, through unplugging and replugging."""
+        if self._device is None:
+            if not self.connect():
+                return
+            log.warning("The OLED answers again.")
+        try:
+            self._update(frame, lit)
+        except self._bus_errors:
+            self._device = None
+            log.warning(_NO_ANSWER)
+
+    def switch_off(self) -> None:
+        if self._device is not None:
+            with suppress(*self._bus_errors):
+                self._device.hide()
+
+    def _update(self, frame: Image | None, lit: bool) -> None:
+        if frame is self._shown:
+            self._device.command(_NO_OPERATION)
+        else:
+            self._device.display(frame)
+            self._shown = frame
+        if lit and not self._lit:
+            self._device.show()
+        elif self._lit and not lit:
+            self._device.hide()
+        self._lit = lit
+
+
+def _open_panel(controller: str, stack: ExitStack) -> _Panel:
+    try:
+        from luma.core.error import DeviceNotFoundError
+        from luma.oled import device as drivers
+
+        links = [_open_link(address, stack) for address in ADDRESSES]
+    except ImportError as error:
+        why = f"a library is not installed ({diagnosis.one_line(error)}). Run `pip install luma.oled`."
+        raise diagnosis.cannot_open("OLED", why) from None
+    panel = _Panel(getattr(drivers, controller), links, (OSError, DeviceNotFoundError))
+    if not panel.connect():
+        raise CompanionError(_NO_ANSWER)
+    stack.callback(panel.switch_off)
+    return panel
+
+
+def _open_link(address: int, stack: ExitStack) -> Any:
+    from luma.core.error import DeviceNotFoundError, DevicePermissionError
+    from luma.core.interface.serial import i2c
+
+    try:
+        link = i2c(port=1, address=address)
+    except DeviceNotFoundError:
+        why = diagnosis.switched_off("I2C")
+    except DevicePermissionError:
+        why = diagnosis.no_permission("i2c")
+    except OSError as error:
+        why = f"the I2C bus failed ({diagnosis.one_line(error)}). Stop any other program that uses it, or reboot."
+    else:
+        stack.callback(link.cleanup)
+        return link
+    raise diagnosis.cannot_open("OLED", why)

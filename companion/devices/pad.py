@@ -1,0 +1,122 @@
+"""The pad: one RC522 on the Pi's SPI bus, driven by nfchub through the mfrc522 package's register calls."""
+
+import logging
+import time
+import warnings
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
+from typing import Any
+
+from companion.contract.errors import CompanionError
+from companion.contract.inputs import Empty, Fault, Reading, Tag, Unreadable
+from companion.devices import diagnosis, pins
+from nfchub.rc522 import Rc522
+from nfchub.reader import EMPTY, FAULT, TAG, UNREADABLE, Reader
+
+log = logging.getLogger(__name__)
+
+_PART = "NFC pad"
+_NO_ANSWER = "The NFC pad's RC522 does not answer. Check its 3.3 V, GND, SDA, SCK, MOSI, MISO and RST wires."
+_RESET_PULSE_US = 100  # the chip needs 0.1 us; the rest is for a long wire
+_WITHOUT_UID: dict[str, Reading] = {EMPTY: Empty(), UNREADABLE: Unreadable(), FAULT: Fault()}
+
+
+def real_sleep_us(duration_us: int) -> None:
+    time.sleep(duration_us / 1_000_000)
+
+
+class Pad:
+    def __init__(self, reader: Reader) -> None:
+        self._reader = reader
+        self._working = True
+
+    def poll(self) -> Reading:
+        """Look once, sleeping through most of the few milliseconds that it takes. Never raises."""
+        kind, uid = _poll(self._reader)
+        if self._working != (kind != FAULT):
+            self._working = not self._working
+            log.warning("The NFC pad answers again." if self._working else _NO_ANSWER)
+        return Tag(uid.hex()) if kind == TAG else _WITHOUT_UID[kind]
+
+
+@contextmanager
+def open_pad(sleep_us: Callable[[int], None] = real_sleep_us) -> Iterator[Pad]:
+    module = _Module(sleep_us)
+    try:
+        reader = Reader(Rc522(module, sleep_us, module.pulse_reset))
+        # This also ends the field that mfrc522's constructor leaves on.
+        if _poll(reader)[0] == FAULT:
+            raise CompanionError(_NO_ANSWER)
+        yield Pad(reader)
+    finally:
+        module.close()
+
+
+def _poll(reader: Reader) -> tuple[str, bytes]:
+    try:
+        return reader.poll()
+    except Exception:  # the reset pin fails with whatever type its GPIO library likes
+        return FAULT, b""
+
+
+class _Module:
+    """The RC522 board's registers and reset pin."""
+
+    def __init__(self, sleep_us: Callable[[int], None]) -> None:
+        self._sleep_us = sleep_us
+        mfrc522, self._gpio = _import_libraries()
+        self._chip = _construct(mfrc522)
+
+    def read(self, reg: int) -> int:
+        return int(self._chip.Read_MFRC522(reg))
+
+    def write(self, reg: int, value: int) -> None:
+        self._chip.Write_MFRC522(reg, value)
+
+    def pulse_reset(self) -> None:
+        self._gpio.output(pins.PAD_RESET, 0)
+        try:
+            self._sleep_us(_RESET_PULSE_US)
+        finally:
+            self._gpio.output(pins.PAD_RESET, 1)
+
+    def close(self) -> None:
+        # Not Close_MFRC522, which would release the buttons' and the buzzer's pins as well.
+        with suppress(OSError):
+            self._chip.spi.close()
+        self._gpio.cleanup(pins.PAD_RESET)
+
+
+def _import_libraries() -> tuple[Any, Any]:
+    try:
+        import mfrc522
+        from RPi import GPIO
+    except Exception as error:  # RPi.GPIO and lgpio do their work, and fail, on import
+        if isinstance(error, ImportError) and error.name == "mfrc522":
+            why = "the mfrc522 package is not installed. Run `pip install --no-deps mfrc522==0.0.7`."
+        else:
+            why = diagnosis.gpio_trouble(error)
+        raise diagnosis.cannot_open(_PART, why) from None
+    return mfrc522, GPIO
+
+
+def _construct(mfrc522: Any) -> Any:
+    library_log = logging.getLogger("mfrc522Logger")
+    handlers = list(library_log.handlers)
+    try:
+        with warnings.catch_warnings(action="ignore"):  # RPi.GPIO warns of a pin that a killed run left as an output
+            return mfrc522.MFRC522(pin_mode=11, pin_rst=pins.PAD_RESET)  # 11 is BCM numbering, as gpiozero uses
+    except Exception as error:
+        raise diagnosis.cannot_open(_PART, _construction_trouble(error)) from None
+    finally:
+        library_log.handlers = handlers  # each construction adds one
+
+
+def _construction_trouble(error: Exception) -> str:
+    if isinstance(error, FileNotFoundError):
+        return diagnosis.switched_off("SPI")
+    if isinstance(error, PermissionError):
+        return diagnosis.no_permission("spi")
+    if isinstance(error, OSError):
+        return f"the SPI bus failed ({diagnosis.one_line(error)}). Stop any other program that uses it, or reboot."
+    return diagnosis.gpio_trouble(error)
