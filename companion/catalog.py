@@ -1,0 +1,20 @@
+"""Finds the games. Each is a folder in `companion.games` that offers a `TITLE`, its words and a pack."""
+
+import pkgutil
+from functools import cache
+from importlib import import_module
+from importlib.resources import files
+
+from companion import games
+from companion.contract.game import Box
+from companion.packs.loading import load_pack, load_words
+
+
+@cache
+def shipped_boxes() -> tuple[Box, ...]:
+    return tuple(_box(f"{games.__name__}.{found.name}") for found in pkgutil.iter_modules(games.__path__))
+
+
+def _box(package: str) -> Box:
+    folder = files(package)
+    return Box(import_module(package).TITLE, load_pack(folder / "pack"), load_words(folder / "words.toml"))

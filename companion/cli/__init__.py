@@ -1,0 +1,35 @@
+"""The `companion` command: a file for each of its verbs."""
+
+import argparse
+import os
+import sys
+from collections.abc import Sequence
+from importlib.metadata import version
+
+from companion.cli import play, run
+from companion.contract.errors import CompanionError
+
+CANNOT_BE_DONE = 2
+INTERRUPTED = 130
+PIPE_CLOSED = 141
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    parser = argparse.ArgumentParser(prog="companion", description="A referee for real board games.")
+    parser.add_argument("--version", action="version", version=f"companion {version('companion')}")
+    commands = parser.add_subparsers(title="commands", metavar="COMMAND", required=True)
+    for command in (run, play):
+        command.add_to(commands.add_parser)
+    args = parser.parse_args(argv)
+    if hasattr(sys.stdout, "reconfigure"):
+        sys.stdout.reconfigure(errors="replace")  # the buttons' signs are not in every terminal's encoding
+    try:
+        return int(args.main(args))
+    except CompanionError as error:
+        print(error, file=sys.stderr)
+        return CANNOT_BE_DONE
+    except KeyboardInterrupt:
+        return INTERRUPTED
+    except BrokenPipeError:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # or the flush at exit complains again
+        return PIPE_CLOSED

@@ -1,0 +1,65 @@
+"""`companion run`: the daemon on a Raspberry Pi, for the pad build."""
+
+import logging
+import secrets
+import signal
+from argparse import ArgumentParser, Namespace
+from collections.abc import Callable
+from contextlib import ExitStack
+from pathlib import Path
+
+from platformdirs import user_data_path
+
+from companion.catalog import shipped_boxes
+from companion.contract.inputs import Pressed
+from companion.contract.names import Button
+from companion.daemon import Daemon, now_ms
+from companion.devices.buttons import open_buttons
+from companion.devices.buzzer import open_buzzer
+from companion.devices.oled import CONTROLLERS, open_oled
+from companion.devices.pad import open_pad
+from companion.modes.mode import Kit
+from companion.packs.loading import load_layout
+from companion.station import Snapshot, Station, painter_for
+from companion.store.database import open_store
+
+log = logging.getLogger(__name__)
+
+
+def add_to(add_parser: Callable[..., ArgumentParser]) -> None:
+    parser = add_parser("run", help="referee a real table, on a Raspberry Pi", description=__doc__)
+    store = user_data_path("companion") / "companion.db"
+    parser.add_argument("--store", type=Path, default=store, metavar="FILE", help="games and tags (%(default)s)")
+    parser.add_argument("--oled", choices=CONTROLLERS, default=CONTROLLERS[0], help="the panel's chip (%(default)s)")
+    parser.set_defaults(main=main)
+
+
+def main(args: Namespace) -> int:
+    logging.basicConfig(level=logging.INFO, format="%(message)s")
+    kit = Kit(shipped_boxes(), load_layout("pad"), lambda: secrets.randbits(63))
+    painter, daemon = painter_for(kit), Daemon()
+    with ExitStack() as stack:
+        # The store's lock comes first: a second daemon must not reset the reader under the first.
+        store = stack.enter_context(open_store(args.store))
+        pad = stack.enter_context(open_pad())
+        oled = stack.enter_context(open_oled(args.oled))
+
+        def pressed(button: Button) -> None:
+            oled.wake()
+            daemon.post(Pressed(button))
+
+        stack.enter_context(open_buttons(pressed, now_ms))
+        buzzer = stack.enter_context(open_buzzer())
+
+        def publish(snapshot: Snapshot) -> None:
+            oled.show(painter.paint(snapshot.screen).image)
+            if snapshot.sounds:
+                buzzer.play(snapshot.sounds[-1])
+
+        for number in (signal.SIGINT, signal.SIGTERM):
+            stack.callback(signal.signal, number, signal.signal(number, lambda *_: daemon.stop()))
+        station = Station(kit, store, publish, now_ms())
+        stack.enter_context(daemon.polling_pad(pad.poll))
+        log.info("Ready. Games and tags are kept in %s.", args.store)
+        daemon.run(station)
+    return 0

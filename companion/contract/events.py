@@ -1,0 +1,152 @@
+"""What a game is told, and what it may ask for in return."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+
+from companion.contract.inputs import Fault, Unreadable
+from companion.contract.names import Card, Place, Seat, Sound
+from companion.contract.prompt import Prompt
+
+
+@dataclass(frozen=True)
+class Ruling:
+    rule: str
+    seat: Seat | None = None
+
+
+@dataclass(frozen=True)
+class Refusal:
+    rule: str  # the rule that forbids the action
+
+
+@dataclass(frozen=True)
+class Surface:
+    """What the readers have settled on."""
+
+    resting: Mapping[Card, Place] = field(default_factory=dict)
+    glimpsed: Mapping[Card, Place] = field(default_factory=dict)  # read in a new place, but not yet at rest
+    faults: Mapping[Place, Fault | Unreadable] = field(default_factory=dict)
+
+
+@dataclass(frozen=True)
+class Arrived:
+    """A card came to rest. One that went quickly from another place has no `Left` before this."""
+
+    card: Card
+    place: Place
+    since_ms: int  # when it was first read there
+
+
+@dataclass(frozen=True)
+class Left:
+    card: Card
+    place: Place
+    since_ms: int  # when it was first missed
+
+
+Move = Arrived | Left
+
+
+@dataclass(frozen=True)
+class Chose:
+    choice: str
+
+
+@dataclass(frozen=True)
+class Question:
+    id: str
+    prompt: Prompt
+    about: Card | None = None  # never shown
+
+
+@dataclass(frozen=True)
+class Answered:
+    question: Question
+    yes: bool
+
+
+@dataclass(frozen=True)
+class Rolled:
+    numbers: tuple[int, ...]
+
+
+@dataclass(frozen=True)
+class Cleared:
+    """A held gesture may be ruled on, or an action has overtaken it."""
+
+    card: Card
+
+
+@dataclass(frozen=True)
+class Ruled:
+    action: object
+    rulings: tuple[Ruling, ...]
+
+
+@dataclass(frozen=True)
+class Refused:
+    action: object
+    rule: str
+
+
+@dataclass(frozen=True)
+class Woke:
+    """A time that the game asked for has come, or the scene has changed without a card settling."""
+
+
+Event = Arrived | Left | Chose | Answered | Rolled | Cleared | Ruled | Refused | Woke
+
+
+@dataclass(frozen=True)
+class Act:
+    """Apply one of the game's actions. `Ruled` or `Refused` follows."""
+
+    action: object
+
+
+@dataclass(frozen=True)
+class Ask:
+    """`Answered` follows, unless an action is taken first."""
+
+    question: Question
+
+
+@dataclass(frozen=True)
+class Foul:
+    rule: str
+    card: Card
+
+
+@dataclass(frozen=True)
+class Say:
+    """Show a notice for a moment."""
+
+    prompt: Prompt
+    sound: Sound = Sound.OOPS
+
+
+@dataclass(frozen=True)
+class Hold:
+    """Keep this card's gesture until no question or fix is open. `Cleared` follows, at once if none is."""
+
+    card: Card
+
+
+@dataclass(frozen=True)
+class Throw:
+    """Roll the companion's dice. `Rolled` follows."""
+
+    dice: int
+
+
+@dataclass(frozen=True)
+class WakeAt:
+    at_ms: int
+
+
+@dataclass(frozen=True)
+class Leave:
+    """The players are done with this game."""
+
+
+Intent = Act | Ask | Foul | Say | Sound | Hold | Throw | WakeAt | Leave

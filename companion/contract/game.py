@@ -1,0 +1,148 @@
+"""What a game offers the referee."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any, Protocol, TypeVar
+
+from companion.contract.events import Event, Intent, Refusal, Ruling
+from companion.contract.inputs import Fault, Unreadable
+from companion.contract.names import Card, Place, Seat
+from companion.contract.pack import Pack
+from companion.contract.prompt import Choice, Icon, Message, Part, Prompt
+from companion.contract.script import ScriptWords
+
+
+@dataclass(frozen=True)
+class Setup:
+    players: int
+    house: tuple[str, ...] = ()
+    real_dice: bool = True
+
+
+@dataclass(frozen=True)
+class Zone:
+    """Where the rules say that a card is. A zone with no places, such as a hand, is anywhere off the readers."""
+
+    name: str
+    places: tuple[Place, ...] = ()
+    icon: Icon = Icon.CARD
+
+
+@dataclass(frozen=True)
+class Fix:
+    card: Card  # never shown
+    source: Place | None  # None: in a hand
+    zone: Zone
+    home: Place | None  # None: any of the targets will do
+    targets: tuple[Place, ...]
+
+    def __str__(self) -> str:
+        return f"{self.source or 'hand'} -> {self.home or self.zone.name}"
+
+
+@dataclass(frozen=True)
+class Scene:
+    """The table as the referee knows it now, secrets included."""
+
+    now_ms: int
+    wired: frozenset[Place]
+    faults: Mapping[Place, Fault | Unreadable]
+    lying: Mapping[Card, Place]
+    homes: Mapping[Card, Place]
+    fixes: tuple[Fix, ...]
+
+    def is_home(self, card: Card) -> bool:
+        return card in self.homes and self.lying.get(card) == self.homes[card]
+
+
+State = TypeVar("State")
+Action = TypeVar("Action", contravariant=True)
+Memory = TypeVar("Memory")
+View = TypeVar("View")
+
+
+class Game(Protocol[State, Action, Memory, View]):
+    """One game, with its pack and set-up. Every method is pure, and every value immutable.
+
+    State is what the rules know, and is rebuilt by replaying actions. Memory is what hands have lately done, and is
+    not stored. A view holds only what may be shown, and every output is made from one.
+    """
+
+    @property
+    def actions(self) -> Sequence[type]:
+        """Frozen dataclasses of numbers, strings and tuples. Their names and fields are stored in the journal."""
+
+    def start(self) -> State: ...
+
+    def apply(self, state: State, action: Action) -> tuple[State, Sequence[Ruling]] | Refusal: ...
+
+    def zones(self, state: State) -> Mapping[Card, Zone]:
+        """Where each card belongs. One that is left out may lie anywhere."""
+
+    def recall(self, state: State, scene: Scene) -> Memory:
+        """The memory to begin with, in a new game or after a restart."""
+
+    def read(self, state: State, memory: Memory, scene: Scene, event: Event) -> tuple[Memory, Sequence[Intent]]: ...
+
+    def in_play(self, state: State, memory: Memory) -> frozenset[Card]:
+        """The cards that are away from home as part of a move. They are not asked back."""
+
+    def view(self, state: State, memory: Memory, scene: Scene, seat: Seat | None) -> View:
+        """What one seat may see or, for None, the whole table: a dataclass of plain data."""
+
+    def prompt(self, view: View) -> Prompt: ...
+
+    def choices(self, view: View) -> Sequence[Choice]: ...
+
+    def truth(self, state: State) -> Mapping[str, object]:
+        """The state as JSON, secrets included, for table scripts alone."""
+
+
+AnyGame = Game[Any, Any, Any, Any]
+
+
+@dataclass(frozen=True)
+class Face:
+    """How a card is described when it is no secret."""
+
+    card: Card
+    name: Message
+    pictures: tuple[Part, ...]
+    note: Message
+
+
+@dataclass(frozen=True)
+class HouseRule:
+    id: str
+    name: Message
+    effect: Message
+
+
+class Title(Protocol):
+    """A game as it stands on the shelf, before anyone sits down."""
+
+    @property
+    def id(self) -> str: ...
+
+    @property
+    def name(self) -> Message: ...
+
+    @property
+    def players(self) -> range: ...
+
+    @property
+    def house_rules(self) -> Sequence[HouseRule]: ...
+
+    def faces(self, pack: Pack) -> Sequence[Face]:
+        """Every card that needs a tag, in the order of enrolment."""
+
+    def open(self, pack: Pack, setup: Setup) -> AnyGame: ...
+
+    def script_words(self) -> ScriptWords: ...
+
+
+@dataclass(frozen=True)
+class Box:
+    title: Title
+    pack: Pack
+    words: Mapping[str, str]  # by message id

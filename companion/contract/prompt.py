@@ -1,0 +1,128 @@
+"""What to show, as message ids and pictures. The words and pixels are chosen in `screens`."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from enum import Enum, auto
+
+from companion.contract.names import Place, Seat
+
+
+@dataclass(frozen=True)
+class Message:
+    id: str
+    values: tuple[tuple[str, int | str | Message], ...] = ()
+
+
+def message(message_id: str, /, **values: int | str | Message) -> Message:
+    return Message(message_id, tuple(values.items()))
+
+
+def verbatim(text: str) -> Message:
+    """Text that comes from a pack and is shown as it stands."""
+    return message("verbatim", text=text)
+
+
+def seat_name(seat: Seat) -> Message:
+    return message(f"seat.{seat}")
+
+
+@dataclass(frozen=True)
+class Art:
+    """An OpenMoji picture, by its code point in hexadecimal."""
+
+    code: str
+
+
+class Icon(Enum):
+    ARROW = auto()
+    CAGE = auto()
+    CARD = auto()
+    CROSS = auto()
+    FEMALE = auto()
+    HOP = auto()
+    MALE = auto()
+    PAD = auto()
+    PARK = auto()
+    TAP = auto()
+    TICK = auto()
+    WARNING = auto()
+
+
+@dataclass(frozen=True)
+class Die:
+    number: int | None  # None: not yet rolled
+
+
+@dataclass(frozen=True)
+class Pawns:
+    seats: tuple[Seat, ...]
+
+
+@dataclass(frozen=True)
+class Map:
+    """The table from above, with places marked: a boxed board has no numbers to go by."""
+
+    marked: tuple[Place, ...] = ()
+    source: Place | None = None
+    seats: tuple[tuple[Seat, Place], ...] = ()
+
+
+@dataclass(frozen=True)
+class Scores:
+    points: tuple[int, ...]  # in seat order
+
+
+@dataclass(frozen=True)
+class YesNo:
+    picked: bool | None
+
+
+Part = Message | Art | Icon | Die | Pawns | Map | Scores | YesNo
+
+
+@dataclass(frozen=True)
+class Prompt:
+    """One instruction, over a row of pictures that says the same, with at most one message among them."""
+
+    title: Message
+    body: tuple[Part, ...] = ()
+    seat: Seat | None = None  # whom it addresses
+    bright: bool = False  # dark on light, for good news
+    firm: bool = False  # an open fix waits until this has been shown
+
+
+class Via(Enum):
+    """How the buttons reach a choice."""
+
+    OK = auto()
+    BACK = auto()
+    MENU = auto()
+
+
+@dataclass(frozen=True)
+class Choice:
+    id: str
+    label: Message  # beside the button that takes it
+    via: Via = Via.OK
+    shows: Prompt | None = None  # the screen while it is picked
+    confirm: Prompt | None = None  # a yes-or-no question that guards it
+    default: bool = False  # picked at first; with no default among several, `ok` alone takes none
+
+
+@dataclass(frozen=True)
+class Keys:
+    """What each button does now; None where it does nothing."""
+
+    pick: Message | None = None  # `prev` and `next`
+    ok: Message | None = None
+    back: Message | None = None
+    options: tuple[str, ...] = ()  # the ids that `prev` and `next` go through
+    picked: str | None = None  # the id that `ok` takes
+
+
+@dataclass(frozen=True)
+class Screen:
+    prompt: Prompt
+    keys: Keys
+    question: str | None = None  # the id of the yes-or-no question that is open

@@ -1,0 +1,1 @@
+"""A folder a game, holding everything that names it."""

@@ -1,0 +1,5 @@
+"""Rare Species, a memory game for two to four."""
+
+from companion.games.rare_species.game import RareSpecies
+
+TITLE = RareSpecies()

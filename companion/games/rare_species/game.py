@@ -1,0 +1,76 @@
+"""Joins this folder's parts into what the referee asks of a game."""
+
+from collections.abc import Mapping, Sequence
+from typing import get_args
+
+from companion.contract.events import Event
+from companion.contract.game import Face, HouseRule, Scene, Setup
+from companion.contract.names import Seat
+from companion.contract.pack import Pack
+from companion.contract.prompt import Art, Icon, verbatim
+from companion.games.rare_species import board, gestures, prompts, rules
+from companion.games.rare_species.memory import Memory, Reaction
+from companion.games.rare_species.notices import word
+from companion.games.rare_species.pack import read_animals
+from companion.games.rare_species.rules import State, Step
+from companion.games.rare_species.script import Words
+from companion.games.rare_species.view import View, view
+
+
+class RareSpeciesGame:
+    actions = get_args(rules.Action)
+    apply = staticmethod(rules.apply)
+    zones = staticmethod(board.zones)
+    in_play = staticmethod(gestures.in_play)
+    prompt = staticmethod(prompts.prompt)
+    choices = staticmethod(prompts.choices)
+
+    def __init__(self, pack: Pack, setup: Setup) -> None:
+        self._animals, self._setup = read_animals(pack), setup
+
+    def start(self) -> State:
+        return rules.start(self._setup.players, frozenset(self._setup.house))
+
+    def recall(self, state: State, scene: Scene) -> Memory:
+        return gestures.recall(scene)
+
+    def read(self, state: State, memory: Memory, scene: Scene, event: Event) -> Reaction:
+        return gestures.Gestures(self._animals, self._setup.real_dice, state, scene).read(memory, event)
+
+    def view(self, state: State, memory: Memory, scene: Scene, seat: Seat | None) -> View:
+        return view(self._animals, self._setup.real_dice, state, memory, scene)  # no seat sees more than the table
+
+    def truth(self, state: State) -> Mapping[str, object]:
+        return {
+            "turn": None if state.step is Step.OVER else state.turn,
+            "step": state.step.value,
+            "winners": state.winners,
+            "pawns": [player.pawn for player in state.players],
+            "cages": [sorted(player.caged) for player in state.players],
+            "pairs": [sorted(player.pairs) for player in state.players],
+        }
+
+
+class RareSpecies:
+    id = "rare-species"
+    name = word("name")
+    players = range(min(rules.FIRST_SPACES), max(rules.FIRST_SPACES) + 1)
+    house_rules = tuple(
+        HouseRule(rule, word(f"house.{rule}"), word(f"house.{rule}-text"))
+        for rule in (rules.STEAL_PAIRS_AT_ONCE, rules.SKIP_OCCUPIED)
+    )
+    open = RareSpeciesGame
+    script_words = Words
+
+    def faces(self, pack: Pack) -> Sequence[Face]:
+        sexes = (("male", board.male, Icon.MALE), ("female", board.female, Icon.FEMALE))
+        return [
+            Face(
+                card(species),
+                word(f"face.{sex}", name=verbatim(animal.name)),
+                (Art(animal.picture), sign),
+                verbatim(animal.fact),
+            )
+            for species, animal in sorted(read_animals(pack).items())
+            for sex, card, sign in sexes
+        ]

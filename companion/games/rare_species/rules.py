@@ -1,0 +1,274 @@
+"""The rules, R1 to R17, as docs/rare-species.md numbers them. They know zones, and nothing of readers."""
+
+from dataclasses import dataclass, replace
+from enum import StrEnum
+
+from companion.contract.events import Refusal, Ruling
+from companion.contract.names import Seat
+
+Species = int
+Space = int
+
+# R1
+SPECIES = range(1, 13)
+SPACES = range(1, 13)
+DIE = range(1, 7)
+CAGES = 3
+# R3: the space that each seat's corner stands just before, by the number of players.
+FIRST_SPACES = {2: (1, 7), 3: (1, 4, 7), 4: (1, 4, 7, 10)}
+
+STEAL_PAIRS_AT_ONCE = "steal-pairs-at-once"
+SKIP_OCCUPIED = "skip-occupied"
+
+
+class Step(StrEnum):
+    DEAL = "deal"
+    ROLL = "roll"
+    TRY = "try"
+    RELEASE = "release"
+    OVER = "over"
+
+
+@dataclass(frozen=True)
+class Deal:
+    """The males laid out so far, from the first space on."""
+
+    males: tuple[Species, ...]
+
+
+@dataclass(frozen=True)
+class Begin:
+    pass
+
+
+@dataclass(frozen=True)
+class Roll:
+    number: int
+
+
+@dataclass(frozen=True)
+class Land:
+    """A roll known only by where the pawn ended. Another may correct it until the try."""
+
+    space: Space
+
+
+@dataclass(frozen=True)
+class Try:
+    female: Species
+
+
+@dataclass(frozen=True)
+class UnseenMiss:
+    rivals: bool
+
+
+@dataclass(frozen=True)
+class Release:
+    female: Species
+
+
+@dataclass(frozen=True)
+class Stop:
+    pass
+
+
+Action = Deal | Begin | Roll | Land | Try | UnseenMiss | Release | Stop
+
+
+@dataclass(frozen=True)
+class Player:
+    pawn: Space | None = None  # None: still at the corner
+    caged: frozenset[Species] = frozenset()
+    pairs: frozenset[Species] = frozenset()
+
+
+@dataclass(frozen=True)
+class State:
+    players: tuple[Player, ...]
+    house: frozenset[str]
+    males: tuple[Species, ...] = ()  # as dealt, by space
+    middle: frozenset[Species] = frozenset(SPECIES)
+    step: Step = Step.DEAL
+    turn: Seat = 1
+    counted_from: Space | None = None  # where a `Land` that may still be corrected began its count
+
+    @property
+    def seats(self) -> range:
+        return range(1, len(self.players) + 1)
+
+    @property
+    def mover(self) -> Player:
+        return self.players[self.turn - 1]
+
+    @property
+    def rivals(self) -> list[Player]:
+        return [player for seat, player in enumerate(self.players, 1) if seat != self.turn]
+
+    @property
+    def paired(self) -> frozenset[Species]:
+        return frozenset().union(*(player.pairs for player in self.players))
+
+    @property
+    def live_spaces(self) -> list[Space]:
+        paired = self.paired
+        return [space for space, male in enumerate(self.males, 1) if male not in paired]
+
+    @property
+    def sought(self) -> Species | None:
+        """The male beside the mover's pawn, while a try is awaited."""
+        return self.males[self.mover.pawn - 1] if self.step is Step.TRY and self.mover.pawn else None
+
+    @property
+    def cages_full(self) -> bool:
+        return len(self.mover.caged) == CAGES
+
+    @property
+    def winners(self) -> list[Seat]:
+        """R17: most pairs wins, and ties are shared."""
+        if self.step is not Step.OVER:
+            return []
+        most = max(len(player.pairs) for player in self.players)
+        return [seat for seat, player in enumerate(self.players, 1) if len(player.pairs) == most]
+
+
+Outcome = tuple[State, list[Ruling]] | Refusal
+
+
+def start(players: int, house: frozenset[str] = frozenset()) -> State:
+    return State((Player(),) * players, house)
+
+
+def apply(state: State, action: Action) -> Outcome:
+    match state.step, action:
+        case Step.OVER, _:
+            return Refusal("R17")
+        case Step.DEAL, Deal(males) if len(set(males) & set(SPECIES)) == len(males):
+            return replace(state, males=males), []
+        case Step.DEAL, Begin() if len(state.males) == len(SPECIES):
+            return replace(state, step=Step.ROLL), []
+        case (Step.DEAL, _) | (_, Deal() | Begin()):
+            return Refusal("R2")
+        case _, Stop():
+            return replace(state, step=Step.OVER), [Ruling("R17")]
+        case Step.ROLL, Roll(number) if number in DIE:
+            return _roll(state, number)
+        case Step.ROLL, Land(space):
+            return _land(state, _first_counted(state), space)
+        case Step.TRY, Land(space) if state.counted_from:
+            return _land(state, state.counted_from, space)
+        case Step.TRY, Try(female):
+            return _try(state, female)
+        case Step.TRY, UnseenMiss(rivals):
+            return _unseen_miss(state, rivals)
+        case Step.RELEASE, Release(female) if female in state.mover.caged:
+            return _end_turn(replace(_take(state, female), middle=state.middle | {female}), "R14")
+    return Refusal({Roll: "R4", Land: "R4", Release: "R14"}.get(type(action), "R7"))
+
+
+def _roll(state: State, number: int) -> Outcome:
+    space, went_on = _destination(state, _first_counted(state), number)
+    rules = ["R4", "R5"] if went_on else ["R4"]
+    return _arrive(state, space), [Ruling(rule, state.turn) for rule in rules]
+
+
+def _land(state: State, first: Space, space: Space) -> Outcome:
+    if all(_destination(state, first, number)[0] != space for number in DIE):
+        return Refusal("R4")
+    return replace(_arrive(state, space), counted_from=first), [Ruling("R4", state.turn)]
+
+
+def _arrive(state: State, space: Space) -> State:
+    return replace(_with_mover(state, replace(state.mover, pawn=space)), step=Step.TRY)
+
+
+def _first_counted(state: State) -> Space:
+    pawn = state.mover.pawn
+    return _after(pawn) if pawn else FIRST_SPACES[len(state.players)][state.turn - 1]
+
+
+def _destination(state: State, first: Space, number: int) -> tuple[Space, bool]:
+    """R4 counts live spaces clockwise; R5 goes on from another's pawn, and the flag says that it did."""
+    free = _free_spaces(state)
+    counted = _clockwise(free if SKIP_OCCUPIED in state.house else state.live_spaces, first)
+    space = counted[(number - 1) % len(counted)]
+    return _clockwise(free, space)[0], space not in free
+
+
+def _free_spaces(state: State) -> list[Space]:
+    held = {rival.pawn for rival in state.rivals}
+    return [space for space in state.live_spaces if space not in held]
+
+
+def _clockwise(spaces: list[Space], first: Space) -> list[Space]:
+    return sorted(spaces, key=lambda space: (space - first) % len(SPACES))
+
+
+def _after(space: Space) -> Space:
+    return space % len(SPACES) + 1
+
+
+def _try(state: State, female: Species) -> Outcome:
+    match = female == state.sought
+    if female in state.mover.caged:
+        return _end_turn(_pair(state, female), "R10") if match else _end_turn(state, "R11")
+    if female not in SPECIES or female in state.paired:
+        return Refusal("R7")
+    if state.cages_full:
+        return Refusal("R15")
+    if female in state.middle:
+        return _end_turn(_cage(state, female), "R8") if match else _end_turn(state, "R9")
+    if not match:
+        return _failed_steal(state)
+    return _end_turn((_pair if STEAL_PAIRS_AT_ONCE in state.house else _cage)(state, female), "R12")
+
+
+def _failed_steal(state: State) -> Outcome:
+    if not state.mover.caged:
+        return _end_turn(state, "R13")
+    return replace(state, step=Step.RELEASE, counted_from=None), [Ruling("R13", state.turn)]
+
+
+def may_steal(state: State) -> bool:
+    return not state.cages_full and any(rival.caged for rival in state.rivals)
+
+
+def _unseen_miss(state: State, rivals: bool) -> Outcome:
+    """Judged by how many cards lie in each zone and never by which, so the ruling tells no secret."""
+    if len(state.live_spaces) == 1:
+        return Refusal("R7")  # the last female cannot miss, so this would be a pass
+    if rivals:
+        return _failed_steal(state) if may_steal(state) else Refusal("R15" if state.cages_full else "R7")
+    if state.middle and not state.cages_full:
+        return _end_turn(state, "R9")
+    return _end_turn(state, "R11") if state.mover.caged else _failed_steal(state)
+
+
+def _take(state: State, female: Species) -> State:
+    players = tuple(replace(player, caged=player.caged - {female}) for player in state.players)
+    return replace(state, players=players, middle=state.middle - {female})
+
+
+def _cage(state: State, female: Species) -> State:
+    state = _take(state, female)
+    return _with_mover(state, replace(state.mover, caged=state.mover.caged | {female}))
+
+
+def _pair(state: State, female: Species) -> State:
+    state = _take(state, female)
+    return _with_mover(state, replace(state.mover, pairs=state.mover.pairs | {female}))
+
+
+def _with_mover(state: State, mover: Player) -> State:
+    return replace(state, players=(*state.players[: state.turn - 1], mover, *state.players[state.turn :]))
+
+
+def _end_turn(state: State, rule: str) -> Outcome:
+    rulings = [Ruling(rule, state.turn)]
+    if not state.live_spaces:
+        return replace(state, step=Step.OVER, counted_from=None), [*rulings, Ruling("R17")]
+    while True:
+        state = replace(state, turn=state.turn % len(state.players) + 1, step=Step.ROLL, counted_from=None)
+        if _free_spaces(state):
+            return state, rulings
+        rulings.append(Ruling("R6", state.turn))

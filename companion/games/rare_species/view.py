@@ -1,0 +1,114 @@
+"""What the table may see. Females appear as counts, and by name only in their own verdict."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from enum import StrEnum
+
+from companion.contract.game import Scene
+from companion.contract.names import PAD, Place, Seat
+from companion.games.rare_species.aftermath import MATCHES, is_paired
+from companion.games.rare_species.board import FEMALES, corner, male, on_tray
+from companion.games.rare_species.dealing import Need, next_need
+from companion.games.rare_species.memory import MOVE_MS, PUT_AWAY_MS, VERDICT_MS, Memory, Verdict
+from companion.games.rare_species.pack import Animal
+from companion.games.rare_species.rules import Space, Species, State, Step
+
+
+class Errand(StrEnum):
+    """Where a card goes after a ruling."""
+
+    BACK = "back"
+    CAGE = "cage"
+    PARK = "park"
+    FREE = "free"
+
+
+@dataclass(frozen=True)
+class Shown:
+    rule: str
+    seat: Seat | None
+    animal: Animal | None
+    errand: Errand
+    fresh: bool  # the verdict itself is shown; afterwards, the errand
+    places: tuple[Place, ...]  # where she goes, if a tray knows
+
+
+@dataclass(frozen=True)
+class SeatView:
+    corner: Place
+    pawn: Space | None
+    caged: int
+    pairs: tuple[Animal, ...]
+
+
+@dataclass(frozen=True)
+class View:
+    step: Step
+    turn: Seat
+    seats: tuple[SeatView, ...]
+    males: tuple[Animal | None, ...]  # by space; None once he is paired
+    real_die: bool
+    need: Need | None
+    sought: Animal | None
+    moving: int | None  # the roll, while the pawn is being moved
+    verdict: Shown | None
+    skipped: tuple[Seat, ...]
+    winners: tuple[Seat, ...]
+
+    @property
+    def mover(self) -> SeatView:
+        return self.seats[self.turn - 1]
+
+
+def view(animals: Mapping[Species, Animal], real_die: bool, state: State, memory: Memory, scene: Scene) -> View:
+    paired = state.paired
+    seats = tuple(
+        SeatView(
+            corner(seat, len(state.players)),
+            player.pawn,
+            len(player.caged),
+            tuple(animals[species] for species in sorted(player.pairs)),
+        )
+        for seat, player in enumerate(state.players, 1)
+    )
+    moving = state.step is Step.TRY and memory.untouched and scene.now_ms < memory.rolled_ms + MOVE_MS
+    return View(
+        step=state.step,
+        turn=state.turn,
+        seats=seats,
+        males=tuple(None if species in paired else animals[species] for species in state.males),
+        real_die=real_die,
+        need=next_need(state, scene) if state.step is Step.DEAL else None,
+        sought=animals[state.sought] if state.sought else None,
+        moving=memory.number if moving else None,
+        verdict=_shown(animals, state, memory.verdict, scene) if memory.verdict else None,
+        skipped=memory.skipped,
+        winners=tuple(state.winners),
+    )
+
+
+def _shown(animals: Mapping[Species, Animal], state: State, verdict: Verdict, scene: Scene) -> Shown | None:
+    card, errand = verdict.female, _errand(state, verdict)
+    fresh = errand is not Errand.FREE and scene.now_ms < verdict.at_ms + VERDICT_MS
+    if not (fresh or _errand_lasts(state, verdict, scene)):
+        return None
+    named = card is not None and errand is not Errand.FREE
+    places = next((fix.targets for fix in scene.fixes if fix.card == card), ())
+    animal = animals[FEMALES[card]] if card and named else None
+    return Shown(verdict.ruling.rule, verdict.ruling.seat, animal, errand, fresh, places)
+
+
+def _errand(state: State, verdict: Verdict) -> Errand:
+    if verdict.ruling.rule in MATCHES:
+        return Errand.PARK if is_paired(state, verdict.female) else Errand.CAGE
+    return Errand.FREE if verdict.ruling.rule == "R14" else Errand.BACK
+
+
+def _errand_lasts(state: State, verdict: Verdict, scene: Scene) -> bool:
+    card = verdict.female
+    if card is None or not verdict.in_hand or state.step is Step.OVER:
+        return False
+    cards = (card, male(FEMALES[card])) if is_paired(state, card) else (card,)
+    awaited = any(fix.card in cards for fix in scene.fixes) or scene.lying.get(card) == PAD
+    confirmed = on_tray(scene) and is_paired(state, card) and not awaited
+    return awaited or (scene.now_ms < verdict.at_ms + PUT_AWAY_MS and not confirmed)

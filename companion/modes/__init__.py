@@ -1,0 +1,1 @@
+"""What the device is doing, each a small state machine."""

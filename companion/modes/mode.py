@@ -1,0 +1,123 @@
+"""What the modes have in common."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass
+
+from companion.contract.events import Arrived, Chose, Move, Say, Surface
+from companion.contract.game import Box, Face, Setup
+from companion.contract.journal import Effects, Tagged
+from companion.contract.layout import Layout
+from companion.contract.names import PAD, Button, Card, Uid
+from companion.contract.prompt import Icon, Prompt, Screen, message
+from companion.referee.console import Console, Offer
+
+STRANGER = Say(Prompt(message("stranger.title"), (Icon.WARNING, message("stranger.text"))))
+
+
+@dataclass(frozen=True)
+class Kit:
+    """What a device is fitted with."""
+
+    boxes: Sequence[Box]
+    layout: Layout
+    new_seed: Callable[[], int]
+
+
+class Tags:
+    """Which tag is on which card of which game."""
+
+    def __init__(self, saved: Iterable[Tagged]) -> None:
+        self._by_uid = {tagged.uid: tagged for tagged in saved}
+
+    def card(self, box: Box, uid: Uid) -> Card | None:
+        tagged = self._by_uid.get(uid)
+        return tagged.card if tagged and tagged.game == box.title.id else None
+
+    def is_used(self, uid: Uid) -> bool:
+        return uid in self._by_uid
+
+    def untagged(self, box: Box) -> list[Face]:
+        cards = {tagged.card for tagged in self._by_uid.values() if tagged.game == box.title.id}
+        return [face for face in box.title.faces(box.pack) if face.card not in cards]
+
+    def set(self, box: Box, card: Card, uid: Uid | None, effects: Effects) -> None:
+        tagged = Tagged(box.title.id, card, uid)
+        self._by_uid = {key: old for key, old in self._by_uid.items() if (old.game, old.card) != (tagged.game, card)}
+        if uid:
+            self._by_uid[uid] = tagged
+        effects.writes.append(tagged)
+
+
+@dataclass(frozen=True)
+class GoHome:
+    pass
+
+
+@dataclass(frozen=True)
+class GoEnrol:
+    box: Box
+
+
+@dataclass(frozen=True)
+class GoSetUp:
+    box: Box
+
+
+@dataclass(frozen=True)
+class GoPlay:
+    box: Box
+    setup: Setup
+
+
+Go = GoHome | GoEnrol | GoSetUp | GoPlay
+
+
+class Mode(ABC):
+    console: Console
+
+    @abstractmethod
+    def sense(self, surface: Surface, moves: Sequence[Move], now_ms: int, effects: Effects) -> None:
+        """The table has changed. Tags are named by UID."""
+
+    @abstractmethod
+    def press(self, button: Button, now_ms: int, effects: Effects) -> Go | None: ...
+
+    @abstractmethod
+    def screen(self) -> Screen: ...
+
+    def tick(self, now_ms: int, effects: Effects) -> None:
+        self.console.tick(now_ms)
+
+    def deadlines_ms(self) -> list[int | None]:
+        return [self.console.deadline_ms]
+
+
+class MenuMode(Mode):
+    """A mode that needs only choices and taps."""
+
+    def __init__(self) -> None:
+        self.console = Console()
+
+    @abstractmethod
+    def offer(self) -> Offer: ...
+
+    @abstractmethod
+    def chose(self, choice: str, effects: Effects) -> Go | None: ...
+
+    def tapped(self, uid: Uid, effects: Effects) -> Say | None:
+        return Say(Prompt(message("tap.not-now"), (Icon.WARNING, message("button.see-below"))))
+
+    def sense(self, surface: Surface, moves: Sequence[Move], now_ms: int, effects: Effects) -> None:
+        for move in moves:
+            if isinstance(move, Arrived) and move.place == PAD:
+                self.console.dismiss()
+                if say := self.tapped(move.card, effects):
+                    self.console.say(say, now_ms, effects)
+
+    def press(self, button: Button, now_ms: int, effects: Effects) -> Go | None:
+        event = self.console.press(button, self.offer(), now_ms, effects)
+        return self.chose(event.choice, effects) if isinstance(event, Chose) else None
+
+    def screen(self) -> Screen:
+        return self.console.screen(self.offer())

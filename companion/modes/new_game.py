@@ -1,0 +1,73 @@
+"""The choices before a game: players, dice and house rules. `ok` alone takes the usual ones."""
+
+from dataclasses import replace
+from enum import IntEnum
+
+from companion.contract.game import Box, HouseRule, Setup
+from companion.contract.journal import Effects
+from companion.contract.prompt import Choice, Die, Icon, Pawns, Prompt, Via, message
+from companion.modes.mode import Go, GoHome, GoPlay, MenuMode
+from companion.referee.console import Offer
+
+NEXT = message("key.next")
+
+
+class Page(IntEnum):
+    PLAYERS = 0
+    DICE = 1
+    RULES = 2
+
+
+class NewGame(MenuMode):
+    def __init__(self, box: Box) -> None:
+        super().__init__()
+        self._box = box
+        self._page = Page.PLAYERS
+        self._setup = Setup(box.title.players[0], real_dice=False)
+
+    def offer(self) -> Offer:
+        choices = {Page.PLAYERS: self._players, Page.DICE: self._dice, Page.RULES: self._rules}[self._page]()
+        return Offer(Prompt(self._box.title.name), [*choices, Choice("back", message("key.back"), Via.BACK)])
+
+    def chose(self, choice: str, effects: Effects) -> Go | None:
+        match choice.split(":"):
+            case ["players", players]:
+                self._setup, self._page = replace(self._setup, players=int(players)), Page.DICE
+            case ["dice", whose]:
+                self._setup, self._page = replace(self._setup, real_dice=whose == "real"), Page.RULES
+            case ["house", rule]:
+                self._setup = replace(self._setup, house=tuple(sorted(set(self._setup.house) ^ {rule})))
+                self.console.pick(choice)
+            case ["start"]:
+                return GoPlay(self._box, self._setup)
+            case _ if self._page is Page.PLAYERS:
+                return GoHome()
+            case _:
+                self._page = Page(self._page - 1)
+        return None
+
+    def _players(self) -> list[Choice]:
+        def choice(count: int) -> Choice:
+            shows = Prompt(message("new.players", count=count), (Pawns(tuple(range(1, count + 1))),))
+            return Choice(f"players:{count}", NEXT, shows=shows, default=count == self._setup.players)
+
+        return [choice(count) for count in self._box.title.players]
+
+    def _dice(self) -> list[Choice]:
+        ours = Prompt(message("new.dice"), (Die(None), message("new.dice-companion")))
+        real = Prompt(message("new.dice"), (Die(5), message("new.dice-real")))
+        return [
+            Choice("dice:companion", NEXT, shows=ours, default=not self._setup.real_dice),
+            Choice("dice:real", NEXT, shows=real, default=self._setup.real_dice),
+        ]
+
+    def _rules(self) -> list[Choice]:
+        rules = self._box.title.house_rules
+        summary = (message("new.house-count", count=len(self._setup.house)),) if rules else ()
+        shows = Prompt(message("new.ready"), (Die(6), *summary))
+        return [Choice("start", message("key.start"), shows=shows, default=True), *map(self._switch, rules)]
+
+    def _switch(self, rule: HouseRule) -> Choice:
+        on = rule.id in self._setup.house
+        shows = Prompt(rule.name, (Icon.TICK if on else Icon.CROSS, rule.effect), bright=on)
+        return Choice(f"house:{rule.id}", message("key.off" if on else "key.on"), shows=shows)

@@ -1,0 +1,18 @@
+"""What the journal keeps of the event behind a ruling or a foul."""
+
+from companion.contract.events import Answered, Arrived, Chose, Event, Left
+from companion.contract.journal import Evidence
+
+
+def evidence_of(event: Event) -> Evidence:
+    match event:
+        case Arrived(card, place):
+            return Evidence("arrived", (card, place))
+        case Left(card, place):
+            return Evidence("left", (card, place))
+        case Chose(choice):
+            return Evidence("chose", (choice,))
+        case Answered(question, yes):
+            return Evidence("answered", (question.id, "yes" if yes else "no"))
+        case _:
+            return Evidence("waited")

@@ -1,0 +1,44 @@
+"""One-bit images, and the small ones that are drawn pixel by pixel."""
+
+from functools import cache
+
+from PIL import Image, ImageDraw
+
+from companion.contract.names import Seat
+
+Bitmap = Image.Image
+
+BUTTON_SIGNS = {
+    "◀": "...# ..## .### #### .### ..## ...#",
+    "▶": "#... ##.. ###. #### ###. ##.. #...",
+    "✓": "......## .....### ....###. ##.###.. #####... .###.... ..#.....",
+    "↩": "..#..... .#...... #######. .#.....# ..#....# .......# ...####.",
+}
+# A panel has no colours, so seats differ by shape: circle, square, triangle, diamond.
+SEAT_SHAPES = (
+    "..###.. .#####. ####### ####### ####### .#####. ..###..",
+    "####### ####### ####### ####### ####### ####### #######",
+    "...#... ...#... ..###.. ..###.. .#####. .#####. #######",
+    "...#... ..###.. .##.##. ##...## .##.##. ..###.. ...#...",
+)
+
+
+def blank(width: int, height: int) -> tuple[Bitmap, ImageDraw.ImageDraw]:
+    image = Image.new("1", (width, height))
+    return image, ImageDraw.Draw(image)
+
+
+def stamp(image: Bitmap, shape: Bitmap, x: int, y: int, lit: bool = True) -> None:
+    image.paste(255 if lit else 0, (x, y), shape)
+
+
+@cache
+def from_rows(rows: str) -> Bitmap:
+    lines = rows.split()
+    image, pen = blank(len(lines[0]), len(lines))
+    pen.point([(x, y) for y, line in enumerate(lines) for x, cell in enumerate(line) if cell == "#"], 255)
+    return image
+
+
+def seat_shape(seat: Seat) -> Bitmap:
+    return from_rows(SEAT_SHAPES[seat - 1])

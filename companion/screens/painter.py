@@ -1,0 +1,172 @@
+"""Lays a screen out on 128 by 64 pixels: who and what at the top, pictures in the middle, the buttons below."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from hashlib import sha256
+
+from PIL import ImageChops
+
+from companion.contract.layout import Layout
+from companion.contract.prompt import (
+    Art,
+    Die,
+    Icon,
+    Keys,
+    Map,
+    Message,
+    Part,
+    Pawns,
+    Prompt,
+    Scores,
+    Screen,
+    YesNo,
+    message,
+    seat_name,
+)
+from companion.screens import icons, lettering
+from companion.screens.art import outline
+from companion.screens.bitmaps import Bitmap, blank, seat_shape, stamp
+from companion.screens.lettering import LINE_PX
+from companion.screens.table_map import draw_map
+from companion.screens.words import Words
+
+WIDTH_PX, HEIGHT_PX = 128, 64
+BODY_TOP_PX, BODY_PX = 12, 41
+FOOT_TOP_PX = 53
+TIGHT_GAP_PX, WIDE_GAP_PX = 3, 8
+BODY_LINES = 3
+DIE_PX, SMALL_DIE_PX = 33, 21
+
+
+@dataclass
+class Frame:
+    image: Bitmap
+    text: list[str] = field(default_factory=list)
+    fits: bool = True  # False if any words ran out of room
+
+    @property
+    def digest(self) -> str:
+        return sha256(self.image.tobytes()).hexdigest()[:16]
+
+
+class Painter:
+    def __init__(self, words: Words, layout: Layout) -> None:
+        self._words, self._layout = words, layout
+
+    def paint(self, screen: Screen) -> Frame:
+        frame = Frame(blank(WIDTH_PX, HEIGHT_PX)[0])
+        self._head(frame, screen.prompt)
+        self._body(frame, screen.prompt)
+        self._foot(frame, screen.keys)
+        return frame
+
+    def _head(self, frame: Frame, prompt: Prompt) -> None:
+        title, left = self._words.say(prompt.title), 0
+        if prompt.seat is None:
+            frame.text.append(title)
+        else:
+            name = self._words.say(seat_name(prompt.seat))
+            badge = _badge(seat_shape(prompt.seat), name)
+            frame.image.paste(badge, (0, 0))
+            frame.text.append(f"{name}: {title}")
+            left = badge.width + TIGHT_GAP_PX
+        spare = WIDTH_PX - left - lettering.width_px(title)
+        frame.fits &= spare >= 0
+        stamp(frame.image, lettering.line(title), left or max(0, spare // 2), 0)
+
+    def _body(self, frame: Frame, prompt: Prompt) -> None:
+        parts = prompt.body
+        crowded = len(parts) > 3
+        pictures = {part: self._picture(frame, part, crowded) for part in parts if not isinstance(part, Message)}
+        room_px = WIDTH_PX - sum(picture.width + TIGHT_GAP_PX for picture in pictures.values())
+        row = [self._text(frame, part, room_px) if isinstance(part, Message) else pictures[part] for part in parts]
+        body = _in_a_row(row, WIDTH_PX)
+        frame.fits &= body.width <= WIDTH_PX
+        area, _ = blank(WIDTH_PX, BODY_PX)
+        area.paste(body, (max(0, WIDTH_PX - body.width) // 2, (BODY_PX - body.height + 1) // 2))
+        frame.image.paste(ImageChops.invert(area) if prompt.bright else area, (0, BODY_TOP_PX))
+
+    def _foot(self, frame: Frame, keys: Keys) -> None:
+        """In the order of the buttons under the panel."""
+        labels = (("◀▶", keys.pick), ("✓", keys.ok), ("↩", keys.back))
+        pick, ok, back = (f"{sign} {self._words.say(label)}" if label else "" for sign, label in labels)
+        back_x = WIDTH_PX - lettering.width_px(back)
+        ok_x = (lettering.width_px(pick) + back_x - lettering.width_px(ok)) // 2 if pick else 0
+        frame.fits &= lettering.width_px(pick + ok + back) + 2 * TIGHT_GAP_PX <= WIDTH_PX
+        for x, hint in ((0, pick), (ok_x, ok), (back_x, back)):
+            stamp(frame.image, lettering.line(hint), x, FOOT_TOP_PX)
+        if hints := "  ".join(filter(None, (pick, ok, back))):
+            frame.text.append(hints)
+
+    def _text(self, frame: Frame, text: Message, room_px: int) -> Bitmap:
+        said = self._words.say(text)
+        lines = lettering.wrap(said, room_px)
+        frame.text.append(said)
+        frame.fits &= len(lines) <= BODY_LINES
+        return _in_a_column([lettering.line(line) for line in lines[:BODY_LINES]])
+
+    def _picture(self, frame: Frame, part: Part, crowded: bool) -> Bitmap:
+        match part:
+            case Art(code):
+                return outline(code)
+            case Icon():
+                return icons.icon(part)
+            case Die(number):
+                return icons.die(number, SMALL_DIE_PX if crowded else DIE_PX)
+            case Pawns(seats):
+                return _in_a_row([icons.pawn(seat) for seat in seats], WIDTH_PX)
+            case Map():
+                return draw_map(self._layout, part)
+            case Scores(points):
+                return self._scores(frame, points)
+            case YesNo(picked):
+                return self._yes_no(picked)
+        raise TypeError(f"{part} is no picture")
+
+    def _scores(self, frame: Frame, points: Sequence[int]) -> Bitmap:
+        seats = list(enumerate(points, 1))
+        frame.text.append(", ".join(f"{self._words.say(seat_name(seat))} {score}" for seat, score in seats))
+        tiles = [_badge(seat_shape(seat), str(score)) for seat, score in seats]
+        return _in_a_column([_in_a_row(tiles[first : first + 2], WIDTH_PX) for first in range(0, len(tiles), 2)], 4)
+
+    def _yes_no(self, picked: bool | None) -> Bitmap:
+        no, yes = self._words.say(message("key.no")), self._words.say(message("key.yes"))
+        return _in_a_row([_answer("◀", no, picked is False), _answer("▶", yes, picked is True)], 0)
+
+
+def _badge(shape: Bitmap, text: str) -> Bitmap:
+    words = lettering.line(text)
+    image, pen = blank(shape.width + words.width + 7, LINE_PX - 1)
+    pen.rounded_rectangle((0, 0, image.width - 1, image.height - 1), 1, 255)
+    stamp(image, shape, 2, 2, lit=False)
+    stamp(image, words, shape.width + 5, 0, lit=False)
+    return image
+
+
+def _answer(sign: str, text: str, picked: bool) -> Bitmap:
+    image, pen = blank(25, 33)
+    pen.rounded_rectangle((0, 0, image.width - 1, image.height - 1), 3, 255 * picked, 255)
+    for y, line in ((4, lettering.line(text)), (17, lettering.line(sign))):
+        stamp(image, line, (image.width - line.width + 1) // 2, y, lit=not picked)
+    return image
+
+
+def _in_a_row(images: Sequence[Bitmap], room_px: int) -> Bitmap:
+    ink_px, gaps = sum(image.width for image in images), max(1, len(images) - 1)
+    gap_px = min(max((room_px - ink_px) // (gaps + 2), TIGHT_GAP_PX), WIDE_GAP_PX)
+    row, _ = blank(ink_px + gap_px * max(0, len(images) - 1), max((image.height for image in images), default=0))
+    x = 0
+    for image in images:
+        row.paste(image, (x, (row.height - image.height) // 2))
+        x += image.width + gap_px
+    return row
+
+
+def _in_a_column(images: Sequence[Bitmap], gap_px: int = 0) -> Bitmap:
+    height_px = sum(image.height for image in images) + gap_px * max(0, len(images) - 1)
+    column, _ = blank(max((image.width for image in images), default=0), height_px)
+    y = 0
+    for image in images:
+        column.paste(image, (0, y))
+        y += image.height + gap_px
+    return column

@@ -1,0 +1,53 @@
+"""The table from above, a few pixels to a place."""
+
+from math import atan2, cos, sin
+
+from PIL.ImageDraw import ImageDraw as Pen
+
+from companion.contract.layout import Layout
+from companion.contract.names import Place
+from companion.contract.prompt import Map
+from companion.screens.bitmaps import Bitmap, blank, seat_shape, stamp
+
+MM_PER_PX = 10
+MARGIN_PX = 2
+
+Point = tuple[int, int]
+
+
+def draw_map(layout: Layout, wanted: Map) -> Bitmap:
+    """A place is a dot and a marked one a block. A card to be moved is a frame, with an arrow to its mark."""
+    slots = [place for place, spot in layout.spots.items() if spot.slot]
+    half_width = max(abs(layout.spots[place].x_mm) for place in slots) // MM_PER_PX + MARGIN_PX
+    half_height = max(abs(layout.spots[place].y_mm) for place in slots) // MM_PER_PX + MARGIN_PX
+
+    def at(place: Place) -> Point:
+        spot = layout.spots[place]
+        return half_width + spot.x_mm // MM_PER_PX, half_height + spot.y_mm // MM_PER_PX
+
+    image, pen = blank(2 * half_width + 1, 2 * half_height + 1)
+    for x, y in map(at, slots):
+        pen.rectangle((x - 1, y - 1, x, y), 255)
+    if wanted.source:
+        _arrow(pen, at(wanted.source), at(wanted.marked[0]))
+        pen.rectangle(_block(at(wanted.source)), 0, 255)
+    for place in wanted.marked:
+        pen.rectangle(_block(at(place)), 255)
+    for seat, place in wanted.seats:
+        shape, (x, y) = seat_shape(seat), at(place)
+        top = min(max(y - shape.height // 2, 0), image.height - shape.height)
+        stamp(image, shape, x - shape.width // 2, top)
+    return image
+
+
+def _block(middle: Point) -> tuple[int, int, int, int]:
+    return middle[0] - 2, middle[1] - 2, middle[0] + 2, middle[1] + 2
+
+
+def _arrow(pen: Pen, start: Point, end: Point) -> None:
+    pen.line((start, end), 0, 5)  # clears the dots on the way
+    pen.line((start, end), 255)
+    back = atan2(start[1] - end[1], start[0] - end[0])
+    if max(abs(start[0] - end[0]), abs(start[1] - end[1])) > 12:  # between neighbours there is no room for a head
+        corners = ((0, 4), (0.4, 9), (-0.4, 9))
+        pen.polygon([(end[0] + far * cos(back + turn), end[1] + far * sin(back + turn)) for turn, far in corners], 255)

@@ -1,0 +1,86 @@
+"""A player's hands at a virtual table. They find their way by what the screen offers, as a player would."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+from companion.contract.errors import CompanionError
+from companion.contract.game import Setup
+from companion.contract.names import PAD, Button, Card, Place
+from companion.contract.prompt import Keys, Screen
+from companion.sim.virtual_table import VirtualTable
+
+PRESS_MS = 50
+BOOT_MS = 1000
+
+
+class TableHands:
+    def __init__(self, table: VirtualTable) -> None:
+        self._table = table
+        self.put, self.wait = table.put, table.wait
+
+    def senses(self, place: Place) -> bool:
+        return place in self._table.kit.layout.wired
+
+    def tap(self, card: Card, hold_ms: int) -> None:
+        self.put(card, PAD)
+        self.wait(hold_ms)
+        self._table.lift(card)
+
+    def offered(self) -> Sequence[str]:
+        return self._keys().options
+
+    def truth(self) -> Mapping[str, Any]:
+        self._screen()
+        if truth := self._table.station and self._table.station.truth():
+            return truth
+        raise CompanionError("No game is in progress.")
+
+    def switch_on(self) -> None:
+        self._table.power_on()
+        self.wait(BOOT_MS)
+
+    def new_game(self, game: str, setup: Setup) -> None:
+        dice = "real" if setup.real_dice else "companion"
+        house = [f"house:{rule}" for rule in setup.house]
+        for choice in (f"play:{game}", f"players:{setup.players}", f"dice:{dice}", *house, "start"):
+            self.choose(choice)
+
+    def choose(self, choice: str) -> None:
+        if not self._is_confirming(choice):
+            self._find(choice)
+            self._take(choice)
+        if self._is_confirming(choice):
+            self._take("yes")
+
+    def _is_confirming(self, choice: str) -> bool:
+        return self._screen().question == choice and "yes" in self.offered()
+
+    def _find(self, choice: str) -> None:
+        """`back` leaves a confirmation, and goes in and out of the menu."""
+        seen = list(self.offered())
+        for _ in range(2):
+            if choice not in seen:
+                self._press(Button.BACK)
+                seen += self.offered()
+        if choice not in seen:
+            raise CompanionError(f"{choice!r} is not on offer now. Choose one of: {', '.join(dict.fromkeys(seen))}.")
+
+    def _take(self, choice: str) -> None:
+        options = self.offered()
+        button = Button.NEXT if 2 * options.index(choice) < len(options) else Button.PREV
+        for _ in range(len(options) + 1):
+            if self._keys().picked != choice:
+                self._press(button)
+        self._press(Button.OK)
+
+    def _press(self, button: Button) -> None:
+        self._table.press(button)
+        self.wait(PRESS_MS)
+
+    def _keys(self) -> Keys:
+        return self._screen().keys
+
+    def _screen(self) -> Screen:
+        if self._table.snapshot is None:
+            raise CompanionError("The power is off. Add `power on` first.")
+        return self._table.snapshot.screen

@@ -1,0 +1,1 @@
+"""Table scripts: what hands do at a table, a line a step."""

@@ -1,0 +1,52 @@
+"""The lines before `start`."""
+
+import re
+from collections.abc import Sequence
+
+from companion.contract.errors import CompanionError
+from companion.contract.game import Box, Setup
+from companion.sim.scripts.lines import Line, expect_words, one_of
+
+
+class Opening:
+    def __init__(self, box: Box) -> None:
+        self.box = box
+        self.words = box.title.script_words()
+        self.build = "pad"
+        self.seed: int | None = None
+        self._players = box.title.players[0]
+        self._house: set[str] = set()
+
+    @property
+    def verbs(self) -> list[str]:
+        return ["game", "build", "players", "house", "seed", *self.words.settings]
+
+    @property
+    def setup(self) -> Setup:
+        return Setup(self._players, tuple(sorted(self._house)), real_dice=self.seed is None)
+
+    def take(self, line: Line) -> None:
+        title = self.box.title
+        match line.verb:
+            case "game":
+                if expect_words(line, "NAME")[0] != title.id:
+                    raise CompanionError("A script plays one game. Remove one of its `game` lines.")
+            case "build":
+                self.build = expect_words(line, "BUILD")[0]
+            case "players":
+                counts = [str(count) for count in title.players]
+                self._players = int(one_of(expect_words(line, "NUMBER")[0], counts, "number of players"))
+            case "house":
+                rules = [rule.id for rule in title.house_rules]
+                self._house.add(one_of(expect_words(line, "NAME")[0], rules, "house rule"))
+            case "seed":
+                if not re.fullmatch("-?[0-9]{1,30}", expect_words(line, "NUMBER")[0]):
+                    raise CompanionError("A seed is a whole number, as in `seed 7`.")
+                self.seed = int(line.words[0])
+            case verb:
+                self.words.settings[verb](line.words)
+
+
+def box_named(line: Line, boxes: Sequence[Box]) -> Box:
+    by_id = {box.title.id: box for box in boxes}
+    return by_id[one_of(expect_words(line, "NAME")[0], by_id, "game")]

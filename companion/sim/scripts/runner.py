@@ -1,0 +1,83 @@
+"""Goes through a script's lines in order."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Any
+
+from companion.contract.errors import CompanionError
+from companion.contract.game import Box
+from companion.contract.layout import Layout
+from companion.packs.loading import load_layout
+from companion.screens.painter import Frame
+from companion.sim.scripts import expect
+from companion.sim.scripts.lines import Line, duration_ms, expect_words, lines_of, one_of
+from companion.sim.scripts.opening import Opening, box_named
+from companion.sim.scripts.stage import STEPS, Stage
+
+
+@dataclass(frozen=True)
+class Step:
+    line: Line
+    record: dict[str, Any]
+    frame: Frame | None  # None while the power is off
+
+
+def play(name: str, text: str, boxes: Sequence[Box], layout: Layout | None = None) -> Iterator[Step]:
+    """Each step as it is done. A layout overrides the script's build. Errors name the file and the line."""
+    lines = list(lines_of(text))
+    first = next((line for line in lines if line.verb in ("game", "start")), None)
+    with TemporaryDirectory() as folder:
+        script = Script(name, boxes, layout, Path(folder) / "scratch.db")
+        try:
+            # The game says what the other lines mean, wherever among the opening ones it stands.
+            for line in sorted(lines, key=lambda line: line is not first):
+                try:
+                    if step := script.do(line):
+                        yield step
+                except CompanionError as error:
+                    raise type(error)(f"{name}:{line.number}: {error}") from None
+        finally:
+            script.close()
+    if script.record is None:
+        raise CompanionError(f"{name}:{lines[-1].number if lines else 1}: Nothing was played. Add a `start` line.")
+
+
+class Script:
+    def __init__(self, name: str, boxes: Sequence[Box], layout: Layout | None, store_path: Path) -> None:
+        self.record: dict[str, Any] | None = None
+        self._name, self._boxes, self._store_path = name, boxes, store_path
+        self._layout, self._overridden = layout or load_layout("pad"), layout is not None
+        self._pace_ms = 1000
+        self._opening: Opening | None = None
+        self._stage: Stage | None = None
+
+    def do(self, line: Line) -> Step | None:
+        if self._opening is None:
+            if line.verb != "game":
+                raise CompanionError(f"No game is named. Begin with a line like `game {self._boxes[0].title.id}`.")
+            self._opening = Opening(box_named(line, self._boxes))
+        opening = self._opening
+        verb = one_of(line.verb, [*opening.verbs, "start", *STEPS, *opening.words.steps, "pace", "expect"], "line")
+        if verb == "pace":
+            self._pace_ms = duration_ms(expect_words(line, "SECONDS")[0])
+        elif verb == "expect":
+            expect.check(line, self.record)
+        elif (verb in opening.verbs or verb == "start") != (self._stage is None):
+            where = "comes once, before the steps" if verb == "start" else "belongs on the other side of `start`"
+            raise CompanionError(f"`{verb}` {where}. Move or remove this line.")
+        elif verb in opening.verbs:
+            opening.take(line)
+            if verb == "build" and not self._overridden:
+                self._layout = load_layout(opening.build)
+        else:
+            self._stage = self._stage or Stage(opening, self._layout, self._store_path)
+            fields, frame = self._stage.step(line, self._pace_ms)
+            self.record = {"file": self._name, "line": line.number, **fields}
+            return Step(line, self.record, frame)
+        return None
+
+    def close(self) -> None:
+        if self._stage:
+            self._stage.table.power_off()

@@ -1,0 +1,95 @@
+"""The whole device as one synchronous object: it routes an input, commits, and only then publishes."""
+
+import logging
+from collections.abc import Callable
+from dataclasses import asdict, dataclass
+from importlib.resources import files
+from typing import Any
+
+from companion.contract.inputs import Input, Pressed
+from companion.contract.journal import Acted, Effects, Fouled
+from companion.contract.names import Place, Sound
+from companion.contract.prompt import Screen
+from companion.modes.device import Device
+from companion.modes.mode import Kit
+from companion.modes.unsaved import UNSAVED
+from companion.packs.loading import load_words
+from companion.screens.painter import Painter
+from companion.screens.words import Words
+from companion.store.database import Store, StoreError
+
+log = logging.getLogger(__name__)
+
+
+@dataclass(frozen=True)
+class Snapshot:
+    """All that may be shown after one input. It holds no secret, and all of it is on disk."""
+
+    screen: Screen
+    view: Any = None
+    fixes: tuple[str, ...] = ()
+    faults: tuple[Place, ...] = ()
+    rulings: tuple[str, ...] = ()
+    fouls: tuple[str, ...] = ()
+    sounds: tuple[Sound, ...] = ()
+
+    def public(self) -> dict[str, Any]:
+        """The lasting part, as JSON."""
+        return {
+            "game": self.view and asdict(self.view),
+            "question": self.screen.question,
+            "fixes": self.fixes,
+            "faults": self.faults,
+        }
+
+
+class Station:
+    def __init__(self, kit: Kit, store: Store, publish: Callable[[Snapshot], None], now_ms: int) -> None:
+        self._kit, self._store, self._publish = kit, store, publish
+        self._device: Device | None = None
+        self._start(now_ms)
+
+    def handle(self, event: Input, now_ms: int) -> None:
+        try:
+            if self._device is None:
+                if isinstance(event, Pressed):
+                    self._start(now_ms)
+            elif effects := self._device.handle(event, now_ms):
+                self._store.commit(effects.writes)
+                self._publish(_snapshot(self._device, effects))
+        except StoreError as error:
+            # The device is now ahead of the disk. It is dropped, and built again from what was saved.
+            log.error("%s", error)
+            self._device = None
+            self._publish(Snapshot(UNSAVED, sounds=(Sound.OOPS,)))
+
+    def next_deadline_ms(self) -> int | None:
+        return self._device.deadline_ms() if self._device else None
+
+    def truth(self) -> dict[str, object] | None:
+        """The game's state, secrets included, for table scripts alone."""
+        referee = self._device and self._device.referee
+        return referee.truth() if referee else None
+
+    def _start(self, now_ms: int) -> None:
+        self._device = Device(self._kit, self._store.load(), now_ms)
+        self._publish(_snapshot(self._device, Effects()))
+
+
+def _snapshot(device: Device, effects: Effects) -> Snapshot:
+    referee = device.referee
+    return Snapshot(
+        screen=device.screen(),
+        view=referee and referee.view(),
+        fixes=tuple(map(str, referee.fixes())) if referee else (),
+        faults=tuple(device.faults),
+        rulings=tuple(ruling.rule for write in effects.writes if isinstance(write, Acted) for ruling in write.rulings),
+        fouls=tuple(write.rule for write in effects.writes if isinstance(write, Fouled)),
+        sounds=tuple(effects.sounds),
+    )
+
+
+def painter_for(kit: Kit) -> Painter:
+    """Drawing is left to whoever takes the snapshots, who may skip it or do it in another thread."""
+    common = load_words(files("companion.screens") / "words.toml")
+    return Painter(Words([common, *(box.words for box in kit.boxes)]), kit.layout)

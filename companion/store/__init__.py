@@ -1,0 +1,1 @@
+"""Games and tags, in SQLite."""

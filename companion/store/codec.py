@@ -1,0 +1,51 @@
+"""Headers and entries to and from JSON."""
+
+import json
+from dataclasses import asdict
+
+from companion.contract.events import Ruling
+from companion.contract.game import Setup
+from companion.contract.journal import Acted, Closed, Entry, Evidence, Fouled, Header, Homed, Threw
+from companion.contract.layout import Layout, Spot
+from companion.contract.pack import Pack, Row
+
+
+def encode(value: Header | Entry) -> str:
+    return json.dumps(asdict(value), default=sorted, separators=(",", ":"))
+
+
+def kind_of(entry: Entry) -> str:
+    return type(entry).__name__.lower()
+
+
+def decode_header(text: str) -> Header:
+    data = json.loads(text)
+    setup, pack, layout = data["setup"], data["pack"], data["layout"]
+    tables = {name: tuple(Row(**row) for row in rows) for name, rows in pack["tables"].items()}
+    spots = {place: Spot(**spot) for place, spot in layout["spots"].items()}
+    return Header(
+        data["game"],
+        Setup(setup["players"], tuple(setup["house"]), setup["real_dice"]),
+        data["seed"],
+        Pack(pack["name"], tables),
+        Layout(layout["build"], spots, frozenset(layout["wired"])),
+    )
+
+
+def decode_entry(kind: str, text: str) -> Entry:
+    match kind, json.loads(text):
+        case "acted", {"action": action, "fields": fields, "rulings": rulings, "evidence": seen}:
+            return Acted(action, dict(fields), tuple(Ruling(**ruling) for ruling in rulings), _evidence(**seen))
+        case "fouled", {"rule": rule, "card": card, "evidence": seen}:
+            return Fouled(rule, card, _evidence(**seen))
+        case "homed", {"card": card, "place": place}:
+            return Homed(card, place)
+        case "threw", {"numbers": numbers}:
+            return Threw(tuple(numbers))
+        case "closed", _:
+            return Closed()
+    raise ValueError(f"a journal entry of kind {kind!r} is malformed")
+
+
+def _evidence(kind: str, details: list[str]) -> Evidence:
+    return Evidence(kind, tuple(details))

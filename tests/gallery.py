@@ -1,0 +1,124 @@
+"""Every kind of OLED screen, reached by using the device.
+
+`python -m tests.gallery all FILE` draws them all, and `python -m tests.gallery best docs/screens.png` the README's.
+"""
+
+import sys
+from dataclasses import replace
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from unittest import mock
+
+from PIL import Image, ImageOps
+
+from companion.catalog import shipped_boxes
+from companion.contract.inputs import Fault, Polled, Tag
+from companion.contract.prompt import Message, Screen
+from companion.modes.device import CANNOT_RESUME
+from companion.modes.unsaved import UNSAVED
+from companion.sim.virtual_table import VirtualTable
+from tests.harness import SCRIPTS, records, rig_in
+
+BEST = ("roll", "move", "try", "verdict.match", "errand.cage", "verdict.miss", "fix.move", "ask.your-try", "wins")
+LAST_TURN = "roll 1\ntap female-8\n"
+
+
+def messages_in(value):
+    if isinstance(value, Message):
+        yield value.id
+    if isinstance(value, tuple):
+        for item in value:
+            yield from messages_in(item)
+    elif hasattr(value, "__dataclass_fields__"):
+        yield from messages_in(tuple(vars(value).values()))
+
+
+def first_use(folder):
+    with rig_in(folder, tagged=False) as rig:
+        rig.tap("male-1", "male-1")
+        rig.table.station.handle(Polled("pad", Tag("08123456")), rig.table.now_ms)
+        rig.tap(*(face.card for face in rig.kit.boxes[0].title.faces(rig.kit.boxes[0].pack)[1:]), "male-1")
+        rig.press("ok", "next", "next", "ok", "next", "ok", "next", "ok", "next", "ok", "next", "ok")
+        rig.tap("female-1", *(f"male-{n}" for n in (1, *range(1, 13), 1)))
+        rig.press("ok", "back", "next", "ok", "next", "ok", "ok", "back", "ok", "back")
+        rig.tap(*(f"female-{n}" for n in range(1, 13)))
+        for _ in range(2):
+            rig.table.station.handle(Polled("pad", Fault()), rig.table.now_ms)
+            rig.table.wait(2000)
+
+
+def tray_set_up(folder):
+    with rig_in(folder, "tray") as rig:
+        rig.new_game()
+        for card, place in (("female-1", "green-1"), ("male-1", "yellow-1"), ("male-2", "cage-1-1")):
+            rig.put(card, place)
+            rig.table.lift(card)
+            rig.table.wait(1000)
+        rig.put("female-1", "yellow-1")
+        rig.put("female-2", "yellow-1")
+        rig.table.wait(5000)
+        rig.table.lift("female-2")
+        for n in range(1, 13):
+            rig.put(f"male-{n}", f"green-{n}")
+        rig.press("back", "ok")
+
+
+def all_screens():
+    """Each distinct screen, in the order met."""
+    screens = {}
+    publish = VirtualTable._publish
+
+    def spy(table, snapshot):
+        screens[snapshot.screen] = None
+        publish(table, snapshot)
+
+    with mock.patch.object(VirtualTable, "_publish", spy):
+        for tour in (first_use, tray_set_up):
+            with TemporaryDirectory() as folder:
+                tour(Path(folder))
+        for script in sorted(SCRIPTS.glob("*.table")):
+            records(script.read_text())
+        whole = (SCRIPTS / "basic-whole-game.table").read_text()
+        lingering = whole.replace("\nroll", "\nwait 6\nroll").replace("\ntap", "\nwait 4\ntap")
+        records(lingering, "pad")
+        records(lingering, "tray")
+        records(whole[: whole.rindex(LAST_TURN)] + "roll 1\nchoose unseen-miss\n")
+    home = next(screen for screen in screens if screen.prompt.title.id == "rare-species.name")
+    return [*screens, UNSAVED, replace(home, prompt=CANNOT_RESUME)]
+
+
+def kind_of(screen: Screen):
+    parts = tuple(part.id if isinstance(part, Message) else type(part).__name__ for part in screen.prompt.body)
+    return screen.prompt.title.id, parts, screen.prompt.bright, bool(screen.question and screen.keys.picked)
+
+
+def sheet(images, columns, scale):
+    tiles = [
+        ImageOps.expand(ImageOps.colorize(image.convert("L"), "#06090c", "#dff4ff"), 4, "#06090c") for image in images
+    ]
+    tiles = [tile.resize((tile.width * scale, tile.height * scale), Image.Resampling.NEAREST) for tile in tiles]
+    width, height = tiles[0].width + 12, tiles[0].height + 12
+    page = Image.new("RGB", (columns * width + 12, -(-len(tiles) // columns) * height + 12), "#5d7a63")
+    for n, tile in enumerate(tiles):
+        page.paste(tile, (12 + n % columns * width, 12 + n // columns * height))
+    return page
+
+
+def painter():
+    with TemporaryDirectory() as folder, rig_in(Path(folder), boxes=shipped_boxes()) as rig:
+        return rig.painter
+
+
+def main(which, file):
+    kinds = {}
+    for screen in all_screens():
+        kinds.setdefault(kind_of(screen), screen)
+    screens = list(kinds.values())
+    if which == "best":
+        screens = [next(screen for screen in screens if screen.prompt.title.id.endswith(name)) for name in BEST]
+    paint = painter().paint
+    sheet([paint(screen).image for screen in screens], 3 if which == "best" else 5, 2).save(file)
+
+
+if __name__ == "__main__":
+    main(*sys.argv[1:])

@@ -1,0 +1,74 @@
+"""A virtual table for tests that need more than a script can say."""
+
+from contextlib import contextmanager
+from pathlib import Path
+
+from companion.catalog import shipped_boxes
+from companion.contract.game import Setup
+from companion.contract.names import Button
+from companion.modes.mode import Kit
+from companion.packs.loading import load_layout
+from companion.sim.hands import TableHands
+from companion.sim.scripts.runner import play
+from companion.sim.virtual_table import VirtualTable, stick_tags
+from companion.station import painter_for
+
+SCRIPTS = Path(__file__).parent / "scripts"
+
+
+def records(text, build=None):
+    layout = load_layout(build) if build else None
+    return [step.record for step in play("test.table", text, shipped_boxes(), layout)]
+
+
+class Rig:
+    def __init__(self, path, build, boxes, seed):
+        self.path, self.seen = path, []
+        self.kit = Kit(boxes, load_layout(build), lambda: seed)
+        self.table = VirtualTable(self.kit, path, self.seen.append)
+        self.hands, self.painter = TableHands(self.table), painter_for(self.kit)
+
+    @property
+    def text(self):
+        return self.painter.paint(self.table.snapshot.screen).text
+
+    @property
+    def rulings(self):
+        return [rule for snapshot in self.seen for rule in snapshot.rulings]
+
+    def press(self, *buttons):
+        for button in buttons:
+            self.table.press(Button(button))
+            self.table.wait(100)
+
+    def tap(self, *cards):
+        for card in cards:
+            self.hands.tap(card, 200)
+            self.table.wait(800)
+
+    def put(self, card, place):
+        self.table.put(card, place)
+        self.table.wait(1000)
+
+    def restart(self):
+        self.table.power_off()
+        self.hands.switch_on()
+
+    def new_game(self, players=2, **setup):
+        self.hands.new_game(self.kit.boxes[0].title.id, Setup(players, **setup))
+
+    def begin(self, players=2, **setup):
+        self.new_game(players, **setup)
+        self.kit.boxes[0].title.script_words().start(self.hands)
+
+
+@contextmanager
+def rig_in(folder, build="pad", boxes=None, tagged=True, seed=1):
+    rig = Rig(folder / "store.db", build, boxes or shipped_boxes(), seed)
+    if tagged:
+        stick_tags(rig.path, rig.kit.boxes)
+    rig.hands.switch_on()
+    try:
+        yield rig
+    finally:
+        rig.table.power_off()
