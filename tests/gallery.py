@@ -16,10 +16,16 @@ from companion.contract.inputs import Fault, Polled, Tag
 from companion.contract.prompt import Message, Screen
 from companion.modes.device import CANNOT_RESUME
 from companion.modes.unsaved import UNSAVED
+from companion.sim.scripts.runner import play
 from companion.sim.virtual_table import VirtualTable
+from tests.games.rare_species.model import ModelGame
 from tests.harness import SCRIPTS, records, rig_in
 
-BEST = ("roll", "move", "try", "verdict.match", "errand.cage", "verdict.miss", "fix.move", "ask.your-try", "wins")
+# A short game, and for the README the screens after the lines marked with a star.
+STORY = """game rare-species\nbuild tray\nstart #*\nroll 3 #*\nwait 3 #*\ntap female-3 #*\nwait 2 #*
+    put female-3 cage-1-1\nroll 2\ntap female-12 #*\nput female-12 yellow-3 #*\nput female-12 yellow-12
+    roll 6\nlift female-1\nput female-1 yellow-1 #*\nchoose yes\nroll 2\nchoose unseen-miss\nroll 6\ntap female-3
+    choose stop #*"""
 LAST_TURN = "roll 1\ntap female-8\n"
 
 
@@ -42,6 +48,7 @@ def first_use(folder):
         rig.tap("female-1", *(f"male-{n}" for n in (1, *range(1, 13), 1)))
         rig.press("ok", "back", "next", "ok", "next", "ok", "ok", "back", "ok", "back")
         rig.tap(*(f"female-{n}" for n in range(1, 13)))
+        rig.table.wait(5000)
         for _ in range(2):
             rig.table.station.handle(Polled("pad", Fault()), rig.table.now_ms)
             rig.table.wait(2000)
@@ -82,6 +89,8 @@ def all_screens():
         lingering = whole.replace("\nroll", "\nwait 6\nroll").replace("\ntap", "\nwait 4\ntap")
         records(lingering, "pad")
         records(lingering, "tray")
+        for players in (2, 3, 4):
+            records(ModelGame(players, seed=players).script(pause=True))
         records(whole[: whole.rindex(LAST_TURN)] + "roll 1\nchoose unseen-miss\n")
     home = next(screen for screen in screens if screen.prompt.title.id == "rare-species.name")
     return [*screens, UNSAVED, replace(home, prompt=CANNOT_RESUME)]
@@ -110,14 +119,13 @@ def painter():
 
 
 def main(which, file):
-    kinds = {}
-    for screen in all_screens():
-        kinds.setdefault(kind_of(screen), screen)
-    screens = list(kinds.values())
     if which == "best":
-        screens = [next(screen for screen in screens if screen.prompt.title.id.endswith(name)) for name in BEST]
-    paint = painter().paint
-    sheet([paint(screen).image for screen in screens], 3 if which == "best" else 5, 2).save(file)
+        starred = [line.endswith("#*") for line in STORY.splitlines()]
+        images = [step.frame.image for step in play("", STORY, shipped_boxes()) if starred[step.line.number - 1]]
+    else:
+        paint = painter().paint
+        images = [paint(screen).image for screen in {kind_of(screen): screen for screen in all_screens()}.values()]
+    sheet(images, 3 if which == "best" else 5, 2).save(file)
 
 
 if __name__ == "__main__":

@@ -17,7 +17,7 @@ class Home(MenuMode):
 
     def offer(self) -> Offer:
         choices = [choice for box in self._boxes.values() for choice in (_play(box), _relearn(box))]
-        return Offer(Prompt(message("home.title")), choices)
+        return Offer(_cover(next(iter(self._boxes.values()))), choices)
 
     def chose(self, choice: str, effects: Effects) -> Go:
         verb, _, game = choice.partition(":")
@@ -35,10 +35,13 @@ class Home(MenuMode):
         return STRANGER
 
 
-def _play(box: Box) -> Choice:
+def _cover(box: Box) -> Prompt:
     covers = dict.fromkeys(picture for face in box.title.faces(box.pack) for picture in face.pictures[:1])
-    cover = Prompt(box.title.name, tuple(covers)[:3])
-    return Choice(f"play:{box.title.id}", message("key.new-game"), shows=cover, default=True)
+    return Prompt(box.title.name, tuple(covers)[:3])
+
+
+def _play(box: Box) -> Choice:
+    return Choice(f"play:{box.title.id}", message("key.new-game"), shows=_cover(box), default=True)
 
 
 def _relearn(box: Box) -> Choice:

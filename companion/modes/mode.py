@@ -106,7 +106,7 @@ class MenuMode(Mode):
     def chose(self, choice: str, effects: Effects) -> Go | None: ...
 
     def tapped(self, uid: Uid, effects: Effects) -> Say | None:
-        return Say(Prompt(message("tap.not-now"), (Icon.WARNING, message("button.see-below"))))
+        return Say(Prompt(message("tap.not-now"), (Icon.WARNING, message("tap.use-buttons"))))
 
     def sense(self, surface: Surface, moves: Sequence[Move], now_ms: int, effects: Effects) -> None:
         for move in moves:

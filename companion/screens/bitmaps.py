@@ -8,7 +8,9 @@ from companion.contract.names import Seat
 
 Bitmap = Image.Image
 
-BUTTON_SIGNS = {
+# The buttons' signs, which the font lacks, and a plain zero: its slashed one reads as an N at this size.
+OWN_GLYPHS = {
+    "0": ".###. #...# #...# #...# #...# #...# #...# .###.",
     "◀": "...# ..## .### #### .### ..## ...#",
     "▶": "#... ##.. ###. #### ###. ##.. #...",
     "✓": "......## .....### ....###. ##.###.. #####... .###.... ..#.....",
@@ -38,6 +40,10 @@ def from_rows(rows: str) -> Bitmap:
     image, pen = blank(len(lines[0]), len(lines))
     pen.point([(x, y) for y, line in enumerate(lines) for x, cell in enumerate(line) if cell == "#"], 255)
     return image
+
+
+def doubled(image: Bitmap) -> Bitmap:
+    return image.resize((image.width * 2, image.height * 2), Image.Resampling.NEAREST)
 
 
 def seat_shape(seat: Seat) -> Bitmap:

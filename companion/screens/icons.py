@@ -3,12 +3,11 @@
 from collections.abc import Callable
 from functools import cache
 
-from PIL import Image
 from PIL.ImageDraw import ImageDraw as Pen
 
 from companion.contract.names import Seat
 from companion.contract.prompt import Icon
-from companion.screens.bitmaps import Bitmap, blank, from_rows, seat_shape, stamp
+from companion.screens.bitmaps import Bitmap, blank, doubled, from_rows, seat_shape, stamp
 
 ON, OFF = 255, 0
 QUERY = ".###. #...# ....# ..##. ..#.. ..... ..#.."
@@ -79,7 +78,7 @@ def _park(pen: Pen) -> None:
 def _tap(pen: Pen) -> None:
     """A card of unknown face, going down onto the pad."""
     pen.rounded_rectangle((7, 0, 25, 20), 2, ON)
-    pen.bitmap((11, 3), _doubled(from_rows(QUERY)), OFF)
+    pen.bitmap((11, 3), doubled(from_rows(QUERY)), OFF)
     pen.polygon([(11, 23), (21, 23), (16, 28)], ON)
     pen.polygon([(5, 30), (27, 30), (32, 38), (0, 38)], outline=ON)
     pen.ellipse((10, 32, 22, 36), outline=ON)
@@ -119,14 +118,10 @@ def icon(which: Icon) -> Bitmap:
 
 
 @cache
-def die(number: int | None, size_px: int) -> Bitmap:
+def die(number: int, size_px: int) -> Bitmap:
     image, pen = blank(size_px, size_px)
     pen.rounded_rectangle((0, 0, size_px - 1, size_px - 1), size_px // 6, ON)
     middle, pitch, radius = size_px // 2, size_px * 2 // 7, size_px // 10
-    if number is None:
-        query = _doubled(from_rows(QUERY), size_px // 10)
-        stamp(image, query, (size_px - query.width) // 2, (size_px - query.height) // 2, lit=False)
-        return image
     for cell in map(int, PIPS[number]):
         x, y = middle + (cell % 3 - 1) * pitch, middle + (cell // 3 - 1) * pitch
         pen.ellipse((x - radius, y - radius, x + radius, y + radius), OFF)
@@ -141,7 +136,3 @@ def pawn(seat: Seat) -> Bitmap:
     pen.rectangle((0, 32, 22, 34), ON)
     stamp(image, seat_shape(seat), 8, 23, lit=False)
     return image
-
-
-def _doubled(image: Bitmap, times: int = 2) -> Bitmap:
-    return image.resize((image.width * times, image.height * times), Image.Resampling.NEAREST)

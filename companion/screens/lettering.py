@@ -5,7 +5,7 @@ from functools import cache, lru_cache
 from fontpkg_atkinson_hyperlegible import ROOT
 from PIL import ImageFont
 
-from companion.screens.bitmaps import BUTTON_SIGNS, Bitmap, blank, from_rows, stamp
+from companion.screens.bitmaps import OWN_GLYPHS, Bitmap, blank, from_rows, stamp
 
 SIZE_PX = 11  # the smallest at which every letter of this face stays distinct in one bit
 LINE_PX = 12
@@ -24,8 +24,8 @@ def _font() -> ImageFont.FreeTypeFont:
 def _glyph(letter: str) -> Bitmap:
     """Cropped to its ink: at this size the font's own spacing lets letters touch."""
     image, pen = blank(CELL_PX, LINE_PX)
-    if letter in BUTTON_SIGNS:
-        sign = from_rows(BUTTON_SIGNS[letter])
+    if letter in OWN_GLYPHS:
+        sign = from_rows(OWN_GLYPHS[letter])
         stamp(image, sign, 0, BASELINE_PX - sign.height)
     else:
         pen.text((CELL_PX // 4, BASELINE_PX), letter, 255, _font(), anchor="ls")

@@ -7,6 +7,7 @@ from hashlib import sha256
 from PIL import ImageChops
 
 from companion.contract.layout import Layout
+from companion.contract.names import Seat
 from companion.contract.prompt import (
     Art,
     Die,
@@ -25,7 +26,7 @@ from companion.contract.prompt import (
 )
 from companion.screens import icons, lettering
 from companion.screens.art import outline
-from companion.screens.bitmaps import Bitmap, blank, seat_shape, stamp
+from companion.screens.bitmaps import Bitmap, blank, doubled, seat_shape, stamp
 from companion.screens.lettering import LINE_PX
 from companion.screens.table_map import draw_map
 from companion.screens.words import Words
@@ -36,6 +37,7 @@ FOOT_TOP_PX = 53
 TIGHT_GAP_PX, WIDE_GAP_PX = 3, 8
 BODY_LINES = 3
 DIE_PX, SMALL_DIE_PX = 33, 21
+TUMBLING_DIE = "1F3B2"
 
 
 @dataclass
@@ -111,7 +113,9 @@ class Painter:
                 return outline(code)
             case Icon():
                 return icons.icon(part)
-            case Die(number):
+            case Die(None):
+                return outline(TUMBLING_DIE)
+            case Die(int(number)):
                 return icons.die(number, SMALL_DIE_PX if crowded else DIE_PX)
             case Pawns(seats):
                 return _in_a_row([icons.pawn(seat) for seat in seats], WIDTH_PX)
@@ -126,8 +130,7 @@ class Painter:
     def _scores(self, frame: Frame, points: Sequence[int]) -> Bitmap:
         seats = list(enumerate(points, 1))
         frame.text.append(", ".join(f"{self._words.say(seat_name(seat))} {score}" for seat, score in seats))
-        tiles = [_badge(seat_shape(seat), str(score)) for seat, score in seats]
-        return _in_a_column([_in_a_row(tiles[first : first + 2], WIDTH_PX) for first in range(0, len(tiles), 2)], 4)
+        return _in_a_row([_score(seat, score) for seat, score in seats], 0 if len(seats) > 3 else WIDTH_PX)
 
     def _yes_no(self, picked: bool | None) -> Bitmap:
         no, yes = self._words.say(message("key.no")), self._words.say(message("key.yes"))
@@ -140,6 +143,14 @@ def _badge(shape: Bitmap, text: str) -> Bitmap:
     pen.rounded_rectangle((0, 0, image.width - 1, image.height - 1), 1, 255)
     stamp(image, shape, 2, 2, lit=False)
     stamp(image, words, shape.width + 5, 0, lit=False)
+    return image
+
+
+def _score(seat: Seat, score: int) -> Bitmap:
+    shape, digits = doubled(seat_shape(seat)), doubled(lettering.line(str(score)))
+    image, _ = blank(max(shape.width, digits.width) + 2, 35)
+    stamp(image, shape, (image.width - shape.width) // 2, 1)
+    stamp(image, digits, (image.width - digits.width) // 2, 16)
     return image
 
 
@@ -162,11 +173,11 @@ def _in_a_row(images: Sequence[Bitmap], room_px: int) -> Bitmap:
     return row
 
 
-def _in_a_column(images: Sequence[Bitmap], gap_px: int = 0) -> Bitmap:
-    height_px = sum(image.height for image in images) + gap_px * max(0, len(images) - 1)
+def _in_a_column(images: Sequence[Bitmap]) -> Bitmap:
+    height_px = sum(image.height for image in images)
     column, _ = blank(max((image.width for image in images), default=0), height_px)
     y = 0
     for image in images:
         column.paste(image, (0, y))
-        y += image.height + gap_px
+        y += image.height
     return column

@@ -4,7 +4,7 @@ from math import atan2, cos, sin
 
 from PIL.ImageDraw import ImageDraw as Pen
 
-from companion.contract.layout import Layout
+from companion.contract.layout import Layout, kind_of
 from companion.contract.names import Place
 from companion.contract.prompt import Map
 from companion.screens.bitmaps import Bitmap, blank, seat_shape, stamp
@@ -26,6 +26,9 @@ def draw_map(layout: Layout, wanted: Map) -> Bitmap:
         return half_width + spot.x_mm // MM_PER_PX, half_height + spot.y_mm // MM_PER_PX
 
     image, pen = blank(2 * half_width + 1, 2 * half_height + 1)
+    corners = [at(place) for place in layout.spots if kind_of(place) == "corner"]
+    (left, top), (right, bottom) = min(corners), max(corners)
+    pen.rounded_rectangle((left - 2, top - 2, right + 2, bottom + 2), 4, outline=255)
     for x, y in map(at, slots):
         pen.rectangle((x - 1, y - 1, x, y), 255)
     if wanted.source:
@@ -35,8 +38,9 @@ def draw_map(layout: Layout, wanted: Map) -> Bitmap:
         pen.rectangle(_block(at(place)), 255)
     for seat, place in wanted.seats:
         shape, (x, y) = seat_shape(seat), at(place)
-        top = min(max(y - shape.height // 2, 0), image.height - shape.height)
-        stamp(image, shape, x - shape.width // 2, top)
+        x, y = x - shape.width // 2, min(max(y - shape.height // 2, 0), image.height - shape.height)
+        pen.rectangle((x - 2, y - 2, x + shape.width + 1, y + shape.height + 1), 0)
+        stamp(image, shape, x, y)
     return image
 
 

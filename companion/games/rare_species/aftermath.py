@@ -41,7 +41,7 @@ def _rolled(memory: Memory, scene: Scene, number: int | None) -> Memory:
 
 def _judged(state: State, memory: Memory, scene: Scene, card: Card | None, rulings: Sequence[Ruling]) -> Reaction:
     verdict = Verdict(rulings[0], card, scene.now_ms, in_hand=card is not None and not _in_a_place(card, scene))
-    memory = excuse(memory, scene, {*memory.lifted_ms, *(fix.card for fix in scene.fixes)})
+    memory = excuse(memory, scene, {*memory.lifted_ms, *memory.excused, *(fix.card for fix in scene.fixes)})
     skipped = tuple(ruling.seat for ruling in rulings if ruling.rule == "R6" and ruling.seat)
     memory = replace(memory, verdict=verdict, last_ruled=card, left_on_pad=None, skipped=skipped)
     return memory, [_sound(state, verdict), WakeAt(scene.now_ms + VERDICT_MS), WakeAt(scene.now_ms + PUT_AWAY_MS)]
@@ -64,8 +64,9 @@ def end_verdict(memory: Memory, scene: Scene) -> Memory:
 
 
 def excuse(memory: Memory, scene: Scene, cards: Set[Card]) -> Memory:
-    away = {card for card in cards if not scene.is_home(card)}
-    return replace(forget_lift(memory, *cards), excused=memory.excused | away)
+    """Of these cards, one that is home already needs no excuse, and gives up any that it had."""
+    home = {card for card in cards if scene.is_home(card)}
+    return replace(forget_lift(memory, *cards), excused=memory.excused.union(cards) - home)
 
 
 def forget_lift(memory: Memory, *cards: Card) -> Memory:

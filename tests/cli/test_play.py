@@ -1,0 +1,123 @@
+import json
+import subprocess
+import sys
+
+import pytest
+
+from companion.cli import main
+from tests.harness import SCRIPTS
+
+OPENING = "game rare-species\nplayers 2\nstart\n"
+TURN = OPENING + 'roll 3  # to the panda\ntap female-3\nexpect rulings ["R8"]\n'
+RUNS = [(script, None) for script in sorted(SCRIPTS.glob("*.table"))]
+RUNS += [(script, "tray") for script in sorted(SCRIPTS.glob("basic-*.table"))]
+
+
+@pytest.fixture
+def play(tmp_path, capsys, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+
+    def run(text, *flags):
+        (tmp_path / "a.table").write_bytes(text if isinstance(text, bytes) else text.encode())
+        return main(["play", "a.table", *flags]), *capsys.readouterr()
+
+    return run
+
+
+@pytest.mark.parametrize(("script", "build"), RUNS, ids=[f"{script.stem}-{build}" for script, build in RUNS])
+def test_script_passes(script, build, capsys):
+    assert main(["play", str(script), *(["--build", build] if build else [])]) == 0, capsys.readouterr().err
+
+
+def test_start_and_each_step_print_one_record(play):
+    status, out, _ = play(TURN + "power off\n", "--json")
+    records = [json.loads(line) for line in out.splitlines()]
+    assert (status, [record["line"] for record in records]) == (0, [3, 4, 5, 7])
+    assert " ".join(records[0]) == "file line screen frame public rulings fouls question fixes faults state"
+    assert records[-1] == {"file": "a.table", "line": 7}
+    assert play(TURN + "power off\n", "--json")[1] == out
+
+
+@pytest.mark.parametrize(
+    ("line", "error"),
+    [
+        ("expect state.turn 2", "expected state.turn to be 2, but it is 1"),
+        ("expect state.turn true", "expected state.turn to be true, but it is 1"),
+        ('expect screen.0 "#1"', 'expected screen.0 to be "#1", but it is "Red: Your roll"'),
+    ],
+)
+def test_a_failed_expect_exits_1(play, line, error):
+    status, _, err = play(OPENING + line)
+    assert (status, err) == (1, f"a.table:4: {error}\n")
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        ("", "Add a `start`"),
+        ("start", "No game is named"),
+        ("game chess", "no game 'chess'"),
+        ("game rare-species\nbuild tray+track", "no build"),
+        ("game rare-species\nplayers 5", "2, 3, 4"),
+        ("game rare-species\nhouse free-parking", "skip-occupied"),
+        ("game rare-species\nseed x", "whole number"),
+        ("game rare-species\nmales 1 2 3", "1 to 12 once"),
+        ("game rare-species\nkiosk", "no line 'kiosk'"),
+        ("game rare-species\nroll 3", "other side of `start`"),
+        ("game rare-species\nexpect fixes []", "no step to check"),
+        ("game rare-species\nseed 1\nstart\nroll 3", "press ok"),
+        (OPENING + "players 3", "other side of `start`"),
+        (OPENING + "start", "comes once"),
+        (OPENING + "roll 7", "1 to 6"),
+        (OPENING + "roll 1\nroll 1", "No roll is due"),
+        (OPENING + "tap femal-3", "Did you mean 'female-3'"),
+        (OPENING + "put female-3", "`put CARD PLACE`"),
+        (OPENING + "put female-3 yellow-13", "no place"),
+        (OPENING + "press go", "prev, next, ok, back"),
+        (OPENING + "choose yes", "not on offer"),
+        (OPENING + "choose undo", "not on offer"),
+        (OPENING + "fault pad dead", "no line 'fault'"),
+        (OPENING + "wait nan", "not a time"),
+        (OPENING + "pace -1", "not a time"),
+        (OPENING + "power on", "on already"),
+        (OPENING + "power off\nchoose stop", "power is off"),
+        (OPENING + "expect state.step try", "not JSON"),
+        (OPENING + "expect state.tern 1", "no key 'tern'"),
+    ],
+)
+def test_a_line_that_cannot_be_done_exits_2_with_its_place_and_cause(play, text, cause):
+    status, _, err = play(text)
+    assert status == 2
+    assert err.startswith(f"a.table:{text.count(chr(10)) + 1}: ")
+    assert cause in err
+    assert err.count("\n") == 1
+
+
+@pytest.mark.parametrize("flags", [("--depth", "chip"), ("--build", "tray+track"), ("missing.table",), (".",)])
+def test_what_this_version_cannot_play_exits_2(play, flags):
+    status, _, err = play(TURN, *flags)
+    assert (status, err.count("\n")) == (2, 1)
+
+
+def test_a_file_that_is_not_text_exits_2(play):
+    assert play(b"\x89PNG\0\0")[::2] == (2, "a.table: it is not a text file. Save it as plain text, in UTF-8.\n")
+
+
+@pytest.mark.parametrize(
+    "saved",
+    [
+        TURN.replace("\n", "\r\n").encode("utf-8-sig"),
+        TURN.replace("\n", "\r").encode(),
+        TURN.encode("utf-16"),
+        TURN.replace("panda", "panda é").replace('"R8"', "\u201cR8\u201d").encode("cp1252"),
+        TURN.upper().replace(" ", "\t\u00a0").encode(),
+    ],
+)
+def test_a_script_plays_the_same_however_it_was_saved(play, saved):
+    assert play(saved, "--json") == play(TURN, "--json")
+
+
+def test_scripts_play_without_any_hardware_library():
+    bare = "import sys; sys.modules.update(mfrc522=None, gpiozero=None, luma=None); import companion.__main__"
+    done = subprocess.run([sys.executable, "-c", bare, "play", SCRIPTS / "basic-whole-game.table"], capture_output=True)
+    assert (done.returncode, done.stderr) == (0, b"")

@@ -1,0 +1,155 @@
+"""`companion run` as it is on a Pi, in real time, with only the buses and pins replaced."""
+
+import signal
+import threading
+from concurrent.futures import ThreadPoolExecutor
+
+import pytest
+
+from companion.cli import main
+from companion.contract.journal import Acted
+from companion.sim.chip import TagModel
+from companion.store.database import open_store
+from tests.bench import Bench
+from tests.games.rare_species.model import ModelGame
+from tests.harness import rig_in
+
+CARDS = [f"{sex}-{n}" for n in range(1, 13) for sex in ("male", "female")]
+# Stickers of all three sizes, which differ only in their last byte.
+TAGS = {card: bytes([4, *[0xA1] * (2, 5, 8)[n % 3], n]) for n, card in enumerate([*CARDS, "stranger-1"])}
+
+
+@pytest.fixture
+def bench(monkeypatch):
+    return Bench(monkeypatch)
+
+
+class Player:
+    """Does each thing at the bench and at a virtual table, and waits for the panel to show the same pixels."""
+
+    def __init__(self, bench, twin):
+        self.bench, self.twin = bench, twin
+
+    def look(self):
+        expected = self.twin.painter.paint(self.twin.table.snapshot.screen).image
+        self.bench.panel.wait_for(lambda: self.bench.panel.shows(expected))
+
+    def press(self, *buttons):
+        for button in buttons:
+            self.bench.press(button)
+            self.twin.press(button)
+            self.look()
+
+    def tap(self, card):
+        self.bench.chip.clear()
+        self.bench.chip.place(TagModel(TAGS[card]))
+        self.twin.hands.tap(card, 100)
+        self.look()
+        self.bench.chip.clear()
+
+    def wipe_the_pad(self):
+        """The same card twice running would have to stay away half a second; a card between needs no wait."""
+        self.tap("stranger-1")
+
+
+def run_daemon(store, player, play):
+    """The daemon has the main thread, as it has on a Pi, and is stopped as systemd would stop it."""
+    before = signal.getsignal(signal.SIGTERM)
+    signal.signal(signal.SIGTERM, lambda *_: None)  # in case the daemon has ended by itself
+
+    def play_and_stop():
+        try:
+            player.twin.hands.switch_on()
+            player.look()
+            play()
+        finally:
+            player.twin.table.power_off()
+            signal.pthread_kill(threading.main_thread().ident, signal.SIGTERM)
+
+    try:
+        with ThreadPoolExecutor(1) as pool:
+            played = pool.submit(play_and_stop)
+            status = main(["run", "--store", str(store)])
+        played.result()
+    finally:
+        signal.signal(signal.SIGTERM, before)
+    return status
+
+
+def test_a_whole_game_from_blank_tags_to_the_winner_with_a_restart(bench, tmp_path):
+    model = ModelGame(3, seed=8, recall=0.95)
+    moves, due = model.moves(), []
+
+    def take_turns(player, until):
+        for kind, value, rulings, _ in moves:
+            if kind == "roll":
+                player.wipe_the_pad()
+                player.press(*["next"] * value, "ok")
+            else:
+                player.tap(f"female-{value}")
+            due.extend(rulings)
+            if until():
+                return
+
+    def first_sitting():
+        for card in CARDS:
+            player.tap(card)
+        player.press("ok", "next", "ok", "next", "ok", "ok")
+        for species in model.males:
+            player.tap(f"male-{species}")
+        player.press("ok")
+        take_turns(player, until=lambda: len(due) > 20 and model.step == "try")
+
+    def second_sitting():
+        take_turns(player, until=lambda: False)
+        twin.table.wait(3000)
+        player.look()
+        assert twin.hands.truth() == model.truth()
+        assert "win" in twin.text[0]
+
+    with rig_in(tmp_path / "twin", tagged=False) as twin:
+        player = Player(bench, twin)
+        twin.table.power_off()  # its store must be opened by the thread that plays
+        for sitting in (first_sitting, second_sitting):
+            assert run_daemon(tmp_path / "real.db", player, sitting) == 0
+            assert not bench.chip.field_on
+
+    with open_store(tmp_path / "real.db") as store:
+        saved = store.load()
+    entries = saved.journal.entries
+    assert [ruling.rule for entry in entries if isinstance(entry, Acted) for ruling in entry.rulings] == due
+    assert {tag.card: bytes.fromhex(tag.uid) for tag in saved.tags} == {card: TAGS[card] for card in CARDS}
+    assert any(bench.ear.tones)
+
+
+@pytest.mark.parametrize(
+    ("fault", "cause"),
+    [
+        ("not_a_pi", "not a Raspberry Pi"),
+        ("spi_off", "SPI"),
+        ("i2c_off", "I2C"),
+        ("no_oled", "OLED"),
+        ("no_reader", "pad"),
+    ],
+)
+def test_missing_hardware_gets_one_line(bench, tmp_path, capsys, fault, cause):
+    getattr(bench, fault)()
+    assert main(["run", "--store", str(tmp_path / "a.db")]) == 2
+    (line,) = capsys.readouterr().err.replace("²", "2").splitlines()
+    assert cause in line
+
+
+def test_a_second_daemon_leaves_the_reader_alone(bench, tmp_path, capsys):
+    with open_store(tmp_path / "a.db"):
+        assert main(["run", "--store", str(tmp_path / "a.db")]) == 2
+    assert capsys.readouterr().err.startswith("Another companion")
+    assert bench.chip.transfers == 0
+
+
+@pytest.mark.parametrize(("name", "cause"), [("notes", "Cannot read"), ("notes/a.db", "Cannot open"), (".", "folder")])
+def test_a_store_that_will_not_do_gets_one_line(bench, tmp_path, capsys, name, cause):
+    (tmp_path / "notes").write_text("Feed the cat. " * 20)
+    assert main(["run", "--store", str(tmp_path / name)]) == 2
+    (line,) = capsys.readouterr().err.splitlines()
+    assert cause in line
+    assert (tmp_path / "notes").read_text() == "Feed the cat. " * 20

@@ -1,0 +1,50 @@
+from dataclasses import replace
+from importlib.resources import files
+
+import pytest
+
+from companion.catalog import shipped_boxes
+from companion.contract.prompt import Art, Icon, Keys, Prompt, Screen, verbatim
+from companion.packs.loading import load_words
+from companion.screens.art import outline
+from tests import gallery
+
+BOX = shipped_boxes()[0]
+
+
+@pytest.fixture(scope="module")
+def paint():
+    return gallery.painter().paint
+
+
+def test_every_message_is_met_in_use_and_fits_whichever_seat_it_addresses(paint):
+    screens = gallery.all_screens()
+    for screen in screens:
+        for seat in range(1, 5) if screen.prompt.seat else [None]:
+            frame = paint(replace(screen, prompt=replace(screen.prompt, seat=seat)))
+            assert frame.fits, frame.text
+    written = {*load_words(files("companion.screens") / "words.toml"), *BOX.words}
+    assert written - set(gallery.messages_in(tuple(screens))) <= {"seat.4"}  # drawn from the seat's number
+
+
+def test_words_that_run_out_of_room_are_noticed(paint):
+    assert not paint(Screen(Prompt(verbatim("word " * 9)), Keys())).fits
+    assert not paint(Screen(Prompt(verbatim(""), (Icon.CAGE, verbatim("word " * 20))), Keys())).fits
+    assert not paint(Screen(Prompt(verbatim(""), (Icon.CAGE, verbatim("w" * 30))), Keys())).fits
+
+
+def test_a_packs_text_is_never_a_template(paint):
+    assert paint(Screen(Prompt(verbatim("{0.x} {")), Keys())).text == ["{0.x} {"]
+
+
+def test_every_animal_has_a_picture_of_its_own():
+    pictures = [outline(row.cells["picture"]) for row in BOX.pack.tables["species"]]
+    assert len({picture.tobytes() for picture in pictures}) == 12
+    assert all(max(picture.size) == 38 and picture.histogram()[255] > 120 for picture in pictures)
+
+
+def test_a_match_lights_most_of_the_panel_and_a_miss_little_of_it(paint):
+    def lit(bright):
+        return paint(Screen(Prompt(verbatim(""), (Art("1F405"),), bright=bright), Keys())).image.histogram()[255]
+
+    assert lit(True) > 128 * 64 / 2 > 4 * lit(False)

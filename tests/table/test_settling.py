@@ -1,0 +1,60 @@
+import pytest
+
+from companion.contract.events import Arrived, Left
+from companion.contract.inputs import Empty, Fault, Polled, Tag, Unreadable
+from companion.table.settling import Table
+
+A, B = Tag("aa"), Tag("bb")
+
+
+def feed(table, *polls):
+    return [move for at_ms, place, reading in polls for move in table.take(Polled(place, reading), at_ms)]
+
+
+@pytest.fixture
+def table():
+    table = Table()
+    assert feed(table, (0, "here", A), (299, "here", A)) == []
+    assert feed(table, (300, "here", A)) == [Arrived("aa", "here", 0)]
+    return table
+
+
+def test_one_read_is_enough_on_the_pad():
+    assert feed(Table(), (5, "pad", A)) == [Arrived("aa", "pad", 5)]
+
+
+def test_half_a_second_unread_is_nothing_and_longer_is_a_lift(table):
+    assert feed(table, (1000, "here", Empty()), (1500, "here", Empty()), (1510, "here", A)) == []
+    assert feed(table, (2000, "here", Empty()), (2501, "here", Empty())) == [Left("aa", "here", 2000)]
+
+
+def test_passing_over_is_only_a_glimpse(table):
+    assert feed(table, (1000, "there", B)) == []
+    assert table.surface.glimpsed == {"bb": "there"}
+    assert feed(table, (1100, "there", Empty()), (1700, "there", Empty())) == []
+    assert table.surface.glimpsed == {}
+
+
+@pytest.mark.parametrize("other", ["there", "pad"])
+def test_a_card_still_read_at_its_place_has_not_moved(table, other):
+    assert feed(table, *((at_ms, place, A) for at_ms in range(1000, 3000, 100) for place in (other, "here"))) == []
+    assert feed(table, (3000, "here", Empty()), (3010, other, A), (3100, "here", A)) == []
+    assert (table.surface.resting, table.surface.glimpsed) == ({"aa": "here"}, {})
+
+
+def test_a_card_taken_straight_to_the_pad_does_not_wait_out_the_half_second(table):
+    assert feed(table, (1000, "pad", A), (1020, "here", Empty()), (1030, "pad", A)) == [Arrived("aa", "pad", 1000)]
+
+
+def test_a_card_that_takes_anothers_place_shows_that_it_has_left(table):
+    assert feed(table, (1000, "here", B), (1300, "here", B)) == [Left("aa", "here", 1000), Arrived("bb", "here", 1000)]
+
+
+@pytest.mark.parametrize("trouble", [Fault(), Unreadable()])
+def test_a_reader_in_trouble_is_reported_and_moves_no_card(table, trouble):
+    assert feed(table, (900, "here", Empty()), (1000, "here", trouble), (2400, "here", trouble)) == []
+    assert table.surface.faults == {}
+    assert feed(table, (2500, "here", trouble)) == []
+    assert table.surface.faults == {"here": trouble}
+    assert feed(table, (2600, "here", Empty())) == []
+    assert (table.surface.faults, table.surface.resting) == ({}, {"aa": "here"})

@@ -1,0 +1,31 @@
+from companion.catalog import shipped_boxes
+from tests.harness import rig_in
+from tests.third_game import BOX, FROGS
+
+
+def test_a_third_game_is_enrolled_refereed_resumed_and_drawn_beside_the_shipped_ones(tmp_path):
+    with rig_in(tmp_path, "tray", [*shipped_boxes(), BOX], tagged=False) as rig:
+        rig.hands.choose("play:pond")
+        rig.tap(*FROGS)
+        for n, frog in enumerate(FROGS, 1):
+            rig.put(frog, f"yellow-{n}")
+        rig.press("ok", "next", "ok", "ok", "ok")
+        assert rig.text == ["Red: Throw", "✓ Throw"]
+        rig.tap("frog-1")
+        assert rig.text[0] == "Not that frog"
+        rig.put("frog-1", "yellow-1")
+
+        throws = []
+        for frog, bank in zip(FROGS, ("cage-1-2", "cage-2-1", "cage-1-1"), strict=True):
+            rig.press("ok")
+            throws.append(rig.hands.truth()["worth"])
+            rig.restart()
+            assert rig.text[0].endswith(f"Catch for {throws[-1]}")
+            rig.tap(frog)
+            assert (rig.table.snapshot.fixes, rig.text[0]) == (("hand -> bank",), "Put the card here")
+            rig.put(frog, bank)
+
+        assert rig.text[:2] == ["All caught", f"Red {throws[0] + throws[2]}, Blue {throws[1]}"]
+        assert rig.rulings == ["P1", "P2"] * 3
+        rig.press("ok")
+        assert rig.text[0] == "Rare Species"

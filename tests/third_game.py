@@ -1,0 +1,106 @@
+"""Pond, a whole game in one file, to show that nothing outside a game's folder knows of any game.
+
+A player throws two dice, then taps a frog. It lands in their bank, and scores the throw. Three frogs end the game.
+"""
+
+from dataclasses import dataclass, replace
+
+from companion.contract.events import Act, Arrived, Chose, Leave, Refusal, Refused, Rolled, Ruling, Say, Throw
+from companion.contract.game import Box, Face, Zone
+from companion.contract.pack import Pack
+from companion.contract.prompt import Art, Choice, Die, Prompt, Scores, message
+
+FROGS = ("frog-1", "frog-2", "frog-3")
+POND = Zone("pond", ("yellow-1", "yellow-2", "yellow-3"))
+WORDS = {"name": "Pond", "throw": "Throw", "catch": "Catch for {n}", "done": "All caught", "no": "Not that frog"}
+
+
+@dataclass(frozen=True)
+class Cast:
+    numbers: tuple
+
+
+@dataclass(frozen=True)
+class Catch:
+    frog: str
+
+
+@dataclass(frozen=True)
+class State:
+    points: tuple
+    caught: tuple = ()
+    worth: int = 0
+
+    @property
+    def turn(self):
+        return len(self.caught) % len(self.points) + 1
+
+
+class Pond:
+    id, name, players, house_rules = "pond", message("pond.name"), range(1, 3), ()
+    actions = (Cast, Catch)
+
+    def __init__(self, pack=None, setup=None):
+        self.setup = setup
+
+    def open(self, pack, setup):
+        return Pond(pack, setup)
+
+    def faces(self, pack):
+        return [Face(frog, self.name, (Art("1F438"),), self.name) for frog in FROGS]
+
+    def start(self):
+        return State((0,) * self.setup.players)
+
+    def apply(self, state, action):
+        if isinstance(action, Cast):
+            return replace(state, worth=sum(action.numbers)), [Ruling("P1", state.turn)]
+        if not state.worth or action.frog in dict(state.caught):
+            return Refusal("P2")
+        points = tuple(had + state.worth * (seat == state.turn) for seat, had in enumerate(state.points, 1))
+        return State(points, (*state.caught, (action.frog, state.turn))), [Ruling("P2", state.turn)]
+
+    def zones(self, state):
+        banks = {frog: Zone("bank", (f"cage-{seat}-1", f"cage-{seat}-2")) for frog, seat in state.caught}
+        return dict.fromkeys(FROGS, POND) | banks
+
+    def recall(self, state, scene):
+        return None
+
+    def read(self, state, memory, scene, event):
+        match event:
+            case Chose("throw"):
+                return None, [Throw(dice=2)]
+            case Chose("leave"):
+                return None, [Leave()]
+            case Rolled(numbers):
+                return None, [Act(Cast(numbers))]
+            case Arrived(frog, "pad"):
+                return None, [Act(Catch(frog))]
+            case Refused():
+                return None, [Say(Prompt(message("pond.no")))]
+        return None, []
+
+    def in_play(self, state, memory):
+        return frozenset()
+
+    def view(self, state, memory, scene, seat):
+        return state
+
+    def prompt(self, view):
+        if len(view.caught) == len(FROGS):
+            return Prompt(message("pond.done"), (Scores(view.points),))
+        if view.worth:
+            return Prompt(message("pond.catch", n=view.worth), (Art("1F438"),), view.turn)
+        return Prompt(message("pond.throw"), (Die(None),), view.turn)
+
+    def choices(self, view):
+        if len(view.caught) == len(FROGS):
+            return [Choice("leave", message("key.new-game"))]
+        return [] if view.worth else [Choice("throw", message("pond.throw"))]
+
+    def truth(self, state):
+        return {"points": state.points, "worth": state.worth}
+
+
+BOX = Box(Pond(), Pack("Pond", {}), {f"pond.{key}": text for key, text in WORDS.items()})
