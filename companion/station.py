@@ -6,7 +6,7 @@ from dataclasses import asdict, dataclass
 from importlib.resources import files
 from typing import Any
 
-from companion.contract.inputs import Input, Pressed
+from companion.contract.inputs import Attention, Input, Pressed
 from companion.contract.journal import Acted, Effects, Fouled
 from companion.contract.names import Place, Sound
 from companion.contract.prompt import Screen
@@ -65,6 +65,9 @@ class Station:
 
     def next_deadline_ms(self) -> int | None:
         return self._device.deadline_ms() if self._device else None
+
+    def attention(self) -> Attention:
+        return self._device.attention() if self._device else Attention()
 
     def truth(self) -> dict[str, object] | None:
         """The game's state, secrets included, for table scripts alone."""

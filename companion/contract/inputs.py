@@ -47,3 +47,11 @@ class Tick:
 
 
 Input = Polled | Pressed | Tick
+
+
+@dataclass(frozen=True)
+class Attention:
+    """Which readers matter now. It follows from what hands have done and the screen shows, never from a secret."""
+
+    playing: bool = False  # if not, only the pad is needed promptly
+    urgent: frozenset[Place] = frozenset()  # a card is settling there, or a fix awaits one

@@ -5,7 +5,7 @@ from dataclasses import replace
 from companion.contract.errors import CompanionError
 from companion.contract.events import Say
 from companion.contract.game import Box
-from companion.contract.inputs import Fault, Input, Polled, Pressed, Tick, Unreadable
+from companion.contract.inputs import Attention, Fault, Input, Polled, Pressed, Tick, Unreadable
 from companion.contract.journal import Effects, Header, Journal, Saved
 from companion.contract.layout import place_name
 from companion.contract.names import PAD, Place
@@ -44,6 +44,11 @@ class Device:
     def deadline_ms(self) -> int | None:
         deadlines_ms = [*self._mode.deadlines_ms(), self._remind_ms] if self._mode else [self._awake_ms]
         return min((at_ms for at_ms in deadlines_ms if at_ms is not None), default=None)
+
+    def attention(self) -> Attention:
+        referee = self.referee
+        awaited = referee.awaited if referee else frozenset()
+        return Attention(playing=self._mode is None or referee is not None, urgent=self._table.unsettled() | awaited)
 
     def handle(self, event: Input, now_ms: int) -> Effects | None:
         """None if nothing came of it, as with nearly every poll."""

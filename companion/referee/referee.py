@@ -48,6 +48,7 @@ class Referee:
     def __init__(self, game: AnyGame, journal: Journal, wired: frozenset[Place], surface: Surface, now_ms: int) -> None:
         self.console = Console()
         self.finished = False
+        self.awaited: frozenset[Place] = frozenset()  # where the open fixes send cards
         self._game = game
         self._position = Position(game, journal)
         self._wired, self._surface, self._now_ms = wired, surface, now_ms
@@ -108,6 +109,7 @@ class Referee:
         self._tell(event, Cause(evidence_of(event), effects))
         while self._held and self._is_tidy():
             self._clear_oldest(effects)
+        self.awaited = frozenset(place for fix in self.fixes() for place in fix.targets)
 
     def _is_tidy(self) -> bool:
         # A glimpse closes a fix, but the card's coming to rest may yet raise a question.

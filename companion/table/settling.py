@@ -47,6 +47,15 @@ class Table:
             self.surface = Surface(dict(self._resting), dict(self._glimpsed), dict(self._faults))
         return moves
 
+    def unsettled(self) -> frozenset[Place]:
+        """The places where one more reading may change something."""
+        places = set()
+        for place, sightings in self._sightings.items():
+            for uid, sighting in sightings.items():
+                if sighting.missed_ms is not None or self._resting.get(uid) != place:
+                    places |= {place, self._resting.get(uid, place)}
+        return frozenset(places)
+
     def _recover(self, place: Place) -> None:
         self._trouble_since_ms.pop(place, None)
         self._faults.pop(place, None)

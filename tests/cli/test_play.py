@@ -57,7 +57,7 @@ def test_a_failed_expect_exits_1(play, line, error):
         ("", "Add a `start`"),
         ("start", "No game is named"),
         ("game chess", "no game 'chess'"),
-        ("game rare-species\nbuild tray+track", "no build"),
+        ("game rare-species\nbuild mat", "no build"),
         ("game rare-species\nplayers 5", "2, 3, 4"),
         ("game rare-species\nhouse free-parking", "skip-occupied"),
         ("game rare-species\nseed x", "whole number"),
@@ -93,7 +93,7 @@ def test_a_line_that_cannot_be_done_exits_2_with_its_place_and_cause(play, text,
     assert err.count("\n") == 1
 
 
-@pytest.mark.parametrize("flags", [("--depth", "chip"), ("--build", "tray+track"), ("missing.table",), (".",)])
+@pytest.mark.parametrize("flags", [("--depth", "chip"), ("--build", "mat"), ("missing.table",), (".",)])
 def test_what_this_version_cannot_play_exits_2(play, flags):
     status, _, err = play(TURN, *flags)
     assert (status, err.count("\n")) == (2, 1)

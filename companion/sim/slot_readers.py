@@ -1,0 +1,88 @@
+"""Readers at slot depth: what each would report, with no chip or hub behind it."""
+
+from collections import Counter
+from collections.abc import Callable, Sequence
+
+from companion.contract.inputs import Attention, Empty, Fault, Polled, Reading, Tag, Unreadable
+from companion.contract.layout import Layout
+from companion.contract.names import Place, Uid
+from companion.sim.readers import Ailment, Corrupt, Dead, Deaf, Dropout, Garbling, Ghost
+
+FIRST_POLL_MS = 10
+POLL_MS = 100
+# A sound reader's answer changes only when its tags do, so it is polled for this long after that and then left alone.
+POLLED_FOR_MS = 1800
+DEAF_MS = 400  # until the driver's doubt of a lift has reset it
+GHOST_EVERY = 4  # polls, on a reader that has a card of its own
+CORRUPT_UID = "04deadbeef0000"
+
+
+class SlotReaders:
+    def __init__(self, layout: Layout) -> None:
+        self._wired = sorted(layout.wired)
+        self._tags: dict[Place, Sequence[Uid]] = {}
+        self._ailments: dict[Place, Ailment] = {}
+        self._blind_until_ms: dict[Place, int] = {}
+        self._due_ms: dict[Place, int] = {}
+        self._quiet_ms: dict[Place, int] = {}
+        self._polls: Counter[Place] = Counter()
+
+    def power_on(self, now_ms: int) -> None:
+        self._due_ms.clear()
+        for place in self._wired:
+            self._stir(place, now_ms)
+
+    def power_off(self) -> None:
+        self._due_ms.clear()
+
+    def lay(self, place: Place, uids: Sequence[Uid], now_ms: int) -> None:
+        self._tags[place] = uids
+        self._stir(place, now_ms)
+
+    def afflict(self, place: Place, ailment: Ailment | None, now_ms: int) -> None:
+        self._ailments.pop(place, None)
+        self._blind_until_ms.pop(place, None)
+        match ailment:
+            case Dropout(duration_ms):
+                self._blind_until_ms[place] = now_ms + duration_ms
+            case Deaf():
+                self._blind_until_ms[place] = now_ms + DEAF_MS
+            case Dead() | Garbling() | Ghost() | Corrupt():
+                self._ailments[place] = ailment
+        for stirred in (place, *filter(self._is_haunted, self._wired)):
+            self._stir(stirred, now_ms)
+
+    def next_poll(self, until_ms: int, attention: Callable[[], Attention]) -> tuple[int, Polled] | None:
+        place = min(self._due_ms, key=self._due_ms.__getitem__, default=None)
+        if place is None or self._due_ms[place] > until_ms:
+            return None
+        now_ms = self._due_ms.pop(place)
+        if now_ms < self._quiet_ms[place] or self._is_haunted(place):
+            self._due_ms[place] = now_ms + POLL_MS
+        return now_ms, Polled(place, self._reading(place, now_ms))
+
+    def _stir(self, place: Place, now_ms: int) -> None:
+        self._due_ms[place] = now_ms + FIRST_POLL_MS
+        self._quiet_ms[place] = max(now_ms, self._blind_until_ms.get(place, 0)) + POLLED_FOR_MS
+
+    def _is_haunted(self, place: Place) -> bool:
+        """A ghost's reader, and the one where that tag really lies, never go quiet."""
+        ghosts = {ailment.uid for ailment in self._ailments.values() if isinstance(ailment, Ghost)}
+        return isinstance(self._ailments.get(place), Ghost) or not ghosts.isdisjoint(self._tags.get(place, ()))
+
+    def _reading(self, place: Place, now_ms: int) -> Reading:
+        tags = self._tags.get(place, ())
+        self._polls[place] += 1
+        match self._ailments.get(place):
+            case Dead():
+                return Fault()
+            case Garbling():
+                return Unreadable()
+            case Ghost(uid) if not tags or self._polls[place] % GHOST_EVERY == 0:
+                return Tag(uid)
+            case Corrupt() if tags:
+                del self._ailments[place]
+                return Tag(CORRUPT_UID)
+        if not tags or now_ms < self._blind_until_ms.get(place, 0):
+            return Empty()
+        return Tag(tags[0]) if len(tags) == 1 else Unreadable()
