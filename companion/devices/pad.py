@@ -8,17 +8,19 @@ from contextlib import contextmanager, suppress
 from typing import Any
 
 from companion.contract.errors import CompanionError
-from companion.contract.inputs import Empty, Fault, Reading, Tag, Unreadable
+from companion.contract.inputs import Reading
 from companion.devices import diagnosis, pins
+from companion.devices.readings import reading_of
 from nfchub.rc522 import Rc522
-from nfchub.reader import EMPTY, FAULT, TAG, UNREADABLE, Reader
+from nfchub.reader import FAULT, Reader
 
 log = logging.getLogger(__name__)
+
+PAUSE_MS = 15  # between polls: keeps a core free, and adds little to a verdict
 
 _PART = "NFC pad"
 _NO_ANSWER = "The NFC pad's RC522 does not answer. Check its 3.3 V, GND, SDA, SCK, MOSI, MISO and RST wires."
 _RESET_PULSE_US = 100  # the chip needs 0.1 us; the rest is for a long wire
-_WITHOUT_UID: dict[str, Reading] = {EMPTY: Empty(), UNREADABLE: Unreadable(), FAULT: Fault()}
 
 
 def real_sleep_us(duration_us: int) -> None:
@@ -36,7 +38,7 @@ class Pad:
         if self._working != (kind != FAULT):
             self._working = not self._working
             log.warning("The NFC pad answers again." if self._working else _NO_ANSWER)
-        return Tag(uid.hex()) if kind == TAG else _WITHOUT_UID[kind]
+        return reading_of(kind, uid)
 
 
 @contextmanager

@@ -1,1 +1,1 @@
-"""Reading NFC tags with RC522 chips, on MicroPython and CPython."""
+"""Reading NFC tags with RC522 chips, and a hub of twelve of them, on MicroPython and CPython."""

@@ -21,6 +21,10 @@ class Reader:
         self._polls_to_reset = 0
         self._occupied = False
 
+    def note_reset(self) -> None:
+        """The chip has been reset along with others, so the next poll must set it up."""
+        self._polls_to_reset = 0
+
     def poll(self) -> tuple[str, bytes]:
         """One of the four readings, and the UID, which is empty unless the reading is TAG."""
         due = self._polls_to_reset == 0

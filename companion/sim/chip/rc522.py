@@ -1,9 +1,11 @@
 """An RC522 module from outside: its SPI port, its reset pin, the tags on it, and its faults."""
 
 from collections.abc import Sequence
+from math import inf
 from threading import Lock
 
 from companion.sim.chip import registers as r
+from companion.sim.chip.air import Air
 from companion.sim.chip.clock import ModelClock
 from companion.sim.chip.core import Core
 from companion.sim.chip.field import Field
@@ -28,24 +30,24 @@ class Rc522Model:
         self.version = version
         self.transfer_us = transfer_us
         self.transfers = 0
+        self.latched = False  # a deafness that outlasts a soft reset, and yields only to RST or a power cut
         self._lock = Lock()
         self._field = Field(seed)
+        self.reception = self._field.reception
         self._core = Core(self._field, version)
         self._unplugged: int | None = None
         self._reset_level = True
-        self._silent_until_us = 0
+        self._silent_until_us: float = 0
         self._starting_until_us = 0
 
     def transfer(self, data: Sequence[int]) -> list[int]:
         """One SPI transaction. It takes effect when its time is up."""
         sent = bytes(data)
         with self._lock:
-            self.transfers += 1
-            self.clock.sleep_us(self.transfer_us + EXTRA_BYTE_US * max(0, len(sent) - 2))
-            now_us = self._catch_up()
+            now_us = self._spend(self.transfer_us + EXTRA_BYTE_US * max(0, len(sent) - 2))
             if self._unplugged is not None:
                 return [self._unplugged] * len(sent)
-            if not sent or not self._reset_level or now_us < self._silent_until_us:
+            if not sent or now_us < self._silent_until_us:
                 return [0] * len(sent)
             if sent[0] & READ:
                 # Each byte names a register, whose value comes back during the next.
@@ -54,13 +56,32 @@ class Rc522Model:
                 self._write(_address(sent[0]), value, now_us)
             return [0] * len(sent)
 
+    def read(self, address: int) -> int:
+        """The same as a transfer that reads one register, but cheaper to simulate."""
+        with self._lock:
+            now_us = self._spend(self.transfer_us)
+            if self._unplugged is not None:
+                return self._unplugged
+            return self._read(address, now_us) if now_us >= self._silent_until_us else 0
+
+    def write(self, address: int, value: int) -> None:
+        """The same as a transfer that writes one register."""
+        with self._lock:
+            now_us = self._spend(self.transfer_us)
+            if self._unplugged is None and now_us >= self._silent_until_us:
+                self._write(address, value, now_us)
+
     def set_reset(self, level: bool) -> None:
         """Low powers the chip down. Rising resets it, and it is silent until its crystal has started."""
         with self._lock:
             if bool(level) != self._reset_level:
                 self._reset_level = bool(level)
-                self._reset()
-                self._silent_until_us = self.clock.now_us + CRYSTAL_START_US + START_UP_US
+                self.latched = False
+                if level:
+                    self._silent_until_us = self.clock.now_us + CRYSTAL_START_US + START_UP_US
+                else:
+                    self._silent_until_us = inf
+                    self._reset()
 
     @property
     def field_on(self) -> bool:
@@ -91,6 +112,7 @@ class Rc522Model:
             raise ValueError(f"MISO cannot stick at {stuck_at!r}. Give 0x00, 0xFF, or None to plug the reader in.")
         with self._lock:
             if stuck_at is not None:
+                self.latched = False
                 self._reset()
             self._unplugged = stuck_at
 
@@ -123,6 +145,16 @@ class Rc522Model:
             self._reset()
             self._core.modem.deaf = deaf
 
+    def join(self, air: Air, name: str, x_mm: int, y_mm: int) -> None:
+        """Lie among other readers."""
+        self._field.antenna = air.add(name, x_mm, y_mm)
+
+    def _spend(self, duration_us: int) -> int:
+        self.transfers += 1
+        self.clock.now_us = now_us = self.clock.now_us + duration_us
+        self._core.modem.run_until(now_us)
+        return now_us
+
     def _catch_up(self) -> int:
         now_us = self.clock.now_us
         self._core.modem.run_until(now_us)
@@ -130,7 +162,9 @@ class Rc522Model:
 
     def _reset(self) -> None:
         self._field.switch(False, self._catch_up())
+        deaf = self.latched and self.deaf
         self._core = Core(self._field, self.version)
+        self._core.modem.deaf = deaf
 
     def _read(self, address: int, now_us: int) -> int:
         starting = address == Reg.COMMAND and now_us < self._starting_until_us

@@ -1,0 +1,145 @@
+"""The hub link, a pure state machine: bytes and the time go in, and bytes and readings come out."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from math import inf
+
+from companion.contract.inputs import Attention, Polled
+from companion.contract.names import Place
+from companion.contract.wiring import HubName, Wiring
+from companion.devices.hubs.health import Health
+from companion.devices.hubs.peer import ANSWER_MS, Peer
+from companion.devices.hubs.schedule import Schedule
+from companion.devices.readings import reading_of
+from nfchub.protocol import VERSION, WATCHDOG_MS, Foreign, Greeting, Report
+
+BOOT_MS = 1000  # a Pico that restarts in the middle of a poll leaves that field on until its firmware runs
+HUNG_MS = ANSWER_MS + WATCHDOG_MS + BOOT_MS  # and one that hangs, for this long
+STRANGER_MS = 3000  # a port that has answered nothing for this long is reported
+
+
+@dataclass(slots=True)
+class Lit:
+    """A field that may be on: until its hub says otherwise, or cannot have left it so."""
+
+    place: Place
+    until_ms: int
+
+
+class Link:
+    """After any other call, and at `next_deadline_ms`, call `advance`."""
+
+    def __init__(
+        self, wiring: Wiring, send: Callable[[str, bytes], None], warn: Callable[[str], None], now_ms: int
+    ) -> None:
+        self._wiring, self._send, self._warn = wiring, send, warn
+        self._places = {(socket.hub, socket.port): place for place, socket in wiring.sockets.items()}
+        self._schedule, self._health = Schedule(wiring), Health(wiring, warn, now_ms)
+        self._peers: dict[str, Peer] = {}
+        self._serving: dict[HubName, Peer] = {}
+        self._lit: dict[HubName, Lit] = {}
+        self.next_deadline_ms: float = now_ms
+
+    def opened(self, path: str, now_ms: int) -> None:
+        self._peers[path] = Peer(path, now_ms)
+
+    def closed(self, path: str, now_ms: int) -> None:
+        name = self._peers.pop(path).name
+        if name in self._lit:
+            self._lit[name].until_ms = now_ms + BOOT_MS
+        self._appoint(now_ms)
+
+    def attend(self, attention: Attention) -> bool:
+        """Whether that is news."""
+        return self._schedule.attend(attention)
+
+    def received(self, path: str, data: bytes, now_ms: int) -> list[Polled]:
+        peer, readings = self._peers[path], []
+        for answer in peer.answers(data, now_ms):
+            if not isinstance(answer, Report):
+                self._meet(peer, answer, now_ms)
+            elif peer.name in self._serving:
+                readings.append(self._take(peer.name, answer))
+        return readings
+
+    def advance(self, now_ms: int) -> list[Polled]:
+        """Ask what is due. Returns the faults of hubs that cannot speak for themselves."""
+        for peer in self._peers.values():
+            if self._greeting_ms(peer) <= now_ms:
+                self._greet(peer, now_ms)
+        self._lit = {hub: lit for hub, lit in self._lit.items() if lit.until_ms > now_ms}
+        for place in self._schedule.take(self._free(), [lit.place for lit in self._lit.values()], now_ms):
+            self._poll(place, now_ms)
+        faults = list(self._health.faults(now_ms))
+        for fault in faults:
+            self._schedule.note(fault.place, fault.reading)
+        self.next_deadline_ms = min(
+            self._schedule.next_due_ms(self._free(), now_ms),
+            self._health.next_due_ms(),
+            *[lit.until_ms for lit in self._lit.values()],
+            *map(self._greeting_ms, self._peers.values()),
+        )
+        return faults
+
+    def _free(self) -> list[HubName]:
+        if any(peer.new for peer in self._peers.values()):
+            return []  # it may turn out to have the name of another
+        return [hub for hub, peer in self._serving.items() if peer.asked is None]
+
+    def _greeting_ms(self, peer: Peer) -> float:
+        """A hub in service proves itself by its readings."""
+        return inf if peer.asked is None and peer.name in self._serving else peer.due_ms
+
+    def _greet(self, peer: Peer, now_ms: int) -> None:
+        self._send(peer.path, peer.hello(now_ms))
+        self._appoint(now_ms)
+        if peer.boot is None and now_ms - peer.heard_ms >= STRANGER_MS:
+            self._complain(peer, "does not answer as a hub. Unplug it, or make it one with `companion flash`.")
+
+    def _poll(self, place: Place, now_ms: int) -> None:
+        socket = self._wiring.sockets[place]
+        peer = self._serving[socket.hub]
+        self._lit[socket.hub] = Lit(place, now_ms + HUNG_MS)
+        self._health.expect(socket.hub, now_ms)
+        self._send(peer.path, peer.poll(socket.port, now_ms))
+
+    def _take(self, hub: HubName, report: Report) -> Polled:
+        polled = Polled(self._places[hub, report.port], reading_of(report.kind, report.uid))
+        self._lit.pop(hub, None)
+        self._schedule.note(polled.place, polled.reading)
+        self._health.note(polled)
+        return polled
+
+    def _meet(self, peer: Peer, answer: Greeting | Foreign, now_ms: int) -> None:
+        if isinstance(answer, Foreign):
+            peer.name = None
+            self._complain(peer, f"speaks hub protocol {answer.version}, not {VERSION}. Run `companion flash` on it.")
+        else:
+            if peer.boot not in (None, answer.boot):
+                self._warn(f"Hub {answer.name} has restarted. If it does so again, check its power.")
+            peer.name, peer.boot = answer.name, answer.boot
+        self._appoint(now_ms)
+        if peer.name in self._serving:
+            self._lit.pop(peer.name, None)
+
+    def _appoint(self, now_ms: int) -> None:
+        """Of two hubs with one name neither serves: the wrong one would put cards where they are not."""
+        was, self._serving = self._serving, {}
+        hubs = self._wiring.hubs
+        for peer in self._peers.values():
+            if peer.name is None:
+                continue
+            twins = [other.path for other in self._peers.values() if other.name == peer.name and other is not peer]
+            if peer.name not in hubs:
+                self._complain(peer, f"is hub {peer.name}, which this build lacks. Rename it with `companion flash`.")
+            elif twins:
+                self._complain(peer, f"is hub {peer.name}, and so is {twins[0]}. Rename one with `companion flash`.")
+            else:
+                self._serving[peer.name], peer.complaint = peer, ""
+        for hub in was.keys() - self._serving.keys():
+            self._health.expect(hub, now_ms)
+
+    def _complain(self, peer: Peer, complaint: str) -> None:
+        if complaint != peer.complaint:
+            peer.complaint = complaint
+            self._warn(f"The device on {peer.path} {complaint}")

@@ -1,0 +1,73 @@
+"""The conversation on one serial port: a question at a time, and only its own answer counts."""
+
+from collections.abc import Iterator
+
+from companion.contract.wiring import HubName
+from nfchub.protocol import (
+    FROM_HUB,
+    SEQ_PERIOD,
+    TICKS_PERIOD,
+    Foreign,
+    Greeting,
+    Hello,
+    Lines,
+    Poll,
+    Report,
+    decode,
+    encode,
+)
+
+LEASE_MS = 100  # a hub declines a poll that took longer than this to reach it
+ANSWER_MS = 250  # the lease, and the slowest poll: a lift, then a chip that will not start again
+GREET_EVERY_MS = 1000  # for a hub that answers but cannot be used, in case that changes
+
+
+class Peer:
+    def __init__(self, path: str, now_ms: int) -> None:
+        self.path = path
+        self.name: HubName | None = None  # while it answers
+        self.boot: int | None = None
+        self.new = True  # its first question has been neither answered nor given up on
+        self.asked: Hello | Poll | None = None
+        self.heard_ms = now_ms
+        self.due_ms = now_ms  # when to say hello, unless it is given a poll instead
+        self.complaint = ""
+        self._lines = Lines()
+        self._seq = 0
+        self._ticks = 0
+
+    def hello(self, now_ms: int) -> bytes:
+        if self.asked:
+            self.name, self.new = None, False
+        return self._ask(Hello(self._next_seq()), now_ms)
+
+    def poll(self, port: int, now_ms: int) -> bytes:
+        # The hub's clock is at least this far on, so the lease ends no later than we reckon.
+        by_ticks = (self._ticks + now_ms - self.heard_ms + LEASE_MS) % TICKS_PERIOD
+        return self._ask(Poll(self._next_seq(), self.boot or 0, by_ticks, port), now_ms)
+
+    def answers(self, data: bytes, now_ms: int) -> Iterator[Greeting | Report | Foreign]:
+        for line in self._lines.feed(data):
+            frame = decode(line, FROM_HUB)
+            if isinstance(frame, Greeting | Report | Foreign) and self._is_awaited(frame):
+                self.asked, self.new = None, False
+                self.heard_ms, self.due_ms = now_ms, now_ms + GREET_EVERY_MS
+                if not isinstance(frame, Foreign):
+                    self._ticks = frame.ticks
+                yield frame
+
+    def _is_awaited(self, frame: Greeting | Report | Foreign) -> bool:
+        asked = self.asked
+        if asked is None or frame.seq != asked.seq:
+            return False
+        if isinstance(frame, Report):
+            return isinstance(asked, Poll) and (frame.boot, frame.port) == (asked.boot, asked.port)
+        return True
+
+    def _ask(self, question: Hello | Poll, now_ms: int) -> bytes:
+        self.asked, self.due_ms = question, now_ms + ANSWER_MS
+        return encode(question)
+
+    def _next_seq(self) -> int:
+        self._seq = (self._seq + 1) % SEQ_PERIOD
+        return self._seq

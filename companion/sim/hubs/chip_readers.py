@@ -1,0 +1,141 @@
+"""A whole build's readers on the chip model, for a virtual table."""
+
+from collections import deque
+from collections.abc import Callable, Sequence
+from functools import partial
+from zlib import crc32
+
+from companion.contract.errors import CompanionError
+from companion.contract.inputs import Attention, Polled
+from companion.contract.layout import Layout
+from companion.contract.names import PAD, Place, Uid
+from companion.contract.wiring import HubName, Wiring
+from companion.devices.pad import PAUSE_MS
+from companion.devices.readings import reading_of
+from companion.packs.wiring import load_wiring
+from companion.sim.chip import Air, ModelClock, Rc522Model, TagModel
+from companion.sim.chip.reception import REPORTED_MISS_SHARE
+from companion.sim.hubs import ailments
+from companion.sim.hubs.agenda import Agenda
+from companion.sim.hubs.pico import INTERPRETER_US, PicoModel
+from companion.sim.hubs.usb import Usb
+from companion.sim.readers import Ailment
+from nfchub.rc522 import Rc522
+from nfchub.reader import Reader
+
+PICO_BOOT_US = 600_000  # Assumed: from reset until the firmware runs and the host has its port open
+WARNINGS_KEPT = 100
+
+
+class ChipReaders:
+    """A poll is simulated whole as it starts, so what hands do during one shows only in the next."""
+
+    def __init__(
+        self, layout: Layout, wiring: Wiring | None = None, *, seed: int = 0, interpreter_us: int = INTERPRETER_US
+    ) -> None:
+        self.wiring = wiring or load_wiring(layout)
+        self.air = Air()
+        self.warnings: deque[str] = deque(maxlen=WARNINGS_KEPT)  # what the daemon would log
+        self.picos = {hub: PicoModel(hub, self._seeds(hub, seed), interpreter_us) for hub in self.wiring.hubs}
+        self.chips = {place: self.picos[at.hub].chips[at.port] for place, at in self.wiring.sockets.items()}
+        self.chips[PAD] = Rc522Model(ModelClock(), seed=seed)
+        for place, chip in self.chips.items():
+            chip.join(self.air, place, layout.spots[place].x_mm, layout.spots[place].y_mm)
+            chip.reception.miss_share = REPORTED_MISS_SHARE
+        self.usb: Usb | None = None
+        self._agenda = Agenda()
+        self._unplugged: set[HubName] = set()
+        self._readings: deque[Polled] = deque()
+        self._stirred = False  # the link has had news since it last advanced
+
+    def power_on(self, now_ms: int) -> None:
+        """A Pi takes far longer to start than a Pico, so the hubs are up already."""
+        self._agenda.reach(1000 * now_ms)
+        self.usb = Usb(self.wiring, self.picos, self._agenda, self._deliver, self.warnings.append)
+        for hub in self.picos:
+            self._boot(hub)
+        pad = self.chips[PAD]
+        self._poll_pad(Reader(Rc522(pad, pad.clock.sleep_us, self._reset_pad)))
+
+    def power_off(self) -> None:
+        self.usb = None
+        self._agenda.clear()
+        self._readings.clear()
+        for pico in self.picos.values():
+            pico.halt(self._agenda.now_us, powered=False)
+
+    def lay(self, place: Place, uids: Sequence[Uid], now_ms: int) -> None:
+        self.chips[place].clear()
+        for uid in uids:
+            self.chips[place].place(TagModel(bytes.fromhex(uid)))
+
+    def afflict(self, place: Place, ailment: Ailment | None, now_ms: int) -> None:
+        ailments.afflict(self.chips[place], ailment, now_ms)
+
+    def unplug(self, hub: HubName, now_ms: int) -> None:
+        """Its readers lose their power with it."""
+        self._halt(hub, now_ms, powered=False)
+        self._unplugged.add(hub)
+
+    def replug(self, hub: HubName, now_ms: int) -> None:
+        self._unplugged.discard(hub)
+        self.reboot(hub, now_ms)
+
+    def reboot(self, hub: HubName, now_ms: int, ticks_ms: int = 0) -> None:
+        """`ticks_ms` is where its clock starts."""
+        self._halt(hub, now_ms, powered=True)
+        if self.usb:
+            self._agenda.at(self._agenda.now_us + PICO_BOOT_US, partial(self._boot, hub, ticks_ms))
+
+    def next_poll(self, until_ms: int, attention: Callable[[], Attention]) -> tuple[int, Polled] | None:
+        if self.usb is None:
+            return None
+        agenda, link = self._agenda, self.usb.link
+        if not self._readings and self.picos:
+            self._stirred |= link.attend(attention())
+        while not self._readings:
+            link_us = agenda.now_us if self._stirred else 1000 * link.next_deadline_ms
+            if min(link_us, agenda.next_us) > 1000 * until_ms:
+                agenda.reach(1000 * until_ms)
+                return None
+            if agenda.next_us <= link_us:
+                agenda.run_next()
+            else:
+                agenda.reach(int(link_us))
+                self._stirred = False
+                self._readings += link.advance(agenda.now_us // 1000)
+        return -(-agenda.now_us // 1000), self._readings.popleft()
+
+    def _seeds(self, hub: HubName, seed: int) -> dict[int, int]:
+        return {self.wiring.sockets[place].port: crc32(place.encode()) + seed for place in self.wiring.places_on(hub)}
+
+    def _deliver(self, readings: list[Polled]) -> None:
+        self._readings += readings
+        self._stirred = True
+
+    def _boot(self, hub: HubName, ticks_ms: int = 0) -> None:
+        if self.usb and hub not in self._unplugged:
+            self.usb.detach(hub)
+            self.picos[hub].boot(self._agenda.now_us, ticks_ms)
+            self.usb.attach(hub)
+            self._stirred = True
+
+    def _halt(self, hub: HubName, now_ms: int, powered: bool) -> None:
+        if hub not in self.picos:
+            raise CompanionError(f"This build has no hub {hub}. Its hubs are: {', '.join(self.picos) or 'none'}.")
+        self._agenda.reach(1000 * now_ms)
+        self.picos[hub].halt(self._agenda.now_us, powered)
+        if self.usb:
+            self.usb.detach(hub)
+            self._stirred = True
+
+    def _poll_pad(self, reader: Reader) -> None:
+        clock = self.chips[PAD].clock
+        clock.now_us = max(clock.now_us, self._agenda.now_us)
+        polled = Polled(PAD, reading_of(*reader.poll()))
+        self._agenda.at(clock.now_us, partial(self._readings.append, polled))
+        self._agenda.at(clock.now_us + 1000 * PAUSE_MS, partial(self._poll_pad, reader))
+
+    def _reset_pad(self) -> None:
+        self.chips[PAD].set_reset(False)
+        self.chips[PAD].set_reset(True)

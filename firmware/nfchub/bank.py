@@ -1,0 +1,64 @@
+"""A hub's twelve readers, which share one reset wire."""
+
+from nfchub.protocol import PORTS, TICKS_PERIOD
+from nfchub.rc522 import Rc522
+from nfchub.reader import Reader
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Protocol
+
+    from nfchub.rc522 import Bus
+
+    class Board(Protocol):
+        """What the firmware needs of a Pico, or of a model of one."""
+
+        def bus(self, port: int) -> Bus: ...
+        def route(self, port: int) -> None: ...
+        def set_reset(self, level: bool) -> None: ...
+        def sleep_us(self, duration_us: int) -> None: ...
+        def ticks_ms(self) -> int: ...
+        def receive(self) -> bytes: ...
+        def send(self, data: bytes) -> None: ...
+        def start_watchdog(self, timeout_ms: int) -> None: ...
+        def feed_watchdog(self) -> None: ...
+
+
+# A deaf chip looks like an empty place, so this bounds how long it ignores a card. Setting a chip up again takes 1 ms.
+RESET_EVERY_MS = 500
+_RESET_PULSE_US = 100  # the chip needs 0.1 us; the rest is for twelve long wires
+
+
+class Bank:
+    """A poll ends with its field off, so only one is ever on."""
+
+    def __init__(self, board: "Board") -> None:
+        self._board = board
+        self._readers = {port: self._reader(port) for port in range(1, PORTS + 1)}
+        self._blank: set[int] = set()  # reset, and not set up since
+        self._reset_ticks = 0
+        self._reset_all()  # the Pico may have restarted in the middle of a poll, and left that field on
+
+    def poll(self, port: int) -> tuple[str, bytes]:
+        if (self._board.ticks_ms() - self._reset_ticks) % TICKS_PERIOD >= RESET_EVERY_MS:
+            self._reset_all()
+        self._board.route(port)
+        if port in self._blank:
+            self._readers[port].note_reset()
+        return self._readers[port].poll()
+
+    def _reader(self, port: int) -> Reader:
+        return Reader(Rc522(self._board.bus(port), self._board.sleep_us, lambda: self._reset_for(port)))
+
+    def _reset_for(self, port: int) -> None:
+        """A chip that is blank already needs no pulse, or each would undo the set-up of the rest for ever."""
+        if port not in self._blank:
+            self._reset_all()
+        self._blank.remove(port)
+
+    def _reset_all(self) -> None:
+        self._board.set_reset(False)
+        self._board.sleep_us(_RESET_PULSE_US)
+        self._board.set_reset(True)
+        self._blank = set(self._readers)
+        self._reset_ticks = self._board.ticks_ms()

@@ -1,0 +1,101 @@
+"""The hub on a Raspberry Pi Pico. This is the only file that knows `machine`."""
+
+import os
+import select
+import sys
+import time
+
+import machine
+
+from nfchub import pins
+from nfchub.hub import Hub
+from nfchub.protocol import BOOT_IDS, LONGEST_LINE, TICKS_PERIOD
+
+_SPI_HZ = 1_000_000  # the most that half a metre of loose wire carries
+_READ = 0x80
+_IDLE_WAIT_MS = 100  # for a command, before the watchdog is fed again
+_RESTART_AFTER_MS = 30_000  # after an interruption: time enough to copy the firmware
+
+
+class SpiBus:
+    """One reader's registers. The buffers are kept, so that a poll leaves little garbage to collect."""
+
+    def __init__(self, spi: "machine.SPI", select_pin: int) -> None:
+        self._spi = spi
+        self._select = machine.Pin(select_pin, machine.Pin.OUT, value=1)
+        self._out, self._in = bytearray(2), bytearray(2)
+
+    def read(self, reg: int) -> int:
+        self._transfer(_READ | reg << 1, 0)
+        return self._in[1]
+
+    def write(self, reg: int, value: int) -> None:
+        self._transfer(reg << 1, value)
+
+    def _transfer(self, address: int, value: int) -> None:
+        self._out[0], self._out[1] = address, value
+        self._select.value(0)
+        self._spi.write_readinto(self._out, self._in)
+        self._select.value(1)
+
+
+class Pico:
+    def __init__(self) -> None:
+        pin = machine.Pin
+        self._reset = pin(pins.RESET, pin.OUT, value=0)
+        self._mux = [pin(number, pin.OUT, value=0) for number in pins.MUX]
+        spi = machine.SPI(0, baudrate=_SPI_HZ, sck=pin(pins.SCK), mosi=pin(pins.MOSI), miso=pin(pins.MISO))
+        self._buses = [SpiBus(spi, number) for number in pins.SELECTS]
+        self._watchdog: machine.WDT | None = None
+        self._input = select.poll()
+        self._input.register(sys.stdin, select.POLLIN)
+
+    def bus(self, port: int) -> SpiBus:
+        return self._buses[port - 1]
+
+    def route(self, port: int) -> None:
+        for bit, pin in enumerate(self._mux):
+            pin.value(port - 1 >> bit & 1)
+
+    def set_reset(self, level: bool) -> None:
+        self._reset.value(level)
+
+    def sleep_us(self, duration_us: int) -> None:
+        time.sleep_us(duration_us)
+
+    def ticks_ms(self) -> int:
+        ticks: int = time.ticks_ms()  # type: ignore[assignment]  # the stubs hide that it is a number
+        return ticks % TICKS_PERIOD  # other ports wrap later
+
+    def receive(self) -> bytes:
+        """A byte at a time, since a longer read would block; and only so many, so that a flood cannot starve us."""
+        data, wait_ms = bytearray(), _IDLE_WAIT_MS
+        for _ in range(LONGEST_LINE):
+            if not self._input.poll(wait_ms):
+                break
+            data.extend(sys.stdin.buffer.read(1))
+            wait_ms = 0
+        return bytes(data)
+
+    def send(self, data: bytes) -> None:
+        sys.stdout.buffer.write(data)
+
+    def start_watchdog(self, timeout_ms: int) -> None:
+        self._watchdog = machine.WDT(timeout=timeout_ms)
+
+    def feed_watchdog(self) -> None:
+        if self._watchdog:
+            self._watchdog.feed()
+
+
+def main(name: str) -> None:
+    """Called by the main.py that `companion flash` writes, which is where a hub keeps its name."""
+    board = Pico()
+    try:
+        hub = Hub(board, name, int.from_bytes(os.urandom(4), "big") % BOOT_IDS)
+        while True:
+            hub.step()
+    finally:
+        # Byte 0x03 ends the program, whether mpremote sent it or it was junk. Only mpremote will restart the hub.
+        board.set_reset(False)
+        machine.Timer(-1, mode=machine.Timer.ONE_SHOT, period=_RESTART_AFTER_MS, callback=lambda _: machine.reset())

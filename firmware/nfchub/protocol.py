@@ -1,0 +1,160 @@
+"""The lines that a host and a hub exchange, for both ends. docs/hubs.md is the specification."""
+
+from binascii import crc32, hexlify, unhexlify
+
+from nfchub.reader import EMPTY, FAULT, TAG, UNREADABLE
+
+VERSION = 1
+PORTS = 12  # readers on a hub, numbered from 1
+SEQ_PERIOD = 1 << 16
+TICKS_PERIOD = 1 << 30  # where a Pico's millisecond clock wraps
+BOOT_IDS = 1 << 24
+LONGEST_LINE = 96  # the longest frame has 70 bytes
+WATCHDOG_MS = 2000  # a hub that hangs restarts after this long; four times the longest stall of a USB write
+
+FROM_HOST, FROM_HUB = "?", "!"  # so that an echo is never taken for the other end
+_CHECK_LENGTH = 9  # a star and eight hexadecimal digits
+_UID_LENGTHS = (4, 7, 10)
+_LONGEST_NAME = 16
+_NAME_LETTERS = "abcdefghijklmnopqrstuvwxyz0123456789-"
+
+
+class Hello:
+    """Host: who are you?"""
+
+    def __init__(self, seq: int) -> None:
+        self.seq = seq
+
+    def text(self) -> str:
+        return f"{FROM_HOST}{VERSION} {self.seq} hello"
+
+
+class Poll:
+    """Host: look at one reader, if you are still on this boot and your clock has not passed `by_ticks`."""
+
+    def __init__(self, seq: int, boot: int, by_ticks: int, port: int) -> None:
+        self.seq, self.boot, self.by_ticks, self.port = seq, boot, by_ticks, port
+
+    def text(self) -> str:
+        return f"{FROM_HOST}{VERSION} {self.seq} poll {self.boot} {self.by_ticks} {self.port}"
+
+
+class Greeting:
+    """Hub: this is who I am, and no field is on. It also declines a poll."""
+
+    def __init__(self, seq: int, boot: int, ticks: int, name: str) -> None:
+        self.seq, self.boot, self.ticks, self.name = seq, boot, ticks, name
+
+    def text(self) -> str:
+        return f"{FROM_HUB}{VERSION} {self.seq} hub {self.boot} {self.ticks} {self.name}"
+
+
+class Report:
+    """Hub: this is what the reader saw, and its field is off again."""
+
+    def __init__(self, seq: int, boot: int, ticks: int, port: int, kind: str, uid: bytes) -> None:
+        self.seq, self.boot, self.ticks, self.port, self.kind, self.uid = seq, boot, ticks, port, kind, uid
+
+    def text(self) -> str:
+        seen = self.kind + " " + hexlify(self.uid).decode() if self.uid else self.kind
+        return f"{FROM_HUB}{VERSION} {self.seq} read {self.boot} {self.ticks} {self.port} {seen}"
+
+
+class Foreign:
+    """A sound frame of another version, of which only the beginning can be understood."""
+
+    def __init__(self, version: int, seq: int) -> None:
+        self.version, self.seq = version, seq
+
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    Frame = Hello | Poll | Greeting | Report
+
+
+def encode(frame: "Frame") -> bytes:
+    """The line end in front cuts off whatever junk came before."""
+    body = frame.text().encode()
+    return b"\n" + body + _check(body) + b"\n"
+
+
+def decode(line: bytes, sender: str) -> "Frame | Foreign | None":
+    """None for anything but a sound frame from that end."""
+    body = line[:-_CHECK_LENGTH]
+    if line[-_CHECK_LENGTH:] != _check(body):
+        return None
+    try:
+        words = body.decode().split(" ")
+        if words[0][:1] != sender:
+            return None
+        version, seq = _number(words[0][1:], SEQ_PERIOD), _number(words[1], SEQ_PERIOD)
+        if version != VERSION:
+            return Foreign(version, seq)
+        return (_command if sender == FROM_HOST else _answer)(seq, words[2], words[3:])
+    except (ValueError, IndexError):
+        return None
+
+
+def is_name(word: str) -> bool:
+    return 0 < len(word) <= _LONGEST_NAME and all(letter in _NAME_LETTERS for letter in word)
+
+
+def is_after(one: int, other: int, period: int) -> bool:
+    """For counters that wrap."""
+    return 0 < (one - other) % period < period // 2
+
+
+class Lines:
+    """Whole lines from bytes that come in any pieces, in bounded memory."""
+
+    def __init__(self) -> None:
+        self._rest = b""
+
+    def feed(self, data: bytes) -> list[bytes]:
+        lines = (self._rest + data).replace(b"\r", b"\n").split(b"\n")
+        self._rest = lines.pop()[: LONGEST_LINE + 1]  # enough to know, at its end, that it was too long
+        return [line for line in lines if 0 < len(line) <= LONGEST_LINE]
+
+
+def _check(body: bytes) -> bytes:
+    return f"*{crc32(body):08x}".encode()
+
+
+def _number(word: str, limit: int) -> int:
+    number = int(word)
+    if not 0 <= number < limit or str(number) != word:
+        raise ValueError
+    return number
+
+
+def _command(seq: int, verb: str, words: list[str]) -> "Frame":
+    if verb == "hello" and not words:
+        return Hello(seq)
+    if verb == "poll" and len(words) == 3:
+        return Poll(seq, _number(words[0], BOOT_IDS), _number(words[1], TICKS_PERIOD), _port(words[2]))
+    raise ValueError
+
+
+def _answer(seq: int, verb: str, words: list[str]) -> "Frame":
+    boot, ticks = _number(words[0], BOOT_IDS), _number(words[1], TICKS_PERIOD)
+    if verb == "hub" and len(words) == 3 and is_name(words[2]):
+        return Greeting(seq, boot, ticks, words[2])
+    if verb == "read":
+        return Report(seq, boot, ticks, _port(words[2]), words[3], _uid(words[3], words[4:]))
+    raise ValueError
+
+
+def _port(word: str) -> int:
+    port = _number(word, PORTS + 1)
+    if not port:
+        raise ValueError
+    return port
+
+
+def _uid(kind: str, words: list[str]) -> bytes:
+    if kind in (EMPTY, UNREADABLE, FAULT) and not words:
+        return b""
+    uid = unhexlify(words[0])
+    if kind != TAG or len(words) != 1 or len(uid) not in _UID_LENGTHS:
+        raise ValueError
+    return uid
