@@ -5,7 +5,7 @@ PIP := $(BIN)/python -m pip install --quiet --disable-pip-version-check -c const
 .PHONY: demo test lint
 
 demo: .venv/.product
-	$(BIN)/companion play tests/scripts/basic-whole-game.table
+	$(BIN)/companion demo
 
 test: .venv/.tools
 	$(BIN)/pytest -n auto

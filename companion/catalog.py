@@ -17,4 +17,5 @@ def shipped_boxes() -> tuple[Box, ...]:
 
 def _box(package: str) -> Box:
     folder = files(package)
-    return Box(import_module(package).TITLE, load_pack(folder / "pack"), load_words(folder / "words.toml"))
+    words = load_words(folder / "words.toml") | load_words(folder / "page-words.toml")
+    return Box(import_module(package).TITLE, load_pack(folder / "pack"), words)

@@ -1,11 +1,12 @@
 """The whole device as one synchronous object: it routes an input, commits, and only then publishes."""
 
 import logging
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import asdict, dataclass
 from importlib.resources import files
 from typing import Any
 
+from companion.contract.game import Box
 from companion.contract.inputs import Attention, Input, Pressed
 from companion.contract.journal import Acted, Effects, Fouled
 from companion.contract.names import Place, Sound
@@ -92,7 +93,11 @@ def _snapshot(device: Device, effects: Effects) -> Snapshot:
     )
 
 
+def words_for(boxes: Iterable[Box]) -> Words:
+    common = [load_words(files("companion.screens") / name) for name in ("words.toml", "page-words.toml")]
+    return Words([*common, *(box.words for box in boxes)])
+
+
 def painter_for(kit: Kit) -> Painter:
     """Drawing is left to whoever takes the snapshots, who may skip it or do it in another thread."""
-    common = load_words(files("companion.screens") / "words.toml")
-    return Painter(Words([common, *(box.words for box in kit.boxes)]), kit.layout)
+    return Painter(words_for(kit.boxes), kit.layout)

@@ -6,9 +6,11 @@ from typing import Any, Protocol, TypeVar
 
 from companion.contract.events import Event, Intent, Refusal, Ruling
 from companion.contract.inputs import Fault, Unreadable
+from companion.contract.layout import Layout
 from companion.contract.names import Card, Place, Seat
 from companion.contract.pack import Pack
 from companion.contract.prompt import Choice, Icon, Message, Part, Prompt
+from companion.contract.props import Props
 from companion.contract.script import ScriptWords
 
 
@@ -139,6 +141,8 @@ class Title(Protocol):
     def open(self, pack: Pack, setup: Setup) -> AnyGame: ...
 
     def script_words(self) -> ScriptWords: ...
+
+    def props(self, pack: Pack, layout: Layout) -> Props: ...
 
 
 @dataclass(frozen=True)

@@ -24,10 +24,14 @@ def load_words(file: Traversable) -> dict[str, str]:
     return dict(_flatten(_toml(file), ""))
 
 
+def builds() -> list[str]:
+    return list(_toml(files("companion.table") / "layout.toml")["builds"])
+
+
 def load_layout(build: str) -> Layout:
     layout = _toml(files("companion.table") / "layout.toml")
     if build not in layout["builds"]:
-        raise CompanionError(f"This version has no build called {build!r}. Use {' or '.join(layout['builds'])}.")
+        raise CompanionError(f"This version has no build called {build!r}. Use one of: {', '.join(layout['builds'])}.")
     spots = {place: Spot(x, y, kind_of(place) in layout["slots"]) for place, (x, y) in layout["places"].items()}
     return Layout(build, spots, frozenset(place for place in spots if kind_of(place) in layout["builds"][build]))
 

@@ -16,7 +16,12 @@ BOOT_MS = 1000
 class TableHands:
     def __init__(self, table: VirtualTable) -> None:
         self._table = table
-        self.put, self.wait = table.put, table.wait
+
+    def put(self, card: Card, place: Place) -> None:
+        self._table.put(card, place)
+
+    def wait(self, duration_ms: int) -> None:
+        self._table.wait(duration_ms)
 
     def senses(self, place: Place) -> bool:
         return place in self._table.kit.layout.wired

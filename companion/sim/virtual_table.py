@@ -6,7 +6,7 @@ from hashlib import sha256
 from pathlib import Path
 
 from companion.contract.game import Box
-from companion.contract.inputs import Pressed, Tick
+from companion.contract.inputs import Pressed, Reading, Tick
 from companion.contract.journal import Tagged
 from companion.contract.names import Button, Card, Place, Uid
 from companion.modes.mode import Kit
@@ -35,6 +35,7 @@ class VirtualTable:
         self.kit = kit
         self.now_ms = 0
         self.lying: dict[Card, Place] = {}  # a card that is not here is in a hand
+        self.readings: dict[Place, Reading] = {}  # each reader's latest
         self.readers = readers or SlotReaders(kit.layout)
         self.station: Station | None = None
         self.snapshot: Snapshot | None = None
@@ -75,6 +76,7 @@ class VirtualTable:
             due_ms = end_ms + 1 if deadline_ms is None else max(deadline_ms, self.now_ms)
             if poll := self.readers.next_poll(min(due_ms, end_ms), station.attention):
                 self.now_ms = max(self.now_ms, poll[0])
+                self.readings[poll[1].place] = poll[1].reading
                 station.handle(poll[1], self.now_ms)
             elif due_ms <= end_ms:
                 self.now_ms = due_ms

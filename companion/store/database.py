@@ -29,6 +29,10 @@ class StoreError(CompanionError):
     pass
 
 
+class StoreInUseError(StoreError):
+    pass
+
+
 class Store:
     def __init__(self, database: sqlite3.Connection, path: Path) -> None:
         self._database, self._path = database, path
@@ -76,34 +80,35 @@ class Store:
 @contextmanager
 def open_store(path: Path) -> Iterator[Store]:
     """Open or create the store. A file that is not a sound store of this version is left as it is."""
-    with ExitStack() as stack:
+    path = path.resolve()
+    if path.is_dir():
+        raise StoreError(f"The store {path} is a folder. Name a file in it, such as {path / 'companion.db'}.")
+    with locked(path), ExitStack() as stack:
         try:
-            path = path.resolve()
-            _lock(path, stack)
             is_new = not path.exists() or _inspect(path)
             database = stack.enter_context(closing(sqlite3.connect(path)))
             database.execute("PRAGMA journal_mode = WAL")
             database.execute("PRAGMA synchronous = FULL")
             if is_new:
                 database.executescript(SCHEMA)
-        except OSError as error:
-            raise StoreError(
-                f"Cannot open the store {path}: {error.strerror}. Check who may write there, or {ELSEWHERE}."
-            ) from error
         except sqlite3.Error as error:
             raise _unreadable(path, error) from error
         yield Store(database, path)
 
 
-def _lock(path: Path, stack: ExitStack) -> None:
-    if path.is_dir():
-        raise StoreError(f"The store {path} is a folder. Name a file in it, such as {path / 'companion.db'}.")
-    path.parent.mkdir(parents=True, exist_ok=True)
-    lock = stack.enter_context(path.with_name(f"{path.name}.lock").open("a"))
-    try:
-        fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
-    except BlockingIOError:
-        raise StoreError(f"Another companion is using the store {path}. Stop that one, or {ELSEWHERE}.") from None
+@contextmanager
+def locked(path: Path) -> Iterator[None]:
+    """Keep other processes off this path. The lock ends with the process, however that ends."""
+    with ExitStack() as stack:
+        try:
+            path.parent.mkdir(parents=True, exist_ok=True)
+            lock = stack.enter_context(path.with_name(f"{path.name}.lock").open("a"))
+            fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
+        except BlockingIOError:
+            raise StoreInUseError(f"Another companion is using the store {path}. Stop it, or {ELSEWHERE}.") from None
+        except OSError as error:
+            raise StoreError(f"Cannot open the store {path}: {error.strerror}. Check who may write there.") from error
+        yield
 
 
 def _inspect(path: Path) -> bool:

@@ -23,8 +23,15 @@ def test_every_message_is_met_in_use_and_fits_whichever_seat_it_addresses(paint)
         for seat in range(1, 5) if screen.prompt.seat else [None]:
             frame = paint(replace(screen, prompt=replace(screen.prompt, seat=seat)))
             assert frame.fits, frame.text
-    written = {*load_words(files("companion.screens") / "words.toml"), *BOX.words}
-    assert written - set(gallery.messages_in(tuple(screens))) <= {"seat.4"}  # drawn from the seat's number
+    written = {
+        *load_words(files("companion.screens") / "words.toml"),
+        *load_words(files("companion.games.rare_species") / "words.toml"),
+    }
+    assert written - set(gallery.messages_in(tuple(screens))) <= {
+        "seat.4",
+        "place.track",
+        "place.corner",
+    }  # like their neighbours
 
 
 def test_words_that_run_out_of_room_are_noticed(paint):

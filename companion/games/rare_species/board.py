@@ -10,6 +10,9 @@ FEMALES: dict[Card, Species] = {f"female-{species}": species for species in SPEC
 GREENS: tuple[Place, ...] = tuple(f"green-{space}" for space in SPACES)
 MIDDLE = Zone("yellow", tuple(f"yellow-{number}" for number in SPECIES))
 PARK = Zone("park", icon=Icon.PARK)
+TRACK: tuple[Place, ...] = tuple(f"track-{space}" for space in SPACES)
+SEATS = range(1, max(FIRST_SPACES) + 1)
+CORNERS: tuple[Place, ...] = tuple(f"corner-{number}" for number in SEATS)
 SPACES_A_SIDE = 3
 
 
@@ -21,12 +24,20 @@ def female(species: Species) -> Card:
     return f"female-{species}"
 
 
+def pawn(seat: Seat) -> Card:
+    return f"pawn-{seat}"
+
+
+def park(seat: Seat) -> Place:
+    return f"park-{seat}"
+
+
 def cages(seat: Seat) -> Zone:
     return Zone(f"cage-{seat}", tuple(f"cage-{seat}-{number}" for number in range(1, CAGES + 1)), Icon.CAGE)
 
 
 def corner(seat: Seat, players: int) -> Place:
-    return f"corner-{FIRST_SPACES[players][seat - 1] // SPACES_A_SIDE + 1}"
+    return CORNERS[FIRST_SPACES[players][seat - 1] // SPACES_A_SIDE]
 
 
 def on_tray(scene: Scene) -> bool:

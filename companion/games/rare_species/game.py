@@ -12,6 +12,7 @@ from companion.games.rare_species import board, gestures, prompts, rules
 from companion.games.rare_species.memory import Memory, Reaction
 from companion.games.rare_species.notices import word
 from companion.games.rare_species.pack import read_animals
+from companion.games.rare_species.props import RareSpeciesProps
 from companion.games.rare_species.rules import State, Step
 from companion.games.rare_species.script import Words
 from companion.games.rare_species.view import View, view
@@ -61,6 +62,7 @@ class RareSpecies:
     )
     open = RareSpeciesGame
     script_words = Words
+    props = RareSpeciesProps
 
     def faces(self, pack: Pack) -> Sequence[Face]:
         sexes = (("male", board.male, Icon.MALE), ("female", board.female, Icon.FEMALE))

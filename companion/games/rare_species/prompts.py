@@ -80,8 +80,8 @@ def _roll(view: View) -> Prompt:
 def _try(view: View) -> Prompt:
     assert view.sought
     art, name = Art(view.sought.picture), verbatim(view.sought.name)
-    if view.moving:
-        return Prompt(word("move", number=view.moving), (Die(view.moving), Icon.HOP, art, name), view.turn, firm=True)
+    if view.moving and view.rolled:
+        return Prompt(word("move", number=view.rolled), (Die(view.rolled), Icon.HOP, art, name), view.turn, firm=True)
     return Prompt(word("try-own" if view.mover.caged == CAGES else "try"), (art, name, Icon.TAP), view.turn)
 
 

@@ -19,19 +19,23 @@ class Words:
         self.steps = {"roll": _roll}
 
     def start(self, hands: Hands) -> None:
-        for species, green in zip(self._order["males"], GREENS, strict=True):
-            if not hands.senses(green):
-                hands.tap(male(species), TAP_MS)
-            hands.put(male(species), green)
-        for species, yellow in zip(self._order["females"], MIDDLE.places, strict=True):
-            hands.put(female(species), yellow)
-        hands.wait(SETTLE_MS)
-        hands.choose("begin")
+        lay_out(hands, self._order["males"], self._order["females"])
 
     def _set_order(self, name: str, words: Sequence[str]) -> None:
         if sorted(words) != sorted(map(str, SPECIES)):
             raise CompanionError(f"`{name}` needs each of the numbers 1 to {len(SPECIES)} once, with spaces between.")
         self._order[name] = [int(word) for word in words]
+
+
+def lay_out(hands: Hands, males: Sequence[int], females: Sequence[int]) -> None:
+    for species, green in zip(males, GREENS, strict=True):
+        if not hands.senses(green):
+            hands.tap(male(species), TAP_MS)
+        hands.put(male(species), green)
+    for species, yellow in zip(females, MIDDLE.places, strict=True):
+        hands.put(female(species), yellow)
+    hands.wait(SETTLE_MS)
+    hands.choose("begin")
 
 
 def _roll(hands: Hands, words: Sequence[str]) -> None:

@@ -50,7 +50,8 @@ class View:
     real_die: bool
     need: Need | None
     sought: Animal | None
-    moving: int | None  # the roll, while the pawn is being moved
+    rolled: int | None  # the latest roll, if its number is known
+    moving: bool  # the pawn is still being moved by it
     verdict: Shown | None
     skipped: tuple[Seat, ...]
     winners: tuple[Seat, ...]
@@ -80,7 +81,8 @@ def view(animals: Mapping[Species, Animal], real_die: bool, state: State, memory
         real_die=real_die,
         need=next_need(state, scene) if state.step is Step.DEAL else None,
         sought=animals[state.sought] if state.sought else None,
-        moving=memory.number if moving else None,
+        rolled=memory.number,
+        moving=moving,
         verdict=_shown(animals, state, memory.verdict, scene) if memory.verdict else None,
         skipped=memory.skipped,
         winners=tuple(state.winners),

@@ -1,0 +1,48 @@
+"""`companion demo`: a virtual table in the browser."""
+
+from argparse import ArgumentParser, Namespace
+from collections.abc import Callable
+from contextlib import ExitStack, closing, suppress
+from itertools import count
+from pathlib import Path
+from random import SystemRandom
+
+from platformdirs import user_data_path
+
+from companion.catalog import shipped_boxes
+from companion.store.database import StoreInUseError, locked
+
+PORT = 8412
+
+
+def add_to(add_parser: Callable[..., ArgumentParser]) -> None:
+    parser = add_parser("demo", help="play on a virtual table, in your browser", description=__doc__)
+    parser.add_argument("--port", type=int, default=PORT, metavar="N", help="0 takes any free one (%(default)s)")
+    parser.set_defaults(main=main)
+
+
+def main(args: Namespace) -> int:
+    # The web libraries are slow to import, and other commands should not wait for them.
+    from companion.sim.demo.app import Demo
+    from companion.sim.demo.doors import doors_for
+    from companion.web.server import listen, server_for
+
+    with ExitStack() as stack:
+        listener = stack.enter_context(listen(args.port))
+        demo = stack.enter_context(closing(Demo(doors_for(shipped_boxes()), _free_folder(stack), SystemRandom())))
+        server = server_for(demo.app())
+        demo.is_stopping = lambda: server.should_exit
+        print("The virtual table is at http://{}:{}/ (Ctrl-C stops it)".format(*listener.getsockname()), flush=True)
+        with suppress(KeyboardInterrupt):
+            server.run([listener])
+    return 0
+
+
+def _free_folder(stack: ExitStack) -> Path:
+    """Apart from any real table's store, and from any other demo that is running."""
+    for number in count(1):
+        folder = user_data_path("companion") / "demo" / str(number)
+        with suppress(StoreInUseError):
+            stack.enter_context(locked(folder / "demo"))
+            break
+    return folder

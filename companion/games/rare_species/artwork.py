@@ -1,0 +1,143 @@
+"""The board, the parks, the cards and the pawns, in our own design."""
+
+from collections.abc import Iterator
+
+from companion.contract.drawing import (
+    SEAT_COLOURS,
+    Disc,
+    Drawing,
+    Ink,
+    Label,
+    Line,
+    Picture,
+    Point,
+    Rect,
+    Shape,
+    seat_mark,
+)
+from companion.contract.layout import Layout
+from companion.contract.names import Place, Seat
+from companion.contract.prompt import seat_name, verbatim
+from companion.games.rare_species.board import CORNERS, GREENS, MIDDLE, SEATS, TRACK, cages
+from companion.games.rare_species.pack import Animal
+
+CARD_MM = 52
+SQUARE_MM = 57
+SPACE_MM = 40
+PARK_MM = (84, 180)
+PARK_OFFSET_MM = 77  # from its cages, outwards
+
+INK, PAPER = "#2b2a26", "#fffaf0"
+MALE_BLUE, FEMALE_PINK = "#3f7fd1", "#dd5f92"
+TREE, PALM, HERB, FLOWER = "1F333", "1F334", "1F33F", "1F33A"
+
+
+def middle_of(layout: Layout, place: Place) -> Point:
+    return layout.spots[place].x_mm, layout.spots[place].y_mm
+
+
+def park_middle(layout: Layout, seat: Seat) -> Point:
+    x, y = middle_of(layout, cages(seat).places[1])
+    return x + PARK_OFFSET_MM * _outwards(x), y
+
+
+def board(layout: Layout) -> Drawing:
+    return (*_track(layout), *_squares(layout), *(shape for seat in SEATS for shape in _park(layout, seat)))
+
+
+def _track(layout: Layout) -> Iterator[Shape]:
+    width, height = (2 * max(abs(middle_of(layout, space)[axis]) for space in TRACK) for axis in (0, 1))
+    yield Rect((0, 0), (width + 46, height + 50), Ink("#f3e7c6", "#d9c596", 2), 22)
+    yield Rect((0, 0), (width, height), Ink("#cfe0a4", "#9a6b3f", 32), 100)
+    yield Rect((0, 0), (width, height), Ink(None, "#d9b98c", 1.6, dash_mm=5), 100)
+    for space in TRACK:
+        yield Disc(middle_of(layout, space), SPACE_MM / 2, Ink("#f6e9cf", "#7a5230", 2))
+    for corner, plant in zip(CORNERS, (PALM, TREE, PALM, TREE), strict=True):
+        x, y = middle_of(layout, corner)
+        yield Disc((x, y), 13, Ink("#7a5230", "#d9b98c", 1.6))
+        yield Picture((x * 0.78, y * 0.71), plant, 58)
+        yield Picture((x * 1.15, y * 1.19), FLOWER if plant == TREE else HERB, 36)
+    for across in (-45, 45):  # the way round
+        for side in (-1, 1):
+            x, y = across, side * height / 2
+            arrow = ((x + side * 4, y - 7), (x - side * 5, y), (x + side * 4, y + 7))
+            yield Line(arrow, Ink(None, "#f6e9cf", 3))
+
+
+def _squares(layout: Layout) -> Iterator[Shape]:
+    yield Rect((0, 0), (258, 198), Ink("#b7d08a"), 16)
+    for green in GREENS:
+        yield Rect(middle_of(layout, green), (SQUARE_MM, SQUARE_MM), Ink("#4f9a55", "#3b7a42", 1), 7)
+    for yellow in MIDDLE.places:
+        yield Rect(middle_of(layout, yellow), (SQUARE_MM, SQUARE_MM), Ink("#f7d154", "#d9ae2b", 1), 7)
+
+
+def park_outline(layout: Layout, seat: Seat, ink: Ink) -> Rect:
+    x, y = park_middle(layout, seat)
+    return Rect((x - 33 * _outwards(x), y + 12 * _outwards(y)), (PARK_MM[0] + 72, PARK_MM[1] + 42), ink, 14)
+
+
+def _park(layout: Layout, seat: Seat) -> Iterator[Shape]:
+    (x, y), colour = park_middle(layout, seat), SEAT_COLOURS[seat - 1]
+    outline = park_outline(layout, seat, Ink("#f3e7c6", "#d9c596", 2))
+    yield outline
+    yield Rect((x, y), (PARK_MM[0] - 6, PARK_MM[1] - 3), Ink("#a9cf8b"), 10)
+    yield Picture((x - 12, y - 45), TREE, 46)
+    yield Picture((x + 14, y + 5), HERB, 28)
+    yield Picture((x - 4, y + 54), PALM, 46)
+    banner = (outline.middle[0], y + 106 * _outwards(y))
+    yield Rect(banner, (PARK_MM[0] + 56, 22), Ink(colour), 11)
+    yield seat_mark(seat, (banner[0] - 52, banner[1]), 6.5, PAPER)
+    yield Label(banner, seat_name(seat), 15, PAPER if seat != 4 else INK, 80)
+    for cage in cages(seat).places:
+        yield from _cage(middle_of(layout, cage))
+
+
+def _cage(middle: Point) -> Iterator[Shape]:
+    x, y = middle
+    yield Rect(middle, (SQUARE_MM - 2, SQUARE_MM - 2), Ink("#e6d3a0", "#a5803c", 2.5), 6)
+    for bar in (-16.5, -5.5, 5.5, 16.5):
+        yield Line(((x + bar, y - 26), (x + bar, y + 26)), Ink(None, "#b9974f", 2.6))
+    for rail in (-13, 13):
+        yield Line(((x - 26, y + rail), (x + 26, y + rail)), Ink(None, "#a5803c", 1.6))
+
+
+def _outwards(along_mm: float) -> int:
+    return 1 if along_mm > 0 else -1
+
+
+def card_front(animal: Animal, is_male: bool) -> Drawing:
+    colour = MALE_BLUE if is_male else FEMALE_PINK
+    return (
+        Rect((0, 0), (CARD_MM - 2, CARD_MM - 2), Ink(PAPER, colour, 2.4), 5),
+        Picture((0, -4.5), animal.picture, 43),
+        Label((0, 18.5), verbatim(animal.name), 7.5, INK, CARD_MM - 7),
+        *_sex_sign(is_male, Ink(None, colour, 1.2)),
+    )
+
+
+def _sex_sign(is_male: bool, ink: Ink) -> Drawing:
+    if is_male:
+        arrow = Line(((-18, -21.5), (-15.2, -21.5), (-15.2, -18.7)), ink)
+        return Disc((-19.3, -17.4), 2.4, ink), Line(((-17.6, -19.1), (-15.2, -21.5)), ink), arrow
+    cross = Line(((-21, -14.8), (-17, -14.8)), ink)
+    return Disc((-19, -19.5), 2.4, ink), Line(((-19, -17), (-19, -12.8)), ink), cross
+
+
+def card_back(is_male: bool) -> Drawing:
+    colour, pale = (MALE_BLUE, "#cfe2fa") if is_male else (FEMALE_PINK, "#fbd5e4")
+    pads = ((-9.5, -3, 3.4), (-3.6, -9, 3.6), (3.6, -9, 3.6), (9.5, -3, 3.4), (0, 4, 6.2), (-4, 7, 4.2), (4, 7, 4.2))
+    return (
+        Rect((0, 0), (CARD_MM - 2, CARD_MM - 2), Ink(colour, PAPER, 2.4), 5),
+        Rect((0, 0), (CARD_MM - 11, CARD_MM - 11), Ink(None, pale, 0.8, dash_mm=1.6), 3),
+        *(Disc((x, y), radius, Ink(pale)) for x, y, radius in pads),
+    )
+
+
+def pawn(seat: Seat) -> Drawing:
+    ink = Ink(SEAT_COLOURS[seat - 1], INK, 1.6)
+    return (
+        Line(((-4.5, -10), (4.5, -10), (14, 13), (14, 17), (-14, 17), (-14, 13)), ink),
+        Disc((0, -16), 9.5, ink),
+        seat_mark(seat, (0, 7), 5, PAPER),
+    )

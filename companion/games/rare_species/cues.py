@@ -1,0 +1,84 @@
+"""What a click does at a virtual table, so that a turn is three: the die, a card, and where she goes.
+
+Cues come from the view and from how many cards lie where. Of a card they use only the colour of its back.
+"""
+
+from collections.abc import Sequence
+
+from companion.contract.names import PAD, Place, Seat
+from companion.contract.props import DIE, HAND, Carry, Cue, Tabletop
+from companion.games.rare_species.board import FEMALES, GREENS, MIDDLE, cages, park
+from companion.games.rare_species.notices import word
+from companion.games.rare_species.rules import CAGES, Step
+from companion.games.rare_species.view import View
+
+
+def cues(view: View, top: Tabletop, offered: Sequence[str], fixes: Sequence[str]) -> list[Cue]:
+    if view.step is Step.DEAL:
+        return [] if view.males else [Cue(DIE, None, word("cue.deal"), deals=True)]
+    tidying = _put_away(view, top) or _mend(view, top, fixes)
+    rolls = tuple(choice for choice in offered if choice.startswith("roll"))
+    rolling = [Cue(DIE, view.turn, word("cue.roll"), one_of=rolls, lit=not tidying)] if rolls else []
+    return tidying + rolling if tidying or rolling or top.piles.get(HAND) else _take_a_card(view, top)
+
+
+def _take_a_card(view: View, top: Tabletop) -> list[Cue]:
+    own = cages(view.turn).places
+    if view.step is Step.RELEASE:
+        allowed, hint = own, word("cue.release")
+    elif view.step is Step.TRY:
+        rivals = (place for seat in range(1, len(view.seats) + 1) for place in cages(seat).places)
+        allowed, hint = own if view.mover.caged == CAGES else (*MIDDLE.places, *rivals), word("cue.try")
+    else:
+        return []
+    females = [place for place in (*MIDDLE.places, *allowed) if _holds_a_female(top, place)]
+    return [Cue(place, view.turn, hint, (Carry(place, PAD),), lit=place in allowed) for place in dict.fromkeys(females)]
+
+
+def _put_away(view: View, top: Tabletop) -> list[Cue]:
+    """For a female in the hand or on the pad."""
+    source = HAND if top.piles.get(HAND) else PAD
+    if not _holds_a_female(top, source):
+        return []
+    if source == HAND and view.step in (Step.TRY, Step.RELEASE) and not view.verdict:
+        return [Cue(PAD, view.turn, word("cue.tap"), (Carry(HAND, PAD),))]
+    seat = view.verdict.seat if view.verdict else view.turn
+    if owner := _short_of_a_pair(view, top):
+        males = [green for green, male in zip(GREENS, view.males, strict=True) if not male and top.piles.get(green)]
+        carries = tuple(Carry(place, park(owner)) for place in (source, *males))
+        return [Cue(park(owner), owner, word("cue.park"), carries)]
+    origin = top.came_from.get(top.piles[source][-1])
+    zone = next((cages(owner) for owner in _short_of_a_female(view, top)), MIDDLE)
+    if origin in zone.places:
+        return [Cue(origin, seat, word("cue.back"), (Carry(source, origin),))]
+    hint = word("cue.free" if zone == MIDDLE else "cue.cage")
+    return [Cue(place, seat, hint, (Carry(source, place),)) for place in zone.places if not top.piles.get(place)]
+
+
+def _mend(view: View, top: Tabletop, fixes: Sequence[str]) -> list[Cue]:
+    """A tray knows better than counting does. Mending is left to the person who is there."""
+    for fix in fixes:
+        source, target = fix.split(" -> ")
+        if target == "park":
+            target = park(_short_of_a_pair(view, top) or view.turn)
+        zones = {zone.name: zone.places for zone in (MIDDLE, *map(cages, range(1, len(view.seats) + 1)))}
+        room = [place for place in zones.get(target, [target]) if place.startswith("park") or not top.piles.get(place)]
+        if room and top.piles.get(source):
+            return [Cue(place, None, word("cue.mend"), (Carry(source, place),)) for place in room]
+    return []
+
+
+def _short_of_a_pair(view: View, top: Tabletop) -> Seat | None:
+    seats = enumerate(view.seats, 1)
+    return next((seat for seat, owned in seats if len(top.piles.get(park(seat), ())) < 2 * len(owned.pairs)), None)
+
+
+def _short_of_a_female(view: View, top: Tabletop) -> list[Seat]:
+    def caged(seat: Seat) -> int:
+        return sum(len(top.piles.get(place, ())) for place in cages(seat).places)
+
+    return [seat for seat, owned in enumerate(view.seats, 1) if caged(seat) < owned.caged]
+
+
+def _holds_a_female(top: Tabletop, place: Place) -> bool:
+    return bool(top.piles.get(place)) and top.piles[place][-1] in FEMALES

@@ -1,0 +1,99 @@
+"""This game on a virtual table."""
+
+from companion.contract.drawing import SEAT_COLOURS, Disc, Drawing, Ink, Rect, Shape
+from companion.contract.layout import Layout, place_name
+from companion.contract.names import PAD, Card, Place, Seat
+from companion.contract.pack import Pack
+from companion.contract.prompt import seat_name, verbatim
+from companion.contract.props import Chance, Piece, Side, Site
+from companion.contract.script import Hands
+from companion.games.rare_species import artwork, cues
+from companion.games.rare_species.artwork import PARK_MM, SPACE_MM, SQUARE_MM, middle_of
+from companion.games.rare_species.board import (
+    CORNERS,
+    FEMALES,
+    GREENS,
+    MALES,
+    MIDDLE,
+    SEATS,
+    TRACK,
+    cages,
+    park,
+    pawn,
+)
+from companion.games.rare_species.notices import word
+from companion.games.rare_species.pack import Animal, read_animals
+from companion.games.rare_species.people import Company
+from companion.games.rare_species.rules import Step
+from companion.games.rare_species.script import lay_out
+from companion.games.rare_species.view import View
+
+
+class RareSpeciesProps:
+    cues = staticmethod(cues.cues)
+
+    def __init__(self, pack: Pack, layout: Layout) -> None:
+        self._animals, self._layout = read_animals(pack), layout
+        self.cover = [animal.picture for animal in self._animals.values()]
+        self.board = artwork.board(layout)
+        squares = (*MIDDLE.places, *GREENS, *(place for seat in SEATS for place in cages(seat).places))
+        self.sites = {place: self._site(place, SQUARE_MM) for place in squares}
+        self.sites |= {place: self._site(place, SPACE_MM + 6) for place in (*TRACK, *CORNERS)}
+        self.sites |= {park(seat): self._park(seat) for seat in SEATS}
+        self.pieces = {
+            card: _card(self._animals[species], card in MALES) for card, species in (MALES | FEMALES).items()
+        }
+        self.pieces |= {pawn(seat): _pawn(seat) for seat in SEATS}
+
+    def draw(self, view: View) -> Drawing:
+        """Marks the mover's park, and the male whose mate is sought."""
+        if view.step is Step.DEAL:
+            return ()
+        shapes: list[Shape] = [
+            artwork.park_outline(self._layout, seat, Ink(None, SEAT_COLOURS[seat - 1], 6))
+            for seat in view.winners or [view.turn]
+        ]
+        if view.sought and view.mover.pawn:
+            ink, index = Ink(SEAT_COLOURS[view.turn - 1]), view.mover.pawn - 1
+            shapes += [
+                Rect(middle_of(self._layout, GREENS[index]), (SQUARE_MM + 11, SQUARE_MM + 11), ink, 11),
+                Disc(middle_of(self._layout, TRACK[index]), SPACE_MM / 2 + 2, Ink(None, ink.fill, 5)),
+            ]
+        return tuple(shapes)
+
+    def pawns(self, view: View) -> dict[Card, Place]:
+        seats = enumerate(view.seats, 1)
+        return {pawn(seat): TRACK[owned.pawn - 1] if owned.pawn else owned.corner for seat, owned in seats}
+
+    def die(self, view: View) -> int | None:
+        return view.rolled
+
+    def lies_face_up(self, card: Card, place: Place, view: View | None) -> bool:
+        return card not in FEMALES or (place == PAD and view is not None and view.step is Step.TRY)
+
+    def lay_out(self, hands: Hands, chance: Chance) -> None:
+        species = list(self._animals)
+        lay_out(hands, chance.sample(species, len(species)), chance.sample(species, len(species)))
+
+    def people(self, chance: Chance) -> Company:
+        return Company(self._animals, chance)
+
+    def _site(self, place: Place, size_mm: float) -> Site:
+        return Site(middle_of(self._layout, place), (size_mm, size_mm), place_name(place))
+
+    def _park(self, seat: Seat) -> Site:
+        """Pairs lie two to a row, each male half over his mate."""
+        cells = [(column * 38 - 19, row * 28.5 - 71) for row in range(6) for column in range(2)]
+        spread = tuple((x + shift, y + shift / 2) for x, y in cells for shift in (-2.5, 2))
+        return Site(artwork.park_middle(self._layout, seat), PARK_MM, word("park", name=seat_name(seat)), spread, 0.62)
+
+
+def _card(animal: Animal, is_male: bool) -> Piece:
+    sex = "male" if is_male else "female"
+    front = Side(artwork.card_front(animal, is_male), word(f"face.{sex}", name=verbatim(animal.name)))
+    return Piece(front, Side(artwork.card_back(is_male), word(f"back.{sex}")))
+
+
+def _pawn(seat: Seat) -> Piece:
+    side = Side(artwork.pawn(seat), word("face.pawn", name=seat_name(seat)))
+    return Piece(side, side)

@@ -1,0 +1,124 @@
+"""The demo's routes. Everything runs on one event loop, and a table's clock runs only while a page is open on it."""
+
+import asyncio
+import json
+import time
+from collections.abc import AsyncIterator, Callable, Mapping
+from html import escape
+from importlib.resources import files
+from pathlib import Path
+from random import Random
+
+from starlette.applications import Starlette
+from starlette.exceptions import HTTPException
+from starlette.requests import Request
+from starlette.responses import HTMLResponse, Response, StreamingResponse
+from starlette.routing import Mount, Route
+from starlette.staticfiles import StaticFiles
+from starlette.types import ASGIApp
+
+from companion.contract.errors import CompanionError
+from companion.packs.loading import load_layout
+from companion.sim.demo.doors import Door
+from companion.sim.demo.moves import make_move
+from companion.sim.demo.scenery import Scenery
+from companion.sim.demo.session import FIRST_BUILD, Session
+from companion.station import words_for
+from companion.web.assets import asset_routes
+from companion.web.guard import Guard, read_object
+
+FRAME_S = 0.04
+LONGEST_STEP_MS = 1000  # a table that nobody was looking at does not rush to catch up
+STATIC = files("companion.sim.demo") / "static"
+
+
+class Live:
+    """A session that keeps up with a clock."""
+
+    def __init__(self, session: Session, clock_s: Callable[[], float]) -> None:
+        self.session, self.scenery = session, Scenery(session)
+        self._clock_s, self._then_ms = clock_s, round(clock_s() * 1000)
+
+    def catch_up(self) -> None:
+        now_ms = round(self._clock_s() * 1000)
+        passed_ms, self._then_ms = now_ms - self._then_ms, now_ms
+        self.session.advance(min(passed_ms, LONGEST_STEP_MS))
+
+
+class Demo:
+    def __init__(
+        self, doors: Mapping[str, Door], folder: Path, chance: Random, clock_s: Callable[[], float] = time.monotonic
+    ) -> None:
+        self.is_stopping: Callable[[], bool] = lambda: False
+        self._doors, self._folder, self._chance, self._clock_s = doors, folder, chance, clock_s
+        self._live: dict[str, Live] = {}
+
+    def app(self) -> ASGIApp:
+        routes = [
+            Route("/", self._front_page),
+            Route("/table/{door}", self._table_page),
+            Route("/table/{door}/events", self._events),
+            Route("/table/{door}/moves", self._move, methods=["POST"]),
+            Mount("/demo", StaticFiles(packages=[("companion.sim.demo", "static")])),
+        ]
+        return Guard(Starlette(routes=[*routes, *asset_routes()]))
+
+    def close(self) -> None:
+        for live in self._live.values():
+            live.session.close()
+
+    async def _front_page(self, request: Request) -> Response:
+        doors = "".join(_door(door, number) for number, door in enumerate(self._doors.values()))
+        return HTMLResponse((STATIC / "front.html").read_text("utf-8").replace("<!-- doors -->", doors))
+
+    async def _table_page(self, request: Request) -> Response:
+        self._table(request)
+        return HTMLResponse((STATIC / "table.html").read_text("utf-8"))
+
+    async def _events(self, request: Request) -> Response:
+        return StreamingResponse(self._changes(self._table(request)), media_type="text/event-stream")
+
+    async def _changes(self, live: Live) -> AsyncIterator[str]:
+        """Each message is the whole table, so a page that has missed some needs only the next."""
+        yield f"retry: 500\nevent: fixed\ndata: {json.dumps(live.scenery.fixed())}\n\n"
+        sent = None
+        while not self.is_stopping():
+            try:
+                live.catch_up()
+                now = f"event: now\ndata: {json.dumps(live.scenery.now())}\n\n"
+            except CompanionError as error:
+                now = f"event: trouble\ndata: {json.dumps(str(error))}\n\n"
+            if now != sent:
+                yield (sent := now)
+            await asyncio.sleep(FRAME_S)
+
+    async def _move(self, request: Request) -> Response:
+        move = await read_object(request)
+        live = self._table(request)
+        try:
+            live.catch_up()
+            make_move(live.session, move)
+        except CompanionError as error:
+            raise HTTPException(400, str(error)) from error
+        return Response(status_code=204)
+
+    def _table(self, request: Request) -> Live:
+        door = self._doors.get(request.path_params["door"])
+        if door is None:
+            raise HTTPException(404, "There is no such table. Go to the front page and choose one.")
+        if door.id not in self._live:
+            try:
+                self._live[door.id] = Live(Session(door, self._folder, self._chance), self._clock_s)
+            except CompanionError as error:
+                raise HTTPException(500, str(error)) from error
+        return self._live[door.id]
+
+
+def _door(door: Door, number: int) -> str:
+    words, box = words_for([door.box]), door.box
+    cover = box.title.props(box.pack, load_layout(FIRST_BUILD)).cover
+    art = "".join(f'<img alt="" src="/art/{escape(cover[(3 * number + n) % len(cover)])}.svg">' for n in range(3))
+    return (
+        f'<a class="door" href="/table/{door.id}"><span class="cards">{art}</span>'
+        f"<h2>{escape(words.say(door.title))}</h2><p>{escape(words.say(door.text))}</p></a>"
+    )

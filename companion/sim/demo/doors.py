@@ -1,0 +1,31 @@
+"""The front page's doors. Each leads to a table of its own."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+from companion.contract.game import Box
+from companion.contract.names import Seat
+from companion.contract.prompt import Message, message
+
+
+@dataclass(frozen=True)
+class Door:
+    id: str
+    box: Box
+    title: Message
+    text: Message
+    players: int
+    people: tuple[Seat, ...]  # the seats that real people have at first
+
+
+def doors_for(boxes: Iterable[Box]) -> dict[str, Door]:
+    doors = []
+    for box in boxes:
+        game, name, players = box.title.id, box.title.name, box.title.players
+        doors += [
+            Door(game, box, message("door.play", name=name), message(f"{game}.blurb"), players[0], (1,)),
+            Door(
+                f"watch-{game}", box, message("door.watch"), message("door.watch-text", name=name), players[:2][-1], ()
+            ),
+        ]
+    return {door.id: door for door in doors}

@@ -1,0 +1,71 @@
+"""What a browser may ask for. It names sites and never cards, since it is not told which card is which."""
+
+from collections.abc import Collection, Mapping
+from typing import TypeVar
+
+from companion.contract.errors import CompanionError
+from companion.contract.names import PAD, Button, Place
+from companion.contract.props import DIE, HAND
+from companion.packs.loading import builds
+from companion.sim.demo.session import Session
+from companion.sim.readers import Ailment, Corrupt, Dead, Deaf, Dropout, Garbling, Ghost
+from companion.sim.virtual_table import uid_of
+
+T = TypeVar("T")
+
+AILMENTS: dict[str, Ailment | None] = {
+    "dropout": Dropout(400),
+    "dead": Dead(),
+    "unreadable": Garbling(),
+    "deaf": Deaf(),
+    "corrupt": Corrupt(),
+    "clear": None,
+}
+MOVES = ("click", "lift", "put", "turn", "press", "seat", "new", "build", "fault")
+
+
+def make_move(session: Session, move: Mapping[str, object]) -> None:
+    def field(name: str, allowed: Collection[T]) -> T:
+        value = move.get(name)
+        for option in allowed:
+            if option == value and not isinstance(value, bool):
+                return option
+        raise CompanionError(f"The move's {name!r} must be one of: {', '.join(map(str, allowed))}.")
+
+    places = [*session.props.sites, PAD, HAND]
+    match field("do", MOVES):
+        case "click" if move.get("at") == DIE and all(cue.site != DIE for cue in session.cues()):
+            pass  # a die may be rolled at any time, and then means nothing
+        case "click":
+            session.click(field("at", [*places, DIE]))
+        case "lift":
+            session.hands.carry(field("at", places), HAND)
+        case "put":
+            session.hands.carry(HAND, field("at", places))
+        case "turn":
+            session.hands.turn_over(field("at", places))
+        case "press":
+            session.table.press(field("button", list(Button)))
+        case "seat":
+            seat, by = field("seat", range(1, len(session.pawns) + 1)), field("by", ("person", "simulated"))
+            session.people = session.people | {seat} if by == "person" else session.people - {seat}
+        case "new":
+            session.new_game(field("players", session.door.box.title.players))
+        case "build":
+            session.switch_build(field("build", builds()))
+        case "fault":
+            place, kind = field("at", sorted(session.table.kit.layout.wired)), field("kind", [*AILMENTS, "ghost"])
+            session.table.afflict(place, _ghost(session, place) if kind == "ghost" else AILMENTS[kind])
+    session.advance(0)
+
+
+def _ghost(session: Session, place: Place) -> Ghost | None:
+    """The nearest card that lies on another reader."""
+    layout, piles = session.table.kit.layout, session.hands.top().piles
+    here = layout.spots[place]
+
+    def distance_mm(other: Place) -> int:
+        return abs(layout.spots[other].x_mm - here.x_mm) + abs(layout.spots[other].y_mm - here.y_mm)
+
+    nearest = min(sorted(layout.wired.intersection(piles) - {place}), key=distance_mm, default=None)
+    return Ghost(uid_of(piles[nearest][-1])) if nearest else None

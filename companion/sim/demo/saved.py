@@ -1,0 +1,43 @@
+"""What a real table keeps by itself through a power cut: where the pieces lie, and who sits where."""
+
+import json
+import os
+from dataclasses import asdict, dataclass, field
+from pathlib import Path
+
+from companion.contract.errors import CompanionError
+from companion.contract.names import Card, Place, Seat
+
+
+@dataclass
+class Furniture:
+    build: str
+    people: list[Seat]
+    lying: dict[Card, Place] = field(default_factory=dict)
+    face_up: list[Card] = field(default_factory=list)
+    came_from: dict[Card, Place] = field(default_factory=dict)
+    format: int = 1
+
+
+def load(file: Path) -> Furniture | None:
+    try:
+        saved = Furniture(**json.loads(file.read_bytes()))
+        return Furniture(
+            str(saved.build), list(saved.people), dict(saved.lying), list(saved.face_up), dict(saved.came_from)
+        )
+    except FileNotFoundError:
+        return None
+    except (OSError, ValueError, TypeError) as error:
+        raise CompanionError(f"Cannot read the demo's table {file}: {error}. Move that file aside.") from error
+
+
+def save(file: Path, furniture: Furniture) -> None:
+    draft = file.with_suffix(".new")
+    try:
+        with draft.open("w") as stream:
+            json.dump(asdict(furniture), stream)
+            stream.flush()
+            os.fsync(stream.fileno())
+        draft.replace(file)
+    except OSError as error:
+        raise CompanionError(f"Cannot save {file}: {error.strerror}. Check that the disk has room.") from error

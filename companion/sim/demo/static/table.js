@@ -1,0 +1,92 @@
+// Joins the page's parts, and runs the controls beside the table.
+
+import { Board, element } from "./board.js";
+import { Buzzer } from "./buzzer.js";
+import { giveHands } from "./hands.js";
+import { connect } from "./link.js";
+
+const $ = (id) => document.getElementById(id);
+const board = new Board();
+const buzzer = new Buzzer();
+let shown = null;
+
+function say(node, text) {
+  if (node.textContent !== text) node.textContent = text; // or a screen reader would say it again
+}
+
+function fixed(table) {
+  shown = null;
+  document.title = `${table.title} · Companion`;
+  $("title").textContent = table.title;
+  $("build").replaceChildren(...table.builds.map((build) => new Option(`Build: ${build}`, build)));
+  $("players").replaceChildren(
+    ...table.players.map((count) => Object.assign(document.createElement("button"), { value: count, textContent: count })),
+  );
+  buzzer.reset(table.tunes);
+  board.lay(table);
+}
+
+function now(table) {
+  $("trouble").hidden = true;
+  board.show(table);
+  buzzer.hear(table.sounds);
+  $("oled").src = table.oled.image;
+  say($("spoken"), table.oled.text.join(". "));
+  say($("hint"), table.hint);
+  document.body.classList.toggle("asking", table.public.question !== null);
+  if (table.build !== shown?.build) {
+    $("build").value = table.build;
+    const wired = Object.keys(board.sites).filter((place) => place in table.readers);
+    $("fault-at").replaceChildren(...wired.map((place) => new Option(board.sites[place].name, place)));
+  }
+  showSeats(table.seats);
+  // Someone on the keyboard is led from cue to cue.
+  if (table.cues.length && String(table.cues) !== String(shown?.cues) && document.querySelector(".site:focus-visible")) {
+    board.sites[table.cues[0]].node.focus();
+  }
+  shown = table;
+}
+
+function showSeats(seats) {
+  const buttons = $("seats").children;
+  while (buttons.length > seats.length) $("seats").lastChild.remove();
+  seats.forEach(({ seat, name, mark, simulated, moving }, index) => {
+    if (!buttons[index]) {
+      const made = $("seats").appendChild(document.createElement("button"));
+      element("svg", { viewBox: "-10 -10 20 20", "aria-hidden": true }, made).innerHTML = mark;
+      made.append(name, document.createElement("small"));
+    }
+    const button = buttons[index];
+    say(button.lastChild, simulated ? "take over" : "you");
+    button.title = simulated ? "Simulated. Click to play this seat." : "Click to hand this seat to a simulated player.";
+    button.classList.toggle("moving", moving);
+    button.onclick = () => send({ do: "seat", seat, by: simulated ? "person" : "simulated" });
+  });
+}
+
+function trouble(text) {
+  say($("trouble"), text);
+  $("trouble").hidden = false;
+}
+
+function showSound() {
+  $("sound").textContent = buzzer.on ? "Sound on" : "Sound off";
+  $("sound").ariaPressed = buzzer.on;
+}
+
+const send = connect({ fixed, now, trouble });
+giveHands($("table"), board, send);
+for (const button of document.querySelectorAll("[data-button]")) {
+  button.onclick = () => send({ do: "press", button: button.dataset.button });
+}
+$("build").onchange = () => send({ do: "build", build: $("build").value });
+$("fault").onclick = () => send({ do: "fault", at: $("fault-at").value, kind: $("fault-kind").value });
+$("new").onclick = () => $("new-game").showModal();
+$("new-game").onsubmit = ({ submitter }) => {
+  if (submitter.value) send({ do: "new", players: Number(submitter.value) });
+};
+$("sound").onclick = () => {
+  buzzer.toggle();
+  showSound();
+};
+showSound();

@@ -1,0 +1,1 @@
+"""What every page shares: serving, guarding, drawings as SVG, art and type."""

@@ -1,0 +1,68 @@
+"""Turns away requests that another site, or another name for this machine, has caused."""
+
+import json
+from collections.abc import Collection
+from typing import Any
+from urllib.parse import urlsplit
+
+from starlette.datastructures import Headers, MutableHeaders
+from starlette.exceptions import HTTPException
+from starlette.requests import ClientDisconnect, Request
+from starlette.responses import PlainTextResponse
+from starlette.types import ASGIApp, Message, Receive, Scope, Send
+
+LOOPBACK_NAMES = ("127.0.0.1", "localhost", "::1")
+MAX_BODY_BYTES = 4096  # a move is under a hundred
+HEADERS = {
+    "Content-Security-Policy": "default-src 'self'; img-src 'self' data:; base-uri 'none'; frame-ancestors 'none'",
+    "X-Content-Type-Options": "nosniff",
+    "Referrer-Policy": "same-origin",
+}
+
+
+class Guard:
+    def __init__(self, app: ASGIApp, hosts: Collection[str] = LOOPBACK_NAMES) -> None:
+        self._app, self._hosts = app, hosts
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        async def send_with_headers(message: Message) -> None:
+            if message["type"] == "http.response.start":
+                headers = MutableHeaders(scope=message)
+                headers.update(HEADERS)
+                headers.setdefault("Cache-Control", "no-cache")
+            await send(message)
+
+        refusal = self._refusal(Headers(scope=scope))
+        await (PlainTextResponse(refusal, 403) if refusal else self._app)(scope, receive, send_with_headers)
+
+    def _refusal(self, headers: Headers) -> str | None:
+        host = headers.get("host", "")
+        if _name_in(host) not in self._hosts:
+            return "This page is not served under that Host. Open the address that the companion printed."
+        if headers.get("origin", f"http://{host}") != f"http://{host}":
+            return "That request has another site as its Origin. Use the companion's own page."
+        return None
+
+
+def _name_in(host: str) -> str | None:
+    try:
+        parts = urlsplit(f"//{host}")
+    except ValueError:
+        return None
+    return parts.hostname if parts.netloc == host and "@" not in host else None
+
+
+async def read_object(request: Request) -> dict[str, Any]:
+    """The request's JSON object. No more of an oversized body is read than shows that it is."""
+    body = b""
+    try:
+        async for chunk in request.stream():
+            body += chunk
+            if len(body) > MAX_BODY_BYTES:
+                raise HTTPException(413, f"The request is over {MAX_BODY_BYTES} bytes. Send one move at a time.")
+        found = json.loads(body)
+    except (ValueError, RecursionError, ClientDisconnect):
+        found = None
+    if not isinstance(found, dict):
+        raise HTTPException(400, "The request is not a JSON object. Reload the page and try again.")
+    return found

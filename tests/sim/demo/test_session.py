@@ -1,0 +1,98 @@
+import json
+from contextlib import closing
+from random import Random
+
+import pytest
+
+from companion.catalog import shipped_boxes
+from companion.packs.loading import builds
+from companion.sim.demo.doors import doors_for
+from companion.sim.demo.moves import AILMENTS, make_move
+from companion.sim.demo.scenery import Scenery
+from companion.sim.demo.session import Session
+
+DOORS = doors_for(shipped_boxes())
+
+
+def session_in(folder, door="rare-species", chance=None):
+    return closing(Session(DOORS[door], folder, chance or Random(1)))
+
+
+@pytest.mark.parametrize("build", builds())
+def test_simulated_people_finish_a_game_at_a_human_pace_with_no_foul(tmp_path, build):
+    with session_in(tmp_path, "watch-rare-species") as session:
+        session.switch_build(build)
+        fouls = []
+        session.table._watch = lambda snapshot: fouls.extend(snapshot.fouls)
+        while not session.view.winners:
+            session.advance(800)
+            assert session.table.now_ms < 30 * 60_000
+        assert (fouls, session.table.now_ms > 3 * 60_000) == ([], True)
+
+
+class OtherFemales(Random):
+    """The same luck, except that the females are dealt in reverse."""
+
+    samples = 0
+
+    def sample(self, options, count):
+        self.samples += 1
+        dealt = super().sample(options, count)
+        return dealt[::-1] if self.samples % 2 == 0 else dealt
+
+
+@pytest.mark.parametrize("build", builds())
+def test_what_a_browser_receives_is_the_same_whichever_female_lies_where(tmp_path, build):
+    moves = [("build", build), ("click", "yellow-1"), ("click", "yellow-2"), ("lift", "yellow-2"), ("put", "cage-1-1")]
+    moves += [("click", "yellow-3"), ("click", "pad"), ("lift", "pad"), ("put", "park-1"), ("click", "die")]
+
+    def received(folder, chance):
+        with session_in(tmp_path / folder, chance=chance) as session:
+            scenery = Scenery(session)
+            sent = [scenery.fixed()]
+            for do, at in moves:
+                make_move(session, {"do": do, "at": at, "build": at})
+                for _ in range(8):
+                    session.advance(250)
+                    sent.append(scenery.now())
+            return json.dumps(sent), dict(session.table.lying)
+
+    (sent, lying), (twin_sent, twin_lying) = received("a", Random(1)), received("b", OtherFemales(1))
+    assert lying != twin_lying
+    assert sent == twin_sent
+
+
+def test_a_card_that_was_seen_cannot_be_told_from_the_rest_once_turned_back(tmp_path):
+    def after_seeing(folder, first, second):
+        with session_in(tmp_path / folder) as session:
+            for do, at in [("turn", first), ("turn", first), ("turn", second)]:
+                make_move(session, {"do": do, "at": at})
+            return Scenery(session).now()
+
+    assert after_seeing("a", "yellow-1", "green-1") == after_seeing("b", "yellow-2", "green-1")
+
+
+def test_after_a_game_the_buttons_and_one_click_set_up_another(tmp_path):
+    with session_in(tmp_path) as session:
+        for choice in ("stop", "leave", "play:rare-species", "players:3", "dice:real", "start"):
+            session.hands.choose(choice)
+        for _ in range(2):
+            make_move(session, {"do": "click", "at": "die"})
+        assert (session.view.step, len(session.pawns)) == ("try", 3)
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_no_run_of_moves_breaks_a_table_or_loses_a_piece(tmp_path, seed):
+    chance = Random(seed)
+    with session_in(tmp_path, chance=Random(seed)) as session:
+        scenery = Scenery(session)
+        for _ in range(400):
+            do = chance.choices(["click", "lift", "put", "turn", "press", "fault", "build"], [30, 5, 5, 2, 12, 1, 0.5])[
+                0
+            ]
+            sites = [cue.site for cue in session.cues()] * 20 * (do == "click") + [*session.props.sites, "pad", "hand"]
+            at = chance.choice(sorted(session.table.kit.layout.wired) if do == "fault" else sites)
+            button, kind = chance.choice(["ok", "next", "back"]), chance.choice([*AILMENTS, "ghost"])
+            make_move(session, {"do": do, "at": at, "button": button, "kind": kind, "build": chance.choice(builds())})
+            session.advance(chance.choice([100, 900]))
+            assert len(scenery.now()["pieces"]) == 24 + len(session.pawns)
