@@ -97,6 +97,14 @@ def open_store(path: Path) -> Iterator[Store]:
 
 
 @contextmanager
+def memory_store() -> Iterator[Store]:
+    """A store that touches no disk, and is gone when it is closed."""
+    with closing(sqlite3.connect(":memory:")) as database:
+        database.executescript(SCHEMA)
+        yield Store(database, Path(":memory:"))
+
+
+@contextmanager
 def locked(path: Path) -> Iterator[None]:
     """Keep other processes off this path. The lock ends with the process, however that ends."""
     with ExitStack() as stack:

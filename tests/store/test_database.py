@@ -9,7 +9,7 @@ from companion.contract.events import Ruling
 from companion.contract.game import Setup
 from companion.contract.journal import Acted, Closed, Evidence, Fouled, Header, Homed, Journal, Saved, Tagged, Threw
 from companion.packs.loading import load_layout
-from companion.store.database import StoreError, open_store
+from companion.store.database import StoreError, memory_store, open_store
 from tests.harness import rig_in
 
 HEADER = Header(
@@ -36,6 +36,14 @@ def test_what_is_committed_comes_back_the_same(tmp_path):
         assert store.load() == Saved((tag,), Journal(HEADER, ENTRIES))
         store.commit([Closed()])
         assert store.load().journal is None
+
+
+def test_each_store_in_memory_starts_from_nothing():
+    for _ in range(2):
+        with memory_store() as store:
+            assert store.load() == Saved((), None)
+            store.commit([HEADER, *ENTRIES])
+            assert store.load().journal == Journal(HEADER, ENTRIES)
 
 
 def test_a_commit_is_whole_or_nothing(tmp_path):
