@@ -14,6 +14,7 @@ lint: .venv/.tools
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
+	MYPYPATH=.venv/rp2-stubs $(BIN)/mypy --config-file firmware/mypy.ini
 	$(BIN)/lint-imports
 
 .venv/.product: pyproject.toml constraints.txt
@@ -26,4 +27,5 @@ lint: .venv/.tools
 	$(PIP) 'pip>=25.1'
 	$(PIP) --group dev
 	$(PIP) --no-deps --group pad
+	$(PIP) --upgrade --target .venv/rp2-stubs --group pico
 	@touch $@

@@ -4,14 +4,19 @@ import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from queue import Empty, Full, Queue
-from threading import Event, Thread
+from threading import Thread
+from typing import TYPE_CHECKING
 
-from companion.contract.inputs import Input, Polled, Reading, Tick
+from companion.contract.inputs import Attention, Input, Polled, Reading, Tick
 from companion.contract.names import PAD
+from companion.devices.pad import IDLE_PAUSE_MS, PAUSE_MS
+from companion.devices.readings import Thinner
 from companion.station import Station
 
-QUEUE_LENGTH = 4096  # over a minute of polls, far longer than an SD card stalls
-PAD_PAUSE_S = 0.015  # between polls: keeps a core free, and adds little to a verdict
+if TYPE_CHECKING:
+    from companion.devices.hubs.ports import Hubs
+
+QUEUE_LENGTH = 4096  # a quarter of a minute of polls on 49 readers, far longer than an SD card stalls
 LONGEST_WAIT_MS = 200  # how soon a request to stop is noticed
 
 
@@ -23,6 +28,8 @@ class Daemon:
     def __init__(self) -> None:
         self._inputs: Queue[tuple[Input, int]] = Queue(QUEUE_LENGTH)
         self._stopping = False
+        self._attention = Attention(playing=True)
+        self._attend: Callable[[Attention], None] = lambda attention: None
         self._failure: Exception | None = None
 
     def post(self, event: Input) -> None:
@@ -39,23 +46,39 @@ class Daemon:
 
     @contextmanager
     def polling_pad(self, poll: Callable[[], Reading]) -> Iterator[None]:
-        done = Event()
+        def sense() -> list[Polled]:
+            time.sleep((PAUSE_MS if self._attention.playing else IDLE_PAUSE_MS) / 1000)
+            return [Polled(PAD, poll())]
 
-        def keep_polling() -> None:
+        with self._sensing("pad", sense, lambda: None):
+            yield
+
+    @contextmanager
+    def serving_hubs(self, hubs: "Hubs") -> Iterator[None]:
+        self._attend = hubs.attend
+        with self._sensing("hubs", hubs.serve, hubs.wake):
+            yield
+
+    @contextmanager
+    def _sensing(self, name: str, sense: Callable[[], list[Polled]], wake: Callable[[], None]) -> Iterator[None]:
+        def keep_sensing() -> None:
+            thinner = Thinner()
             try:
-                while not done.wait(PAD_PAUSE_S):
-                    self.post(Polled(PAD, poll()))
+                while not self._stopping:
+                    for polled in sense():
+                        if thinner.passes(polled, self._attention):
+                            self.post(polled)
             except Exception as error:  # a daemon that has gone blind must end, so that it is started again
                 self._failure = error
                 self.stop()
 
-        thread = Thread(target=keep_polling, name="pad")
+        thread = Thread(target=keep_sensing, name=name)
         thread.start()
         try:
             yield
         finally:
             self.stop()
-            done.set()
+            wake()
             thread.join()
 
     def run(self, station: Station) -> None:
@@ -73,5 +96,12 @@ class Daemon:
                 station.handle(Tick(), station_ms)
             if event != Tick():
                 station.handle(event, station_ms)
+            self._share(station.attention())
         if self._failure:
             raise self._failure
+
+    def _share(self, attention: Attention) -> None:
+        """Only this thread may ask the station, so the others are told."""
+        if attention != self._attention:
+            self._attention = attention
+            self._attend(attention)

@@ -1,7 +1,7 @@
 import pytest
 
 from companion import daemon
-from companion.contract.inputs import Pressed, Tick
+from companion.contract.inputs import Attention, Pressed, Tick
 from companion.contract.names import Button
 
 
@@ -11,6 +11,9 @@ def test_inputs_keep_the_time_they_were_sensed_and_their_order_about_a_deadline(
     loop, handled = daemon.Daemon(), []
 
     class Station:
+        def attention(self):
+            return Attention()
+
         def next_deadline_ms(self):
             return None if any(event == Tick() for event, _ in handled) else 200
 
@@ -27,6 +30,9 @@ def test_inputs_keep_the_time_they_were_sensed_and_their_order_about_a_deadline(
 
 def test_the_daemon_ends_if_polling_breaks():
     class Station:
+        def attention(self):
+            return Attention()
+
         def next_deadline_ms(self):
             return None
 

@@ -1,4 +1,4 @@
-"""`companion run`: the daemon on a Raspberry Pi, for the pad build."""
+"""`companion run`: the daemon on a Raspberry Pi."""
 
 import logging
 import secrets
@@ -11,6 +11,7 @@ from pathlib import Path
 from platformdirs import user_data_path
 
 from companion.catalog import shipped_boxes
+from companion.contract.errors import CompanionError
 from companion.contract.inputs import Pressed
 from companion.contract.names import Button
 from companion.daemon import Daemon, now_ms
@@ -20,6 +21,7 @@ from companion.devices.oled import CONTROLLERS, open_oled
 from companion.devices.pad import open_pad
 from companion.modes.mode import Kit
 from companion.packs.loading import load_layout
+from companion.packs.wiring import load_wiring
 from companion.station import Snapshot, Station, painter_for
 from companion.store.database import open_store
 
@@ -31,12 +33,19 @@ def add_to(add_parser: Callable[..., ArgumentParser]) -> None:
     store = user_data_path("companion") / "companion.db"
     parser.add_argument("--store", type=Path, default=store, metavar="FILE", help="games and tags (%(default)s)")
     parser.add_argument("--oled", choices=CONTROLLERS, default=CONTROLLERS[0], help="the panel's chip (%(default)s)")
+    parser.add_argument("--build", default="pad", help="pad, tray or tray+track (%(default)s)")
+    parser.add_argument(
+        "--port", action="append", default=[], help="a hub's serial port; repeat it for each (every Pico on USB)"
+    )
     parser.set_defaults(main=main)
 
 
 def main(args: Namespace) -> int:
     logging.basicConfig(level=logging.INFO, format="%(message)s")
-    kit = Kit(shipped_boxes(), load_layout("pad"), lambda: secrets.randbits(63))
+    kit = Kit(shipped_boxes(), load_layout(args.build), lambda: secrets.randbits(63))
+    wiring = load_wiring(kit.layout)
+    if args.port and not wiring.hubs:
+        raise CompanionError(f"The {args.build} build has no hubs. Leave out --port, or add --build tray.")
     painter, daemon = painter_for(kit), Daemon()
     with ExitStack() as stack:
         # The store's lock comes first: a second daemon must not reset the reader under the first.
@@ -60,6 +69,11 @@ def main(args: Namespace) -> int:
             stack.callback(signal.signal, number, signal.signal(number, lambda *_: daemon.stop()))
         station = Station(kit, store, publish, now_ms())
         stack.enter_context(daemon.polling_pad(pad.poll))
+        if wiring.hubs:
+            from companion.devices.hubs.ports import open_hubs  # which alone needs pyserial
+
+            hubs = stack.enter_context(open_hubs(wiring, args.port, now_ms))
+            stack.enter_context(daemon.serving_hubs(hubs))
         log.info("Ready. Games and tags are kept in %s.", args.store)
         daemon.run(station)
     return 0

@@ -49,5 +49,16 @@ def gpio_trouble(error: Exception) -> str:
     return f"the GPIO library failed ({text}). Remove any RPi.GPIO that pip installed. {_GPIO_PACKAGES}"
 
 
+def serial_trouble(error: Exception) -> str:
+    code = error.errno if isinstance(error, OSError) else None
+    if code == errno.ENOENT:
+        return "there is no such port. Plug the hub in, or check the name."
+    if code == errno.EACCES:
+        return "no permission. Run `sudo usermod -aG dialout $USER`, then log in again."
+    if code in (errno.EAGAIN, errno.EBUSY):
+        return "it is in use. Stop the other program that has it open."
+    return f"it does not work as a serial port ({one_line(error)}). Check the name and the cable."
+
+
 def one_line(error: Exception) -> str:
     return " ".join(str(error).split()) or type(error).__name__

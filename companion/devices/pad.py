@@ -17,6 +17,7 @@ from nfchub.reader import FAULT, Reader
 log = logging.getLogger(__name__)
 
 PAUSE_MS = 15  # between polls: keeps a core free, and adds little to a verdict
+IDLE_PAUSE_MS = 80  # with no game on: waking up is most of what an idle daemon costs, and a tap lasts longer
 
 _PART = "NFC pad"
 _NO_ANSWER = "The NFC pad's RC522 does not answer. Check its 3.3 V, GND, SDA, SCK, MOSI, MISO and RST wires."
@@ -25,6 +26,26 @@ _RESET_PULSE_US = 100  # the chip needs 0.1 us; the rest is for a long wire
 
 def real_sleep_us(duration_us: int) -> None:
     time.sleep(duration_us / 1_000_000)
+
+
+class ByteBus:
+    """The driver's bus, from calls that move one byte each, which is all that mfrc522 has."""
+
+    def __init__(self, read: Callable[[int], int], write: Callable[[int, int], None]) -> None:
+        self._read, self._write = read, write
+
+    def read(self, reg: int) -> int:
+        return self._read(reg)
+
+    def write(self, reg: int, value: int) -> None:
+        self._write(reg, value)
+
+    def read_many(self, reg: int, count: int) -> bytes:
+        return bytes(self._read(reg) for _ in range(count))
+
+    def write_many(self, reg: int, values: bytes) -> None:
+        for value in values:
+            self._write(reg, value)
 
 
 class Pad:
@@ -45,7 +66,7 @@ class Pad:
 def open_pad(sleep_us: Callable[[int], None] = real_sleep_us) -> Iterator[Pad]:
     module = _Module(sleep_us)
     try:
-        reader = Reader(Rc522(module, sleep_us, module.pulse_reset))
+        reader = Reader(Rc522(ByteBus(module.read, module.write), sleep_us, module.pulse_reset))
         # This also ends the field that mfrc522's constructor leaves on.
         if _poll(reader)[0] == FAULT:
             raise CompanionError(_NO_ANSWER)

@@ -16,9 +16,10 @@ def crc_a(data: bytes) -> bytes:
     """The two bytes that end a frame. The chip could work them out, but only in a dozen transfers."""
     crc = 0x6363
     for byte in data:
-        crc ^= byte
-        for _ in range(8):
-            crc = crc >> 1 ^ 0x8408 if crc & 1 else crc >> 1
+        # Eight shifts through x^16 + x^12 + x^5 + 1 at once: a loop over bits is slow in MicroPython.
+        mixed = (crc ^ byte) & 0xFF
+        mixed ^= mixed << 4 & 0xFF
+        crc = crc >> 8 ^ mixed << 8 ^ mixed << 3 ^ mixed >> 4
     return bytes((crc & 0xFF, crc >> 8))
 
 

@@ -18,24 +18,34 @@ _RESTART_AFTER_MS = 30_000  # after an interruption: time enough to copy the fir
 
 
 class SpiBus:
-    """One reader's registers. The buffers are kept, so that a poll leaves little garbage to collect."""
+    """One reader's registers. The buffer is kept, so that a poll leaves little garbage to collect."""
 
     def __init__(self, spi: "machine.SPI", select_pin: int) -> None:
         self._spi = spi
         self._select = machine.Pin(select_pin, machine.Pin.OUT, value=1)
-        self._out, self._in = bytearray(2), bytearray(2)
+        self._pair = bytearray(2)
 
     def read(self, reg: int) -> int:
-        self._transfer(_READ | reg << 1, 0)
-        return self._in[1]
+        self._pair[0], self._pair[1] = _READ | reg << 1, 0
+        self._transfer(self._pair)
+        return self._pair[1]
 
     def write(self, reg: int, value: int) -> None:
-        self._transfer(reg << 1, value)
+        self._pair[0], self._pair[1] = reg << 1, value
+        self._transfer(self._pair)
 
-    def _transfer(self, address: int, value: int) -> None:
-        self._out[0], self._out[1] = address, value
+    def read_many(self, reg: int, count: int) -> bytes:
+        data = bytearray([_READ | reg << 1] * count + [0])
+        self._transfer(data)
+        return bytes(data[1:])
+
+    def write_many(self, reg: int, values: bytes) -> None:
+        self._transfer(bytearray(bytes([reg << 1]) + values))
+
+    def _transfer(self, data: bytearray) -> None:
+        """What comes back takes the place of what was sent."""
         self._select.value(0)
-        self._spi.write_readinto(self._out, self._in)
+        self._spi.write_readinto(data, data)
         self._select.value(1)
 
 

@@ -8,6 +8,8 @@ if TYPE_CHECKING:
     class Bus(Protocol):
         def read(self, reg: int) -> int: ...
         def write(self, reg: int, value: int) -> None: ...
+        def read_many(self, reg: int, count: int) -> bytes: ...
+        def write_many(self, reg: int, values: bytes) -> None: ...
 
 
 _COMMAND = 0x01
@@ -56,6 +58,7 @@ class Rc522:
         self, bus: "Bus", sleep_us: "Callable[[int], None]", pulse_reset: "Callable[[], None] | None" = None
     ) -> None:
         """`pulse_reset` drops and raises the RST pin, where this chip has one to itself."""
+        self._bus = bus
         self._read = bus.read
         self._write = bus.write
         self.sleep_us = sleep_us
@@ -113,8 +116,7 @@ class Rc522:
         write(_COMMAND, _IDLE)  # after a timeout the chip is still listening, and would not send
         write(_COM_IRQ, _CLEAR_ALL)
         write(_FIFO_LEVEL, _FLUSH)
-        for byte in frame:
-            write(_FIFO_DATA, byte)
+        self._bus.write_many(_FIFO_DATA, frame)
         write(_COMMAND, _TRANSCEIVE)
         write(_BIT_FRAMING, _START_SEND | last_bits)
 
@@ -138,4 +140,4 @@ class Rc522:
         read = self._read
         if read(_FIFO_LEVEL) != length or read(_CONTROL) & _LAST_BITS:
             raise GarbledError("wrong length")
-        return bytes([read(_FIFO_DATA) for _ in range(length)])
+        return self._bus.read_many(_FIFO_DATA, length)

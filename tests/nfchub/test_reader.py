@@ -39,6 +39,13 @@ class Rig:
         self.before_transfer()
         self._library.Write_MFRC522(reg, value)
 
+    def read_many(self, reg, count):
+        return bytes(self.read(reg) for _ in range(count))
+
+    def write_many(self, reg, values):
+        for value in values:
+            self.write(reg, value)
+
     def lay(self, *uids):
         self.chip.clear()
         for uid in uids:

@@ -33,12 +33,18 @@ class Link:
         self, wiring: Wiring, send: Callable[[str, bytes], None], warn: Callable[[str], None], now_ms: int
     ) -> None:
         self._wiring, self._send, self._warn = wiring, send, warn
+        self._hubs = wiring.hubs
         self._places = {(socket.hub, socket.port): place for place, socket in wiring.sockets.items()}
         self._schedule, self._health = Schedule(wiring), Health(wiring, warn, now_ms)
         self._peers: dict[str, Peer] = {}
         self._serving: dict[HubName, Peer] = {}
         self._lit: dict[HubName, Lit] = {}
         self.next_deadline_ms: float = now_ms
+
+    @property
+    def complete(self) -> bool:
+        """Every hub is there, so no more ports need be looked for."""
+        return len(self._serving) == len(self._hubs)
 
     def opened(self, path: str, now_ms: int) -> None:
         self._peers[path] = Peer(path, now_ms)
@@ -125,12 +131,11 @@ class Link:
     def _appoint(self, now_ms: int) -> None:
         """Of two hubs with one name neither serves: the wrong one would put cards where they are not."""
         was, self._serving = self._serving, {}
-        hubs = self._wiring.hubs
         for peer in self._peers.values():
             if peer.name is None:
                 continue
             twins = [other.path for other in self._peers.values() if other.name == peer.name and other is not peer]
-            if peer.name not in hubs:
+            if peer.name not in self._hubs:
                 self._complain(peer, f"is hub {peer.name}, which this build lacks. Rename it with `companion flash`.")
             elif twins:
                 self._complain(peer, f"is hub {peer.name}, and so is {twins[0]}. Rename one with `companion flash`.")

@@ -10,8 +10,8 @@ from companion.contract.wiring import HubName, Wiring
 # From the start of one poll of a place to the start of the next. A busy hub stretches them all by the same amount.
 URGENT_MS = 60  # a card is settling or awaited there; any less crowds out the rest of that hub
 PLAYING_MS = 250  # with the half second that rules out a dropout, a lift is known within 900 ms
-DEAD_MS = 500  # a dead reader takes 60 ms to give up on, which the rest of its hub must wait out
-IDLE_MS = 2500  # with no game on, only faults matter, and those have 5 s to be reported
+DEAD_MS = 400  # a dead reader takes 60 ms to give up on, which the rest of its hub must wait out
+IDLE_MS = 3000  # with no game on, only faults matter, and those have 5 s to be reported
 
 
 class Schedule:

@@ -9,6 +9,7 @@ from companion.sim.chip.registers import Command, Reg, Registers
 from companion.sim.chip.timer import Timer
 
 CRC_PRESETS = (0x0000, CRC_A_PRESET, 0xA671, 0xFFFF)
+ANTENNA_REGISTERS = (Reg.COMMAND, Reg.TX_CONTROL, Reg.MODE)
 
 
 class Core:
@@ -52,16 +53,17 @@ class Core:
             case Reg.DIV_IRQ:
                 self._mark_irqs(address, value, r.DIV_IRQ_BITS)
             case Reg.FIFO_DATA:
-                self._write_fifo(value)
+                self.write_fifo(bytes([value]))
             case Reg.FIFO_LEVEL if value & r.FLUSH_BUFFER:
                 self._fifo.flush()
             case Reg.CONTROL:
                 self._control_timer(value, now_us)
             case _:
                 self._registers.store(address, value, r.WRITABLE_BITS.get(address, 0xFF))
-        self._drive_antenna(now_us)
+        if address in ANTENNA_REGISTERS:
+            self._drive_antenna(now_us)
         # Assumed: StartSend does nothing while the receiver still waits, as it does after a timeout.
-        if address == Reg.BIT_FRAMING and value & r.START_SEND and self.modem.phase is Phase.AWAITING_START_SEND:
+        if address == Reg.BIT_FRAMING and value & r.START_SEND and self.modem.phase == Phase.AWAITING_START_SEND:
             self.modem.send(now_us)
 
     def _write_command(self, value: int, now_us: int) -> None:
@@ -93,10 +95,10 @@ class Core:
         """The top bit says whether the bits marked below it are set or cleared."""
         self._registers.store(address, 0xFF if value & r.SET_MARKED else 0x00, value & irq_bits)
 
-    def _write_fifo(self, value: int) -> None:
+    def write_fifo(self, data: bytes) -> None:
         if self.modem.phase in (Phase.AWAITING_ANSWER, Phase.RECEIVING):
             self._registers.flag_errors(r.WR_ERR)
-        self._fifo.put(bytes([value]))
+        self._fifo.put(data)
         if self._registers.command == Command.CALC_CRC:
             self._feed_crc(self._crc())
 
@@ -108,7 +110,7 @@ class Core:
 
     def _drive_antenna(self, now_us: int) -> None:
         self._field.switch(bool(self._registers[Reg.TX_CONTROL] & r.TX_RF_EN) and not self.asleep, now_us)
-        if self.modem.phase is Phase.AWAITING_FIELD:
+        if self.modem.phase == Phase.AWAITING_FIELD:
             self.modem.send(now_us)
 
     def _crc(self) -> int:

@@ -17,12 +17,12 @@ class Fifo:
     @property
     def alerts(self) -> int:
         """Status1Reg's HiAlert and LoAlert."""
-        water_level = self._registers[Reg.WATER_LEVEL]
-        high = r.HI_ALERT if CAPACITY_BYTES - len(self) <= water_level else 0
-        return high | (r.LO_ALERT if len(self) <= water_level else 0)
+        water_level, level = self._registers[Reg.WATER_LEVEL], len(self._data)
+        high = r.HI_ALERT if CAPACITY_BYTES - level <= water_level else 0
+        return high | (r.LO_ALERT if level <= water_level else 0)
 
     def put(self, data: bytes) -> None:
-        if len(self) + len(data) > CAPACITY_BYTES:
+        if len(self._data) + len(data) > CAPACITY_BYTES:
             self._registers.flag_errors(r.BUFFER_OVFL)
         self._hold((self._data + data)[:CAPACITY_BYTES])
 
@@ -37,7 +37,8 @@ class Fifo:
 
     def _hold(self, data: bytes) -> None:
         self._data = data
-        if self.alerts & r.HI_ALERT:
+        alerts = self.alerts
+        if alerts & r.HI_ALERT:
             self._registers[Reg.COM_IRQ] |= r.HI_ALERT_IRQ
-        if self.alerts & r.LO_ALERT:
+        if alerts & r.LO_ALERT:
             self._registers[Reg.COM_IRQ] |= r.LO_ALERT_IRQ

@@ -1,17 +1,18 @@
 """What travels through the air: strings of bits, their checks, and how long they take."""
 
 from dataclasses import dataclass
-from typing import Self
+from functools import lru_cache
+from typing import NamedTuple, Self
 
 from companion.sim.chip.clock import cycles_to_us
 
 CRC_A_PRESET = 0x6363
 CRC_POLYNOMIAL = 0x8408  # x^16 + x^12 + x^5 + 1, mirrored because the low bit is sent first
 CYCLES_PER_BIT = 128  # 106 kbit/s
+REMEMBERED = 1024  # results of each pure function: a table's tags exchange the same few frames all day
 
 
-@dataclass(frozen=True)
-class Frame:
+class Frame(NamedTuple):
     """Data bits without parity. Bit 0 of `value` is sent first."""
 
     value: int
@@ -51,6 +52,7 @@ def crc16(data: bytes, preset: int) -> int:
     return crc
 
 
+@lru_cache(REMEMBERED)
 def with_crc(data: bytes) -> Frame:
     return Frame.of(data + crc16(data, CRC_A_PRESET).to_bytes(2, "little"))
 
@@ -63,6 +65,7 @@ def bit_times_us(bits: int) -> int:
     return cycles_to_us(bits * CYCLES_PER_BIT)
 
 
+@lru_cache(REMEMBERED)
 def air_time_us(frame: Frame) -> int:
     """A start bit, the data, a parity bit for each whole byte, and an end bit."""
     return bit_times_us(1 + frame.bits + frame.bits // 8 + 1)

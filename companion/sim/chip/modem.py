@@ -1,7 +1,6 @@
 """The transmitter and receiver: one exchange with the tags, spread over time."""
 
 from collections.abc import Callable
-from enum import IntEnum
 from functools import partial
 
 from companion.sim.chip import registers as r
@@ -20,7 +19,7 @@ RECEIVE_ERRORS = r.COLL_ERR | r.CRC_ERR | r.PARITY_ERR | r.PROTOCOL_ERR
 Step = Callable[[int], None]
 
 
-class Phase(IntEnum):
+class Phase:
     """Numbered as Status2Reg's ModemState."""
 
     IDLE = 0
@@ -41,7 +40,12 @@ class Modem:
         self._field = field
         self._next: tuple[int, Step] | None = None
 
-    def wait(self, phase: Phase) -> None:
+    @property
+    def busy(self) -> bool:
+        """If not, the passing of time changes nothing."""
+        return self._next is not None or self._timer.due_us is not None
+
+    def wait(self, phase: int) -> None:
         """Drop whatever is in the air. The timer runs on."""
         self.phase = phase
         self._next = None

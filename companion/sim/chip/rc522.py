@@ -49,9 +49,12 @@ class Rc522Model:
                 return [self._unplugged] * len(sent)
             if not sent or now_us < self._silent_until_us:
                 return [0] * len(sent)
+            if now_us >= self._starting_until_us and sent[0] == Reg.FIFO_DATA << 1 and len(sent) > 1:
+                self._core.write_fifo(sent[1:])  # as the loop below would, but sooner
+                return [0] * len(sent)
             if sent[0] & READ:
                 # Each byte names a register, whose value comes back during the next.
-                return [0, *(self._read(_address(byte), now_us) for byte in sent[:-1])]
+                return [0] + [self._read(_address(byte), now_us) for byte in sent[:-1]]
             for value in sent[1:]:
                 self._write(_address(sent[0]), value, now_us)
             return [0] * len(sent)
@@ -70,6 +73,12 @@ class Rc522Model:
             now_us = self._spend(self.transfer_us)
             if self._unplugged is None and now_us >= self._silent_until_us:
                 self._write(address, value, now_us)
+
+    def read_many(self, address: int, count: int) -> bytes:
+        return bytes(self.transfer([READ | address << 1] * count + [0])[1:])
+
+    def write_many(self, address: int, values: bytes) -> None:
+        self.transfer([address << 1, *values])
 
     def set_reset(self, level: bool) -> None:
         """Low powers the chip down. Rising resets it, and it is silent until its crystal has started."""
@@ -152,7 +161,8 @@ class Rc522Model:
     def _spend(self, duration_us: int) -> int:
         self.transfers += 1
         self.clock.now_us = now_us = self.clock.now_us + duration_us
-        self._core.modem.run_until(now_us)
+        if self._core.modem.busy:
+            self._core.modem.run_until(now_us)
         return now_us
 
     def _catch_up(self) -> int:
@@ -173,8 +183,11 @@ class Rc522Model:
     def _write(self, address: int, value: int, now_us: int) -> None:
         if now_us < self._starting_until_us:
             return  # Assumed: a chip that is starting loses writes.
+        if address != Reg.COMMAND:
+            self._core.write(address, value, now_us)
+            return
         was_asleep = self._core.asleep
-        if address == Reg.COMMAND and value & r.COMMAND_BITS == Command.SOFT_RESET:
+        if value & r.COMMAND_BITS == Command.SOFT_RESET:
             self._reset()
             self._starting_until_us = now_us + START_UP_US
         else:

@@ -1,9 +1,10 @@
-"""The MFRC522's register map, under the data sheet's names."""
+"""The MFRC522's register map, under the data sheet's names.
 
-from enum import IntEnum
+The names are plain numbers and no enums, which are slow to look up on every transfer.
+"""
 
 
-class Reg(IntEnum):
+class Reg:
     COMMAND = 0x01
     COM_IEN = 0x02
     DIV_IEN = 0x03
@@ -48,7 +49,7 @@ class Reg(IntEnum):
     VERSION = 0x37
 
 
-class Command(IntEnum):
+class Command:
     IDLE = 0x0
     CALC_CRC = 0x3
     TRANSMIT = 0x4
@@ -112,6 +113,7 @@ RESET_VALUES: dict[int, int] = {
     Reg.TEST_PIN_EN: 0x80,
     Reg.AUTO_TEST: 0x40,
 }
+AFTER_RESET = bytes(RESET_VALUES.get(address, 0) for address in range(REGISTER_COUNT))
 
 # The bits that keep what the host writes. Every other register keeps all eight.
 WRITABLE_BITS: dict[int, int] = {
@@ -129,7 +131,7 @@ class Registers(bytearray):
     """The stored bits, shared by the parts of the chip."""
 
     def __init__(self) -> None:
-        super().__init__(RESET_VALUES.get(address, 0) for address in range(REGISTER_COUNT))
+        super().__init__(AFTER_RESET)
 
     @property
     def command(self) -> int:

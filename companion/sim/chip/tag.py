@@ -1,12 +1,12 @@
 """An ISO 14443-3 type A tag, as far as selecting and halting it."""
 
 from enum import Enum, auto
-from functools import reduce
+from functools import lru_cache, reduce
 from operator import xor
 from random import Random
 from typing import Self
 
-from companion.sim.chip.frames import Frame, with_crc
+from companion.sim.chip.frames import REMEMBERED, Frame, with_crc
 
 POWER_UP_US = 5_000  # the longest that the standard lets a tag take
 
@@ -33,6 +33,7 @@ class State(Enum):
     HALT = auto()
 
 
+@lru_cache(REMEMBERED)
 def cascade_levels(uid: bytes) -> list[bytes]:
     """The five bytes that a tag offers at each level, the last being their check byte."""
     if len(uid) == 4:
@@ -116,6 +117,7 @@ class TagModel:
         return with_crc(bytes([self._sak]))
 
 
+@lru_cache(REMEMBERED)
 def _rest_of_uid(frame: Frame, sel: int, part: Frame) -> Frame | None:
     """The answer to a well-formed anticollision frame whose bits begin `part`."""
     known_bits = frame.bits - HEADER_BITS

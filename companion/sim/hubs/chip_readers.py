@@ -10,8 +10,8 @@ from companion.contract.inputs import Attention, Polled
 from companion.contract.layout import Layout
 from companion.contract.names import PAD, Place, Uid
 from companion.contract.wiring import HubName, Wiring
-from companion.devices.pad import PAUSE_MS
-from companion.devices.readings import reading_of
+from companion.devices.pad import IDLE_PAUSE_MS, PAUSE_MS, ByteBus
+from companion.devices.readings import Thinner, reading_of
 from companion.packs.wiring import load_wiring
 from companion.sim.chip import Air, ModelClock, Rc522Model, TagModel
 from companion.sim.chip.reception import REPORTED_MISS_SHARE
@@ -46,6 +46,8 @@ class ChipReaders:
         self._agenda = Agenda()
         self._unplugged: set[HubName] = set()
         self._readings: deque[Polled] = deque()
+        self._attention = Attention(playing=True)
+        self._thinner = Thinner()
         self._stirred = False  # the link has had news since it last advanced
 
     def power_on(self, now_ms: int) -> None:
@@ -55,12 +57,13 @@ class ChipReaders:
         for hub in self.picos:
             self._boot(hub)
         pad = self.chips[PAD]
-        self._poll_pad(Reader(Rc522(pad, pad.clock.sleep_us, self._reset_pad)))
+        self._poll_pad(Reader(Rc522(ByteBus(pad.read, pad.write), pad.clock.sleep_us, self._reset_pad)))
 
     def power_off(self) -> None:
         self.usb = None
         self._agenda.clear()
         self._readings.clear()
+        self._attention = Attention(playing=True)
         for pico in self.picos.values():
             pico.halt(self._agenda.now_us, powered=False)
 
@@ -91,8 +94,9 @@ class ChipReaders:
         if self.usb is None:
             return None
         agenda, link = self._agenda, self.usb.link
-        if not self._readings and self.picos:
-            self._stirred |= link.attend(attention())
+        if not self._readings:
+            self._attention = attention()
+            self._stirred |= link.attend(self._attention)
         while not self._readings:
             link_us = agenda.now_us if self._stirred else 1000 * link.next_deadline_ms
             if min(link_us, agenda.next_us) > 1000 * until_ms:
@@ -103,14 +107,17 @@ class ChipReaders:
             else:
                 agenda.reach(int(link_us))
                 self._stirred = False
-                self._readings += link.advance(agenda.now_us // 1000)
+                self._post(link.advance(agenda.now_us // 1000))
         return -(-agenda.now_us // 1000), self._readings.popleft()
 
     def _seeds(self, hub: HubName, seed: int) -> dict[int, int]:
         return {self.wiring.sockets[place].port: crc32(place.encode()) + seed for place in self.wiring.places_on(hub)}
 
+    def _post(self, readings: list[Polled]) -> None:
+        self._readings += [polled for polled in readings if self._thinner.passes(polled, self._attention)]
+
     def _deliver(self, readings: list[Polled]) -> None:
-        self._readings += readings
+        self._post(readings)
         self._stirred = True
 
     def _boot(self, hub: HubName, ticks_ms: int = 0) -> None:
@@ -133,8 +140,9 @@ class ChipReaders:
         clock = self.chips[PAD].clock
         clock.now_us = max(clock.now_us, self._agenda.now_us)
         polled = Polled(PAD, reading_of(*reader.poll()))
-        self._agenda.at(clock.now_us, partial(self._readings.append, polled))
-        self._agenda.at(clock.now_us + 1000 * PAUSE_MS, partial(self._poll_pad, reader))
+        self._agenda.at(clock.now_us, partial(self._post, [polled]))
+        pause_ms = PAUSE_MS if self._attention.playing else IDLE_PAUSE_MS
+        self._agenda.at(clock.now_us + 1000 * pause_ms, partial(self._poll_pad, reader))
 
     def _reset_pad(self) -> None:
         self.chips[PAD].set_reset(False)

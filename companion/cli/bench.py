@@ -1,0 +1,28 @@
+"""`companion bench`: how soon the referee answers on 49 model readers, and what the idle daemon costs."""
+
+import json
+from argparse import ArgumentParser, Namespace
+from collections.abc import Callable
+
+from companion.contract.errors import CompanionError
+
+LONGEST_IDLE_S = 3600
+
+
+def add_to(add_parser: Callable[..., ArgumentParser]) -> None:
+    parser = add_parser("bench", help="measure the referee's speed and size", description=__doc__)
+    parser.add_argument("--json", action="store_true", help="print one JSON object")
+    parser.add_argument("--turns", type=int, default=60, help="how many turns to time (%(default)s)")
+    parser.add_argument("--idle", type=float, default=10, metavar="SECONDS", help="how long to watch it (%(default)s)")
+    parser.set_defaults(main=main)
+
+
+def main(args: Namespace) -> int:
+    from companion.catalog import shipped_boxes
+    from companion.sim.bench.report import measure, table
+
+    if args.turns < 1 or not 0 < args.idle <= LONGEST_IDLE_S:
+        raise CompanionError(f"That cannot be measured. Give --turns 1 or more, and --idle up to {LONGEST_IDLE_S} s.")
+    figures = measure(shipped_boxes(), args.turns, args.idle)
+    print(json.dumps(figures) if args.json else "\n".join(table(figures)))
+    return 0

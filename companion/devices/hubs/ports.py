@@ -1,0 +1,132 @@
+"""The link's edge: finds serial ports, and carries bytes between them and the link."""
+
+import logging
+import os
+import select
+import termios
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager, suppress
+
+from serial import Serial
+from serial.tools import list_ports
+
+from companion.contract.inputs import Attention, Polled
+from companion.contract.wiring import Wiring
+from companion.devices import diagnosis
+from companion.devices.hubs.link import Link
+
+log = logging.getLogger(__name__)
+
+MICROPYTHON_PICO = (0x2E8A, 0x0005)  # its USB id. No other port is opened unasked: a hello can upset other devices.
+SEARCH_EVERY_MS = 250  # while a hub is missing
+BAUD = 115_200  # USB ignores it, unless it is 1200, which asks a Pico for its boot loader
+READ_BYTES = 1024
+
+_PORT_ERRORS = (OSError, termios.error)  # pyserial's own are OSErrors
+
+
+def find_picos() -> list[str]:
+    return sorted(port.device for port in list_ports.comports() if (port.vid, port.pid) == MICROPYTHON_PICO)
+
+
+class Hubs:
+    """All but `attend` and `wake` belong to one thread."""
+
+    def __init__(self, wiring: Wiring, paths: Sequence[str], now_ms: Callable[[], int]) -> None:
+        self._paths, self._now_ms = paths, now_ms
+        self._link = Link(wiring, self._send, log.warning, now_ms())
+        self._attention = Attention(playing=True)
+        self._ports: dict[str, Serial] = {}
+        self._broken: set[str] = set()
+        self._refusals: dict[str, str] = {}
+        self._search_ms = 0
+        self._bell, self._bell_push = os.pipe()
+        os.set_blocking(self._bell_push, False)
+
+    def attend(self, attention: Attention) -> None:
+        self._attention = attention
+        self.wake()
+
+    def wake(self) -> None:
+        with suppress(BlockingIOError):  # it is ringing already
+            os.write(self._bell_push, b"!")
+
+    def serve(self) -> list[Polled]:
+        """Wait until something is due or has come, or for `wake`, and return any readings."""
+        paths = {port.fileno(): path for path, port in self._ports.items()}
+        ready, _, _ = select.select([self._bell, *paths], [], [], self._wait_s())
+        if self._bell in ready:
+            os.read(self._bell, READ_BYTES)
+        readings = [polled for number in ready if number in paths for polled in self._receive(paths[number])]
+        while self._broken:
+            self._drop(self._broken.pop())
+        if not self._link.complete and self._now_ms() >= self._search_ms:
+            self._search()
+        self._link.attend(self._attention)
+        return readings + self._link.advance(self._now_ms())
+
+    def close(self) -> None:
+        for path in list(self._ports):
+            self._drop(path)
+        os.close(self._bell)
+        os.close(self._bell_push)
+
+    def _wait_s(self) -> float:
+        due_ms = self._link.next_deadline_ms
+        if not self._link.complete:
+            due_ms = min(due_ms, self._search_ms)
+        return 0 if self._broken else max(0, due_ms - self._now_ms()) / 1000
+
+    def _search(self) -> None:
+        self._search_ms = self._now_ms() + SEARCH_EVERY_MS
+        refusals = {}
+        for path in self._paths or find_picos():
+            if path not in self._ports and (why := self._open(path)):
+                refusals[path] = why
+                if why != self._refusals.get(path):
+                    log.warning("Cannot open %s: %s", path, why)
+        self._refusals = refusals
+
+    def _open(self, path: str) -> str | None:
+        """Why not, if it will not open."""
+        try:
+            self._ports[path] = Serial(path, BAUD, timeout=0, write_timeout=0, exclusive=True)
+        except _PORT_ERRORS as error:
+            return diagnosis.serial_trouble(error)
+        self._link.opened(path, self._now_ms())
+        return None
+
+    def _receive(self, path: str) -> list[Polled]:
+        try:
+            data = self._ports[path].read(READ_BYTES)
+        except _PORT_ERRORS:
+            self._broken.add(path)
+            return []
+        return self._link.received(path, data, self._now_ms())
+
+    def _send(self, path: str, data: bytes) -> None:
+        """A frame that does not fit is lost like any other. pyserial would spin on a port that is full."""
+        port = self._ports[path]
+        try:
+            if select.select([], [port], [], 0)[1]:
+                port.write(data)
+        except _PORT_ERRORS:
+            self._broken.add(path)
+
+    def _drop(self, path: str) -> None:
+        port = self._ports.pop(path)
+        with suppress(*_PORT_ERRORS):
+            port.reset_output_buffer()  # or closing waits half a minute for a hub that has stopped reading
+        with suppress(*_PORT_ERRORS):
+            port.close()
+        self._link.closed(path, self._now_ms())
+
+
+@contextmanager
+def open_hubs(wiring: Wiring, paths: Sequence[str], now_ms: Callable[[], int]) -> Iterator[Hubs]:
+    """With no paths, every Pico on USB is tried. A missing hub is no error: it may be plugged in later."""
+    hubs = Hubs(wiring, paths, now_ms)
+    try:
+        yield hubs
+    finally:
+        hubs.close()

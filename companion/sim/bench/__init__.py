@@ -1,0 +1,1 @@
+"""What `companion bench` measures. docs/speed.md gives the method."""

@@ -1,0 +1,58 @@
+"""A Pico's `machine` for MicroPython's Unix port. It tells a pipe what its pins do, and knows nothing of the wiring."""
+
+import os
+import time
+
+_levels = 0  # of every output, a bit for each GP
+_pipes = []
+
+
+def _tell(*words):
+    if not _pipes:
+        _pipes.extend(open(os.getenv(name), mode) for name, mode in (("PINS_OUT", "wb"), ("PINS_IN", "rb")))  # noqa: PTH123, SIM115
+    _pipes[0].write(" ".join(map(str, (time.ticks_us(), _levels, *words))).encode() + b"\n")
+
+
+class Pin:
+    OUT = 1
+
+    def __init__(self, number, mode=None, value=None):
+        self.number = number
+        if value is not None:
+            self.value(value)
+
+    def value(self, level):
+        global _levels
+        _levels = _levels & ~(1 << self.number) | bool(level) << self.number
+        if self.number > 15:  # the rest matter only during a transfer
+            _tell("pins")
+
+
+class SPI:
+    def __init__(self, bus, baudrate, sck, mosi, miso):
+        assert (bus, sck.number, mosi.number, miso.number) == (0, 18, 19, 16)
+        assert baudrate <= 1_000_000
+
+    def write_readinto(self, out, into):
+        _tell("spi", out.hex())
+        into[:] = _pipes[1].read(len(out)) if out[0] & 0x80 else bytes(len(out))
+
+
+class WDT:
+    def __init__(self, timeout):
+        assert timeout <= 8388
+        _tell("watchdog")
+
+    def feed(self):
+        pass
+
+
+class Timer:
+    ONE_SHOT = 0
+
+    def __init__(self, number, mode, period, callback):
+        _tell("timer")
+
+
+def reset():
+    pass
