@@ -121,15 +121,13 @@ class Rc522:
         write(_BIT_FRAMING, _START_SEND | last_bits)
 
     def _await_end(self, frame_length: int, answer_length: int) -> int:
-        """Sleep until the answer is due, then until the timeout is, then a little more; return the chip's flags."""
+        """Sleep until both the answer and the timeout are due, and a little more if need be; return the flags."""
         answer_us = _TURNAROUND_US + answer_length * _BYTE_US
-        irq = self._flags_after(frame_length * _BYTE_US + answer_us)
-        wait_us = max(_TIMEOUT_US - answer_us, _TICK_US)
-        for _ in range(1 + _LATE_STEPS):
+        irq = self._flags_after(frame_length * _BYTE_US + max(answer_us, _TIMEOUT_US))
+        for _ in range(_LATE_STEPS):
             if irq & (_RECEIVED | _TIMED_OUT):
                 break
-            irq = self._flags_after(wait_us)
-            wait_us = _LATE_STEP_US
+            irq = self._flags_after(_LATE_STEP_US)
         return irq
 
     def _flags_after(self, wait_us: int) -> int:

@@ -3,16 +3,22 @@
 import signal
 import threading
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import ExitStack
+from shutil import copyfile
 
 import pytest
 
 from companion.cli import main
 from companion.contract.journal import Acted
+from companion.packs.loading import load_layout
+from companion.packs.wiring import load_wiring
 from companion.sim.chip import TagModel
+from companion.sim.virtual_table import uid_of
 from companion.store.database import open_store
 from tests.bench import Bench
 from tests.games.rare_species.model import ModelGame
 from tests.harness import rig_in
+from tests.nfchub.unix_pico import unix_hub
 
 CARDS = [f"{sex}-{n}" for n in range(1, 13) for sex in ("male", "female")]
 # Stickers of all three sizes, which differ only in their last byte.
@@ -52,7 +58,7 @@ class Player:
         self.tap("stranger-1")
 
 
-def run_daemon(store, player, play):
+def run_daemon(store, player, play, *options):
     """The daemon has the main thread, as it has on a Pi, and is stopped as systemd would stop it."""
     before = signal.getsignal(signal.SIGTERM)
     signal.signal(signal.SIGTERM, lambda *_: None)  # in case the daemon has ended by itself
@@ -69,7 +75,7 @@ def run_daemon(store, player, play):
     try:
         with ThreadPoolExecutor(1) as pool:
             played = pool.submit(play_and_stop)
-            status = main(["run", "--store", str(store)])
+            status = main(["run", "--store", str(store), *options])
         played.result()
     finally:
         signal.signal(signal.SIGTERM, before)
@@ -122,6 +128,63 @@ def test_a_whole_game_from_blank_tags_to_the_winner_with_a_restart(bench, tmp_pa
     assert any(bench.ear.tones)
 
 
+class TrayPlayer(Player):
+    def __init__(self, bench, twin, chips):
+        super().__init__(bench, twin)
+        self.chips = chips | {"pad": bench.chip}
+
+    def lay_all(self):
+        for card, place in self.twin.table.lying.items():
+            if place in self.chips:
+                self.chips[place].place(TagModel(bytes.fromhex(uid_of(card))))
+
+    def move(self, card, place):
+        self.chips[self.twin.table.lying[card]].clear()
+        self.chips[place].place(TagModel(bytes.fromhex(uid_of(card))))
+        self.twin.put(card, place)
+
+
+def test_turns_are_refereed_through_real_micropython_hubs_and_a_lost_oled(bench, tmp_path):
+    def two_turns():
+        player.press("next", "next", "next", "ok")
+        player.move("female-5", "pad")
+        player.look()
+        player.move("female-5", "yellow-5")
+        twin.table.wait(3000)
+        player.look()
+        player.press("next", "next", "ok")
+        bench.panel.unplug()
+        player.move("female-8", "cage-2-1")
+        twin.table.wait(5000)
+        bench.panel.wait_for(lambda: bench.panel.refused)
+        bench.panel.plug_in()
+        player.look()
+
+    wiring = load_wiring(load_layout("tray"))
+    with rig_in(tmp_path / "twin", "tray") as twin, ExitStack() as stack:
+        twin.begin()
+        twin.table.power_off()
+        copyfile(twin.path, tmp_path / "real.db")
+        picos = {hub: stack.enter_context(unix_hub(hub)) for hub in wiring.hubs}
+        player = TrayPlayer(bench, twin, {place: picos[at.hub].chips[at.port] for place, at in wiring.sockets.items()})
+        player.lay_all()
+        ports = [f"--port={pico.path}" for pico in reversed(picos.values())]
+        assert run_daemon(tmp_path / "real.db", player, two_turns, "--build", "tray", *ports) == 0
+
+    with open_store(tmp_path / "real.db") as store:
+        entries = store.load().journal.entries
+    rules = [ruling.rule for entry in entries if isinstance(entry, Acted) for ruling in entry.rulings]
+    assert rules == ["R4", "R9", "R4", "R8"]
+    assert [pico.most_fields for pico in picos.values()] == [1] * 4
+
+
+@pytest.mark.parametrize(("options", "cause"), [(["--build", "box"], "no build"), (["--port", "a"], "no hubs")])
+def test_options_that_will_not_do_get_one_line(bench, tmp_path, capsys, options, cause):
+    assert main(["run", "--store", str(tmp_path / "a.db"), *options]) == 2
+    (line,) = capsys.readouterr().err.splitlines()
+    assert cause in line
+
+
 @pytest.mark.parametrize(
     ("fault", "cause"),
     [
@@ -146,7 +209,9 @@ def test_a_second_daemon_leaves_the_reader_alone(bench, tmp_path, capsys):
     assert bench.chip.transfers == 0
 
 
-@pytest.mark.parametrize(("name", "cause"), [("notes", "Cannot read"), ("notes/a.db", "Cannot open"), (".", "folder")])
+@pytest.mark.parametrize(
+    ("name", "cause"), [("notes", "not a database"), ("notes/a.db", "Cannot open"), (".", "folder")]
+)
 def test_a_store_that_will_not_do_gets_one_line(bench, tmp_path, capsys, name, cause):
     (tmp_path / "notes").write_text("Feed the cat. " * 20)
     assert main(["run", "--store", str(tmp_path / name)]) == 2

@@ -199,7 +199,7 @@ def test_going_deaf_while_empty_is_cured_in_time(rig):
 
 @pytest.mark.parametrize(
     ("uids", "most_transfers", "most_us"),
-    [([], 12, 6_100), (UIDS[:1], 48, 8_700), (UIDS[1:2], 83, 11_600), (UIDS[2:], 118, 14_500)],
+    [([], 11, 6_000), (UIDS[:1], 48, 9_100), (UIDS[1:2], 83, 12_100), (UIDS[2:], 118, 15_100)],
 )
 def test_a_poll_stays_within_its_budget_in_model_time(rig, uids, most_transfers, most_us):
     rig.lay(*uids)

@@ -6,7 +6,6 @@ import time
 from importlib.resources import as_file, files
 from importlib.util import find_spec
 from pathlib import Path
-from shutil import copytree, ignore_patterns
 from tempfile import TemporaryDirectory
 
 from companion.contract.errors import CompanionError
@@ -17,30 +16,27 @@ MPREMOTE = (sys.executable, "-m", "mpremote")
 TRIES, RETRY_S = 5, 1.0  # a Pico that has been reset takes a moment to come back on USB
 MPREMOTE_TIMEOUT_S = 60  # the copy takes a few seconds
 
+_MAKE_FOLDER = "import os; 'nfchub' in os.listdir() or os.mkdir('nfchub')"
+
 
 def flash(name: HubName, port: str | None) -> None:
     if find_spec("mpremote") is None:
         raise CompanionError("Flashing needs mpremote, which is not installed. Run `pip install mpremote`.")
     # A hub in use has a watchdog, which would cut the copy short. After a reset it has none until a host speaks.
     _mpremote(port or _only_pico(), "reset")
-    with TemporaryDirectory() as folder:
-        _stage(name, Path(folder))
-        _install(port, folder)
+    with TemporaryDirectory() as folder, as_file(files("nfchub")) as firmware:
+        main = Path(folder) / "main.py"
+        main.write_text(f'from nfchub.pico import main\n\nmain("{name}")\n', encoding="ascii")
+        _install(port, sorted(map(str, firmware.glob("*.py"))), str(main))
 
 
-def _stage(name: HubName, folder: Path) -> None:
-    with as_file(files("nfchub")) as firmware:
-        copytree(firmware, folder / "nfchub", ignore=ignore_patterns("__pycache__"))
-    (folder / "main.py").write_text(f'from nfchub.pico import main\n\nmain("{name}")\n', encoding="ascii")
-
-
-def _install(port: str | None, folder: str) -> None:
+def _install(port: str | None, modules: list[str], main: str) -> None:
     # main.py goes last, so a new Pico never starts half a firmware.
-    steps = ("cp", "-r", "nfchub", ":", "+", "cp", "main.py", ":main.py", "+", "reset")
+    steps = ("exec", _MAKE_FOLDER, "+", "cp", *modules, ":nfchub/", "+", "cp", main, ":main.py", "+", "reset")
     for tries_left in reversed(range(TRIES)):
         time.sleep(RETRY_S)
         try:
-            _mpremote(port or _only_pico(), *steps, folder=folder)
+            _mpremote(port or _only_pico(), *steps)
             return
         except CompanionError:
             if not tries_left:
@@ -57,12 +53,10 @@ def _only_pico() -> str:
             raise CompanionError(f"{len(ports)} Picos are on USB ({', '.join(ports)}). Choose one with --port.")
 
 
-def _mpremote(port: str, *steps: str, folder: str | None = None) -> None:
+def _mpremote(port: str, *steps: str) -> None:
     command = [*MPREMOTE, "connect", f"port:{Path(port).absolute()}", *steps]
     try:
-        done = subprocess.run(
-            command, cwd=folder, capture_output=True, text=True, errors="replace", timeout=MPREMOTE_TIMEOUT_S
-        )
+        done = subprocess.run(command, capture_output=True, text=True, errors="replace", timeout=MPREMOTE_TIMEOUT_S)
     except subprocess.TimeoutExpired:
         raise CompanionError(f"The Pico on {port} has stopped answering. Plug it in again, and retry.") from None
     if done.returncode:

@@ -127,6 +127,7 @@ class Link:
         self._appoint(now_ms)
         if peer.name in self._serving:
             self._lit.pop(peer.name, None)
+            self._schedule.hurry(peer.name, now_ms)
 
     def _appoint(self, now_ms: int) -> None:
         """Of two hubs with one name neither serves: the wrong one would put cards where they are not."""

@@ -11,7 +11,7 @@ from companion.contract.wiring import HubName, Wiring
 URGENT_MS = 60  # a card is settling or awaited there; any less crowds out the rest of that hub
 PLAYING_MS = 250  # with the half second that rules out a dropout, a lift is known within 900 ms
 DEAD_MS = 400  # a dead reader takes 60 ms to give up on, which the rest of its hub must wait out
-IDLE_MS = 3000  # with no game on, only faults matter, and those have 5 s to be reported
+IDLE_MS = 5000  # with no game on, nothing waits on the tray, and each poll costs the host two wakings
 
 
 class Schedule:
@@ -33,6 +33,10 @@ class Schedule:
     def note(self, place: Place, reading: Reading) -> None:
         self._last[place] = reading
         self._plan(place)
+
+    def hurry(self, hub: HubName, now_ms: int) -> None:
+        """It has been away or has lost a poll. Not at once, or one that declines every poll would be asked nonstop."""
+        self._due_ms[hub] = {place: min(at_ms, now_ms + URGENT_MS) for place, at_ms in self._due_ms[hub].items()}
 
     def take(self, free: Collection[HubName], lit: Collection[Place], now_ms: int) -> Iterator[Place]:
         """The polls to start now on free hubs, given the places whose fields may be on."""

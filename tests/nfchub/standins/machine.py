@@ -7,10 +7,10 @@ _levels = 0  # of every output, a bit for each GP
 _pipes = []
 
 
-def _tell(*words):
+def _tell(news):
     if not _pipes:
         _pipes.extend(open(os.getenv(name), mode) for name, mode in (("PINS_OUT", "wb"), ("PINS_IN", "rb")))  # noqa: PTH123, SIM115
-    _pipes[0].write(" ".join(map(str, (time.ticks_us(), _levels, *words))).encode() + b"\n")
+    _pipes[0].write(f"{time.ticks_us()} {_levels} {news}\n".encode())
 
 
 class Pin:
@@ -34,7 +34,7 @@ class SPI:
         assert baudrate <= 1_000_000
 
     def write_readinto(self, out, into):
-        _tell("spi", out.hex())
+        _tell("spi " + out.hex())
         into[:] = _pipes[1].read(len(out)) if out[0] & 0x80 else bytes(len(out))
 
 
