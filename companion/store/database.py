@@ -3,104 +3,108 @@
 import fcntl
 import sqlite3
 from collections.abc import Iterator, Sequence
-from contextlib import ExitStack, closing, contextmanager
+from contextlib import ExitStack, closing, contextmanager, suppress
+from dataclasses import replace
 from pathlib import Path
 
-from companion.contract.errors import CompanionError
-from companion.contract.journal import Closed, Header, Journal, Saved, Tagged, Write
-from companion.store import codec
+from companion.contract.journal import Saved, Write
+from companion.store import files, tables
+from companion.store.errors import (
+    ELSEWHERE,
+    MALFORMED,
+    DamagedError,
+    StoreError,
+    StoreInUseError,
+    cannot_read,
+    cannot_save,
+    is_corruption,
+)
 
-APPLICATION_ID = int.from_bytes(b"Cmpn")
-VERSION = 1
-SCHEMA = f"""
-BEGIN;
-CREATE TABLE games (id INTEGER PRIMARY KEY, header TEXT NOT NULL);
-CREATE TABLE entries (id INTEGER PRIMARY KEY, game INTEGER NOT NULL REFERENCES games, kind TEXT NOT NULL, body TEXT NOT NULL);
-CREATE INDEX entries_by_game ON entries (game);
-CREATE TABLE tags (uid TEXT PRIMARY KEY, game TEXT NOT NULL, card TEXT NOT NULL, UNIQUE (game, card));
-PRAGMA application_id = {APPLICATION_ID};
-PRAGMA user_version = {VERSION};
-COMMIT;
-"""  # noqa: E501
-ELSEWHERE = "name another with --store"
+__all__ = ["Store", "StoreError", "StoreInUseError", "locked", "memory_store", "open_store"]
 
-
-class StoreError(CompanionError):
-    pass
-
-
-class StoreInUseError(StoreError):
-    pass
+SYNCHRONOUS = "FULL"  # with NORMAL, a power cut loses commits that have returned
+# A commit adds two to four pages to the log, so this comes well before SQLite's own checkpoint at 1,000 pages,
+# which would land on a ruling.
+CHECKPOINT_COMMITS = 100
 
 
 class Store:
-    def __init__(self, database: sqlite3.Connection, path: Path) -> None:
-        self._database, self._path = database, path
+    def __init__(self, database: sqlite3.Connection, path: Path, set_aside: bool = False) -> None:
+        self._database, self._path, self._set_aside = database, path, set_aside
+        self._damaged = False
+        self._commits = 0
 
     def load(self) -> Saved:
+        """Damage that has come to light since the store was opened is dealt with here."""
         try:
-            tags = tuple(Tagged(*row) for row in self._database.execute("SELECT game, card, uid FROM tags"))
-            return Saved(tags, self._open_journal())
-        except (sqlite3.Error, ValueError, KeyError, TypeError, AttributeError) as error:
-            raise _unreadable(self._path, error) from error
+            saved = None if self._damaged else self._read()
+        except DamagedError:
+            saved = None
+        saved = saved or self._start_afresh()
+        set_aside, self._set_aside = self._set_aside, False
+        return replace(saved, set_aside=True) if set_aside else saved
 
     def commit(self, writes: Sequence[Write]) -> None:
         """All of them or none, and on the disk when this returns."""
+        if not writes:
+            self._tidy()
+            return
         try:
             with self._database:
                 for write in writes:
-                    self._write(write)
+                    tables.write(self._database, write)
         except sqlite3.Error as error:
-            raise StoreError(f"Cannot save to {self._path}: {error}. Check that the disk has room.") from error
+            self._damaged |= is_corruption(error)
+            raise cannot_save(self._path, error) from error
+        self._commits += 1
 
-    def _open_journal(self) -> Journal | None:
-        latest = self._database.execute("SELECT id, header FROM games ORDER BY id DESC LIMIT 1").fetchone()
-        if latest is None:
-            return None
-        rows = self._database.execute("SELECT kind, body FROM entries WHERE game = ? ORDER BY id", latest[:1])
-        entries = tuple(codec.decode_entry(*row) for row in rows)
-        return None if Closed() in entries else Journal(codec.decode_header(latest[1]), entries)
+    def close(self) -> None:
+        self._database.close()
 
-    def _write(self, write: Write) -> None:
-        execute = self._database.execute
-        match write:
-            case Header():
-                execute("INSERT INTO games (header) VALUES (?)", [codec.encode(write)])
-            case Tagged(game, card, uid):
-                execute("DELETE FROM tags WHERE game = ? AND card = ?", [game, card])
-                if uid:
-                    execute("INSERT INTO tags (uid, game, card) VALUES (?, ?, ?)", [uid, game, card])
-            case _:
-                execute(
-                    "INSERT INTO entries (game, kind, body) SELECT max(id), ?, ? FROM games",
-                    [codec.kind_of(write), codec.encode(write)],
-                )
+    def _read(self) -> Saved:
+        try:
+            return tables.saved(self._database)
+        except (sqlite3.Error, *MALFORMED) as error:
+            raise cannot_read(self._path, error) from error
+
+    def _start_afresh(self) -> Saved:
+        self._damaged = True  # until it is done, which a full disk may prevent
+        with suppress(StoreError), tables.reading(self._path) as witness:
+            # The last connection to close would fold the log into the damaged file, unless it is read-only.
+            witness.execute("PRAGMA user_version")
+            self._database.close()
+        self._database.close()
+        files.set_aside(self._path)
+        self._database, self._damaged, self._set_aside = _connect(self._path), False, True
+        return self._read()
+
+    def _tidy(self) -> None:
+        """Fold the log into the file on an input that rules nothing. If that fails, the log still has it all."""
+        if self._commits >= CHECKPOINT_COMMITS:
+            self._commits = 0
+            with suppress(sqlite3.Error):
+                self._database.execute("PRAGMA wal_checkpoint(PASSIVE)")
 
 
 @contextmanager
 def open_store(path: Path) -> Iterator[Store]:
-    """Open or create the store. A file that is not a sound store of this version is left as it is."""
+    """Open or create the store. A damaged one is set aside, and a file that is not ours is left as it is."""
     path = path.resolve()
     if path.is_dir():
         raise StoreError(f"The store {path} is a folder. Name a file in it, such as {path / 'companion.db'}.")
-    with locked(path), ExitStack() as stack:
-        try:
-            is_new = not path.exists() or _inspect(path)
-            database = stack.enter_context(closing(sqlite3.connect(path)))
-            database.execute("PRAGMA journal_mode = WAL")
-            database.execute("PRAGMA synchronous = FULL")
-            if is_new:
-                database.executescript(SCHEMA)
-        except sqlite3.Error as error:
-            raise _unreadable(path, error) from error
-        yield Store(database, path)
+    if path.exists() and not path.is_file():
+        raise StoreError(f"The store {path} is not an ordinary file. Please {ELSEWHERE}.")
+    with locked(path):
+        set_aside = files.make_ready(path)
+        with closing(Store(_connect(path), path, set_aside)) as store:
+            yield store
 
 
 @contextmanager
 def memory_store() -> Iterator[Store]:
     """A store that touches no disk, and is gone when it is closed."""
     with closing(sqlite3.connect(":memory:")) as database:
-        database.executescript(SCHEMA)
+        database.executescript(tables.SCHEMA)
         yield Store(database, Path(":memory:"))
 
 
@@ -119,18 +123,13 @@ def locked(path: Path) -> Iterator[None]:
         yield
 
 
-def _inspect(path: Path) -> bool:
-    """Whether the file is still blank. It is opened read-only, since opening to write may already change it."""
-    with closing(sqlite3.connect(f"{path.as_uri()}?mode=ro", uri=True)) as database:
-        if database.execute("SELECT count(*) FROM sqlite_master").fetchone() == (0,):
-            return True
-        if database.execute("PRAGMA application_id").fetchone() != (APPLICATION_ID,):
-            raise StoreError(f"{path} is another program's database, and was left as it is. Please {ELSEWHERE}.")
-        if database.execute("PRAGMA user_version").fetchone()[0] > VERSION:
-            raise StoreError(f"The store {path} is from a newer companion. Upgrade this one, or {ELSEWHERE}.")
-        Store(database, path).load()
-        return False
-
-
-def _unreadable(path: Path, error: Exception) -> StoreError:
-    return StoreError(f"Cannot read the store {path}: {error}. It was left as it is: move it aside, or {ELSEWHERE}.")
+def _connect(path: Path) -> sqlite3.Connection:
+    try:
+        with ExitStack() as on_failure:
+            database = on_failure.enter_context(closing(sqlite3.connect(path)))
+            database.execute("PRAGMA journal_mode = WAL")
+            database.execute(f"PRAGMA synchronous = {SYNCHRONOUS}")
+            on_failure.pop_all()
+    except sqlite3.Error as error:
+        raise cannot_read(path, error) from error
+    return database

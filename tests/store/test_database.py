@@ -59,26 +59,18 @@ def test_commits_are_synced_to_a_write_ahead_log(tmp_path):
     assert settings == ["wal", 2]
 
 
-@pytest.mark.parametrize(
-    ("spoil", "cause"),
-    [
-        (lambda path: path.write_text("my shopping list, which is no database"), "not a database"),
-        (lambda path: path.write_bytes(path.read_bytes()[:5000]), "Cannot read"),
-        (lambda path: sql(path, "PRAGMA user_version = 999"), "newer companion"),
-        (lambda path: sql(path, "UPDATE entries SET body = '[1'"), "Cannot read"),
-        (lambda path: sql(path, "UPDATE games SET header = '{}'"), "Cannot read"),
-        (lambda path: (path.unlink(), sql(path, "CREATE TABLE recipes (name)")), "another program's"),
-    ],
-)
-def test_a_store_that_cannot_be_read_is_refused_untouched(tmp_path, spoil, cause):
+def test_the_log_is_folded_in_between_rulings_and_never_during_one(tmp_path):
     path = tmp_path / "a.db"
     with open_store(path) as store:
-        store.commit([HEADER, *ENTRIES])
-    spoil(path)
-    before = path.read_bytes()
-    with pytest.raises(StoreError, match=f"{cause}.*--store"), open_store(path):
-        pass
-    assert path.read_bytes() == before
+        store.commit([HEADER])
+        sizes = set()
+        for _ in range(400):
+            before = path.read_bytes()
+            store.commit(ENTRIES)
+            assert path.read_bytes() == before
+            store.commit([])
+            sizes.add(path.stat().st_size)
+    assert len(sizes) > 3
 
 
 def test_a_second_writer_is_refused_even_through_a_link(tmp_path):

@@ -1,0 +1,97 @@
+"""What start-up and a ruling cost with ten stored games, and with 10,000.
+
+Run `python -m benchmarks.stored_games [FOLDER]`. The stores are made in FOLDER, whose disk is the one measured.
+"""
+
+import sys
+import time
+from collections.abc import Callable
+from contextlib import ExitStack
+from pathlib import Path
+from statistics import median
+from tempfile import TemporaryDirectory
+
+from companion.catalog import shipped_boxes
+from companion.contract.game import Setup
+from companion.contract.inputs import Tick
+from companion.contract.journal import Closed
+from companion.contract.names import Button
+from companion.modes.mode import Kit
+from companion.packs.loading import load_layout
+from companion.sim.hands import TableHands
+from companion.sim.virtual_table import VirtualTable, stick_tags
+from companion.station import Station
+from companion.store.database import open_store
+
+SIZES = (10, 10_000)
+TURNS = 60  # about as long as a real game
+STARTS, RULINGS = 50, 300
+KIT = Kit(shipped_boxes()[:1], load_layout("pad"), lambda: 1)
+
+
+def table_at(path: Path) -> tuple[VirtualTable, TableHands]:
+    table = VirtualTable(KIT, path, lambda snapshot: None)
+    hands = TableHands(table)
+    hands.switch_on()
+    return table, hands
+
+
+def fill(path: Path, games: int) -> None:
+    """Plays one game and stores it over and over. The last is left in progress."""
+    stick_tags(path, KIT.boxes)
+    table, hands = table_at(path)
+    title = KIT.boxes[0].title
+    hands.new_game(title.id, Setup(2, real_dice=False))
+    title.script_words().start(hands)
+    for _ in range(TURNS):
+        hands.choose("roll")
+        hands.choose("unseen-miss")
+    table.power_off()
+    with open_store(path) as store:
+        journal = store.load().journal
+        assert journal
+        for _ in range(games - 1):
+            store.commit([Closed(), journal.header, *journal.entries])
+
+
+def start_up(path: Path) -> None:
+    with open_store(path) as store:
+        station = Station(KIT, store, lambda snapshot: None, 0)
+        station.handle(Tick(), station.next_deadline_ms() or 0)
+        assert station.truth()
+
+
+def time_ms(work: Callable[..., None], argument: object) -> float:
+    began = time.perf_counter()
+    work(argument)
+    return (time.perf_counter() - began) * 1000
+
+
+def ruling_ms(table: VirtualTable, hands: TableHands) -> float:
+    """From the press that rolls to its snapshot, with the commit between."""
+    taken_ms = time_ms(table.press, Button.OK)
+    assert table.snapshot
+    assert table.snapshot.rulings
+    hands.choose("unseen-miss")
+    return taken_ms
+
+
+def main(folder: str | None = None) -> None:
+    with TemporaryDirectory(dir=folder) as scratch, ExitStack() as stack:
+        paths = [Path(scratch, f"{games}.db") for games in SIZES]
+        for path, games in zip(paths, SIZES, strict=True):
+            fill(path, games)
+        # The stores take turns, so that whatever else the machine is doing falls on both.
+        starts = [[time_ms(start_up, path) for path in paths] for _ in range(STARTS)]
+        tables = [table_at(path) for path in paths]
+        for table, _ in tables:
+            stack.callback(table.power_off)
+        rulings = [[ruling_ms(*table) for table in tables] for _ in range(RULINGS)]
+        print("games  store MB  start-up ms  ruling ms  (medians)")
+        for at, (games, path) in enumerate(zip(SIZES, paths, strict=True)):
+            start, ruling = (median(row[at] for row in rows) for rows in (starts, rulings))
+            print(f"{games:5}  {path.stat().st_size / 1e6:8.1f}  {start:11.1f}  {ruling:9.2f}")
+
+
+if __name__ == "__main__":
+    main(*sys.argv[1:])

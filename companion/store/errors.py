@@ -1,0 +1,45 @@
+"""What can go wrong with a store, and which of it is damage."""
+
+import sqlite3
+from pathlib import Path
+
+from companion.contract.errors import CompanionError
+
+ELSEWHERE = "name another with --store"
+MALFORMED = (ValueError, KeyError, TypeError, AttributeError, RecursionError)  # what decoding a spoilt row raises
+DAMAGE = (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB)
+PRIMARY_CODE = 0xFF
+
+
+class StoreError(CompanionError):
+    pass
+
+
+class StoreInUseError(StoreError):
+    pass
+
+
+class DamagedError(StoreError):
+    """The file itself is spoilt. A disk that is full, read-only or failing is another matter, and may get better."""
+
+
+def is_corruption(error: Exception) -> bool:
+    return _code(error) in DAMAGE
+
+
+def cannot_read(path: Path, error: Exception) -> StoreError:
+    # To a query that is known to be sound, a plain error means that a table or column has gone.
+    if is_corruption(error) or _code(error) in (None, sqlite3.SQLITE_ERROR):
+        cause = " ".join(str(error).split())[:100]
+        return DamagedError(f"The store {path} is damaged ({ascii(cause)[1:-1]}). Restore a copy, or {ELSEWHERE}.")
+    return StoreError(f"Cannot open the store {path}: {error}. Check that its disk has room and can be written to.")
+
+
+def cannot_save(path: Path, error: Exception) -> StoreError:
+    cause = error.strerror if isinstance(error, OSError) else error
+    return StoreError(f"Cannot save to {path}: {cause}. Check that the disk has room and can be written to.")
+
+
+def _code(error: Exception) -> int | None:
+    code: int | None = getattr(error, "sqlite_errorcode", None)
+    return code and code & PRIMARY_CODE

@@ -1,0 +1,83 @@
+"""Cuts the power at random instants of logged games, and starts the real station on what is left.
+
+`python -m tests.power.cuts` counts the cuts that lose something, with and without each planted fault.
+"""
+
+import json
+import os
+import random
+import subprocess
+import sys
+from collections import Counter
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from companion.catalog import shipped_boxes
+from companion.contract.inputs import Tick
+from companion.modes.mode import Kit
+from companion.packs.loading import load_layout
+from companion.station import Station
+from companion.store.database import open_store
+from tests.power.disk import Disk, read_log
+
+HERE = Path(__file__).parent
+CUTS = 1000
+RULINGS = "SELECT value ->> 'rule' FROM entries, json_each(body, '$.rulings') WHERE kind = 'acted' ORDER BY entries.id"
+MEMORY = "/dev/shm" if os.access("/dev/shm", os.W_OK) else None  # where a sync costs nothing
+
+
+def log_games(scratch, fault=""):
+    shim, folder, log = scratch / "shim.so", scratch.resolve() / "disk", scratch / "log"
+    subprocess.run(["cc", "-shared", "-fPIC", "-o", shim, HERE / "shim.c", "-ldl"], check=True)
+    env = os.environ | {"LD_PRELOAD": str(shim), "POWER_FOLDER": str(folder), "POWER_LOG": str(log)}
+    command = [sys.executable, "-m", "tests.power.playing", folder, fault]
+    subprocess.run(command, env=env, cwd=HERE.parent.parent, check=True)
+    return list(read_log(log))
+
+
+def restart(kit, files):
+    """The stored rulings, and the state that the station resumes at."""
+    with TemporaryDirectory(dir=MEMORY) as folder:
+        for name, content in files.items():
+            Path(folder, name).write_bytes(content)
+        with open_store(Path(folder, "store.db")) as store:
+            station = Station(kit, store, lambda snapshot: None, 0)
+            station.handle(Tick(), station.next_deadline_ms())
+            assert not list(Path(folder).glob("*damaged*")), "A cut damaged the store."
+            rulings = [rule for (rule,) in store._database.execute(RULINGS)]
+            return rulings, json.loads(json.dumps(station.truth()))
+
+
+def screens(calls):
+    """All the rulings so far and the state, before the first screen and at each."""
+    shown = [([], None)]
+    for screen in (json.loads(call.data) for call in calls if call.kind == "shown"):
+        shown.append((shown[-1][0] + screen["rulings"], screen["state"]))
+    return shown
+
+
+def instants(calls):
+    """After each call on the disk, and after each screen that shows a ruling."""
+    return [at for at, call in enumerate(calls) if call.kind != "shown" or json.loads(call.data)["rulings"]]
+
+
+def outcomes(calls, seed=1):
+    """For each cut, whether the game came back as last `shown`, as it was `saving`, or else `lost`."""
+    chance, disk, shown, count = random.Random(seed), Disk(), screens(calls), 0
+    cuts = Counter(chance.choices(instants(calls), k=CUTS))
+    kit = Kit(shipped_boxes(), load_layout("pad"), lambda: 0)
+    for at, call in enumerate(calls):
+        if call.kind == "shown":
+            count += 1
+        else:
+            disk.take(call)
+        for _ in range(cuts[at]):
+            found = restart(kit, disk.after_cut(chance))
+            yield "shown" if found == shown[count] else "saving" if [found] == shown[count + 1 : count + 2] else "lost"
+
+
+if __name__ == "__main__":
+    for planted in ("", "normal", "late"):
+        with TemporaryDirectory() as temporary:
+            results = list(outcomes(log_games(Path(temporary), planted)))
+        print(planted or "as shipped", {kind: results.count(kind) for kind in ("shown", "saving", "lost")})
