@@ -17,6 +17,7 @@ from companion.station import Snapshot
 
 GAME = "rare-species"
 SQUARES = range(1, 13)
+PLAYERS = 2
 SEED = 1
 MOVE_MS = (300, 900)  # a hand's journey. Drawn at random, so that moves fall at every point of the scan.
 STEP_MS = 50
@@ -47,8 +48,8 @@ class Turns:
     def play(self, turns: int) -> None:
         self._hands.switch_on()
         try:
-            self._hands.new_game(GAME, Setup(2))
-            self._words.start(self._hands)
+            self._hands.new_game(GAME, Setup(PLAYERS))
+            self._words.start(self._hands, PLAYERS, ())
             for _ in range(turns):
                 self._borrow_a_male()
                 self._miss()
