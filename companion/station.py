@@ -15,6 +15,7 @@ from companion.modes.device import Device
 from companion.modes.mode import Kit
 from companion.modes.unsaved import UNSAVED
 from companion.packs.loading import load_words
+from companion.packs.wiring import load_wiring
 from companion.screens.painter import Painter
 from companion.screens.words import Words
 from companion.store.database import Store, StoreError
@@ -33,6 +34,7 @@ class Snapshot:
     rulings: tuple[str, ...] = ()
     fouls: tuple[str, ...] = ()
     sounds: tuple[Sound, ...] = ()
+    record_open: bool = False
 
     def public(self) -> dict[str, Any]:
         """The lasting part, as JSON."""
@@ -47,6 +49,7 @@ class Snapshot:
 class Station:
     def __init__(self, kit: Kit, store: Store, publish: Callable[[Snapshot], None], now_ms: int) -> None:
         self._kit, self._store, self._publish = kit, store, publish
+        self._wiring = load_wiring(kit.layout)
         self._device: Device | None = None
         self._start(now_ms)
 
@@ -67,6 +70,11 @@ class Station:
     def next_deadline_ms(self) -> int | None:
         return self._device.deadline_ms() if self._device else None
 
+    @property
+    def is_awake(self) -> bool:
+        """Whether it has finished its first look at the table."""
+        return self._device is None or self._device.is_awake
+
     def attention(self) -> Attention:
         return self._device.attention() if self._device else Attention()
 
@@ -76,7 +84,7 @@ class Station:
         return referee.truth() if referee else None
 
     def _start(self, now_ms: int) -> None:
-        self._device = Device(self._kit, self._store.load(), now_ms)
+        self._device = Device(self._kit, self._wiring, self._store.load(), now_ms)
         self._publish(_snapshot(self._device, Effects()))
 
 
@@ -90,6 +98,7 @@ def _snapshot(device: Device, effects: Effects) -> Snapshot:
         rulings=tuple(ruling.rule for write in effects.writes if isinstance(write, Acted) for ruling in write.rulings),
         fouls=tuple(write.rule for write in effects.writes if isinstance(write, Fouled)),
         sounds=tuple(effects.sounds),
+        record_open=referee is not None and referee.record_open,
     )
 
 

@@ -3,6 +3,7 @@
 `python -m tests.gallery all FILE` draws them all, and `python -m tests.gallery best docs/screens.png` the README's.
 """
 
+import re
 import sys
 from dataclasses import replace
 from pathlib import Path
@@ -12,10 +13,11 @@ from unittest import mock
 from PIL import Image, ImageOps
 
 from companion.catalog import shipped_boxes
-from companion.contract.inputs import Fault, Polled, Tag
 from companion.contract.prompt import Message, Screen
-from companion.modes.device import CANNOT_RESUME
+from companion.modes.device import CANNOT_RESUME, SET_ASIDE
 from companion.modes.unsaved import UNSAVED
+from companion.packs.wiring import load_wiring
+from companion.sim.readers import Dead
 from companion.sim.scripts.runner import play
 from companion.sim.virtual_table import VirtualTable
 from tests.games.rare_species.model import ModelGame
@@ -42,16 +44,13 @@ def messages_in(value):
 def first_use(folder):
     with rig_in(folder, tagged=False) as rig:
         rig.tap("male-1", "male-1")
-        rig.table.station.handle(Polled("pad", Tag("08123456")), rig.table.now_ms)
+        rig.table.readers.lay("pad", ["08123456"], rig.table.now_ms)
+        rig.table.wait(1000)
         rig.tap(*(face.card for face in rig.kit.boxes[0].title.faces(rig.kit.boxes[0].pack)[1:]), "male-1")
         rig.press("ok", "next", "next", "ok", "next", "ok", "next", "ok", "next", "ok", "next", "ok")
         rig.tap("female-1", *(f"male-{n}" for n in (1, *range(1, 13), 1)))
         rig.press("ok", "back", "next", "ok", "next", "ok", "ok", "back", "ok", "back")
         rig.tap(*(f"female-{n}" for n in range(1, 13)))
-        rig.table.wait(5000)
-        for _ in range(2):
-            rig.table.station.handle(Polled("pad", Fault()), rig.table.now_ms)
-            rig.table.wait(2000)
 
 
 def tray_set_up(folder):
@@ -67,7 +66,14 @@ def tray_set_up(folder):
         rig.table.lift("female-2")
         for n in range(1, 13):
             rig.put(f"male-{n}", f"green-{n}")
-        rig.press("back", "ok")
+        rig.press("back", "ok", "back")
+        for place in load_wiring(rig.kit.layout).places_on("1"):
+            rig.table.afflict(place, Dead())
+        rig.table.wait(3000)
+        for n in range(1, 13):
+            rig.put(f"female-{n}", f"yellow-{n}")
+        rig.restart()
+        rig.table.wait(10_000)
 
 
 def all_screens():
@@ -89,11 +95,18 @@ def all_screens():
         lingering = whole.replace("\nroll", "\nwait 6\nroll").replace("\ntap", "\nwait 4\ntap")
         records(lingering, "pad")
         records(lingering, "tray")
+        for name in ("whole-game", "house-rules", "steal-release-pair", "unseen-miss"):
+            script = (SCRIPTS / f"basic-{name}.table").read_text()
+            records(
+                re.sub(
+                    r"(?m)^(roll|tap|choose stop).*", r"\g<0>\nchoose why\npress next", re.sub("expect.*", "", script)
+                )
+            )
         for players in (2, 3, 4):
             records(ModelGame(players, seed=players).script(pause=True))
         records(whole[: whole.rindex(LAST_TURN)] + "roll 1\nchoose unseen-miss\n")
     home = next(screen for screen in screens if screen.prompt.title.id == "rare-species.name")
-    return [*screens, UNSAVED, replace(home, prompt=CANNOT_RESUME)]
+    return [*screens, UNSAVED, *(replace(home, prompt=prompt) for prompt in (CANNOT_RESUME, SET_ASIDE))]
 
 
 def kind_of(screen: Screen):

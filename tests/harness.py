@@ -10,15 +10,16 @@ from companion.modes.mode import Kit
 from companion.packs.loading import load_layout
 from companion.sim.hands import TableHands
 from companion.sim.scripts.runner import play
+from companion.sim.slot_readers import SlotReaders
 from companion.sim.virtual_table import VirtualTable, stick_tags
 from companion.station import painter_for
 
 SCRIPTS = Path(__file__).parent / "scripts"
 
 
-def records(text, build=None):
+def records(text, build=None, depth=SlotReaders):
     layout = load_layout(build) if build else None
-    return [step.record for step in play("test.table", text, shipped_boxes(), layout)]
+    return [step.record for step in play("test.table", text, shipped_boxes(), layout, depth)]
 
 
 class Rig:
@@ -59,7 +60,7 @@ class Rig:
 
     def begin(self, players=2, **setup):
         self.new_game(players, **setup)
-        self.kit.boxes[0].title.script_words().start(self.hands)
+        self.kit.boxes[0].title.script_words().start(self.hands, players, setup.get("house", ()))
 
 
 @contextmanager

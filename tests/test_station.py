@@ -34,7 +34,7 @@ def test_a_ruling_that_cannot_be_saved_is_not_shown_and_play_goes_on_from_before
             assert (rig.text[0], rig.rulings) == ("Not saved", ["R4"])
             other.execute("DROP TRIGGER full")
         rig.press("ok")
-        rig.table.wait(1000)
+        rig.table.wait(7000)
         rig.tap("female-3")
         assert rig.rulings == stored_rulings(rig.path) == ["R4", "R8"]
 

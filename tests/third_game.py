@@ -6,7 +6,7 @@ A player throws two dice, then taps a frog. It lands in their bank, and scores t
 from dataclasses import dataclass, replace
 
 from companion.contract.events import Act, Arrived, Chose, Leave, Refusal, Refused, Rolled, Ruling, Say, Throw
-from companion.contract.game import Box, Face, Zone
+from companion.contract.game import Box, Face, Progress, Reason, Source, Zone
 from companion.contract.pack import Pack
 from companion.contract.prompt import Art, Choice, Die, Prompt, Scores, message
 
@@ -59,6 +59,15 @@ class Pond:
             return Refusal("P2")
         points = tuple(had + state.worth * (seat == state.turn) for seat, had in enumerate(state.points, 1))
         return State(points, (*state.caught, (action.frog, state.turn))), [Ruling("P2", state.turn)]
+
+    def progress(self, state):
+        return Progress(True, len(state.caught), len(state.caught) == len(FROGS))
+
+    def amends(self, state, action):
+        return False
+
+    def explain(self, before, action, ruling):
+        return Reason(message("pond.name"), Source.OURS)
 
     def zones(self, state):
         banks = {frog: Zone("bank", (f"cage-{seat}-1", f"cage-{seat}-2")) for frog, seat in state.caught}

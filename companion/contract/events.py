@@ -26,6 +26,7 @@ class Surface:
     resting: Mapping[Card, Place] = field(default_factory=dict)
     glimpsed: Mapping[Card, Place] = field(default_factory=dict)  # read in a new place, but not yet at rest
     faults: Mapping[Place, Fault | Unreadable] = field(default_factory=dict)
+    shaken: bool = False  # several cards have gone unread together, and it is too soon to say that they have left
 
 
 @dataclass(frozen=True)
@@ -34,7 +35,7 @@ class Arrived:
 
     card: Card
     place: Place
-    since_ms: int  # when it was first read there
+    since_ms: int  # when it was first read there, if only as a garble
 
 
 @dataclass(frozen=True)
@@ -90,11 +91,32 @@ class Refused:
 
 
 @dataclass(frozen=True)
+class Lapsed:
+    """An action was taken while this question was open."""
+
+    question: Question
+
+
+@dataclass(frozen=True)
+class Resumed:
+    """After a restart: the last action, to be shown again."""
+
+    action: object
+    rulings: tuple[Ruling, ...]
+
+
+@dataclass(frozen=True)
+class TakenBack:
+    action: object
+    rulings: tuple[Ruling, ...]
+
+
+@dataclass(frozen=True)
 class Woke:
     """A time that the game asked for has come, or the scene has changed without a card settling."""
 
 
-Event = Arrived | Left | Chose | Answered | Rolled | Cleared | Ruled | Refused | Woke
+Event = Arrived | Left | Chose | Answered | Lapsed | Rolled | Cleared | Ruled | Refused | Resumed | TakenBack | Woke
 
 
 @dataclass(frozen=True)
@@ -106,7 +128,7 @@ class Act:
 
 @dataclass(frozen=True)
 class Ask:
-    """`Answered` follows, unless an action is taken first."""
+    """`Answered` or `Lapsed` follows."""
 
     question: Question
 
@@ -149,4 +171,16 @@ class Leave:
     """The players are done with this game."""
 
 
-Intent = Act | Ask | Foul | Say | Sound | Hold | Throw | WakeAt | Leave
+@dataclass(frozen=True)
+class Forget:
+    """Drop every open question and held gesture."""
+
+
+@dataclass(frozen=True)
+class Unhome:
+    """Let this card make its home again, wherever in its zone it next rests."""
+
+    card: Card
+
+
+Intent = Act | Ask | Foul | Say | Sound | Hold | Forget | Unhome | Throw | WakeAt | Leave

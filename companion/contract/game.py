@@ -2,12 +2,13 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from enum import StrEnum
 from typing import Any, Protocol, TypeVar
 
 from companion.contract.events import Event, Intent, Refusal, Ruling
 from companion.contract.inputs import Fault, Unreadable
 from companion.contract.layout import Layout
-from companion.contract.names import Card, Place, Seat
+from companion.contract.names import PAD, Card, Place, Seat
 from companion.contract.pack import Pack
 from companion.contract.prompt import Choice, Icon, Message, Part, Prompt
 from companion.contract.props import Props
@@ -28,6 +29,7 @@ class Zone:
     name: str
     places: tuple[Place, ...] = ()
     icon: Icon = Icon.CARD
+    for_pawn: bool = False  # a pawn's fix holds nothing up
 
 
 @dataclass(frozen=True)
@@ -48,13 +50,38 @@ class Scene:
 
     now_ms: int
     wired: frozenset[Place]
+    sensed: frozenset[Place]  # the wired places whose readers can be believed
     faults: Mapping[Place, Fault | Unreadable]
     lying: Mapping[Card, Place]
     homes: Mapping[Card, Place]
     fixes: tuple[Fix, ...]
+    shaken: bool = False  # the table may just have been knocked
 
     def is_home(self, card: Card) -> bool:
         return card in self.homes and self.lying.get(card) == self.homes[card]
+
+
+@dataclass(frozen=True)
+class Progress:
+    begun: bool  # set-up is done
+    turns: int  # that have ended
+    over: bool
+
+
+class Source(StrEnum):
+    """Whose rule it is."""
+
+    GAME = "game"
+    OURS = "ours"
+    HOUSE = "house"
+
+
+@dataclass(frozen=True)
+class Reason:
+    """A rule in a child's words. It names no secret."""
+
+    text: Message
+    source: Source
 
 
 State = TypeVar("State")
@@ -78,11 +105,18 @@ class Game(Protocol[State, Action, Memory, View]):
 
     def apply(self, state: State, action: Action) -> tuple[State, Sequence[Ruling]] | Refusal: ...
 
+    def progress(self, state: State) -> Progress: ...
+
+    def amends(self, state: State, action: Action) -> bool:
+        """Whether the action only corrects the one before, so that one undo takes back both."""
+
+    def explain(self, before: State, action: Action, ruling: Ruling) -> Reason: ...
+
     def zones(self, state: State) -> Mapping[Card, Zone]:
         """Where each card belongs. One that is left out may lie anywhere."""
 
     def recall(self, state: State, scene: Scene) -> Memory:
-        """The memory to begin with, in a new game or after a restart."""
+        """The memory to begin with, in a new game or after a restart or an undo."""
 
     def read(self, state: State, memory: Memory, scene: Scene, event: Event) -> tuple[Memory, Sequence[Intent]]: ...
 
@@ -111,6 +145,7 @@ class Face:
     name: Message
     pictures: tuple[Part, ...]
     note: Message
+    needs: Place = PAD  # it has a tag only in builds with a reader here
 
 
 @dataclass(frozen=True)

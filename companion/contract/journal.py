@@ -46,7 +46,7 @@ class Fouled:
 @dataclass(frozen=True)
 class Homed:
     card: Card
-    place: Place
+    place: Place | None  # None: it will make a new home
 
 
 @dataclass(frozen=True)
@@ -59,7 +59,36 @@ class Closed:
     """The players left the game, so a restart does not bring it back."""
 
 
-Entry = Acted | Fouled | Homed | Threw | Closed
+@dataclass(frozen=True)
+class Undone:
+    """The latest action that still stood was taken back."""
+
+
+@dataclass(frozen=True)
+class Vouched:
+    """The players said that a card is here, though the reader does not see it. The place is unsensed until `Heard`."""
+
+    place: Place
+
+
+@dataclass(frozen=True)
+class Heard:
+    place: Place
+
+
+@dataclass(frozen=True)
+class Replaced:
+    """The card was given a spare tag."""
+
+    card: Card
+
+
+@dataclass(frozen=True)
+class Opened:
+    """The table agreed to open the record before the end."""
+
+
+Entry = Acted | Fouled | Homed | Threw | Closed | Undone | Vouched | Heard | Replaced | Opened
 
 
 @dataclass(frozen=True)
@@ -82,6 +111,7 @@ Write = Header | Entry | Tagged  # a header begins a game, and entries go to the
 class Saved:
     tags: tuple[Tagged, ...]
     journal: Journal | None  # the game to resume
+    set_aside: bool = False  # a damaged store has just been put out of the way
 
 
 @dataclass

@@ -46,6 +46,7 @@ class Icon(Enum):
     PARK = auto()
     TAP = auto()
     TICK = auto()
+    UNDO = auto()
     WARNING = auto()
 
 
@@ -107,6 +108,7 @@ class Choice:
     via: Via = Via.OK
     shows: Prompt | None = None  # the screen while it is picked
     confirm: Prompt | None = None  # a yes-or-no question that guards it
+    pages: tuple[Prompt, ...] = ()  # taking it only opens these, to be read
     default: bool = False  # picked at first; with no default among several, `ok` alone takes none
 
 
@@ -126,3 +128,4 @@ class Screen:
     prompt: Prompt
     keys: Keys
     question: str | None = None  # the id of the yes-or-no question that is open
+    note: Message | None = None  # a standing reminder, beside the keys

@@ -72,6 +72,7 @@ class Cue:
     one_of: tuple[str, ...] = ()  # choices on the screen, of which one is taken at random, as a die would
     lit: bool = True  # it is the thing to do next, and not merely allowed
     deals: bool = False
+    starts_over: bool = False
 
 
 class People(Protocol):

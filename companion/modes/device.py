@@ -1,37 +1,40 @@
 """Chooses the mode, and speaks up for the readers whatever the mode is."""
 
-from dataclasses import replace
+from collections.abc import Collection
 
 from companion.contract.errors import CompanionError
-from companion.contract.events import Say
 from companion.contract.game import Box
-from companion.contract.inputs import Attention, Fault, Input, Polled, Pressed, Tick, Unreadable
+from companion.contract.inputs import Attention, Input, Polled, Pressed, Tick
 from companion.contract.journal import Effects, Header, Journal, Saved
-from companion.contract.layout import place_name
-from companion.contract.names import PAD, Place
-from companion.contract.prompt import Icon, Keys, Map, Prompt, Screen, message
+from companion.contract.names import PAD, Button, Place, Sound, Uid
+from companion.contract.prompt import Icon, Keys, Prompt, Screen, message
+from companion.contract.wiring import Wiring
 from companion.modes.enrol import Enrol
 from companion.modes.home import Home
 from companion.modes.mode import Go, GoEnrol, GoHome, GoPlay, GoSetUp, Kit, Mode, Tags
 from companion.modes.new_game import NewGame
 from companion.modes.play import Play
+from companion.modes.trouble import trouble_prompt
 from companion.referee.referee import Referee
 from companion.table.settling import Table
 
-WAKING_MS = 800  # for every reader to settle, so that cards already on the table are not taken for moves
-PAD_REMINDER_MS = 10_000  # a press puts the pad's warning aside for this long, so that the menu can be reached
+LONGEST_WAKING_MS = 6000  # the wait for every reader to settle, so that cards already there are not taken for moves
 WAKING = Screen(Prompt(message("waking.title"), (Icon.PAD, message("waking.text"))), Keys())
 CANNOT_RESUME = Prompt(message("resume.title"), (Icon.WARNING, message("resume.text")))
+SET_ASIDE = Prompt(message("damaged.title"), (Icon.WARNING, message("damaged.text")))
 
 
 class Device:
-    def __init__(self, kit: Kit, saved: Saved, now_ms: int) -> None:
-        self._kit, self._journal = kit, saved.journal
-        self._tags = Tags(saved.tags)
-        self._table = Table()
+    def __init__(self, kit: Kit, wiring: Wiring, saved: Saved, now_ms: int) -> None:
+        self._kit, self._wiring, self._saved = kit, wiring, saved
+        self._tags = Tags(saved.tags, kit.layout)
+        self._table = Table(self._tags.is_used, self._home_of)
         self._mode: Mode | None = None
-        self._awake_ms = now_ms + WAKING_MS
-        self._remind_ms: int | None = None
+        self._awake_by_ms = now_ms + LONGEST_WAKING_MS
+
+    @property
+    def is_awake(self) -> bool:
+        return self._mode is not None
 
     @property
     def referee(self) -> Referee | None:
@@ -42,66 +45,84 @@ class Device:
         return sorted(self._table.surface.faults)
 
     def deadline_ms(self) -> int | None:
-        deadlines_ms = [*self._mode.deadlines_ms(), self._remind_ms] if self._mode else [self._awake_ms]
-        return min((at_ms for at_ms in deadlines_ms if at_ms is not None), default=None)
+        if self._mode is None:
+            return self._awake_by_ms
+        deadlines_ms = [at_ms for at_ms in self._mode.deadlines_ms() if at_ms is not None]
+        return min(deadlines_ms) if deadlines_ms else None
 
     def attention(self) -> Attention:
         referee = self.referee
-        awaited = referee.awaited if referee else frozenset()
+        awaited = {place for fix in referee.fixes() for place in fix.targets} if referee else set()
         return Attention(playing=self._mode is None or referee is not None, urgent=self._table.unsettled() | awaited)
 
     def handle(self, event: Input, now_ms: int) -> Effects | None:
         """None if nothing came of it, as with nearly every poll."""
+        was = self._table.surface
+        moves = self._table.take(event, now_ms) if isinstance(event, Polled) else []
+        if self._mode is None:
+            return self._wake(now_ms)
+        if isinstance(event, Polled) and self._table.surface is was:
+            return None
         effects = Effects()
         match event:
             case Polled():
-                return effects if self._sense(event, now_ms, effects) else None
-            case Tick() if self._mode:
-                if self._remind_ms is not None and now_ms >= self._remind_ms:
-                    self._remind_ms = None
+                self._mode.sense(self._table.surface, moves, now_ms, effects)
+                self._report(self._mode, was.faults, now_ms, effects)
+            case Tick():
                 self._mode.tick(now_ms, effects)
-            case Tick() if now_ms >= self._awake_ms:
-                self._mode = self._first_mode(now_ms, effects)
-            case Pressed(button) if self._mode:
-                warned = self._pad_warning() is not None
-                self._remind_ms = now_ms + PAD_REMINDER_MS if PAD in self.faults else None
-                if not warned and (go := self._mode.press(button, now_ms, effects)):
+            case Pressed(button) if self._is_paused(self._mode):
+                if button is Button.BACK:
+                    self._mode.console.open_menu()
+            case Pressed(button):
+                if go := self._mode.press(button, now_ms, effects):
                     self._mode = self._enter(go, now_ms, effects)
         return effects
 
     def screen(self) -> Screen:
         if self._mode is None:
             return WAKING
-        screen = self._mode.screen()
-        if warning := self._pad_warning():
-            return replace(screen, prompt=warning, keys=Keys(ok=message("key.hide")))
-        return screen
+        if self._is_paused(self._mode):
+            prompt = trouble_prompt([PAD], self._table.surface.faults, self._wiring)
+            return Screen(prompt, Keys(back=message("key.menu")))
+        return self._mode.screen()
 
-    def _sense(self, polled: Polled, now_ms: int, effects: Effects) -> bool:
-        was = self._table.surface
-        moves = self._table.take(polled, now_ms)
-        surface = self._table.surface
-        if surface is was or self._mode is None:
-            return False
-        self._mode.sense(surface, moves, now_ms, effects)
-        for place in surface.faults.keys() - was.faults.keys() - {PAD}:
-            self._mode.console.say(Say(_trouble(place, surface.faults[place])), now_ms, effects)
-        return True
+    def _home_of(self, uid: Uid) -> Place | None:
+        return self._mode.home_of(uid) if isinstance(self._mode, Play) else None
 
-    def _pad_warning(self) -> Prompt | None:
-        fault = self._table.surface.faults.get(PAD)
-        return _trouble(PAD, fault) if fault and self._remind_ms is None else None
+    def _is_paused(self, mode: Mode) -> bool:
+        """A game with no reader but a broken one waits. Its menu still works."""
+        blind = self._kit.layout.wired == {PAD} and PAD in self._table.surface.faults
+        return blind and isinstance(mode, Play) and not mode.console.is_nested
+
+    def _report(self, mode: Mode, known: Collection[Place], now_ms: int, effects: Effects) -> None:
+        faults = self._table.surface.faults
+        if new := [place for place in faults if place not in known]:
+            mode.console.post(trouble_prompt(new, faults, self._wiring), now_ms)
+            effects.sounds.append(Sound.OOPS)
+        elif len(faults) < len(known):
+            mode.console.post(None, now_ms)
+
+    def _wake(self, now_ms: int) -> Effects | None:
+        if now_ms < self._awake_by_ms and not self._table.knows(self._kit.layout.wired):
+            return None
+        effects = Effects()
+        self._mode = self._first_mode(now_ms, effects)
+        self._report(self._mode, (), now_ms, effects)
+        if self._saved.set_aside:
+            self._mode.console.post(SET_ASIDE, now_ms)
+        return effects
 
     def _first_mode(self, now_ms: int, effects: Effects) -> Mode:
-        if self._journal is None:
+        journal = self._saved.journal
+        if journal is None:
             box, *others = self._kit.boxes
             first_use = not others and self._tags.untagged(box)
             return self._enter(GoEnrol(box) if first_use else GoHome(), now_ms, effects)
         try:
-            return self._play(self._box_of(self._journal), self._journal, now_ms)
+            return self._play(self._box_of(journal), journal, now_ms, effects)
         except CompanionError:
             home = Home(self._kit, self._tags)
-            home.console.say(Say(CANNOT_RESUME), now_ms, effects)
+            home.console.post(CANNOT_RESUME, now_ms)
             return home
 
     def _box_of(self, journal: Journal) -> Box:
@@ -121,14 +142,9 @@ class Device:
             case GoPlay(box, setup):
                 header = Header(box.title.id, setup, self._kit.new_seed(), box.pack, self._kit.layout)
                 effects.writes.append(header)
-                return self._play(box, Journal(header), now_ms)
+                return self._play(box, Journal(header), now_ms, effects)
 
-    def _play(self, box: Box, journal: Journal, now_ms: int) -> Play:
-        return Play(box, self._tags, journal, self._kit.layout, self._table.surface, now_ms)
-
-
-def _trouble(place: Place, fault: Fault | Unreadable) -> Prompt:
-    picture = Icon.PAD if place == PAD else Map((place,))
-    if isinstance(fault, Unreadable):
-        return Prompt(message("reader.stack"), (picture, message("reader.stack-text")))
-    return Prompt(message("reader.dead", place=place_name(place)), (picture, message("reader.dead-text")))
+    def _play(self, box: Box, journal: Journal, now_ms: int, effects: Effects) -> Play:
+        play = Play(box, self._tags, journal, self._kit.layout, self._table.surface, now_ms)
+        play.referee.begin(effects)
+        return play

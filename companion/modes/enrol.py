@@ -16,7 +16,7 @@ class Enrol(MenuMode):
     def __init__(self, box: Box, tags: Tags) -> None:
         super().__init__()
         self._box, self._tags = box, tags
-        self._faces = box.title.faces(box.pack)
+        self._faces = tags.faces(box)
 
     def offer(self) -> Offer:
         back = Choice("back", message("key.back"), Via.BACK)
@@ -39,10 +39,8 @@ class Enrol(MenuMode):
     def tapped(self, uid: Uid, effects: Effects) -> Say | None:
         if self._done() == len(self._faces):
             return super().tapped(uid, effects)
-        if self._tags.is_used(uid):
-            return USED
-        if _is_changeable(uid):
-            return CHANGEABLE
+        if complaint := unfit(uid, self._tags):
+            return complaint
         self._tags.set(self._box, self._faces[self._done()].card, uid, effects)
         effects.sounds.append(Sound.TICK)
         return None
@@ -50,6 +48,13 @@ class Enrol(MenuMode):
     def _done(self) -> int:
         untagged = self._tags.untagged(self._box)
         return self._faces.index(untagged[0]) if untagged else len(self._faces)
+
+
+def unfit(uid: Uid, tags: Tags) -> Say | None:
+    """Why this tag cannot go on a card, if it cannot."""
+    if tags.is_used(uid):
+        return USED
+    return CHANGEABLE if _is_changeable(uid) else None
 
 
 def _is_changeable(uid: Uid) -> bool:

@@ -1,7 +1,7 @@
 """What the modes have in common."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 
 from companion.contract.events import Arrived, Chose, Move, Say, Surface
@@ -27,26 +27,36 @@ class Kit:
 class Tags:
     """Which tag is on which card of which game."""
 
-    def __init__(self, saved: Iterable[Tagged]) -> None:
-        self._by_uid = {tagged.uid: tagged for tagged in saved}
+    def __init__(self, saved: Iterable[Tagged], layout: Layout) -> None:
+        self._layout = layout
+        self._games: dict[str, dict[Uid, Card]] = {}
+        for tagged in saved:
+            self._take(tagged)
+
+    def cards(self, box: Box) -> Mapping[Uid, Card]:
+        return self._games.get(box.title.id, {})
 
     def card(self, box: Box, uid: Uid) -> Card | None:
-        tagged = self._by_uid.get(uid)
-        return tagged.card if tagged and tagged.game == box.title.id else None
+        return self.cards(box).get(uid)
 
     def is_used(self, uid: Uid) -> bool:
-        return uid in self._by_uid
+        return any(uid in cards for cards in self._games.values())
+
+    def faces(self, box: Box) -> list[Face]:
+        """The cards that need tags in this build."""
+        return [face for face in box.title.faces(box.pack) if face.needs in self._layout.wired]
 
     def untagged(self, box: Box) -> list[Face]:
-        cards = {tagged.card for tagged in self._by_uid.values() if tagged.game == box.title.id}
-        return [face for face in box.title.faces(box.pack) if face.card not in cards]
+        return [face for face in self.faces(box) if face.card not in self.cards(box).values()]
 
     def set(self, box: Box, card: Card, uid: Uid | None, effects: Effects) -> None:
         tagged = Tagged(box.title.id, card, uid)
-        self._by_uid = {key: old for key, old in self._by_uid.items() if (old.game, old.card) != (tagged.game, card)}
-        if uid:
-            self._by_uid[uid] = tagged
+        self._take(tagged)
         effects.writes.append(tagged)
+
+    def _take(self, tagged: Tagged) -> None:
+        others = {uid: card for uid, card in self._games.get(tagged.game, {}).items() if card != tagged.card}
+        self._games[tagged.game] = {**others, tagged.uid: tagged.card} if tagged.uid else others
 
 
 @dataclass(frozen=True)

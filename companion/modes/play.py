@@ -1,36 +1,51 @@
 """A game in progress: turns tags into cards for the referee."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 
-from companion.contract.events import Arrived, Move, Surface
+from companion.contract.events import Arrived, Move, Surface, Woke
 from companion.contract.game import Box
 from companion.contract.journal import Effects, Journal
 from companion.contract.layout import Layout
-from companion.contract.names import Button, Card, Uid
+from companion.contract.names import PAD, Button, Card, Place, Uid
 from companion.contract.prompt import Screen
 from companion.modes.mode import STRANGER, Go, GoHome, Mode, Tags
+from companion.modes.spare import Spare
+from companion.referee.last_word import missing
 from companion.referee.referee import Referee
 
 
 class Play(Mode):
     def __init__(self, box: Box, tags: Tags, journal: Journal, layout: Layout, surface: Surface, now_ms: int) -> None:
-        self._box, self._tags = box, tags
+        self._box, self._tags, self._surface = box, tags, surface
+        self._spare: Spare | None = None
         game = box.title.open(journal.header.pack, journal.header.setup)
         self.referee = Referee(game, journal, layout.wired, self._in_cards(surface), now_ms)
         self.console = self.referee.console
 
+    def home_of(self, uid: Uid) -> Place | None:
+        return self.referee.position.homes.get(self._card(uid))
+
     def sense(self, surface: Surface, moves: Sequence[Move], now_ms: int, effects: Effects) -> None:
+        self._surface = surface
+        if self._spare:
+            self._spare.sense(surface, moves, now_ms, effects)
+            moves = [move for move in moves if move.place != PAD]
         known = []
         for move in moves:
             if card := self._tags.card(self._box, move.card):
-                known.append(replace(move, card=card))
+                known.append(type(move)(card, move.place, move.since_ms))
             elif isinstance(move, Arrived):
                 self.console.say(STRANGER, now_ms, effects)
         self.referee.sense(self._in_cards(surface), known, now_ms, effects)
+        self._leave_spare(effects)
 
     def press(self, button: Button, now_ms: int, effects: Effects) -> Go | None:
-        self.referee.press(button, now_ms, effects)
+        if self._spare:
+            self._spare.press(button, now_ms, effects)
+            self._leave_spare(effects)
+        elif self.referee.press(button, now_ms, effects):
+            self._spare = Spare(self._box, self._tags, missing(self.referee.scene().fixes))
+            self.console = self._spare.console
         return GoHome() if self.referee.finished else None
 
     def tick(self, now_ms: int, effects: Effects) -> None:
@@ -41,12 +56,18 @@ class Play(Mode):
         return [*super().deadlines_ms(), self.referee.deadline_ms]
 
     def screen(self) -> Screen:
-        return self.referee.screen()
+        return self._spare.screen() if self._spare else self.referee.screen(self.referee.view())
+
+    def _leave_spare(self, effects: Effects) -> None:
+        if self._spare and self._spare.done:
+            self._spare, self.console = None, self.referee.console
+            self.referee.start_afresh(self._in_cards(self._surface), Woke(), effects)
 
     def _in_cards(self, surface: Surface) -> Surface:
-        resting = {self._card(uid): place for uid, place in surface.resting.items()}
+        cards = self._tags.cards(self._box)
+        resting = {cards.get(uid) or self._card(uid): place for uid, place in surface.resting.items()}
         glimpsed = {self._card(uid): place for uid, place in surface.glimpsed.items()}
-        return Surface(resting, glimpsed, surface.faults)
+        return Surface(resting, glimpsed, surface.faults, surface.shaken)
 
     def _card(self, uid: Uid) -> Card:
         """A stranger belongs nowhere, but it does take up a place."""

@@ -1,6 +1,6 @@
 """The four buttons and the screen: picking, questions, the menu and notices, the same in every mode."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 
 from companion.contract.events import Answered, Chose, Question, Say
@@ -9,6 +9,7 @@ from companion.contract.names import Button, Sound
 from companion.contract.prompt import Choice, Icon, Keys, Message, Prompt, Screen, Via, YesNo, message
 
 NOTICE_MS = 3000  # long enough for a grown-up to read it out
+BULLETIN_MS = 8000  # news that nobody was waiting for needs longer to be noticed
 YES, NO = Choice("yes", message("key.yes")), Choice("no", message("key.no"))
 NOT_NOW = Say(Prompt(message("button.not-now"), (Icon.WARNING, message("button.see-below"))))
 PICK_FIRST = Say(Prompt(message("button.pick-first"), (Icon.WARNING, message("button.use-arrows"))))
@@ -21,9 +22,14 @@ class Offer:
     prompt: Prompt
     choices: Sequence[Choice] = ()
     question: Question | None = None
+    more_menu: Callable[[], Sequence[Choice]] = tuple  # worked out only if the menu is wanted
 
     def by(self, via: Via) -> list[Choice]:
         return [choice for choice in self.choices if choice.via is via]
+
+    def menu(self) -> list[Choice]:
+        own = self.by(Via.MENU)
+        return [*own[:1], *self.more_menu(), *own[1:]]
 
 
 class Console:
@@ -32,27 +38,50 @@ class Console:
         self._confirming: Question | None = None
         self._picked: str | None = None
         self._notice: Prompt | None = None
-        self.deadline_ms: int | None = None
+        self._notice_until_ms = 0
+        self._bulletin: Prompt | None = None
+        self._bulletin_until_ms = 0
+        self._pages: Sequence[Prompt] = ()
+
+    @property
+    def is_nested(self) -> bool:
+        return bool(self._in_menu or self._confirming or self._pages)
+
+    @property
+    def deadline_ms(self) -> int | None:
+        if self._notice:
+            return self._notice_until_ms
+        return self._bulletin_until_ms if self._bulletin else None
 
     def reset(self) -> None:
         """Back to the mode's own screen: whatever was half chosen has been overtaken."""
-        self._in_menu, self._confirming, self._picked = False, None, None
+        self._in_menu, self._confirming, self._picked, self._pages = False, None, None, ()
         self.dismiss()
 
     def dismiss(self) -> None:
-        self._notice = self.deadline_ms = None
+        self._notice = None
+
+    def open_menu(self) -> None:
+        self.reset()
+        self._in_menu = True
+
+    def post(self, bulletin: Prompt | None, now_ms: int) -> None:
+        """Unlike a notice, it gives way to a verdict, a question and anything picked."""
+        self._bulletin, self._bulletin_until_ms = bulletin, now_ms + BULLETIN_MS
 
     def say(self, say: Say, now_ms: int, effects: Effects) -> None:
-        self._notice, self.deadline_ms = say.prompt, now_ms + NOTICE_MS
+        self._notice, self._notice_until_ms = say.prompt, now_ms + NOTICE_MS
         self._picked = None  # `ok` must not take something that the notice hides
         effects.sounds.append(say.sound)
 
     def tick(self, now_ms: int) -> None:
-        if self.deadline_ms is not None and now_ms >= self.deadline_ms:
-            self.dismiss()
+        if now_ms >= self._notice_until_ms:
+            self._notice = None
+        if now_ms >= self._bulletin_until_ms:
+            self._bulletin = None
 
     def press(self, button: Button, offer: Offer, now_ms: int, effects: Effects) -> Chose | Answered | None:
-        self.dismiss()
+        self._notice = self._bulletin = None
         outcome: Chose | Answered | Say | None
         match button:
             case Button.OK:
@@ -73,6 +102,8 @@ class Console:
         if question:
             answer = YesNo(focus is YES if focus else None)
             prompt = replace(question.prompt, body=(*question.prompt.body, answer))
+        elif self._bulletin and not (offer.prompt.firm or self.is_nested or self._picked):
+            prompt = self._bulletin
         else:
             prompt = (focus and focus.shows) or offer.prompt
         keys = Keys(
@@ -86,23 +117,28 @@ class Console:
         return Screen(self._notice or prompt, keys, asked.id if asked else None)
 
     def _question(self, offer: Offer) -> Question | None:
-        return self._confirming or (None if self._in_menu else offer.question)
+        return self._confirming or (None if self.is_nested else offer.question)
 
     def _options(self, offer: Offer) -> list[Choice]:
-        return [YES, NO] if self._question(offer) else offer.by(Via.MENU if self._in_menu else Via.OK)
+        if self._pages:
+            return [Choice(f"page-{n}", message("key.done"), shows=page) for n, page in enumerate(self._pages, 1)]
+        if self._question(offer):
+            return [YES, NO]
+        return offer.menu() if self._in_menu else offer.by(Via.OK)
 
     def _focus(self, offer: Offer) -> Choice | None:
         options = self._options(offer)
         picked = [choice for choice in options if choice.id == self._picked]
-        defaults = [choice for choice in options if choice.default or len(options) == 1]
+        first_will_do = len(options) == 1 or self._in_menu or self._pages
+        defaults = [choice for choice in options if choice.default or first_will_do]
         return next(iter(picked or defaults), None)
 
     def _back_label(self, offer: Offer) -> Message | None:
-        if self._confirming or self._in_menu:
+        if self.is_nested:
             return message("key.back")
         if backs := offer.by(Via.BACK):
             return backs[0].label
-        return message("key.menu") if offer.by(Via.MENU) else None
+        return message("key.menu") if offer.by(Via.MENU) or offer.more_menu() else None
 
     def _pick(self, offer: Offer, step: int) -> Say | None:
         options, focus = self._options(offer), self._focus(offer)
@@ -118,7 +154,11 @@ class Console:
         focus, question, confirming = self._focus(offer), self._question(offer), self._confirming
         if focus is None:
             return PICK_FIRST if self._options(offer) else NOT_NOW
+        was_reading = self._pages
         self.reset()
+        if was_reading or focus.pages:
+            self._pages = focus.pages
+            return None
         if confirming:
             return Chose(confirming.id) if focus is YES else None
         if question:
@@ -129,13 +169,13 @@ class Console:
         return Chose(focus.id)
 
     def _go_back(self, offer: Offer) -> Chose | Say | None:
-        nested = self._confirming or self._in_menu
+        nested = self.is_nested
         self.reset()
         if nested:
             return None
         if backs := offer.by(Via.BACK):
             return Chose(backs[0].id)
-        self._in_menu = bool(offer.by(Via.MENU))
+        self._in_menu = bool(offer.menu())
         return None if self._in_menu else NOT_NOW
 
     def pick(self, choice: str) -> None:

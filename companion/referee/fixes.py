@@ -1,6 +1,6 @@
 """Fixes: the difference between where cards belong and where they lie. They are derived, never stored."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping, Sequence, Set
 
 from companion.contract.events import Surface
 from companion.contract.game import Fix
@@ -10,23 +10,32 @@ from companion.contract.prompt import Icon, Map, Prompt, message
 from companion.referee.position import Position
 
 
-def lying_cards(position: Position, surface: Surface) -> dict[Card, Place]:
+def lying_cards(position: Position, surface: Surface) -> Mapping[Card, Place]:
     """Cards at rest, and those just glimpsed where they are awaited: there, one read is enough."""
     awaited = {card: place for card, place in surface.glimpsed.items() if place in _targets(position, card)}
-    return {**surface.resting, **awaited}
+    return {**surface.resting, **awaited} if awaited else surface.resting
 
 
 def find_fixes(position: Position, lying: Mapping[Card, Place], sensed: frozenset[Place]) -> tuple[Fix, ...]:
     """The moves that a reader could confirm, in an order that depends on places alone."""
+    if sensed <= {PAD}:
+        return ()
     fixes = []
     for card, zone in position.zones.items():
-        place, targets = lying.get(card), _targets(position, card)
-        if place in targets:
+        place, home = lying.get(card), position.homes.get(card)
+        if home and place == home:
             continue
+        targets = _targets(position, card)
         source = place if place in sensed and place != PAD else None
-        if source or (targets and sensed.issuperset(targets)):
-            fixes.append(Fix(card, source, zone, position.homes.get(card), targets))
+        if place not in targets and (source or (targets and sensed.issuperset(targets))):
+            fixes.append(Fix(card, source, zone, home, targets))
     return tuple(sorted(fixes, key=str))
+
+
+def asked_for(fixes: Sequence[Fix], in_play: Set[Card]) -> list[Fix]:
+    """A card that is part of a move is not asked back, unless it lies where another has to go."""
+    needed = {fix.home for fix in fixes if fix.home and fix.card not in in_play}
+    return [fix for fix in fixes if fix.card not in in_play or fix.source in needed]
 
 
 def _targets(position: Position, card: Card) -> tuple[Place, ...]:
@@ -35,8 +44,8 @@ def _targets(position: Position, card: Card) -> tuple[Place, ...]:
     return position.free_places(card) if card in position.zones else ()
 
 
-def fix_prompt(fixes: Sequence[Fix], lying: Mapping[Card, Place]) -> Prompt:
-    """Ask for one fix: one that has room to be made, and of those a card already in hand."""
+def fix_prompt(fixes: Sequence[Fix], lying: Mapping[Card, Place], last_handled: Card | None) -> Prompt:
+    """Ask for one fix: one that has room to be made, and of those the card that was last in a hand."""
     occupied = set(lying.values())
 
     def room(fix: Fix) -> tuple[Place, ...]:
@@ -45,12 +54,17 @@ def fix_prompt(fixes: Sequence[Fix], lying: Mapping[Card, Place]) -> Prompt:
     def blocked(fix: Fix) -> bool:
         return bool(fix.targets) and not room(fix)
 
-    fix = min(fixes, key=lambda fix: (blocked(fix), (fix.source is None) == blocked(fix)))
-    if fix.source is None:
-        return Prompt(message("fix.put"), (Icon.CARD, Icon.ARROW, Map(room(fix) or fix.targets)))
-    if not fix.targets:
-        return Prompt(message("fix.remove"), (Map((fix.source,)), Icon.ARROW, fix.zone.icon))
+    def rank(fix: Fix) -> tuple[bool, ...]:
+        return blocked(fix), fix.zone.for_pawn, fix.source is not None, fix.card != last_handled
+
+    fix = min(fixes, key=rank)
+    what = "pawn" if fix.zone.for_pawn else "card"
     if blocked(fix):
-        return Prompt(message("fix.lift"), (Map((fix.source,)), place_name(fix.source)))
+        return Prompt(message("fix.lift"), (Map(fix.targets[:1]), place_name(fix.targets[0])))
+    if fix.source is None:
+        picture = Icon.HOP if fix.zone.for_pawn else Icon.CARD
+        return Prompt(message(f"fix.put-{what}"), (picture, Icon.ARROW, Map(room(fix))))
+    if not fix.targets:
+        return Prompt(message(f"fix.remove-{what}"), (Map((fix.source,)), Icon.ARROW, fix.zone.icon))
     route = message("fix.route", source=place_name(fix.source), target=place_name(room(fix)[0]))
-    return Prompt(message("fix.move"), (Map(room(fix)[:1], fix.source), route))
+    return Prompt(message(f"fix.move-{what}"), (Map(room(fix)[:1], fix.source), route))

@@ -1,13 +1,13 @@
 """The part of a game that its journal determines. Play and replay take the same steps through it."""
 
 from collections.abc import Mapping
-from dataclasses import asdict
+from dataclasses import dataclass, replace
 from typing import Any
 
 from companion.contract.errors import CompanionError
 from companion.contract.events import Refusal, Ruling
-from companion.contract.game import AnyGame
-from companion.contract.journal import Acted, Evidence, Homed, Journal, Threw
+from companion.contract.game import AnyGame, Zone
+from companion.contract.journal import Acted, Entry, Evidence, Heard, Homed, Journal, Opened, Threw, Undone, Vouched
 from companion.contract.names import Card, Place
 from companion.referee.dice import throw
 
@@ -16,48 +16,100 @@ class ReplayError(CompanionError):
     """The rules no longer give the rulings that were stored."""
 
 
+@dataclass(frozen=True)
+class Taken:
+    """An action that still stands, and what an undo of it goes back to."""
+
+    action: Any
+    acted: Acted
+    state: Any
+    homes: Mapping[Card, Place]
+    throws: int
+
+
 class Position:
     def __init__(self, game: AnyGame, journal: Journal) -> None:
         self._game = game
         self._seed = journal.header.seed
-        self._throws = 0
+        self._throws = self._throws_used = 0
+        self._undone_in_turn: int | None = None
         self.state = game.start()
-        self.zones = game.zones(self.state)
-        self.homes: dict[Card, Place] = {}
+        self.zones: Mapping[Card, Zone] = game.zones(self.state)
+        self.homes: Mapping[Card, Place] = {}
+        self.history: list[Taken] = []
+        self.vouched: frozenset[Place] = frozenset()
+        self.opened = False
         for entry in journal.entries:
-            match entry:
-                case Acted():
-                    self._replay(entry)
-                case Homed(card, place):
-                    self.homes[card] = place
-                case Threw():
-                    self._throws += 1
+            self.take(entry)
+
+    @property
+    def just_undone(self) -> bool:
+        """From an undo to the end of that turn."""
+        progress = self._game.progress(self.state)
+        return self._undone_in_turn == progress.turns and not progress.over
+
+    def take(self, entry: Entry) -> Entry:
+        match entry:
+            case Acted():
+                self._replay(entry)
+            case Homed(card, place):
+                others = {other: home for other, home in self.homes.items() if other != card}
+                self.homes = {**others, card: place} if place else others
+            case Threw():
+                self._throws += 1
+            case Undone():
+                self._undo()
+            case Vouched(place):
+                self.vouched |= {place}
+            case Heard(place):
+                self.vouched -= {place}
+            case Opened():
+                self.opened = True
+        return entry
 
     def act(self, action: Any, evidence: Evidence) -> Acted | Refusal:
-        outcome = self._game.apply(self.state, action)
+        before, homes = self.state, self.homes
+        outcome = self._game.apply(before, action)
         if isinstance(outcome, Refusal):
             return outcome
-        self.state, rulings = outcome
-        was, self.zones = self.zones, self._game.zones(self.state)
-        self.homes = {card: home for card, home in self.homes.items() if self.zones.get(card) == was.get(card)}
-        return Acted(type(action).__name__, asdict(action), tuple(rulings), evidence)
+        acted = Acted(type(action).__name__, dict(vars(action)), tuple(outcome[1]), evidence)
+        self._become(outcome[0], {})
+        if self._game.amends(before, action):
+            self.history[-1] = replace(self.history[-1], action=action, acted=acted)
+        elif self._game.progress(before).begun:
+            self.history.append(Taken(action, acted, before, homes, self._throws_used))
+        self._throws_used = self._throws
+        return acted
 
-    def throw(self, dice: int) -> Threw:
-        self._throws += 1
-        return Threw(throw(self._seed, self._throws, dice))
+    def next_throw(self, dice: int) -> Threw:
+        return Threw(throw(self._seed, self._throws + 1, dice))
 
-    def make_homes(self, resting: Mapping[Card, Place]) -> list[Homed]:
+    def make_homes(self, resting: Mapping[Card, Place]) -> list[Entry]:
         """A card that has changed zone makes its home in the first free place of that zone where it rests."""
-        made = []
-        for card, place in resting.items():
-            if card not in self.homes and card in self.zones and place in self.free_places(card):
-                self.homes[card] = place
-                made.append(Homed(card, place))
-        return made
+        homeless = [card for card in resting if card not in self.homes and card in self.zones]
+        return [self.take(Homed(card, resting[card])) for card in homeless if resting[card] in self.free_places(card)]
 
     def free_places(self, card: Card) -> tuple[Place, ...]:
-        taken = set(self.homes.values())
-        return tuple(place for place in self.zones[card].places if place not in taken)
+        places = self.zones[card].places
+        taken = set(self.homes.values()) if places else ()
+        return tuple(place for place in places if place not in taken)
+
+    def _become(self, state: Any, old_homes: Mapping[Card, Place]) -> None:
+        """A card that changes zone gives up its home, for an old one if it has one that is still free."""
+        was, self.state, self.zones = self.zones, state, self._game.zones(state)
+        moved = {card for card in (*was, *self.zones) if was.get(card) != self.zones.get(card)}
+        kept = {card: home for card, home in self.homes.items() if card not in moved}
+        self.homes = kept | {
+            card: home for card, home in old_homes.items() if card in moved and home not in kept.values()
+        }
+
+    def _undo(self) -> None:
+        if not self.history:
+            raise ReplayError("The journal takes back a move that was never made. Start a new game.")
+        last = self.history.pop()
+        self._become(last.state, last.homes)
+        self._throws = self._throws_used = last.throws  # so the same throw comes again
+        self._undone_in_turn = self._game.progress(self.state).turns
 
     def _replay(self, stored: Acted) -> None:
         kinds = {kind.__name__: kind for kind in self._game.actions}

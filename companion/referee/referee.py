@@ -1,39 +1,48 @@
 """Hands events to a game, and carries out what it asks for."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, assert_never
 
 from companion.contract.events import (
     Act,
     Answered,
     Ask,
+    Chose,
     Cleared,
     Event,
+    Forget,
     Foul,
     Hold,
     Intent,
+    Lapsed,
     Leave,
     Move,
-    Question,
     Refusal,
     Refused,
+    Resumed,
     Rolled,
     Ruled,
     Say,
     Surface,
+    TakenBack,
     Throw,
+    Unhome,
     WakeAt,
     Woke,
 )
 from companion.contract.game import AnyGame, Fix, Scene
-from companion.contract.journal import Closed, Effects, Evidence, Fouled, Journal
+from companion.contract.journal import Closed, Effects, Evidence, Fouled, Homed, Journal, Opened, Undone
 from companion.contract.names import Button, Card, Place, Sound
-from companion.contract.prompt import Screen
+from companion.contract.prompt import Choice, Screen
+from companion.referee import last_word, undo
 from companion.referee.console import Console, Offer
 from companion.referee.evidence import evidence_of
-from companion.referee.fixes import find_fixes, fix_prompt, lying_cards
+from companion.referee.fixes import asked_for, find_fixes, fix_prompt, lying_cards
+from companion.referee.held import Held
 from companion.referee.position import Position
+from companion.referee.questions import Questions
+from companion.referee.why import why_choices
 
 
 @dataclass(frozen=True)
@@ -47,81 +56,144 @@ class Cause:
 class Referee:
     def __init__(self, game: AnyGame, journal: Journal, wired: frozenset[Place], surface: Surface, now_ms: int) -> None:
         self.console = Console()
+        self.position = Position(game, journal)
         self.finished = False
-        self.awaited: frozenset[Place] = frozenset()  # where the open fixes send cards
-        self._game = game
-        self._position = Position(game, journal)
-        self._wired, self._surface, self._now_ms = wired, surface, now_ms
-        self._questions: list[Question] = []
-        self._held: dict[Card, Evidence] = {}
-        self._wakes_ms: set[int] = {now_ms}  # the first look at the table may find homes to journal
-        self._memory = game.recall(self._position.state, self._scene())
+        self._game, self._wired, self._surface, self._now_ms = game, wired, surface, now_ms
+        self._questions, self._held = Questions(), Held()
+        self._wakes_ms: set[int] = set()
+        self._last_handled: Card | None = None
+        self._last_scene: tuple[tuple[object, ...], Scene] | None = None
+        self._memory = game.recall(self.position.state, self.scene())
 
     @property
     def deadline_ms(self) -> int | None:
         return min(self._wakes_ms, default=None)
 
-    def sense(self, surface: Surface, moves: Sequence[Move], now_ms: int, effects: Effects) -> None:
-        self._surface = surface
-        events: Sequence[Event] = moves or [Woke()]
-        for event in events:
-            self._handle(event, now_ms, effects)
+    @property
+    def record_open(self) -> bool:
+        return self.position.opened or self._game.progress(self.position.state).over
 
-    def press(self, button: Button, now_ms: int, effects: Effects) -> None:
-        if event := self.console.press(button, self._offer(), now_ms, effects):
-            if isinstance(event, Answered):
-                self._questions.remove(event.question)
-            self._handle(event, now_ms, effects)
+    def begin(self, effects: Effects) -> None:
+        """Look at the table for the first time, and show the last ruling again if there is one."""
+        last = self.position.history[-1] if self.position.history and not self.position.just_undone else None
+        self._handle(Resumed(last.action, last.acted.rulings) if last else Woke(), effects)
+
+    def start_afresh(self, surface: Surface, event: Event, effects: Effects) -> None:
+        """Cards have changed their meaning, so what hands were doing with them is forgotten."""
+        self._surface = surface
+        self._questions.withdraw()
+        self._held.forget()
+        self._memory = self._game.recall(self.position.state, self.scene())
+        self._handle(event, effects)
+
+    def sense(self, surface: Surface, moves: Sequence[Move], now_ms: int, effects: Effects) -> None:
+        self._surface, self._now_ms = surface, now_ms
+        for move in moves:
+            self._last_handled = move.card
+            self._handle(move, effects)
+        if not moves:
+            self._handle(Woke(), effects)
+
+    def press(self, button: Button, now_ms: int, effects: Effects) -> Chose | None:
+        """Returns a choice that is beyond the referee."""
+        self._now_ms = now_ms
+        event = self.console.press(button, self._offer(self.view()), now_ms, effects)
+        match event:
+            case Chose(last_word.REPLACE.id):
+                return event
+            case Chose(undo.UNDO.id):
+                last = self.position.history[-1]
+                effects.writes.append(self.position.take(Undone()))
+                self.start_afresh(self._surface, TakenBack(last.action, last.acted.rulings), effects)
+            case Chose(last_word.OPEN_RECORD.id):
+                effects.writes.append(self.position.take(Opened()))
+            case Chose(choice) if choice.startswith(last_word.IT_IS_THERE):
+                effects.writes += last_word.vouch(self.position, self._vouchable(), choice)
+                self._handle(Woke(), effects)
+            case Answered():
+                self._questions.answered()
+                self._handle(event, effects)
+            case Chose():
+                self._handle(event, effects)
+        return None
 
     def tick(self, now_ms: int, effects: Effects) -> None:
+        self._now_ms = now_ms
         self._wakes_ms = {at_ms for at_ms in self._wakes_ms if at_ms > now_ms}
-        self._handle(Woke(), now_ms, effects)
+        self._handle(Woke(), effects)
 
-    def screen(self) -> Screen:
-        return self.console.screen(self._offer())
+    def screen(self, view: Any) -> Screen:
+        screen = self.console.screen(self._offer(view))
+        return replace(screen, note=undo.NOTE) if self.position.just_undone else screen
 
     def view(self) -> Any:
-        return self._game.view(self._position.state, self._memory, self._scene(), None)
+        return self._game.view(self.position.state, self._memory, self.scene(), None)
 
     def fixes(self) -> list[Fix]:
         """The moves that the table is asked for."""
-        in_play = self._game.in_play(self._position.state, self._memory)
-        return [fix for fix in self._scene().fixes if fix.card not in in_play and fix.card not in self._held]
+        fixes = self.scene().fixes
+        return (
+            asked_for(fixes, self._game.in_play(self.position.state, self._memory) | self._held.cards) if fixes else []
+        )
 
     def truth(self) -> dict[str, object]:
-        return dict(self._game.truth(self._position.state))
+        return dict(self._game.truth(self.position.state))
 
-    def _scene(self) -> Scene:
-        faults, lying = self._surface.faults, lying_cards(self._position, self._surface)
-        fixes = find_fixes(self._position, lying, self._wired.difference(faults))
-        return Scene(self._now_ms, self._wired, faults, lying, dict(self._position.homes), fixes)
+    def scene(self) -> Scene:
+        """Worked out again only when one of the immutable things that it follows from is a new object."""
+        position, surface = self.position, self._surface
+        basis = (surface, position.zones, position.homes, position.vouched)
+        if self._last_scene and all(new is old for new, old in zip(basis, self._last_scene[0], strict=True)):
+            sensed, lying, fixes = (last := self._last_scene[1]).sensed, last.lying, last.fixes
+            if last.now_ms == self._now_ms:
+                return last
+        else:
+            sensed, lying = self._wired.difference(surface.faults, position.vouched), lying_cards(position, surface)
+            fixes = find_fixes(position, lying, sensed)
+        scene = Scene(self._now_ms, self._wired, sensed, surface.faults, lying, position.homes, fixes, surface.shaken)
+        self._last_scene = basis, scene
+        return scene
 
-    def _offer(self) -> Offer:
-        view = self.view()
+    def _offer(self, view: Any) -> Offer:
         prompt = self._game.prompt(view)
         if not prompt.firm and (fixes := self.fixes()):
-            prompt = fix_prompt(fixes, self._scene().lying)
-        return Offer(prompt, self._game.choices(view), next(iter(self._questions), None))
+            prompt = fix_prompt(fixes, self.scene().lying, self._last_handled)
+        return Offer(prompt, self._game.choices(view), self._questions.current, self._menu)
 
-    def _handle(self, event: Event, now_ms: int, effects: Effects) -> None:
-        self._now_ms = now_ms
-        effects.writes += self._position.make_homes(self._surface.resting)
+    def _menu(self) -> list[Choice]:
+        progress = self._game.progress(self.position.state)
+        return [
+            *last_word.vouch_choices(self._vouchable()),
+            *why_choices(self._game, self.position),
+            *undo.undo_choices(self.position),
+            *[last_word.REPLACE] * (not progress.over),
+            *[last_word.OPEN_RECORD] * (progress.begun and not self.record_open),
+        ]
+
+    def _vouchable(self) -> list[Fix]:
+        """Those that are asked for first, then any that pass for part of a move."""
+        asked = self.fixes()
+        return [*asked, *(fix for fix in self.scene().fixes if fix not in asked and fix.card not in self._held.cards)]
+
+    def _handle(self, event: Event, effects: Effects) -> None:
+        effects.writes += last_word.hear_again(self.position, self._surface)
+        effects.writes += self.position.make_homes(self._surface.resting)
         self._tell(event, Cause(evidence_of(event), effects))
-        while self._held and self._is_tidy():
-            self._clear_oldest(effects)
-        self.awaited = frozenset(place for fix in self.fixes() for place in fix.targets)
+        if self._held.cards and self._is_tidy():
+            self._clear_held(effects)
 
     def _is_tidy(self) -> bool:
         # A glimpse closes a fix, but the card's coming to rest may yet raise a question.
-        landing = lying_cards(self._position, self._surface) != self._surface.resting
-        return not (self._questions or landing or self.fixes())
+        landing = self.scene().lying is not self._surface.resting
+        owed = any(not fix.zone.for_pawn for fix in self.fixes())
+        return not (self._questions.current or landing or owed or self._surface.shaken)
 
-    def _clear_oldest(self, effects: Effects) -> None:
-        card = next(iter(self._held))
-        self._tell(Cleared(card), Cause(self._held.pop(card), effects))
+    def _clear_held(self, effects: Effects) -> None:
+        for card, evidence in self._held.release():
+            self._tell(Cleared(card), Cause(evidence, effects))
 
     def _tell(self, event: Event, cause: Cause) -> None:
-        self._memory, intents = self._game.read(self._position.state, self._memory, self._scene(), event)
+        self._memory, intents = self._game.read(self.position.state, self._memory, self.scene(), event)
         for intent in intents:
             self._carry_out(intent, cause)
 
@@ -130,8 +202,8 @@ class Referee:
         match intent:
             case Act(action):
                 self._act(action, cause)
-            case Ask(question):
-                self._ask(question, effects)
+            case Ask():
+                self._ask(intent, effects)
             case Foul(rule, card):
                 effects.writes.append(Fouled(rule, card, cause.evidence))
             case Say():
@@ -139,11 +211,17 @@ class Referee:
             case Sound():
                 effects.sounds.append(intent)
             case Hold(card):
-                self._held.setdefault(card, cause.evidence)
+                self._held.add(card, cause.evidence)
                 self.console.dismiss()
+            case Forget():
+                self._held.forget()
+                self._questions.withdraw()
+                self.console.reset()
+            case Unhome(card):
+                effects.writes.append(self.position.take(Homed(card, None)))
             case Throw(dice):
-                threw = self._position.throw(dice)
-                effects.writes.append(threw)
+                threw = self.position.next_throw(dice)
+                effects.writes.append(self.position.take(threw))
                 self._tell(Rolled(threw.numbers), cause)
             case WakeAt(at_ms):
                 self._wakes_ms.add(at_ms)
@@ -153,21 +231,21 @@ class Referee:
             case _:
                 assert_never(intent)
 
-    def _ask(self, question: Question, effects: Effects) -> None:
-        if not self._questions:
+    def _ask(self, ask: Ask, effects: Effects) -> None:
+        if not self._questions.current:
             self.console.reset()
             effects.sounds.append(Sound.ASK)
-        if question not in self._questions:
-            self._questions.append(question)
+        self._questions.ask(ask.question)
 
     def _act(self, action: object, cause: Cause) -> None:
-        outcome = self._position.act(action, cause.evidence)
+        outcome = self.position.act(action, cause.evidence)
         if isinstance(outcome, Refusal):
             self._tell(Refused(action, outcome.rule), cause)
             return
-        cause.effects.writes += [outcome, *self._position.make_homes(self._surface.resting)]
-        self._questions.clear()
+        cause.effects.writes += [outcome, *self.position.make_homes(self._surface.resting)]
         self.console.reset()
+        lapsed = self._questions.withdraw()
         self._tell(Ruled(action, outcome.rulings), cause)
-        while self._held:  # a gesture must not outlive the step it was made in
-            self._clear_oldest(cause.effects)
+        for question in lapsed:
+            self._tell(Lapsed(question), cause)
+        self._clear_held(cause.effects)  # a gesture must not outlive the step it was made in

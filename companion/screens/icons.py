@@ -88,6 +88,13 @@ def _tick(pen: Pen) -> None:
     pen.line([(3, 16), (11, 25), (28, 3)], ON, 7, joint="curve")
 
 
+def _undo(pen: Pen) -> None:
+    pen.polygon([(0, 8), (10, 0), (10, 16)], ON)
+    pen.rectangle((10, 6, 18, 9), ON)
+    pen.arc((8, 6, 29, 27), -90, 90, ON, 4)
+    pen.rectangle((7, 24, 18, 27), ON)
+
+
 def _warning(pen: Pen) -> None:
     pen.ellipse((0, 0, 25, 25), ON)
     pen.rectangle((11, 4, 14, 15), OFF)
@@ -106,6 +113,7 @@ DRAW: dict[Icon, Callable[[Pen], None]] = {
     Icon.PARK: _park,
     Icon.TAP: _tap,
     Icon.TICK: _tick,
+    Icon.UNDO: _undo,
     Icon.WARNING: _warning,
 }
 

@@ -59,7 +59,7 @@ class Painter:
         frame = Frame(blank(WIDTH_PX, HEIGHT_PX)[0])
         self._head(frame, screen.prompt)
         self._body(frame, screen.prompt)
-        self._foot(frame, screen.keys)
+        self._foot(frame, screen.keys, screen.note)
         return frame
 
     def _head(self, frame: Frame, prompt: Prompt) -> None:
@@ -88,15 +88,22 @@ class Painter:
         area.paste(body, (max(0, WIDTH_PX - body.width) // 2, (BODY_PX - body.height + 1) // 2))
         frame.image.paste(ImageChops.invert(area) if prompt.bright else area, (0, BODY_TOP_PX))
 
-    def _foot(self, frame: Frame, keys: Keys) -> None:
-        """In the order of the buttons under the panel."""
+    def _foot(self, frame: Frame, keys: Keys, note: Message | None) -> None:
+        """In the order of the buttons under the panel. A note takes the room of every label but that of `ok`."""
         labels = (("◀▶", keys.pick), ("✓", keys.ok), ("↩", keys.back))
-        pick, ok, back = (f"{sign} {self._words.say(label)}" if label else "" for sign, label in labels)
+        pick, ok, back = (
+            "" if label is None else sign if note and sign != "✓" else f"{sign} {self._words.say(label)}"
+            for sign, label in labels
+        )
+        left = lettering.line(pick)
+        if note:
+            frame.text.append(self._words.say(note))
+            left = _in_a_row([_badge(None, frame.text[-1]), left], 0)
         back_x = WIDTH_PX - lettering.width_px(back)
-        ok_x = (lettering.width_px(pick) + back_x - lettering.width_px(ok)) // 2 if pick else 0
-        frame.fits &= lettering.width_px(pick + ok + back) + 2 * TIGHT_GAP_PX <= WIDTH_PX
-        for x, hint in ((0, pick), (ok_x, ok), (back_x, back)):
-            stamp(frame.image, lettering.line(hint), x, FOOT_TOP_PX)
+        ok_x = (left.width + back_x - lettering.width_px(ok)) // 2 if left.width else 0
+        frame.fits &= left.width + lettering.width_px(ok + back) + 2 * TIGHT_GAP_PX <= WIDTH_PX
+        for x, hint in ((0, left), (ok_x, lettering.line(ok)), (back_x, lettering.line(back))):
+            stamp(frame.image, hint, x, FOOT_TOP_PX)
         if hints := "  ".join(filter(None, (pick, ok, back))):
             frame.text.append(hints)
 
@@ -137,12 +144,13 @@ class Painter:
         return _in_a_row([_answer("◀", no, picked is False), _answer("▶", yes, picked is True)], 0)
 
 
-def _badge(shape: Bitmap, text: str) -> Bitmap:
-    words = lettering.line(text)
-    image, pen = blank(shape.width + words.width + 7, LINE_PX - 1)
+def _badge(shape: Bitmap | None, text: str) -> Bitmap:
+    words, text_x = lettering.line(text), shape.width + 5 if shape else 2
+    image, pen = blank(text_x + words.width + 2, LINE_PX - 1)
     pen.rounded_rectangle((0, 0, image.width - 1, image.height - 1), 1, 255)
-    stamp(image, shape, 2, 2, lit=False)
-    stamp(image, words, shape.width + 5, 0, lit=False)
+    if shape:
+        stamp(image, shape, 2, 2, lit=False)
+    stamp(image, words, text_x, 0, lit=False)
     return image
 
 

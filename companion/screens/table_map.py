@@ -23,7 +23,8 @@ def draw_map(layout: Layout, wanted: Map) -> Bitmap:
 
     def at(place: Place) -> Point:
         spot = layout.spots[place]
-        return half_width + spot.x_mm // MM_PER_PX, half_height + spot.y_mm // MM_PER_PX
+        reach = half_height - MARGIN_PX  # the track's far sides are drawn on the map's edge
+        return half_width + spot.x_mm // MM_PER_PX, half_height + min(max(spot.y_mm // MM_PER_PX, -reach), reach)
 
     image, pen = blank(2 * half_width + 1, 2 * half_height + 1)
     corners = [at(place) for place in layout.spots if kind_of(place) == "corner"]

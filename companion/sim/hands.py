@@ -10,7 +10,6 @@ from companion.contract.prompt import Keys, Screen
 from companion.sim.virtual_table import VirtualTable
 
 PRESS_MS = 50
-BOOT_MS = 1000
 
 
 class TableHands:
@@ -19,6 +18,9 @@ class TableHands:
 
     def put(self, card: Card, place: Place) -> None:
         self._table.put(card, place)
+
+    def lift(self, card: Card) -> None:
+        self._table.lift(card)
 
     def wait(self, duration_ms: int) -> None:
         self._table.wait(duration_ms)
@@ -42,7 +44,8 @@ class TableHands:
 
     def switch_on(self) -> None:
         self._table.power_on()
-        self.wait(BOOT_MS)
+        while self._table.station and not self._table.station.is_awake:
+            self.wait(PRESS_MS)
 
     def new_game(self, game: str, setup: Setup) -> None:
         dice = "real" if setup.real_dice else "companion"
@@ -61,9 +64,9 @@ class TableHands:
         return self._screen().question == choice and "yes" in self.offered()
 
     def _find(self, choice: str) -> None:
-        """`back` leaves a confirmation, and goes in and out of the menu."""
+        """`back` leaves a page or a confirmation, and goes in and out of the menu."""
         seen = list(self.offered())
-        for _ in range(2):
+        for _ in range(3):
             if choice not in seen:
                 self._press(Button.BACK)
                 seen += self.offered()

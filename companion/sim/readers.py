@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import Protocol
 
 from companion.contract.inputs import Attention, Polled
+from companion.contract.layout import Layout
 from companion.contract.names import Place, Uid
 
 
@@ -41,6 +42,13 @@ class Corrupt:
 
 
 Ailment = Dropout | Dead | Garbling | Ghost | Deaf | Corrupt
+PLAIN_AILMENTS: dict[str, Ailment | None] = {
+    "dead": Dead(),
+    "unreadable": Garbling(),
+    "deaf": Deaf(),
+    "corrupt": Corrupt(),
+    "clear": None,
+}
 
 
 class Readers(Protocol):
@@ -58,3 +66,6 @@ class Readers(Protocol):
 
     def next_poll(self, until_ms: int, attention: Callable[[], Attention]) -> tuple[int, Polled] | None:
         """Run on to the next reading that reaches the host, with its time, unless that is after `until_ms`."""
+
+
+Depth = Callable[[Layout], Readers]

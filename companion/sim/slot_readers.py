@@ -9,9 +9,11 @@ from companion.contract.names import Place, Uid
 from companion.sim.readers import Ailment, Corrupt, Dead, Deaf, Dropout, Garbling, Ghost
 
 FIRST_POLL_MS = 10
+SECOND_POLL_MS = 30
 POLL_MS = 100
 # A sound reader's answer changes only when its tags do, so it is polled for this long after that and then left alone.
-POLLED_FOR_MS = 1800
+POLLED_FOR_MS = 600
+POLLED_IN_TROUBLE_FOR_MS = 2200  # with a stack or a sick reader about, things take longer to settle
 DEAF_MS = 400  # until the driver's doubt of a lift has reset it
 GHOST_EVERY = 4  # polls, on a reader that has a card of its own
 CORRUPT_UID = "04deadbeef0000"
@@ -23,6 +25,7 @@ class SlotReaders:
         self._tags: dict[Place, Sequence[Uid]] = {}
         self._ailments: dict[Place, Ailment] = {}
         self._blind_until_ms: dict[Place, int] = {}
+        self._sources: dict[Place, Place] = {}  # for a reader with a ghost: the place that it overhears
         self._due_ms: dict[Place, int] = {}
         self._quiet_ms: dict[Place, int] = {}
         self._polls: Counter[Place] = Counter()
@@ -38,16 +41,24 @@ class SlotReaders:
     def lay(self, place: Place, uids: Sequence[Uid], now_ms: int) -> None:
         self._tags[place] = uids
         self._stir(place, now_ms)
+        for haunted, source in self._sources.items():
+            if source == place:
+                self._stir(haunted, now_ms)
 
     def afflict(self, place: Place, ailment: Ailment | None, now_ms: int) -> None:
         self._ailments.pop(place, None)
         self._blind_until_ms.pop(place, None)
+        self._sources.pop(place, None)
         match ailment:
             case Dropout(duration_ms):
                 self._blind_until_ms[place] = now_ms + duration_ms
             case Deaf():
                 self._blind_until_ms[place] = now_ms + DEAF_MS
-            case Dead() | Garbling() | Ghost() | Corrupt():
+            case Ghost(uid):
+                self._ailments[place] = ailment
+                if source := next((other for other, tags in self._tags.items() if uid in tags), None):
+                    self._sources[place] = source
+            case Dead() | Garbling() | Corrupt():
                 self._ailments[place] = ailment
         for stirred in (place, *filter(self._is_haunted, self._wired)):
             self._stir(stirred, now_ms)
@@ -58,17 +69,22 @@ class SlotReaders:
             return None
         now_ms = self._due_ms.pop(place)
         if now_ms < self._quiet_ms[place] or self._is_haunted(place):
-            self._due_ms[place] = now_ms + POLL_MS
+            self._due_ms[place] = now_ms + (SECOND_POLL_MS if self._polls[place] == 0 else POLL_MS)
         return now_ms, Polled(place, self._reading(place, now_ms))
 
     def _stir(self, place: Place, now_ms: int) -> None:
         self._due_ms[place] = now_ms + FIRST_POLL_MS
-        self._quiet_ms[place] = max(now_ms, self._blind_until_ms.get(place, 0)) + POLLED_FOR_MS
+        self._polls[place] = 0
+        troubled = self._ailments or any(len(tags) > 1 for tags in self._tags.values())
+        busy_ms = POLLED_IN_TROUBLE_FOR_MS if troubled else POLLED_FOR_MS
+        self._quiet_ms[place] = max(now_ms, self._blind_until_ms.get(place, 0)) + busy_ms
 
     def _is_haunted(self, place: Place) -> bool:
         """A ghost's reader, and the one where that tag really lies, never go quiet."""
-        ghosts = {ailment.uid for ailment in self._ailments.values() if isinstance(ailment, Ghost)}
-        return isinstance(self._ailments.get(place), Ghost) or not ghosts.isdisjoint(self._tags.get(place, ()))
+        return place in self._sources or place in self._sources.values()
+
+    def _overhears(self, place: Place, uid: Uid) -> bool:
+        return place in self._sources and uid in self._tags[self._sources[place]]
 
     def _reading(self, place: Place, now_ms: int) -> Reading:
         tags = self._tags.get(place, ())
@@ -78,7 +94,7 @@ class SlotReaders:
                 return Fault()
             case Garbling():
                 return Unreadable()
-            case Ghost(uid) if not tags or self._polls[place] % GHOST_EVERY == 0:
+            case Ghost(uid) if self._overhears(place, uid) and (not tags or self._polls[place] % GHOST_EVERY == 0):
                 return Tag(uid)
             case Corrupt() if tags:
                 del self._ailments[place]

@@ -5,7 +5,21 @@ from dataclasses import asdict
 
 from companion.contract.events import Ruling
 from companion.contract.game import Setup
-from companion.contract.journal import Acted, Closed, Entry, Evidence, Fouled, Header, Homed, Threw
+from companion.contract.journal import (
+    Acted,
+    Closed,
+    Entry,
+    Evidence,
+    Fouled,
+    Header,
+    Heard,
+    Homed,
+    Opened,
+    Replaced,
+    Threw,
+    Undone,
+    Vouched,
+)
 from companion.contract.layout import Layout, Spot
 from companion.contract.pack import Pack, Row
 
@@ -44,6 +58,16 @@ def decode_entry(kind: str, text: str) -> Entry:
             return Threw(tuple(numbers))
         case "closed", _:
             return Closed()
+        case "undone", _:
+            return Undone()
+        case "opened", _:
+            return Opened()
+        case "vouched", {"place": place}:
+            return Vouched(place)
+        case "heard", {"place": place}:
+            return Heard(place)
+        case "replaced", {"card": card}:
+            return Replaced(card)
     raise ValueError(f"a journal entry of kind {kind!r} is malformed")
 
 

@@ -1,5 +1,6 @@
 """Settles readings by time. It has no timers: only a reading moves a card, so a silent reader moves none."""
 
+from collections.abc import Callable, Collection
 from dataclasses import dataclass
 
 from companion.contract.events import Arrived, Left, Move, Surface
@@ -7,45 +8,59 @@ from companion.contract.inputs import Empty, Fault, Polled, Tag, Unreadable
 from companion.contract.names import PAD, Place, Uid
 
 DROPOUT_MS = 500  # a resting tag misses polls now and then, so a silence this short is no lift
+FADING_MS = 150  # two cards unread for this long at once may be the start of a knock
 REST_MS = 300  # a card carried over a reader is read for less than this
 TROUBLE_MS = 1500  # a card at the edge of the field garbles answers for a moment; longer is worth reporting
 
 
 @dataclass
 class Sighting:
+    since_ms: int  # something has been here, read or garbled
     first_ms: int
     last_ms: int
     missed_ms: int | None = None
+    reads: int = 0
 
 
 class Table:
     """Follows tags, which it names by UID."""
 
-    def __init__(self) -> None:
+    def __init__(self, is_known: Callable[[Uid], bool], home_of: Callable[[Uid], Place | None]) -> None:
+        self._is_known, self._home_of = is_known, home_of
         self._sightings: dict[Place, dict[Uid, Sighting]] = {}
         self._resting: dict[Uid, Place] = {}
         self._glimpsed: dict[Uid, Place] = {}
         self._trouble_since_ms: dict[Place, int] = {}
         self._faults: dict[Place, Fault | Unreadable] = {}
+        self._fading: set[Uid] = set()
         self.surface = Surface()
 
     def take(self, polled: Polled, now_ms: int) -> list[Move]:
         """Take in one reading. `surface` is a new object afterwards only if it has changed."""
         moves: list[Move] = []
-        match polled.reading:
-            case Tag(uid):
-                self._recover(polled.place)
-                moves += self._miss_all_but(uid, polled.place, now_ms)
-                moves += self._see(uid, polled.place, now_ms)
-            case Empty():
-                self._recover(polled.place)
-                moves += self._miss_all_but(None, polled.place, now_ms)
-            case trouble:
-                self._suffer(trouble, polled.place, now_ms)
+        place, reading = polled.place, polled.reading
+        self._sightings.setdefault(place, {})
+        if isinstance(reading, Tag):
+            moves += self._miss_all_but(reading.uid, place, now_ms)
+            moves += self._see(reading.uid, place, now_ms)
+            self._recover(place)
+        elif isinstance(reading, Empty):
+            moves += self._miss_all_but(None, place, now_ms)
+            self._recover(place)
+        else:
+            self._suffer(reading, place, now_ms)
         was = self.surface
-        if (was.resting, was.glimpsed, was.faults) != (self._resting, self._glimpsed, self._faults):
-            self.surface = Surface(dict(self._resting), dict(self._glimpsed), dict(self._faults))
+        if self._fading:
+            self._fading = set(filter(self._is_missed, self._fading))
+        shaken = len(self._fading) > (0 if was.shaken else 1)
+        if moves or was.glimpsed != self._glimpsed or was.faults != self._faults or shaken != was.shaken:
+            self.surface = Surface(dict(self._resting), dict(self._glimpsed), dict(self._faults), shaken)
         return moves
+
+    def knows(self, places: Collection[Place]) -> bool:
+        """Whether all these have been read, and nothing is on its way to resting or to being reported."""
+        undecided = self._glimpsed or self._trouble_since_ms.keys() - self._faults.keys()
+        return not undecided and all(place in self._sightings for place in places)
 
     def unsettled(self) -> frozenset[Place]:
         """The places where one more reading may change something."""
@@ -56,23 +71,30 @@ class Table:
                     places |= {place, self._resting.get(uid, place)}
         return frozenset(places)
 
+    def _is_missed(self, uid: Uid) -> bool:
+        return uid in self._resting and self._sightings[self._resting[uid]][uid].missed_ms is not None
+
     def _recover(self, place: Place) -> None:
-        self._trouble_since_ms.pop(place, None)
-        self._faults.pop(place, None)
+        if self._trouble_since_ms.pop(place, None) is not None:
+            self._faults.pop(place, None)
 
     def _suffer(self, trouble: Fault | Unreadable, place: Place, now_ms: int) -> None:
         if now_ms - self._trouble_since_ms.setdefault(place, now_ms) >= TROUBLE_MS:
             self._faults[place] = trouble
-        for sighting in self._sightings.get(place, {}).values():
+        for uid, sighting in list(self._sightings[place].items()):
             sighting.missed_ms = None  # a lift takes clean misses all through
+            if self._resting.get(uid) != place and place in self._faults:
+                self._lose(uid, place, now_ms)
 
     def _miss_all_but(self, seen: Uid | None, place: Place, now_ms: int) -> list[Move]:
         moves: list[Move] = []
-        for uid, sighting in list(self._sightings.get(place, {}).items()):
+        for uid, sighting in list(self._sightings[place].items()):
             if uid == seen:
                 continue
             if sighting.missed_ms is None:
                 sighting.missed_ms = now_ms
+            if now_ms - sighting.missed_ms >= FADING_MS and place != PAD and self._resting.get(uid) == place:
+                self._fading.add(uid)
             if now_ms - sighting.missed_ms > DROPOUT_MS:
                 moves += self._lose(uid, place, now_ms)
         return moves
@@ -87,31 +109,45 @@ class Table:
         return [Left(uid, place, now_ms if missed_ms is None else missed_ms)]
 
     def _see(self, uid: Uid, place: Place, now_ms: int) -> list[Move]:
-        sighting = self._sightings.setdefault(place, {}).setdefault(uid, Sighting(now_ms, now_ms))
-        sighting.last_ms, sighting.missed_ms = now_ms, None
+        here = self._sightings[place]
+        if uid not in here:
+            here[uid] = Sighting(self._trouble_since_ms.get(place, now_ms), now_ms, now_ms)
+        sighting = here[uid]
+        sighting.last_ms, sighting.missed_ms, sighting.reads = now_ms, None, sighting.reads + 1
         if self._resting.get(uid) == place:
             self._glimpsed.pop(uid, None)
             return []
-        if not self._has_set_out(uid, sighting):
+        if sighting.reads == 1 and not self._is_known(uid):
+            return []  # noise can make a UID that passes every check, but not the same one twice
+        if self._is_overheard(uid, place, sighting):
             return []
         if place != PAD and now_ms - sighting.first_ms < REST_MS:
             self._glimpsed[uid] = place
             return []
         return self._rest(uid, place, now_ms)
 
-    def _has_set_out(self, uid: Uid, new: Sighting) -> bool:
-        """A tag that is still read where it rested has not moved, whatever else reads it."""
-        if (old_place := self._resting.get(uid)) is None:
-            return True
-        old = self._sightings[old_place][uid]
-        return old.last_ms <= new.first_ms and (old.missed_ms is not None or old_place in self._trouble_since_ms)
+    def _is_overheard(self, uid: Uid, place: Place, new: Sighting) -> bool:
+        """A tag that is still read at its home, or where it rested, has not moved, whatever else reads it."""
+        home = self._home_of(uid)
+        if place == home:
+            return False
+        for other in {home, self._resting.get(uid)}:
+            old = self._sightings.get(other or "", {}).get(uid)
+            if old is None or other in self._faults or (place == PAD and other in self._trouble_since_ms):
+                continue
+            if old.last_ms > new.first_ms or old.missed_ms is None:
+                return True
+        return False
 
     def _rest(self, uid: Uid, place: Place, now_ms: int) -> list[Move]:
-        displaced = [other for other in self._sightings[place] if other != uid]
-        moves = [move for other in displaced for move in self._lose(other, place, now_ms)]
+        here = self._sightings[place]
+        others = [other for other in here if other != uid]
+        if any(self._resting.get(other) == place and here[other].last_ms > here[uid].first_ms for other in others):
+            return []  # the card that was here is still read, by turns with this one
+        moves = [move for other in others for move in self._lose(other, place, now_ms)]
         for elsewhere, sightings in self._sightings.items():
             if elsewhere != place:
                 sightings.pop(uid, None)
         self._glimpsed.pop(uid, None)
         self._resting[uid] = place
-        return [*moves, Arrived(uid, place, self._sightings[place][uid].first_ms)]
+        return [*moves, Arrived(uid, place, here[uid].since_ms)]

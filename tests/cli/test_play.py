@@ -10,7 +10,7 @@ from tests.harness import SCRIPTS
 OPENING = "game rare-species\nplayers 2\nstart\n"
 TURN = OPENING + 'roll 3  # to the panda\ntap female-3\nexpect rulings ["R8"]\n'
 RUNS = [(script, None) for script in sorted(SCRIPTS.glob("*.table"))]
-RUNS += [(script, "tray") for script in sorted(SCRIPTS.glob("basic-*.table"))]
+RUNS += [(script, build) for script in sorted(SCRIPTS.glob("basic-*.table")) for build in ("tray", "tray+track")]
 
 
 @pytest.fixture
@@ -42,6 +42,7 @@ def test_start_and_each_step_print_one_record(play):
     ("line", "error"),
     [
         ("expect state.turn 2", "expected state.turn to be 2, but it is 1"),
+        ("expect fixes.0 1", "expected a value at fixes.0, but the record has no '0' there."),
         ("expect state.turn true", "expected state.turn to be true, but it is 1"),
         ('expect screen.0 "#1"', 'expected screen.0 to be "#1", but it is "Red: Your roll"'),
     ],
@@ -76,13 +77,13 @@ def test_a_failed_expect_exits_1(play, line, error):
         (OPENING + "press go", "prev, next, ok, back"),
         (OPENING + "choose yes", "not on offer"),
         (OPENING + "choose undo", "not on offer"),
-        (OPENING + "fault pad dead", "no line 'fault'"),
+        (OPENING + "fault pad sulky", "dropout SECONDS"),
+        (OPENING + "fault", "dropout SECONDS"),
         (OPENING + "wait nan", "not a time"),
         (OPENING + "pace -1", "not a time"),
         (OPENING + "power on", "on already"),
         (OPENING + "power off\nchoose stop", "power is off"),
         (OPENING + "expect state.step try", "not JSON"),
-        (OPENING + "expect state.tern 1", "no key 'tern'"),
     ],
 )
 def test_a_line_that_cannot_be_done_exits_2_with_its_place_and_cause(play, text, cause):
@@ -93,7 +94,7 @@ def test_a_line_that_cannot_be_done_exits_2_with_its_place_and_cause(play, text,
     assert err.count("\n") == 1
 
 
-@pytest.mark.parametrize("flags", [("--depth", "chip"), ("--build", "mat"), ("missing.table",), (".",)])
+@pytest.mark.parametrize("flags", [("--build", "mat"), ("missing.table",), (".",)])
 def test_what_this_version_cannot_play_exits_2(play, flags):
     status, _, err = play(TURN, *flags)
     assert (status, err.count("\n")) == (2, 1)

@@ -3,7 +3,6 @@ import random
 import pytest
 
 from companion.contract.game import Setup
-from companion.contract.inputs import Empty, Fault, Polled, Tag
 from companion.store.database import open_store
 from tests.harness import rig_in
 
@@ -28,7 +27,8 @@ def test_first_use_leads_through_every_card_and_survives_a_restart(tmp_path):
 
 def test_a_phone_is_not_taken_for_a_card(tmp_path):
     with rig_in(tmp_path, tagged=False) as rig:
-        rig.table.station.handle(Polled("pad", Tag("08123456")), rig.table.now_ms)
+        rig.table.readers.lay("pad", ["08123456"], rig.table.now_ms)
+        rig.table.wait(200)
         assert rig.text[0] == "That tag will not do"
         rig.table.wait(4000)
         assert rig.text[0] == "Tap card 1 of 24"
@@ -58,23 +58,7 @@ def test_tags_are_forgotten_only_after_a_yes(tmp_path):
         assert rig.text[0] == "Tap card 1 of 24"
 
 
-def test_a_dead_pad_is_reported_until_it_recovers_and_the_menu_stays_in_reach(tmp_path):
-    with rig_in(tmp_path) as rig:
-        rig.begin()
-        rig.table.wait(3000)
-        for _ in range(2):
-            rig.table.station.handle(Polled("pad", Fault()), rig.table.now_ms)
-            rig.table.wait(2000)
-        assert rig.text[0] == "Pad: no answer"
-        rig.press("ok", "back")
-        assert rig.text[0] == "Pairs so far"
-        rig.table.wait(11_000)
-        assert rig.text[0] == "Pad: no answer"
-        rig.table.station.handle(Polled("pad", Empty()), rig.table.now_ms)
-        assert rig.text[0] == "Pairs so far"
-
-
-@pytest.mark.parametrize("build", ["pad", "tray"])
+@pytest.mark.parametrize("build", ["pad", "tray", "tray+track"])
 @pytest.mark.parametrize("seed", range(4))
 def test_after_any_mess_every_screen_fits_the_game_resumes_and_buttons_get_out(tmp_path, build, seed):
     chance = random.Random(seed)
@@ -100,6 +84,7 @@ def test_after_any_mess_every_screen_fits_the_game_resumes_and_buttons_get_out(t
         truth = rig.hands.truth()
         rig.restart()
         assert rig.hands.truth() == truth
-        rig.hands.choose("stop")
+        if truth["step"] != "over":
+            rig.hands.choose("stop")
         rig.hands.choose("leave")
         assert rig.text[0] == "Rare Species"

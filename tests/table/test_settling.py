@@ -7,20 +7,24 @@ from companion.table.settling import Table
 A, B = Tag("aa"), Tag("bb")
 
 
+def new_table(homes=None):
+    return Table(lambda uid: uid in ("aa", "bb"), (homes or {}).get)
+
+
 def feed(table, *polls):
     return [move for at_ms, place, reading in polls for move in table.take(Polled(place, reading), at_ms)]
 
 
 @pytest.fixture
 def table():
-    table = Table()
+    table = new_table()
     assert feed(table, (0, "here", A), (299, "here", A)) == []
     assert feed(table, (300, "here", A)) == [Arrived("aa", "here", 0)]
     return table
 
 
 def test_one_read_is_enough_on_the_pad():
-    assert feed(Table(), (5, "pad", A)) == [Arrived("aa", "pad", 5)]
+    assert feed(new_table(), (5, "pad", A)) == [Arrived("aa", "pad", 5)]
 
 
 def test_half_a_second_unread_is_nothing_and_longer_is_a_lift(table):

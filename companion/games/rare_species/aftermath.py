@@ -1,50 +1,89 @@
 """What a ruling leaves behind at the table: a verdict to show, a sound, and cards that have yet to catch up."""
 
-from collections.abc import Sequence, Set
+from collections.abc import Sequence
 from dataclasses import replace
 
-from companion.contract.events import Ruling, WakeAt
+from companion.contract.events import Foul, Intent, Ruling, Unhome, WakeAt
 from companion.contract.game import Scene
+from companion.contract.inputs import Unreadable
 from companion.contract.names import PAD, Card, Sound
-from companion.games.rare_species.board import FEMALES, female
-from companion.games.rare_species.memory import MOVE_MS, PUT_AWAY_MS, VERDICT_MS, Memory, Reaction, Verdict
-from companion.games.rare_species.rules import Land, Release, Roll, State, Step, Stop, Try, UnseenMiss
+from companion.games.rare_species.board import FEMALES, PAWNS, female
+from companion.games.rare_species.memory import (
+    MOVE_MS,
+    PUT_AWAY_MS,
+    VERDICT_MS,
+    Memory,
+    Moment,
+    Reaction,
+    Verdict,
+    excuse,
+    female_on_pad,
+    recall,
+)
+from companion.games.rare_species.rules import Land, PutRight, Release, Roll, State, Step, Stop, Try, UnseenMiss
 
 MATCHES = ("R8", "R10", "R12")
 
 
-def ruled(state: State, memory: Memory, scene: Scene, action: object, rulings: Sequence[Ruling]) -> Reaction:
+def ruled(now: Moment, memory: Memory, action: object, rulings: Sequence[Ruling]) -> Reaction:
+    scene = now.scene
     match action:
         case Roll(number):
             return _rolled(memory, scene, number), [Sound.ROLL, WakeAt(scene.now_ms + MOVE_MS)]
         case Land():
             return _rolled(memory, scene, None), [Sound.ROLL]
         case Try(species) | Release(species):
-            return _judged(state, memory, scene, female(species), rulings)
+            return _judged(now, memory, female(species), rulings)
         case UnseenMiss():
-            return _judged(state, memory, scene, None, rulings)
+            return _judged(now, memory, None, rulings)
+        case PutRight(species):
+            return excuse(recall(scene), scene, {female(species)}), [Unhome(female(species)), Sound.TICK]
         case Stop():
             return Memory(), [Sound.WIN]
     return Memory(), []
 
 
+def resumed(now: Moment, memory: Memory, action: object, rulings: Sequence[Ruling]) -> Reaction:
+    """The last ruling is shown again. She may be face down by now, so she is not named."""
+    if not isinstance(action, Roll | Land | Try | Release | UnseenMiss):
+        return memory, []
+    again, intents = ruled(now, memory, action, rulings)
+    verdict = replace(again.verdict, named=False, in_hand=False) if again.verdict else None
+    return replace(again, verdict=verdict, excused=again.excused | memory.excused), intents
+
+
 def _rolled(memory: Memory, scene: Scene, number: int | None) -> Memory:
     return Memory(
         lifted_ms=memory.lifted_ms,
-        excused=memory.excused,
+        fouled=memory.fouled,
+        excused=memory.excused.difference(PAWNS),
         left_on_pad=female_on_pad(scene),
-        rolled_ms=scene.now_ms,
+        step_since_ms=scene.now_ms,
         number=number,
         untouched=True,
+        spilled=memory.spilled,
     )
 
 
-def _judged(state: State, memory: Memory, scene: Scene, card: Card | None, rulings: Sequence[Ruling]) -> Reaction:
+def _judged(now: Moment, memory: Memory, card: Card | None, rulings: Sequence[Ruling]) -> Reaction:
+    scene = now.scene
     verdict = Verdict(rulings[0], card, scene.now_ms, in_hand=card is not None and not _in_a_place(card, scene))
-    memory = excuse(memory, scene, {*memory.lifted_ms, *memory.excused, *(fix.card for fix in scene.fixes)})
-    skipped = tuple(ruling.seat for ruling in rulings if ruling.rule == "R6" and ruling.seat)
-    memory = replace(memory, verdict=verdict, last_ruled=card, left_on_pad=None, skipped=skipped)
-    return memory, [_sound(state, verdict), WakeAt(scene.now_ms + VERDICT_MS), WakeAt(scene.now_ms + PUT_AWAY_MS)]
+    # Of the females still in the air, one may be the miss that nothing sensed. The rest were lifted for no move.
+    lifted = sorted(
+        (other for other in memory.lifted_ms if other in FEMALES and other != card), key=memory.lifted_ms.__getitem__
+    )
+    fouls: list[Intent] = [Foul("R16", other) for other in (lifted if card else lifted[1:])]
+    astray = {*memory.lifted_ms, *memory.excused, *(fix.card for fix in scene.fixes)} - memory.fouled
+    memory = replace(
+        excuse(memory, scene, astray | ({card} if card else set())),
+        verdict=verdict,
+        last_ruled=card,
+        left_on_pad=None,
+        step_since_ms=scene.now_ms,
+        skipped=tuple(ruling.seat for ruling in rulings if ruling.rule == "R6" and ruling.seat),
+    )
+    wakes = [WakeAt(scene.now_ms + VERDICT_MS), WakeAt(scene.now_ms + PUT_AWAY_MS)]
+    return memory, [*fouls, _sound(now.state, verdict), *wakes]
 
 
 def _sound(state: State, verdict: Verdict) -> Sound:
@@ -58,23 +97,12 @@ def _sound(state: State, verdict: Verdict) -> Sound:
 def end_verdict(memory: Memory, scene: Scene) -> Memory:
     """She is named until she is back in a place, and lifting her again does not bring her name back."""
     verdict = memory.verdict
-    if verdict and verdict.in_hand and _in_a_place(verdict.female, scene):
+    if verdict is None or not verdict.in_hand:
+        return memory
+    maybe_stacked = Unreadable() in scene.faults.values() and verdict.female not in scene.lying
+    if _in_a_place(verdict.female, scene) or (maybe_stacked and scene.now_ms >= verdict.at_ms + VERDICT_MS):
         return replace(memory, verdict=None)
     return memory
-
-
-def excuse(memory: Memory, scene: Scene, cards: Set[Card]) -> Memory:
-    """Of these cards, one that is home already needs no excuse, and gives up any that it had."""
-    home = {card for card in cards if scene.is_home(card)}
-    return replace(forget_lift(memory, *cards), excused=memory.excused.union(cards) - home)
-
-
-def forget_lift(memory: Memory, *cards: Card) -> Memory:
-    return replace(memory, lifted_ms={card: at_ms for card, at_ms in memory.lifted_ms.items() if card not in cards})
-
-
-def female_on_pad(scene: Scene) -> Card | None:
-    return next((card for card, place in scene.lying.items() if place == PAD and card in FEMALES), None)
 
 
 def is_paired(state: State, card: Card | None) -> bool:

@@ -1,6 +1,6 @@
 """The board, the parks, the cards and the pawns, in our own design."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from companion.contract.drawing import (
     SEAT_COLOURS,
@@ -19,6 +19,7 @@ from companion.contract.layout import Layout
 from companion.contract.names import Place, Seat
 from companion.contract.prompt import seat_name, verbatim
 from companion.games.rare_species.board import CORNERS, GREENS, MIDDLE, SEATS, TRACK, cages
+from companion.games.rare_species.notices import word
 from companion.games.rare_species.pack import Animal
 
 CARD_MM = 52
@@ -29,6 +30,7 @@ PARK_OFFSET_MM = 77  # from its cages, outwards
 
 INK, PAPER = "#2b2a26", "#fffaf0"
 MALE_BLUE, FEMALE_PINK = "#3f7fd1", "#dd5f92"
+TROPHY, CONFETTI = "1F3C6", "1F38A"
 TREE, PALM, HERB, FLOWER = "1F333", "1F334", "1F33F", "1F33A"
 
 
@@ -104,6 +106,17 @@ def _cage(middle: Point) -> Iterator[Shape]:
 
 def _outwards(along_mm: float) -> int:
     return 1 if along_mm > 0 else -1
+
+
+def rosette(winners: Sequence[Seat]) -> Drawing:
+    text = word("winners") if len(winners) > 1 else word("winner", name=seat_name(winners[0]))
+    return (
+        Rect((0, 0), (270, 206), Ink(PAPER, SEAT_COLOURS[winners[0] - 1] if len(winners) == 1 else "#d9ae2b", 8), 22),
+        Picture((0, -22), TROPHY, 130),
+        Picture((-92, -10), CONFETTI, 64),
+        Picture((92, -10), CONFETTI, 64),
+        Label((0, 66), text, 34, INK, 240),
+    )
 
 
 def card_front(animal: Animal, is_male: bool) -> Drawing:

@@ -1,5 +1,7 @@
 """The cards' names, and what each of the table's places means in this game."""
 
+from functools import cache
+
 from companion.contract.game import Scene, Zone
 from companion.contract.names import Card, Place, Seat
 from companion.contract.prompt import Icon
@@ -13,6 +15,10 @@ PARK = Zone("park", icon=Icon.PARK)
 TRACK: tuple[Place, ...] = tuple(f"track-{space}" for space in SPACES)
 SEATS = range(1, max(FIRST_SPACES) + 1)
 CORNERS: tuple[Place, ...] = tuple(f"corner-{number}" for number in SEATS)
+PAWNS: dict[Card, Seat] = {f"pawn-{seat}": seat for seat in SEATS}
+SQUARES = tuple(Zone(green, (green,)) for green in GREENS)
+ON_TRACK = tuple(Zone(space, (space,), Icon.HOP, for_pawn=True) for space in TRACK)
+ON_CORNER = Zone("corner", (), Icon.HOP, for_pawn=True)
 SPACES_A_SIDE = 3
 
 
@@ -32,6 +38,7 @@ def park(seat: Seat) -> Place:
     return f"park-{seat}"
 
 
+@cache
 def cages(seat: Seat) -> Zone:
     return Zone(f"cage-{seat}", tuple(f"cage-{seat}-{number}" for number in range(1, CAGES + 1)), Icon.CAGE)
 
@@ -40,17 +47,18 @@ def corner(seat: Seat, players: int) -> Place:
     return CORNERS[FIRST_SPACES[players][seat - 1] // SPACES_A_SIDE]
 
 
-def on_tray(scene: Scene) -> bool:
-    return scene.wired.issuperset(GREENS)
+def has_tray(scene: Scene) -> bool:
+    return GREENS[0] in scene.wired
 
 
 def zones(state: State) -> dict[Card, Zone]:
     """Before the first turn and after the last, the cards may lie anywhere."""
     if state.step in (Step.DEAL, Step.OVER):
         return {}
-    where = {male(species): Zone(green, (green,)) for species, green in zip(state.males, GREENS, strict=True)}
+    where = {male(species): square for species, square in zip(state.males, SQUARES, strict=True)}
     where |= {female(species): MIDDLE for species in state.middle}
     for seat, player in enumerate(state.players, 1):
         where |= {female(species): cages(seat) for species in player.caged}
         where |= {card(species): PARK for species in player.pairs for card in (male, female)}
+        where[pawn(seat)] = ON_TRACK[player.pawn - 1] if player.pawn else ON_CORNER
     return where

@@ -16,6 +16,10 @@ from companion.games.rare_species.view import View
 def cues(view: View, top: Tabletop, offered: Sequence[str], fixes: Sequence[str]) -> list[Cue]:
     if view.step is Step.DEAL:
         return [] if view.males else [Cue(DIE, None, word("cue.deal"), deals=True)]
+    if view.righting or view.spill:
+        return [] if view.righting else _mend(view, top, fixes if view.spill and view.spill.unplaced < 2 else ())
+    if view.winners and not top.piles.get(PAD):
+        return [Cue(DIE, None, word("cue.again"), starts_over=True)]
     tidying = _put_away(view, top) or _mend(view, top, fixes)
     rolls = tuple(choice for choice in offered if choice.startswith("roll"))
     rolling = [Cue(DIE, view.turn, word("cue.roll"), one_of=rolls, lit=not tidying)] if rolls else []
@@ -59,6 +63,8 @@ def _mend(view: View, top: Tabletop, fixes: Sequence[str]) -> list[Cue]:
     """A tray knows better than counting does. Mending is left to the person who is there."""
     for fix in fixes:
         source, target = fix.split(" -> ")
+        if target == "corner" or target.startswith("track"):
+            continue
         if target == "park":
             target = park(_short_of_a_pair(view, top) or view.turn)
         zones = {zone.name: zone.places for zone in (MIDDLE, *map(cages, range(1, len(view.seats) + 1)))}

@@ -1,16 +1,16 @@
 """The gestures of set-up: males tapped in order on the pad, or all the cards read by a tray."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import StrEnum
 
-from companion.contract.events import Act, Arrived, Chose, Event, Intent, Leave, Ruled
+from companion.contract.events import Act, Arrived, Chose, Event, Leave, Ruled
 from companion.contract.game import Scene
 from companion.contract.inputs import Unreadable
 from companion.contract.names import PAD, Card, Place, Sound
 from companion.games.rare_species import notices
-from companion.games.rare_species.board import FEMALES, GREENS, MALES, MIDDLE, on_tray
-from companion.games.rare_species.rules import SPECIES, Begin, Deal, State
+from companion.games.rare_species.board import FEMALES, GREENS, MALES, MIDDLE, TRACK, has_tray
+from companion.games.rare_species.memory import Memory, Moment, Reaction
+from companion.games.rare_species.rules import Begin, Deal, State
 
 
 class Lack(StrEnum):
@@ -21,6 +21,7 @@ class Lack(StrEnum):
     NOT_EMPTY = "not-empty"
     MALES = "males"
     FEMALES = "females"
+    UNSEEN_MALE = "unseen-male"
 
 
 @dataclass(frozen=True)
@@ -29,50 +30,62 @@ class Need:
     places: tuple[Place, ...]
 
 
-def next_need(state: State, scene: Scene) -> Need | None:
-    """What is still wrong with the layout, worst first."""
-    if not on_tray(scene):
+def next_need(state: State, memory: Memory, scene: Scene) -> Need | None:
+    """What is still wrong with the layout, worst first. A broken reader's male is tapped, as on the pad build."""
+    if not has_tray(scene):
         waiting = GREENS[len(state.males) :]
         return Need(Lack.NEXT_MALE, waiting[:1]) if waiting else None
-    held = _cards_by_place(scene)
+    held = _cards_by_place(memory, scene)
+    squares = (*GREENS, *MIDDLE.places)
+    gaps = [place for place in squares if place not in held and place in scene.sensed]
     wrong = {
-        Lack.DOUBLED: [place for place, fault in scene.faults.items() if fault == Unreadable() and place != PAD],
+        Lack.DOUBLED: [place for place in squares if gaps and scene.faults.get(place) == Unreadable()],
         Lack.NOT_A_MALE: [place for place in GREENS if place in held and held[place] not in MALES],
         Lack.NOT_A_FEMALE: [place for place in MIDDLE.places if place in held and held[place] not in FEMALES],
-        Lack.NOT_EMPTY: [place for place in held if place not in (PAD, *GREENS, *MIDDLE.places)],
-        Lack.MALES: [place for place in GREENS if place not in held],
-        Lack.FEMALES: [place for place in MIDDLE.places if place not in held],
+        Lack.NOT_EMPTY: [place for place in held if place not in (*squares, *TRACK)],
+        Lack.MALES: [place for place in gaps if place in GREENS],
+        Lack.FEMALES: gaps,
+        Lack.UNSEEN_MALE: [place for place in GREENS if place not in held][:1],
     }
     return next((Need(lack, tuple(sorted(places))) for lack, places in wrong.items() if places), None)
 
 
-def read(state: State, scene: Scene, event: Event) -> Sequence[Intent]:
+def read(now: Moment, memory: Memory, event: Event) -> Reaction:
+    state, scene = now.state, now.scene
     match event:
         case Arrived(card, place) if place == PAD:
-            return [_tapped(state, scene, card)]
+            return _tapped(now, memory, card)
         case Ruled():
-            return [Sound.TICK]
+            return memory, [Sound.TICK]
         case Chose("take-back"):
-            return [Act(Deal(state.males[:-1]))]
-        case Chose("begin") if on_tray(scene):
-            held = _cards_by_place(scene)
-            return [Act(Deal(tuple(MALES[held[green]] for green in GREENS))), Act(Begin())]
+            return memory, [Act(Deal(state.males[:-1]))]
+        case Chose("begin") if has_tray(scene):
+            held = _cards_by_place(memory, scene)
+            return memory, [Act(Deal(tuple(MALES[held[green]] for green in GREENS))), Act(Begin())]
         case Chose("begin"):
-            return [Act(Begin())]
+            return memory, [Act(Begin())]
         case Chose("stop"):
-            return [Leave()]
-    return []
+            return memory, [Leave()]
+    return memory, []
 
 
-def _tapped(state: State, scene: Scene, card: Card) -> Intent:
-    if on_tray(scene) or len(state.males) == len(SPECIES):
-        return notices.NO_TAP_NEEDED
+def _tapped(now: Moment, memory: Memory, card: Card) -> Reaction:
+    males, need = now.state.males, next_need(now.state, memory, now.scene)
+    if need and need.lack is Lack.UNSEEN_MALE and card in MALES:
+        others = {place: other for place, other in memory.dealt.items() if other != card}
+        return replace(memory, dealt={**others, need.places[0]: card}), [Sound.TICK]
+    if has_tray(now.scene) or need is None:
+        return memory, [notices.NO_TAP_NEEDED]
     if card not in MALES:
-        return notices.MALES_ONLY
-    if MALES[card] in state.males:
-        return notices.already_dealt(GREENS[state.males.index(MALES[card])])
-    return Act(Deal((*state.males, MALES[card])))
+        return memory, [notices.MALES_ONLY]
+    if MALES[card] in males:
+        return memory, [notices.already_dealt(GREENS[males.index(MALES[card])])]
+    return memory, [Act(Deal((*males, MALES[card])))]
 
 
-def _cards_by_place(scene: Scene) -> dict[Place, Card]:
-    return {place: card for card, place in scene.lying.items()}
+def _cards_by_place(memory: Memory, scene: Scene) -> dict[Place, Card]:
+    seen = {place: card for card, place in scene.lying.items() if place != PAD}
+    told = {
+        place: card for place, card in memory.dealt.items() if place not in scene.sensed and card not in seen.values()
+    }
+    return seen | told

@@ -4,12 +4,12 @@ from collections.abc import Mapping, Sequence
 from typing import get_args
 
 from companion.contract.events import Event
-from companion.contract.game import Face, HouseRule, Scene, Setup
-from companion.contract.names import Seat
+from companion.contract.game import Face, HouseRule, Progress, Scene, Setup
+from companion.contract.names import Card, Seat
 from companion.contract.pack import Pack
-from companion.contract.prompt import Art, Icon, verbatim
-from companion.games.rare_species import board, gestures, prompts, rules
-from companion.games.rare_species.memory import Memory, Reaction
+from companion.contract.prompt import Art, Icon, Pawns, seat_name, verbatim
+from companion.games.rare_species import board, gestures, prompts, reasons, rules
+from companion.games.rare_species.memory import Memory, Moment, Reaction, recall
 from companion.games.rare_species.notices import word
 from companion.games.rare_species.pack import read_animals
 from companion.games.rare_species.props import RareSpeciesProps
@@ -22,7 +22,7 @@ class RareSpeciesGame:
     actions = get_args(rules.Action)
     apply = staticmethod(rules.apply)
     zones = staticmethod(board.zones)
-    in_play = staticmethod(gestures.in_play)
+    explain = staticmethod(reasons.explain)
     prompt = staticmethod(prompts.prompt)
     choices = staticmethod(prompts.choices)
 
@@ -32,11 +32,20 @@ class RareSpeciesGame:
     def start(self) -> State:
         return rules.start(self._setup.players, frozenset(self._setup.house))
 
+    def progress(self, state: State) -> Progress:
+        return Progress(state.step is not Step.DEAL, state.turns, state.step is Step.OVER)
+
+    def amends(self, state: State, action: rules.Action) -> bool:
+        return isinstance(action, rules.Land) and state.step is Step.TRY
+
     def recall(self, state: State, scene: Scene) -> Memory:
-        return gestures.recall(scene)
+        return recall(scene)
 
     def read(self, state: State, memory: Memory, scene: Scene, event: Event) -> Reaction:
-        return gestures.Gestures(self._animals, self._setup.real_dice, state, scene).read(memory, event)
+        return gestures.read(Moment(self._animals, self._setup.real_dice, state, scene), memory, event)
+
+    def in_play(self, state: State, memory: Memory) -> frozenset[Card]:
+        return gestures.in_play(state, memory, self._setup.real_dice)
 
     def view(self, state: State, memory: Memory, scene: Scene, seat: Seat | None) -> View:
         return view(self._animals, self._setup.real_dice, state, memory, scene)  # no seat sees more than the table
@@ -66,6 +75,10 @@ class RareSpecies:
 
     def faces(self, pack: Pack) -> Sequence[Face]:
         sexes = (("male", board.male, Icon.MALE), ("female", board.female, Icon.FEMALE))
+        pawns = [
+            Face(card, word("face.pawn", name=seat_name(seat)), (Pawns((seat,)),), word("notice.pawn"), board.TRACK[0])
+            for card, seat in board.PAWNS.items()
+        ]
         return [
             Face(
                 card(species),
@@ -75,4 +88,4 @@ class RareSpecies:
             )
             for species, animal in sorted(read_animals(pack).items())
             for sex, card, sign in sexes
-        ]
+        ] + pawns

@@ -1,10 +1,14 @@
 """What hands have lately done. None of it is stored."""
 
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Mapping, Sequence, Set
+from dataclasses import dataclass, field, replace
 
-from companion.contract.events import Intent, Ruling
-from companion.contract.names import Card, Seat
+from companion.contract.events import Foul, Intent, Ruling
+from companion.contract.game import Scene
+from companion.contract.names import PAD, Card, Place, Seat
+from companion.games.rare_species.board import FEMALES
+from companion.games.rare_species.pack import Animal
+from companion.games.rare_species.rules import Species, State
 
 VERDICT_MS = 2000  # a verdict names her this long, if she is already back in a place
 PUT_AWAY_MS = 5000  # where no reader can confirm it, "put her away" is shown until this long after the verdict
@@ -17,20 +21,63 @@ class Verdict:
     female: Card | None  # None: a miss that nothing sensed
     at_ms: int
     in_hand: bool  # she was in no place when it was given
+    named: bool = True
 
 
 @dataclass(frozen=True)
 class Memory:
     lifted_ms: Mapping[Card, int] = field(default_factory=dict)  # cards off their places that may be part of a move
-    excused: frozenset[Card] = frozenset()  # ruled on or fouled: they make no claim or foul until they are home
+    fouled: frozenset[Card] = frozenset()  # no second foul until she is home
+    excused: frozenset[Card] = frozenset()  # ruled on, or moved unseen: no foul and no claim until she is home
     declared: frozenset[Card] = frozenset()  # shown or claimed, and awaiting the verdict
     last_ruled: Card | None = None  # until the next roll
     left_on_pad: Card | None = None  # she lay there through the roll
-    rolled_ms: int = 0
+    step_since_ms: int = 0
     number: int | None = None  # the roll, if it is known
     untouched: bool = False  # since the roll, no female has been lifted or shown
     verdict: Verdict | None = None
     skipped: tuple[Seat, ...] = ()
+    spilled: bool = False
+    righting: bool = False  # the table is telling the referee where a card is
+    pointed_out: Card | None = None  # the female last tapped in a spill, or to be put right
+    dealt: Mapping[Place, Card] = field(default_factory=dict)  # males tapped for a tray's broken readers
 
 
 Reaction = tuple[Memory, Sequence[Intent]]
+
+
+@dataclass(frozen=True)
+class Moment:
+    """All that a gesture is read against, but the memory."""
+
+    animals: Mapping[Species, Animal]
+    real_die: bool
+    state: State
+    scene: Scene
+
+
+def recall(scene: Scene) -> Memory:
+    """Nobody saw what happened before, so a card that is out of place needs a fix and nothing more."""
+    unseen = {card for card in scene.homes if not scene.is_home(card)}
+    return Memory(excused=frozenset({*unseen, *(fix.card for fix in scene.fixes)}), left_on_pad=female_on_pad(scene))
+
+
+def female_on_pad(scene: Scene) -> Card | None:
+    return next((card for card, place in scene.lying.items() if place == PAD and card in FEMALES), None)
+
+
+def forget(memory: Memory, cards: Set[Card]) -> Memory:
+    lifted_ms = {card: at_ms for card, at_ms in memory.lifted_ms.items() if card not in cards}
+    return replace(memory, lifted_ms=lifted_ms, fouled=memory.fouled - cards, excused=memory.excused - cards)
+
+
+def excuse(memory: Memory, scene: Scene, cards: Set[Card]) -> Memory:
+    """Of these cards, one that is home already needs no excuse, and gives up any that it had."""
+    memory = forget(memory, cards)
+    return replace(memory, excused=memory.excused | {card for card in cards if not scene.is_home(card)})
+
+
+def foul(memory: Memory, rule: str, card: Card, tell: Intent) -> Reaction:
+    if card not in memory.excused:
+        memory = replace(forget(memory, {card}), fouled=memory.fouled | {card})
+    return memory, [Foul(rule, card), tell]

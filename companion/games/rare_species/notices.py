@@ -1,9 +1,12 @@
 """What the gestures say and ask. Only a male or a paired card is ever named here."""
 
-from companion.contract.events import Question, Say
+from collections.abc import Sequence
+
+from companion.contract.events import Question, Ruling, Say
 from companion.contract.names import Card, Place, Seat, Sound
-from companion.contract.prompt import Art, Die, Icon, Map, Message, Part, Prompt, message, verbatim
+from companion.contract.prompt import Art, Die, Icon, Map, Message, Part, Pawns, Prompt, message, seat_name, verbatim
 from companion.games.rare_species.pack import Animal
+from companion.games.rare_species.rules import Land, Roll
 
 WAS_THAT_YOUR_TRY = "was-that-your-try"
 WAS_IT_A_RIVALS = "was-it-a-rivals"
@@ -19,6 +22,8 @@ def _notice(name: str, picture: Part, seat: Seat | None = None) -> Say:
 
 NO_TAP_NEEDED = _notice("no-tap-needed", Icon.PAD)
 MALES_ONLY = _notice("males-only", Icon.MALE)
+NO_ROOM = _notice("no-room", Icon.CAGE)
+WOBBLE = (word("ask.your-try-text"),)  # the question about a card that left the pad and came back
 GAME_OVER = _notice("game-over", Icon.PARK)
 
 
@@ -59,8 +64,21 @@ def a_paired_card(animal: Animal) -> Say:
     return Say(Prompt(verbatim(animal.name), (Art(animal.picture), word("notice.paired"))), Sound.TICK)
 
 
-def was_that_your_try(seat: Seat, card: Card) -> Question:
-    return Question(WAS_THAT_YOUR_TRY, Prompt(word("ask.your-try"), (word("ask.your-try-text"),), seat), card)
+def a_pawn(seat: Seat) -> Say:
+    return Say(Prompt(word("face.pawn", name=seat_name(seat)), (Pawns((seat,)), word("notice.pawn"))), Sound.TICK)
+
+
+def taken_back(action: object, rulings: Sequence[Ruling]) -> Say:
+    """What to do after an undo, when no reader can lead the way."""
+    moved_cards = any(ruling.rule in ("R8", "R10", "R12", "R14") for ruling in rulings)
+    what = "pawn" if isinstance(action, Roll | Land) else "cards" if moved_cards else "nothing"
+    return Say(Prompt(word("undone.title"), (Icon.UNDO, word(f"undone.{what}"))), Sound.TICK)
+
+
+def was_that_your_try(seat: Seat, card: Card, place: Place | None) -> Question:
+    """It shows where she was put back, since more than one may have been."""
+    body = (Map((place,)),) if place else WOBBLE
+    return Question(WAS_THAT_YOUR_TRY, Prompt(word("ask.your-try"), body, seat), card)
 
 
 def was_it_a_rivals(seat: Seat) -> Question:

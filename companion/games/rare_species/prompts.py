@@ -1,5 +1,9 @@
 """The screens and choices of a game, made from the view alone."""
 
+from collections.abc import Sequence
+from functools import cache
+
+from companion.contract.names import Seat
 from companion.contract.prompt import (
     Art,
     Choice,
@@ -15,18 +19,29 @@ from companion.contract.prompt import (
     seat_name,
     verbatim,
 )
-from companion.games.rare_species.board import GREENS
+from companion.games.rare_species.board import GREENS, MIDDLE, cages
 from companion.games.rare_species.dealing import Lack
 from companion.games.rare_species.gestures import ENTERED
 from companion.games.rare_species.notices import word
 from companion.games.rare_species.rules import CAGES, Step
-from companion.games.rare_species.view import Errand, Shown, View
+from companion.games.rare_species.view import Errand, Righting, Shown, View
 
 TROPHY = Art("1F3C6")
+PUT_RIGHT = Choice(
+    "put-right", message("key.choose"), Via.MENU, Prompt(word("right.title"), (Icon.CAGE, word("right.text")))
+)
 ERRAND_ICONS = {Errand.BACK: Icon.CARD, Errand.CAGE: Icon.CAGE, Errand.PARK: Icon.PARK, Errand.FREE: Icon.CARD}
 
 
 def prompt(view: View) -> Prompt:
+    if view.righting:
+        return Prompt(word("right.which"), (Icon.TAP, word("right.which-text")), firm=True)
+    if view.spill and view.spill.places:
+        return Prompt(word("spill.here"), (Icon.CARD, Icon.ARROW, Map(view.spill.places)), firm=True)
+    if view.spill and view.spill.unplaced > 1:
+        return Prompt(word("spill.title"), (Icon.TAP, word("spill.text")), firm=True)
+    if view.verdict and view.verdict.errand is Errand.FREE:
+        return _errand(view.verdict)
     if view.verdict:
         return _verdict(view.verdict) if view.verdict.fresh else _errand(view.verdict)
     match view.step:
@@ -47,8 +62,29 @@ def choices(view: View) -> list[Choice]:
         return _dealing_choices(view)
     if view.step is Step.OVER:
         return [Choice("go-on", message("key.next")) if view.verdict else Choice("leave", message("key.new-game"))]
-    score = Choice("score", word("key.play"), Via.MENU, Prompt(word("score"), (_scores(view),)), default=True)
-    return [*_turn_choices(view), score, _stop("stop")]
+    if view.righting:
+        return _righting_choices(view)
+    score = Choice("score", word("key.play"), Via.MENU, Prompt(word("score"), (_scores(view),), view.turn))
+    return [*_turn_choices(view), score, _pawns(view), PUT_RIGHT, _stop("stop")]
+
+
+def _pawns(view: View) -> Choice:
+    """A pawn is marked on the square of the male beside it."""
+    places = tuple((n, GREENS[seat.pawn - 1] if seat.pawn else seat.corner) for n, seat in enumerate(view.seats, 1))
+    return Choice("pawns", word("key.play"), Via.MENU, Prompt(word("pawns"), (Map(seats=places), word("pawns-text"))))
+
+
+def _righting_choices(view: View) -> list[Choice]:
+    cancel = Choice("cancel", message("key.back"), Via.BACK)
+    if view.righting is Righting.WHICH:
+        return [cancel]
+    where, take = word("right.where"), message("key.choose")
+    middle = Choice(MIDDLE.name, take, shows=Prompt(where, (Icon.CARD, word("right.middle"))), default=True)
+    caged = [
+        Choice(cages(seat).name, take, shows=Prompt(where, (Icon.CAGE, word("right.cage", name=seat_name(seat)))))
+        for seat in range(1, len(view.seats) + 1)
+    ]
+    return [middle, *caged, cancel]
 
 
 def _dealing(view: View) -> Prompt:
@@ -109,20 +145,26 @@ def _scores(view: View) -> Scores:
     return Scores(tuple(len(seat.pairs) for seat in view.seats))
 
 
-def _turn_choices(view: View) -> list[Choice]:
-    if view.step is Step.TRY:
-        ask = Prompt(word("ask.miss", name=seat_name(view.turn)), (word("ask.miss-text"),))
-        return [Choice("unseen-miss", word("key.missed"), confirm=ask)]
-    if view.step is Step.RELEASE:
+def _turn_choices(view: View) -> Sequence[Choice]:
+    if view.step is Step.ROLL:
+        return _rolls(view.turn, view.real_die)
+    if view.step is Step.RELEASE or view.spill:
         return []
-    if not view.real_die:
+    ask = Prompt(word("ask.miss", name=seat_name(view.turn)), (word("ask.miss-text"),))
+    return [Choice("unseen-miss", word("key.missed"), confirm=ask)]
+
+
+@cache
+def _rolls(seat: Seat, real_die: bool) -> Sequence[Choice]:
+    if not real_die:
         return [Choice("roll", word("key.roll"))]
     return [
-        Choice(choice, word("key.move"), shows=Prompt(word("rolled", number=number), (Die(number),), view.turn))
+        Choice(choice, word("key.move"), shows=Prompt(word("rolled", number=number), (Die(number),), seat))
         for choice, number in ENTERED.items()
     ]
 
 
+@cache
 def _stop(name: str) -> Choice:
     shows = Prompt(word(f"menu.{name}"), (Icon.CROSS, word(f"menu.{name}-text")))
     return Choice("stop", message("key.choose"), Via.MENU, shows, Prompt(word(f"ask.{name}"), (Icon.WARNING,)))

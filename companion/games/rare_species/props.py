@@ -51,8 +51,10 @@ class RareSpeciesProps:
             return ()
         shapes: list[Shape] = [
             artwork.park_outline(self._layout, seat, Ink(None, SEAT_COLOURS[seat - 1], 6))
-            for seat in view.winners or [view.turn]
+            for seat in view.winners or [(view.verdict and view.verdict.seat) or view.turn]
         ]
+        if view.winners:
+            shapes += artwork.rosette(view.winners)
         if view.sought and view.mover.pawn:
             ink, index = Ink(SEAT_COLOURS[view.turn - 1]), view.mover.pawn - 1
             shapes += [

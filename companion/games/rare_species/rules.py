@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, replace
 from enum import StrEnum
+from functools import cached_property
 
 from companion.contract.events import Refusal, Ruling
 from companion.contract.names import Seat
@@ -69,11 +70,19 @@ class Release:
 
 
 @dataclass(frozen=True)
+class PutRight:
+    """The table's word on where a female is. It is no move, and gets no ruling."""
+
+    female: Species
+    seat: Seat | None  # whose cages; None for the middle
+
+
+@dataclass(frozen=True)
 class Stop:
     pass
 
 
-Action = Deal | Begin | Roll | Land | Try | UnseenMiss | Release | Stop
+Action = Deal | Begin | Roll | Land | Try | UnseenMiss | Release | PutRight | Stop
 
 
 @dataclass(frozen=True)
@@ -91,6 +100,7 @@ class State:
     middle: frozenset[Species] = frozenset(SPECIES)
     step: Step = Step.DEAL
     turn: Seat = 1
+    turns: int = 0  # that have ended
     counted_from: Space | None = None  # where a `Land` that may still be corrected began its count
 
     @property
@@ -105,7 +115,7 @@ class State:
     def rivals(self) -> list[Player]:
         return [player for seat, player in enumerate(self.players, 1) if seat != self.turn]
 
-    @property
+    @cached_property
     def paired(self) -> frozenset[Species]:
         return frozenset().union(*(player.pairs for player in self.players))
 
@@ -151,6 +161,8 @@ def apply(state: State, action: Action) -> Outcome:
             return Refusal("R2")
         case _, Stop():
             return replace(state, step=Step.OVER), [Ruling("R17")]
+        case _, PutRight(female, seat) if female in state.males and female not in state.paired:
+            return _put_right(state, female, seat)
         case Step.ROLL, Roll(number) if number in DIE:
             return _roll(state, number)
         case Step.ROLL, Land(space):
@@ -244,6 +256,17 @@ def _unseen_miss(state: State, rivals: bool) -> Outcome:
     return _end_turn(state, "R11") if state.mover.caged else _failed_steal(state)
 
 
+def _put_right(state: State, female: Species, seat: Seat | None) -> Outcome:
+    state = _take(state, female)
+    if seat is None:
+        state = replace(state, middle=state.middle | {female})
+    elif seat in state.seats and len(state.players[seat - 1].caged) < CAGES:
+        state = replace(_cage(replace(state, turn=seat), female), turn=state.turn)
+    else:
+        return Refusal("R15")
+    return _end_turn(state) if state.step is Step.RELEASE and not state.mover.caged else (state, [])
+
+
 def _take(state: State, female: Species) -> State:
     players = tuple(replace(player, caged=player.caged - {female}) for player in state.players)
     return replace(state, players=players, middle=state.middle - {female})
@@ -263,8 +286,9 @@ def _with_mover(state: State, mover: Player) -> State:
     return replace(state, players=(*state.players[: state.turn - 1], mover, *state.players[state.turn :]))
 
 
-def _end_turn(state: State, rule: str) -> Outcome:
-    rulings = [Ruling(rule, state.turn)]
+def _end_turn(state: State, *rules: str) -> Outcome:
+    rulings = [Ruling(rule, state.turn) for rule in rules]
+    state = replace(state, turns=state.turns + 1)
     if not state.live_spaces:
         return replace(state, step=Step.OVER, counted_from=None), [*rulings, Ruling("R17")]
     while True:

@@ -5,10 +5,12 @@ from functools import partial
 
 from companion.contract.errors import CompanionError
 from companion.contract.script import Hands
-from companion.games.rare_species.board import GREENS, MIDDLE, female, male
+from companion.games.rare_species.board import GREENS, MIDDLE, TRACK, female, male, pawn
+from companion.games.rare_species.reckoning import corner_behind, walk
 from companion.games.rare_species.rules import DIE, SPECIES
 
 TAP_MS = 200
+GLANCE_MS = 50
 SETTLE_MS = 1200  # for a tray to take in what was just laid on it, a claimed pair included
 
 
@@ -16,10 +18,36 @@ class Words:
     def __init__(self) -> None:
         self._order = {"males": list(SPECIES), "females": list(SPECIES)}
         self.settings = {name: partial(self._set_order, name) for name in self._order}
-        self.steps = {"roll": _roll}
+        self.steps = {"roll": self._roll}
+        self._house: Sequence[str] = ()
 
-    def start(self, hands: Hands) -> None:
+    def start(self, hands: Hands, players: int, house: Sequence[str]) -> None:
+        self._house = house
         lay_out(hands, self._order["males"], self._order["females"])
+
+    def _roll(self, hands: Hands, words: Sequence[str]) -> None:
+        if len(words) != 1 or words[0] not in map(str, DIE):
+            raise CompanionError("`roll` needs one number from 1 to 6, as in `roll 4`.")
+        if not _wait_for(hands, "roll"):
+            raise CompanionError(f"No roll is due: the step is {hands.truth()['step']!r}.")
+        if "roll" in hands.offered():
+            raise CompanionError("The companion rolls in a game with a `seed`. Use `press ok`.")
+        if hands.senses(TRACK[0]):
+            self._walk_pawn(hands, int(words[0]))
+        if not hands.senses(TRACK[0]) or not _wait_for(hands, "try"):  # as players would, if the track is broken
+            hands.choose(f"roll-{words[0]}")
+
+    def _walk_pawn(self, hands: Hands, number: int) -> None:
+        truth = hands.truth()
+        seat, pawns = truth["turn"], truth["pawns"]
+        paired = {species for pairs in truth["pairs"] for species in pairs}
+        live = [space for space, species in enumerate(self._order["males"], 1) if species not in paired]
+        start = pawns[seat - 1] or corner_behind(seat, len(pawns))
+        space = walk(start, number, live, pawns[: seat - 1] + pawns[seat:], "skip-occupied" in self._house)
+        if space == pawns[seat - 1]:
+            hands.lift(pawn(seat))
+            hands.wait(SETTLE_MS)
+        hands.put(pawn(seat), TRACK[space - 1])
 
     def _set_order(self, name: str, words: Sequence[str]) -> None:
         if sorted(words) != sorted(map(str, SPECIES)):
@@ -38,13 +66,9 @@ def lay_out(hands: Hands, males: Sequence[int], females: Sequence[int]) -> None:
     hands.choose("begin")
 
 
-def _roll(hands: Hands, words: Sequence[str]) -> None:
-    if len(words) != 1 or words[0] not in map(str, DIE):
-        raise CompanionError("`roll` needs one number from 1 to 6, as in `roll 4`.")
-    if hands.truth()["step"] != "roll":
-        hands.wait(SETTLE_MS)
-    if (step := hands.truth()["step"]) != "roll":
-        raise CompanionError(f"No roll is due: the step is {step!r}.")
-    if "roll" in hands.offered():
-        raise CompanionError("The companion rolls in a game with a `seed`. Use `press ok`.")
-    hands.choose(f"roll-{words[0]}")
+def _wait_for(hands: Hands, step: str) -> bool:
+    for _ in range(SETTLE_MS // GLANCE_MS):
+        if hands.truth()["step"] == step:
+            return True
+        hands.wait(GLANCE_MS)
+    return False

@@ -7,7 +7,7 @@ from enum import StrEnum
 from companion.contract.game import Scene
 from companion.contract.names import PAD, Place, Seat
 from companion.games.rare_species.aftermath import MATCHES, is_paired
-from companion.games.rare_species.board import FEMALES, corner, male, on_tray
+from companion.games.rare_species.board import FEMALES, corner, has_tray, male
 from companion.games.rare_species.dealing import Need, next_need
 from companion.games.rare_species.memory import MOVE_MS, PUT_AWAY_MS, VERDICT_MS, Memory, Verdict
 from companion.games.rare_species.pack import Animal
@@ -34,6 +34,17 @@ class Shown:
 
 
 @dataclass(frozen=True)
+class Spill:
+    unplaced: int  # how many females no reader sees
+    places: tuple[Place, ...]  # where the one that was just tapped goes
+
+
+class Righting(StrEnum):
+    WHICH = "which"
+    WHERE = "where"
+
+
+@dataclass(frozen=True)
 class SeatView:
     corner: Place
     pawn: Space | None
@@ -55,6 +66,8 @@ class View:
     verdict: Shown | None
     skipped: tuple[Seat, ...]
     winners: tuple[Seat, ...]
+    spill: Spill | None
+    righting: Righting | None
 
     @property
     def mover(self) -> SeatView:
@@ -72,29 +85,36 @@ def view(animals: Mapping[Species, Animal], real_die: bool, state: State, memory
         )
         for seat, player in enumerate(state.players, 1)
     )
-    moving = state.step is Step.TRY and memory.untouched and scene.now_ms < memory.rolled_ms + MOVE_MS
+    moving = state.step is Step.TRY and memory.untouched and scene.now_ms < memory.step_since_ms + MOVE_MS
     return View(
         step=state.step,
         turn=state.turn,
         seats=seats,
         males=tuple(None if species in paired else animals[species] for species in state.males),
         real_die=real_die,
-        need=next_need(state, scene) if state.step is Step.DEAL else None,
+        need=next_need(state, memory, scene) if state.step is Step.DEAL else None,
         sought=animals[state.sought] if state.sought else None,
         rolled=memory.number,
         moving=moving,
         verdict=_shown(animals, state, memory.verdict, scene) if memory.verdict else None,
         skipped=memory.skipped,
         winners=tuple(state.winners),
+        spill=_spill(memory, scene) if memory.spilled else None,
+        righting=(Righting.WHERE if memory.pointed_out else Righting.WHICH) if memory.righting else None,
     )
+
+
+def _spill(memory: Memory, scene: Scene) -> Spill:
+    unplaced = [fix for fix in scene.fixes if fix.card in FEMALES and fix.source is None]
+    return Spill(len(unplaced), next((fix.targets for fix in unplaced if fix.card == memory.pointed_out), ()))
 
 
 def _shown(animals: Mapping[Species, Animal], state: State, verdict: Verdict, scene: Scene) -> Shown | None:
     card, errand = verdict.female, _errand(state, verdict)
-    fresh = errand is not Errand.FREE and scene.now_ms < verdict.at_ms + VERDICT_MS
+    fresh = (errand is not Errand.FREE or not verdict.named) and scene.now_ms < verdict.at_ms + VERDICT_MS
     if not (fresh or _errand_lasts(state, verdict, scene)):
         return None
-    named = card is not None and errand is not Errand.FREE
+    named = verdict.named and errand is not Errand.FREE
     places = next((fix.targets for fix in scene.fixes if fix.card == card), ())
     animal = animals[FEMALES[card]] if card and named else None
     return Shown(verdict.ruling.rule, verdict.ruling.seat, animal, errand, fresh, places)
@@ -112,5 +132,5 @@ def _errand_lasts(state: State, verdict: Verdict, scene: Scene) -> bool:
         return False
     cards = (card, male(FEMALES[card])) if is_paired(state, card) else (card,)
     awaited = any(fix.card in cards for fix in scene.fixes) or scene.lying.get(card) == PAD
-    confirmed = on_tray(scene) and is_paired(state, card) and not awaited
+    confirmed = has_tray(scene) and is_paired(state, card) and not awaited
     return awaited or (scene.now_ms < verdict.at_ms + PUT_AWAY_MS and not confirmed)

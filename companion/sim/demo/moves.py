@@ -8,19 +8,12 @@ from companion.contract.names import PAD, Button, Place
 from companion.contract.props import DIE, HAND
 from companion.packs.loading import builds
 from companion.sim.demo.session import Session
-from companion.sim.readers import Ailment, Corrupt, Dead, Deaf, Dropout, Garbling, Ghost
+from companion.sim.readers import PLAIN_AILMENTS, Dropout, Ghost
 from companion.sim.virtual_table import uid_of
 
 T = TypeVar("T")
 
-AILMENTS: dict[str, Ailment | None] = {
-    "dropout": Dropout(400),
-    "dead": Dead(),
-    "unreadable": Garbling(),
-    "deaf": Deaf(),
-    "corrupt": Corrupt(),
-    "clear": None,
-}
+AILMENTS = {"dropout": Dropout(400), **PLAIN_AILMENTS}
 MOVES = ("click", "lift", "put", "turn", "press", "seat", "new", "build", "fault")
 
 

@@ -128,6 +128,8 @@ class Session:
         self.sounds.clear()
 
     def _follow(self, cue: Cue) -> None:
+        if cue.starts_over:
+            self.new_game(len(self.pawns))
         if cue.deals:
             self._deal()
         for carry in cue.carries:

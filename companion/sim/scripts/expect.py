@@ -4,7 +4,7 @@ import json
 from collections.abc import Mapping
 
 from companion.contract.errors import CompanionError
-from companion.sim.scripts.lines import Line, one_of
+from companion.sim.scripts.lines import Line
 
 STRAIGHT_QUOTES = str.maketrans("\u201c\u201d", '""')
 
@@ -34,9 +34,10 @@ def _look_up(record: Mapping[str, object], key: str) -> object:
     for part in key.split("."):
         if isinstance(value, list):
             value = {str(index): item for index, item in enumerate(value)}
-        if not isinstance(value, Mapping) or not value:
-            raise ExpectationError(f"expected a value at {key}, but the record has none")
-        value = value[one_of(part, value, "key")]
+        if not isinstance(value, Mapping) or part not in value:
+            known = f" It has: {', '.join(value)}" if isinstance(value, Mapping) and value else ""
+            raise ExpectationError(f"expected a value at {key}, but the record has no {part!r} there.{known}")
+        value = value[part]
     return value
 
 

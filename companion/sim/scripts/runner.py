@@ -11,10 +11,12 @@ from companion.contract.game import Box
 from companion.contract.layout import Layout
 from companion.packs.loading import load_layout
 from companion.screens.painter import Frame
+from companion.sim.readers import Depth
 from companion.sim.scripts import expect
 from companion.sim.scripts.lines import Line, duration_ms, expect_words, lines_of, one_of
 from companion.sim.scripts.opening import Opening, box_named
 from companion.sim.scripts.stage import STEPS, Stage
+from companion.sim.slot_readers import SlotReaders
 
 
 @dataclass(frozen=True)
@@ -24,12 +26,14 @@ class Step:
     frame: Frame | None  # None while the power is off
 
 
-def play(name: str, text: str, boxes: Sequence[Box], layout: Layout | None = None) -> Iterator[Step]:
+def play(
+    name: str, text: str, boxes: Sequence[Box], layout: Layout | None = None, depth: Depth = SlotReaders
+) -> Iterator[Step]:
     """Each step as it is done. A layout overrides the script's build. Errors name the file and the line."""
     lines = list(lines_of(text))
     first = next((line for line in lines if line.verb in ("game", "start")), None)
     with TemporaryDirectory() as folder:
-        script = Script(name, boxes, layout, Path(folder) / "scratch.db")
+        script = Script(name, boxes, layout, Path(folder) / "scratch.db", depth)
         try:
             # The game says what the other lines mean, wherever among the opening ones it stands.
             for line in sorted(lines, key=lambda line: line is not first):
@@ -45,9 +49,9 @@ def play(name: str, text: str, boxes: Sequence[Box], layout: Layout | None = Non
 
 
 class Script:
-    def __init__(self, name: str, boxes: Sequence[Box], layout: Layout | None, store_path: Path) -> None:
+    def __init__(self, name: str, boxes: Sequence[Box], layout: Layout | None, store_path: Path, depth: Depth) -> None:
         self.record: dict[str, Any] | None = None
-        self._name, self._boxes, self._store_path = name, boxes, store_path
+        self._name, self._boxes, self._store_path, self._depth = name, boxes, store_path, depth
         self._layout, self._overridden = layout or load_layout("pad"), layout is not None
         self._pace_ms = 1000
         self._opening: Opening | None = None
@@ -72,7 +76,7 @@ class Script:
             if verb == "build" and not self._overridden:
                 self._layout = load_layout(opening.build)
         else:
-            self._stage = self._stage or Stage(opening, self._layout, self._store_path)
+            self._stage = self._stage or Stage(opening, self._layout, self._store_path, self._depth)
             fields, frame = self._stage.step(line, self._pace_ms)
             self.record = {"file": self._name, "line": line.number, **fields}
             return Step(line, self.record, frame)

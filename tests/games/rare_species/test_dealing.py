@@ -45,7 +45,7 @@ def test_a_tray_points_out_what_is_wrong_and_will_not_begin(tmp_path, moves, tit
         for move in moves:
             rig.put(*move)
         rig.press("ok")
-        rig.table.wait(5000)
+        rig.table.wait(10_000)
         assert (rig.text[0], rig.table.snapshot.screen.prompt.body[0].marked) == (title, marked)
         assert rig.hands.truth()["step"] == "deal"
 

@@ -7,7 +7,19 @@ from hypothesis import strategies as st
 
 from companion.contract.events import Refusal
 from companion.games.rare_species import TITLE, board, rules
-from companion.games.rare_species.rules import Begin, Deal, Land, Player, Release, Roll, Step, Stop, Try, UnseenMiss
+from companion.games.rare_species.rules import (
+    Begin,
+    Deal,
+    Land,
+    Player,
+    PutRight,
+    Release,
+    Roll,
+    Step,
+    Stop,
+    Try,
+    UnseenMiss,
+)
 from tests.games.rare_species.model import TWELVE, ModelGame
 
 HOUSES = [(), ("skip-occupied",), ("steal-pairs-at-once",), ("skip-occupied", "steal-pairs-at-once")]
@@ -36,7 +48,7 @@ def assert_every_card_is_accounted_for(state):
     assert len(pawns) == len(set(pawns))
     if state.step is not Step.OVER:
         zones = board.zones(state)
-        assert len(zones) == 24
+        assert len(zones) == 24 + len(state.players)
         assert all(count <= len(zone.places) for zone, count in Counter(zones.values()).items() if zone.places)
 
 
@@ -61,7 +73,11 @@ def test_random_games_end_as_an_independent_model_says(players, house):
 
 
 numbers = st.integers(-1, 13)
-any_action = st.one_of(*(st.builds(kind, numbers) for kind in (Roll, Land, Try, Release)), st.builds(UnseenMiss))
+any_action = st.one_of(
+    *(st.builds(kind, numbers) for kind in (Roll, Land, Try, Release)),
+    st.builds(UnseenMiss),
+    st.builds(PutRight, numbers, st.none() | numbers),
+)
 
 
 @given(st.integers(2, 4), st.lists(any_action, min_size=150, max_size=300))

@@ -24,7 +24,7 @@ def shown(script, build):
 
 @pytest.mark.parametrize("players", [2, 3, 4])
 def test_at_every_point_of_a_game_the_view_is_blind_to_which_female_lies_where(players):
-    game, scene = TITLE.open(PACK, Setup(players)), Scene(0, frozenset(), {}, {}, {}, ())
+    game, scene = TITLE.open(PACK, Setup(players)), Scene(0, frozenset(), frozenset(), {}, {}, {}, ())
     model, chance = ModelGame(players, seed=3), random.Random(0)
     state, differed = begun(players, males=model.males), 0
     for kind, value, _, _ in model.moves():
@@ -57,7 +57,7 @@ def test_fouls_questions_and_fixes_are_the_same_whichever_card_they_are_about(tm
             rig.new_game()
             words = TITLE.script_words()
             words.settings["females"]([a, b, *(str(n) for n in TWELVE if str(n) not in (a, b))])
-            words.start(rig.hands)
+            words.start(rig.hands, 2, ())
             rig.tap(f"female-{a}")  # before the roll
             rig.put(f"female-{a}", "yellow-1")
             rig.hands.choose("roll-3")

@@ -6,7 +6,7 @@ LOOK = """() => ({
     hint: document.getElementById("hint").textContent,
     oled: document.getElementById("spoken").textContent,
     cues: [...document.querySelectorAll(".cue")].map((node) => node.dataset.site),
-    labels: Object.fromEntries([...document.querySelectorAll(".site")].map((node) => [node.dataset.site, node.ariaLabel])),
+    labels: Object.fromEntries([...document.querySelectorAll(".site")].map((at) => [at.dataset.site, at.ariaLabel])),
 })"""
 
 
@@ -44,7 +44,7 @@ class Visitor:
 
     def play_to_the_end(self):
         for _ in range(200):
-            if "win" in self.until("hint", "Roll the die|four buttons")["oled"] or "buttons" in self.look()["hint"]:
+            if "again" in self.until("hint", "Roll the die|play again")["hint"]:
                 break
             self.turn()
         self.until("spoken", "win")
@@ -58,9 +58,7 @@ class Visitor:
         seat = {"Red": 1, "Blue": 2}[seen["hint"].split(":")[0]]
         source = self.choose(seen, seat)
         self.click(source)
-        seen = self.until("hint", "Put her|Take the pair|four buttons")
-        if "buttons" in seen["hint"]:
-            return
+        seen = self.until("hint", "Put her|Take the pair")
         animal, (target, *_) = re.search(r": (.*), female", seen["labels"]["pad"])[1], seen["cues"]
         stolen = source.startswith("cage") and target != source
         self.note("pair" if "park" in target else "steal" if stolen else "miss" if target == source else "match")
@@ -69,7 +67,7 @@ class Visitor:
         if target == source and "wrong" not in self.seen and (empty := self.empty_yellows(seen, source)):
             self.put_back_wrongly(empty[0])
         self.click(target)
-        if "let go" in self.until("hint", "Roll the die|let go|four buttons")["hint"]:
+        if "Let one" in self.until("hint", "Roll the die|Let one|play again")["hint"]:
             self.release()
 
     def choose(self, seen, seat):

@@ -1,0 +1,93 @@
+"""Cards lifted from a tray's places and set down on them: a claim, a release, a peek or a slip."""
+
+from dataclasses import replace
+
+from companion.contract.events import Act, Arrived, Ask, Hold, Left, WakeAt
+from companion.contract.names import Card, Place, Sound
+from companion.games.rare_species import notices
+from companion.games.rare_species.board import FEMALES, MALES, MIDDLE, cages, female, male
+from companion.games.rare_species.memory import Memory, Moment, Reaction, excuse, forget, foul
+from companion.games.rare_species.rules import Release, Step
+
+CLAIM_MS = 1000  # a male picked up for a look is put down sooner than this
+
+
+def moved(now: Moment, memory: Memory, move: Arrived | Left) -> Reaction:
+    if now.state.step is Step.OVER:
+        return memory, []
+    if isinstance(move, Arrived):
+        return _set_down(now, memory, move.card, move.place)
+    return _lifted(now, note_lift(now, memory, move.card, move.since_ms), move)
+
+
+def note_lift(now: Moment, memory: Memory, card: Card, since_ms: int) -> Memory:
+    accounted_for = card in memory.excused or card in memory.fouled or card in memory.lifted_ms
+    if accounted_for or now.scene.homes.get(card) not in now.scene.sensed:
+        return memory
+    untouched = memory.untouched and card in MALES
+    return replace(memory, lifted_ms={**memory.lifted_ms, card: since_ms}, untouched=untouched)
+
+
+def drop_unsensed(now: Moment, memory: Memory) -> Memory:
+    """A card whose reader cannot be believed is ruled only by a show."""
+    unsensed = {card for card in memory.lifted_ms if now.scene.homes.get(card) not in now.scene.sensed}
+    return excuse(memory, now.scene, unsensed) if unsensed else memory
+
+
+def declare(now: Moment, memory: Memory, card: Card) -> Reaction:
+    return replace(excuse(memory, now.scene, {card}), declared=memory.declared | {card}, untouched=False), [Hold(card)]
+
+
+def claim_pair(now: Moment, memory: Memory) -> Reaction:
+    """One of the mover's caged females and the male beside the pawn are both off their places."""
+    if len(memory.lifted_ms) < 2 or memory.declared or (sought := now.state.sought) is None:
+        return memory, []
+    off_ms = {card: since_ms for card, since_ms in memory.lifted_ms.items() if not now.scene.is_home(card)}
+    own = [card for card in map(female, now.state.mover.caged) if card in off_ms]
+    if male(sought) not in off_ms or len(own) != 1:
+        return memory, []
+    due_ms = max(off_ms[own[0]], off_ms[male(sought)]) + CLAIM_MS
+    return declare(now, memory, own[0]) if now.scene.now_ms >= due_ms else (memory, [WakeAt(due_ms)])
+
+
+def _lifted(now: Moment, memory: Memory, left: Left) -> Reaction:
+    """A lift is noticed half a second late, and is judged by the step in which it began."""
+    card, earlier = left.card, left.since_ms < memory.step_since_ms
+    if card in MALES or card not in memory.lifted_ms:
+        return memory, []
+    if now.state.step is Step.TRY and not earlier:
+        return memory, []
+    was_the_unseen_miss = earlier and memory.verdict and memory.verdict.female is None
+    if was_the_unseen_miss or now.scene.shaken:
+        return excuse(memory, now.scene, {card}), []
+    return (memory, []) if _releasable(now, card) else foul(memory, "R16", card, Sound.OOPS)
+
+
+def _set_down(now: Moment, memory: Memory, card: Card, place: Place) -> Reaction:
+    state, scene = now.state, now.scene
+    if card == memory.left_on_pad:
+        memory = replace(memory, left_on_pad=None)
+    if scene.is_home(card):
+        unshown = card in FEMALES and card in memory.lifted_ms and state.step is Step.TRY
+        return forget(memory, {card}), [Ask(notices.was_that_your_try(state.turn, card, place))] if unshown else []
+    if scene.shaken and not _is_claim(now, card, place):  # a claim is held, and falls away if this is a spill
+        return excuse(memory, scene, {card}), []
+    if card in memory.declared or scene.homes.get(card) not in scene.sensed:
+        return memory, []
+    if _releasable(now, card) and place in MIDDLE.places and place not in scene.homes.values():
+        return memory, [Act(Release(FEMALES[card]))]
+    if card in memory.excused:
+        return memory, []
+    if _is_claim(now, card, place):
+        return declare(now, memory, card)
+    return (memory, []) if card in memory.fouled else foul(memory, "R16", card, Sound.OOPS)
+
+
+def _is_claim(now: Moment, card: Card, place: Place) -> bool:
+    state = now.state
+    not_theirs = card in FEMALES and FEMALES[card] not in state.mover.caged
+    return state.step is Step.TRY and not_theirs and place in cages(state.turn).places
+
+
+def _releasable(now: Moment, card: Card) -> bool:
+    return now.state.step is Step.RELEASE and FEMALES.get(card) in now.state.mover.caged
