@@ -51,6 +51,7 @@ class Station:
         self._kit, self._store, self._publish = kit, store, publish
         self._wiring = load_wiring(kit.layout)
         self._device: Device | None = None
+        self._deadline_ms: int | None = None
         self._start(now_ms)
 
     def handle(self, event: Input, now_ms: int) -> None:
@@ -60,15 +61,15 @@ class Station:
                     self._start(now_ms)
             elif effects := self._device.handle(event, now_ms):
                 self._store.commit(effects.writes)
-                self._publish(_snapshot(self._device, effects))
+                self._show(self._device, effects)
         except StoreError as error:
             # The device is now ahead of the disk. It is dropped, and built again from what was saved.
             log.error("%s", error)
-            self._device = None
+            self._device = self._deadline_ms = None
             self._publish(Snapshot(UNSAVED, sounds=(Sound.OOPS,)))
 
     def next_deadline_ms(self) -> int | None:
-        return self._device.deadline_ms() if self._device else None
+        return self._deadline_ms
 
     @property
     def is_awake(self) -> bool:
@@ -85,7 +86,11 @@ class Station:
 
     def _start(self, now_ms: int) -> None:
         self._device = Device(self._kit, self._wiring, self._store.load(), now_ms)
-        self._publish(_snapshot(self._device, Effects()))
+        self._show(self._device, Effects())
+
+    def _show(self, device: Device, effects: Effects) -> None:
+        self._deadline_ms = device.deadline_ms()
+        self._publish(_snapshot(device, effects))
 
 
 def _snapshot(device: Device, effects: Effects) -> Snapshot:

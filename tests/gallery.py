@@ -49,7 +49,9 @@ def first_use(folder):
         rig.tap(*(face.card for face in rig.kit.boxes[0].title.faces(rig.kit.boxes[0].pack)[1:]), "male-1")
         rig.press("ok", "next", "next", "ok", "next", "ok", "next", "ok", "next", "ok", "next", "ok")
         rig.tap("female-1", *(f"male-{n}" for n in (1, *range(1, 13), 1)))
-        rig.press("ok", "back", "next", "ok", "next", "ok", "ok", "back", "ok", "back")
+        rig.press("ok")
+        rig.hands.choose("stop")
+        rig.press("ok", "back", "ok", "back")
         rig.tap(*(f"female-{n}" for n in range(1, 13)))
 
 
@@ -62,7 +64,7 @@ def tray_set_up(folder):
             rig.table.wait(1000)
         rig.put("female-1", "yellow-1")
         rig.put("female-2", "yellow-1")
-        rig.table.wait(5000)
+        rig.table.wait(12_000)
         rig.table.lift("female-2")
         for n in range(1, 13):
             rig.put(f"male-{n}", f"green-{n}")

@@ -10,7 +10,7 @@ def test_a_third_game_is_enrolled_refereed_resumed_and_drawn_beside_the_shipped_
         for n, frog in enumerate(FROGS, 1):
             rig.put(frog, f"yellow-{n}")
         rig.press("ok", "next", "ok", "ok", "ok")
-        assert rig.text == ["Red: Throw", "✓ Throw"]
+        assert rig.text == ["Red: Throw", "✓ Throw  ↩ Menu"]
         rig.tap("frog-1")
         assert rig.text[0] == "Not that frog"
         rig.put("frog-1", "yellow-1")

@@ -108,6 +108,9 @@ class Pond:
             return [Choice("leave", message("key.new-game"))]
         return [] if view.worth else [Choice("throw", message("pond.throw"))]
 
+    def menu(self, view):
+        return []
+
     def truth(self, state):
         return {"points": state.points, "worth": state.worth}
 

@@ -12,6 +12,7 @@ from companion.contract.names import PAD, Card, Place, Seat
 from companion.contract.pack import Pack
 from companion.contract.prompt import Choice, Icon, Message, Part, Prompt
 from companion.contract.props import Props
+from companion.contract.record import Beat, Chronicle, Transcriber
 from companion.contract.script import ScriptWords
 
 
@@ -56,6 +57,9 @@ class Scene:
     homes: Mapping[Card, Place]
     fixes: tuple[Fix, ...]
     shaken: bool = False  # the table may just have been knocked
+
+    def at(self, now_ms: int) -> "Scene":
+        return self if now_ms == self.now_ms else Scene(**{**vars(self), "now_ms": now_ms})
 
     def is_home(self, card: Card) -> bool:
         return card in self.homes and self.lying.get(card) == self.homes[card]
@@ -130,6 +134,9 @@ class Game(Protocol[State, Action, Memory, View]):
 
     def choices(self, view: View) -> Sequence[Choice]: ...
 
+    def menu(self, view: View) -> Sequence[Choice]:
+        """The menu opens on the first of these. The referee's own items follow it, and then the rest."""
+
     def truth(self, state: State) -> Mapping[str, object]:
         """The state as JSON, secrets included, for table scripts alone."""
 
@@ -178,6 +185,16 @@ class Title(Protocol):
     def script_words(self) -> ScriptWords: ...
 
     def props(self, pack: Pack, layout: Layout) -> Props: ...
+
+    def chronicle(self, pack: Pack, layout: Layout) -> Chronicle: ...
+
+    def transcriber(self, setup: Setup, layout: Layout) -> Transcriber: ...
+
+    def explain_foul(self, rule: str) -> Reason: ...
+
+    @property
+    def dispute(self) -> Sequence[Beat]:
+        """For the demo: the fewest players, on a tray, with real dice. The first beat deals."""
 
 
 @dataclass(frozen=True)

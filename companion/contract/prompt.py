@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 from enum import Enum, auto
+from functools import lru_cache
 
 from companion.contract.names import Place, Seat
 
@@ -14,6 +15,7 @@ class Message:
     values: tuple[tuple[str, int | str | Message], ...] = ()
 
 
+@lru_cache(maxsize=1024)  # the same few are asked for at every change of the table
 def message(message_id: str, /, **values: int | str | Message) -> Message:
     return Message(message_id, tuple(values.items()))
 
@@ -98,7 +100,6 @@ class Via(Enum):
 
     OK = auto()
     BACK = auto()
-    MENU = auto()
 
 
 @dataclass(frozen=True)

@@ -53,7 +53,8 @@ class Device:
     def attention(self) -> Attention:
         referee = self.referee
         awaited = {place for fix in referee.fixes() for place in fix.targets} if referee else set()
-        return Attention(playing=self._mode is None or referee is not None, urgent=self._table.unsettled() | awaited)
+        playing = self._mode is None or (referee is not None and not referee.progress.over)
+        return Attention(playing, urgent=self._table.unsettled() | awaited)
 
     def handle(self, event: Input, now_ms: int) -> Effects | None:
         """None if nothing came of it, as with nearly every poll."""

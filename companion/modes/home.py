@@ -4,7 +4,7 @@ from companion.contract.events import Say
 from companion.contract.game import Box
 from companion.contract.journal import Effects
 from companion.contract.names import Sound, Uid
-from companion.contract.prompt import Choice, Icon, Prompt, Via, message
+from companion.contract.prompt import Choice, Icon, Prompt, message
 from companion.modes.mode import STRANGER, Go, GoEnrol, GoSetUp, Kit, MenuMode, Tags
 from companion.referee.console import Offer
 
@@ -16,8 +16,8 @@ class Home(MenuMode):
         self._tags = tags
 
     def offer(self) -> Offer:
-        choices = [choice for box in self._boxes.values() for choice in (_play(box), _relearn(box))]
-        return Offer(_cover(next(iter(self._boxes.values()))), choices)
+        boxes = list(self._boxes.values())
+        return Offer(_cover(boxes[0]), [_play(box) for box in boxes], menu=lambda: [_relearn(box) for box in boxes])
 
     def chose(self, choice: str, effects: Effects) -> Go:
         verb, _, game = choice.partition(":")
@@ -48,7 +48,6 @@ def _relearn(box: Box) -> Choice:
     return Choice(
         f"relearn:{box.title.id}",
         message("key.choose"),
-        Via.MENU,
         shows=Prompt(message("home.relearn"), (Icon.TAP, box.title.name)),
         confirm=Prompt(message("home.forget"), (Icon.WARNING,)),
     )

@@ -22,14 +22,10 @@ class Offer:
     prompt: Prompt
     choices: Sequence[Choice] = ()
     question: Question | None = None
-    more_menu: Callable[[], Sequence[Choice]] = tuple  # worked out only if the menu is wanted
+    menu: Callable[[], Sequence[Choice]] | None = None  # worked out only if it is opened
 
     def by(self, via: Via) -> list[Choice]:
         return [choice for choice in self.choices if choice.via is via]
-
-    def menu(self) -> list[Choice]:
-        own = self.by(Via.MENU)
-        return [*own[:1], *self.more_menu(), *own[1:]]
 
 
 class Console:
@@ -98,7 +94,8 @@ class Console:
         return outcome
 
     def screen(self, offer: Offer) -> Screen:
-        options, focus, question = self._options(offer), self._focus(offer), self._question(offer)
+        options, question = self._options(offer), self._question(offer)
+        focus = self._focus(options)
         if question:
             answer = YesNo(focus is YES if focus else None)
             prompt = replace(question.prompt, body=(*question.prompt.body, answer))
@@ -124,10 +121,9 @@ class Console:
             return [Choice(f"page-{n}", message("key.done"), shows=page) for n, page in enumerate(self._pages, 1)]
         if self._question(offer):
             return [YES, NO]
-        return offer.menu() if self._in_menu else offer.by(Via.OK)
+        return list(offer.menu()) if self._in_menu and offer.menu else offer.by(Via.OK)
 
-    def _focus(self, offer: Offer) -> Choice | None:
-        options = self._options(offer)
+    def _focus(self, options: Sequence[Choice]) -> Choice | None:
         picked = [choice for choice in options if choice.id == self._picked]
         first_will_do = len(options) == 1 or self._in_menu or self._pages
         defaults = [choice for choice in options if choice.default or first_will_do]
@@ -138,10 +134,11 @@ class Console:
             return message("key.back")
         if backs := offer.by(Via.BACK):
             return backs[0].label
-        return message("key.menu") if offer.by(Via.MENU) or offer.more_menu() else None
+        return message("key.menu") if offer.menu else None
 
     def _pick(self, offer: Offer, step: int) -> Say | None:
-        options, focus = self._options(offer), self._focus(offer)
+        options = self._options(offer)
+        focus = self._focus(options)
         if len(options) < 2:
             return NOT_NOW
         if focus is None or self._question(offer):  # No is drawn on the left and Yes on the right
@@ -151,7 +148,7 @@ class Console:
         return None
 
     def _take(self, offer: Offer) -> Chose | Answered | Say | None:
-        focus, question, confirming = self._focus(offer), self._question(offer), self._confirming
+        focus, question, confirming = self._focus(self._options(offer)), self._question(offer), self._confirming
         if focus is None:
             return PICK_FIRST if self._options(offer) else NOT_NOW
         was_reading = self._pages
@@ -175,7 +172,7 @@ class Console:
             return None
         if backs := offer.by(Via.BACK):
             return Chose(backs[0].id)
-        self._in_menu = bool(offer.menu())
+        self._in_menu = offer.menu is not None
         return None if self._in_menu else NOT_NOW
 
     def pick(self, choice: str) -> None:

@@ -23,7 +23,7 @@ def find_fixes(position: Position, lying: Mapping[Card, Place], sensed: frozense
     fixes = []
     for card, zone in position.zones.items():
         place, home = lying.get(card), position.homes.get(card)
-        if home and place == home:
+        if place == home and (home or not zone.places):
             continue
         targets = _targets(position, card)
         source = place if place in sensed and place != PAD else None

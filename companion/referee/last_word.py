@@ -5,15 +5,14 @@ from collections.abc import Sequence
 from companion.contract.events import Surface
 from companion.contract.game import Fix
 from companion.contract.journal import Entry, Heard, Vouched
-from companion.contract.prompt import Choice, Icon, Map, Prompt, Via, message
+from companion.contract.prompt import Choice, Icon, Map, Prompt, message
 from companion.referee.position import Position
 
 DO_IT = message("key.choose")
-REPLACE = Choice("replace-card", DO_IT, Via.MENU, Prompt(message("spare.title"), (Icon.CARD, message("spare.text"))))
+REPLACE = Choice("replace-card", DO_IT, shows=Prompt(message("spare.title"), (Icon.CARD, message("spare.text"))))
 OPEN_RECORD = Choice(
     "open-record",
     DO_IT,
-    Via.MENU,
     shows=Prompt(message("record.title"), (Icon.WARNING, message("record.text"))),
     confirm=Prompt(message("record.ask"), (Icon.WARNING,)),
 )
@@ -31,8 +30,7 @@ def vouch_choices(fixes: Sequence[Fix]) -> list[Choice]:
         Choice(
             f"{IT_IS_THERE}-{number}" if number > 1 else IT_IS_THERE,
             DO_IT,
-            Via.MENU,
-            Prompt(message("there.title"), (Map(fix.targets), message("there.text"))),
+            shows=Prompt(message("there.title"), (Map(fix.targets), message("there.text"))),
         )
         for number, fix in enumerate(missing(fixes), 1)
     ]

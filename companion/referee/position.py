@@ -97,7 +97,8 @@ class Position:
     def _become(self, state: Any, old_homes: Mapping[Card, Place]) -> None:
         """A card that changes zone gives up its home, for an old one if it has one that is still free."""
         was, self.state, self.zones = self.zones, state, self._game.zones(state)
-        moved = {card for card in (*was, *self.zones) if was.get(card) != self.zones.get(card)}
+        moved = was.keys() - self.zones.keys()
+        moved |= {card for card, zone in self.zones.items() if (old := was.get(card)) is not zone and old != zone}
         kept = {card: home for card, home in self.homes.items() if card not in moved}
         self.homes = kept | {
             card: home for card, home in old_homes.items() if card in moved and home not in kept.values()

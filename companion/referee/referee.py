@@ -31,7 +31,7 @@ from companion.contract.events import (
     WakeAt,
     Woke,
 )
-from companion.contract.game import AnyGame, Fix, Scene
+from companion.contract.game import AnyGame, Fix, Progress, Scene
 from companion.contract.journal import Closed, Effects, Evidence, Fouled, Homed, Journal, Opened, Undone
 from companion.contract.names import Button, Card, Place, Sound
 from companion.contract.prompt import Choice, Screen
@@ -40,6 +40,7 @@ from companion.referee.console import Console, Offer
 from companion.referee.evidence import evidence_of
 from companion.referee.fixes import asked_for, find_fixes, fix_prompt, lying_cards
 from companion.referee.held import Held
+from companion.referee.latest import Latest
 from companion.referee.position import Position
 from companion.referee.questions import Questions
 from companion.referee.why import why_choices
@@ -62,7 +63,9 @@ class Referee:
         self._questions, self._held = Questions(), Held()
         self._wakes_ms: set[int] = set()
         self._last_handled: Card | None = None
-        self._last_scene: tuple[tuple[object, ...], Scene] | None = None
+        self._timeless: Latest[Scene] = Latest()
+        self._scene: Latest[Scene] = Latest()
+        self._view: Latest[Any] = Latest()
         self._memory = game.recall(self.position.state, self.scene())
 
     @property
@@ -70,8 +73,12 @@ class Referee:
         return min(self._wakes_ms, default=None)
 
     @property
+    def progress(self) -> Progress:
+        return self._game.progress(self.position.state)
+
+    @property
     def record_open(self) -> bool:
-        return self.position.opened or self._game.progress(self.position.state).over
+        return self.position.opened or self.progress.over
 
     def begin(self, effects: Effects) -> None:
         """Look at the table for the first time, and show the last ruling again if there is one."""
@@ -127,7 +134,8 @@ class Referee:
         return replace(screen, note=undo.NOTE) if self.position.just_undone else screen
 
     def view(self) -> Any:
-        return self._game.view(self.position.state, self._memory, self.scene(), None)
+        state, memory, scene = self.position.state, self._memory, self.scene()
+        return self._view.of(lambda: self._game.view(state, memory, scene, None), state, memory, scene)
 
     def fixes(self) -> list[Fix]:
         """The moves that the table is asked for."""
@@ -140,19 +148,15 @@ class Referee:
         return dict(self._game.truth(self.position.state))
 
     def scene(self) -> Scene:
-        """Worked out again only when one of the immutable things that it follows from is a new object."""
+        position = self.position
+        scene = self._timeless.of(self._survey, self._surface, position.zones, position.homes, position.vouched)
+        return self._scene.of(lambda: scene.at(self._now_ms), scene, self._now_ms)
+
+    def _survey(self) -> Scene:
         position, surface = self.position, self._surface
-        basis = (surface, position.zones, position.homes, position.vouched)
-        if self._last_scene and all(new is old for new, old in zip(basis, self._last_scene[0], strict=True)):
-            sensed, lying, fixes = (last := self._last_scene[1]).sensed, last.lying, last.fixes
-            if last.now_ms == self._now_ms:
-                return last
-        else:
-            sensed, lying = self._wired.difference(surface.faults, position.vouched), lying_cards(position, surface)
-            fixes = find_fixes(position, lying, sensed)
-        scene = Scene(self._now_ms, self._wired, sensed, surface.faults, lying, position.homes, fixes, surface.shaken)
-        self._last_scene = basis, scene
-        return scene
+        sensed, lying = self._wired.difference(surface.faults, position.vouched), lying_cards(position, surface)
+        fixes = find_fixes(position, lying, sensed)
+        return Scene(self._now_ms, self._wired, sensed, surface.faults, lying, position.homes, fixes, surface.shaken)
 
     def _offer(self, view: Any) -> Offer:
         prompt = self._game.prompt(view)
@@ -161,13 +165,15 @@ class Referee:
         return Offer(prompt, self._game.choices(view), self._questions.current, self._menu)
 
     def _menu(self) -> list[Choice]:
-        progress = self._game.progress(self.position.state)
+        progress, own = self.progress, self._game.menu(self.view())
         return [
+            *own[:1],
             *last_word.vouch_choices(self._vouchable()),
             *why_choices(self._game, self.position),
             *undo.undo_choices(self.position),
             *[last_word.REPLACE] * (not progress.over),
             *[last_word.OPEN_RECORD] * (progress.begun and not self.record_open),
+            *own[1:],
         ]
 
     def _vouchable(self) -> list[Fix]:

@@ -1,12 +1,11 @@
 """The offer to take a move back. `Position` does the taking back, and fixes then lead the cards."""
 
-from companion.contract.prompt import Choice, Icon, Prompt, Via, message
+from companion.contract.prompt import Choice, Icon, Prompt, message
 from companion.referee.position import Position
 
 UNDO = Choice(
     "undo",
     message("key.choose"),
-    Via.MENU,
     shows=Prompt(message("undo.title"), (Icon.UNDO, message("undo.text"))),
     confirm=Prompt(message("undo.ask"), (Icon.UNDO,)),
 )

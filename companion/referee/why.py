@@ -4,7 +4,7 @@ from companion.contract.game import AnyGame
 from companion.contract.journal import Evidence
 from companion.contract.layout import place_name
 from companion.contract.names import PAD
-from companion.contract.prompt import Choice, Icon, Message, Prompt, Via, message
+from companion.contract.prompt import Choice, Icon, Message, Prompt, message
 from companion.referee.position import Position
 
 ABOUT = Prompt(message("why.title"), (Icon.WARNING, message("why.text")))
@@ -19,7 +19,7 @@ def why_choices(game: AnyGame, position: Position) -> list[Choice]:
         reason = game.explain(last.state, last.action, ruling)
         text = message("why.page", sensed=sensed(last.acted.evidence), reason=reason.text)
         pages.append(Prompt(message(f"why.{reason.source}", rule=ruling.rule), (text,)))
-    return [Choice("why", message("key.tell"), Via.MENU, ABOUT, pages=tuple(pages))]
+    return [Choice("why", message("key.tell"), shows=ABOUT, pages=tuple(pages))]
 
 
 def sensed(evidence: Evidence) -> Message:

@@ -9,10 +9,10 @@ from companion.contract.names import Place, Uid
 from companion.sim.readers import Ailment, Corrupt, Dead, Deaf, Dropout, Garbling, Ghost
 
 FIRST_POLL_MS = 10
-SECOND_POLL_MS = 30
-POLL_MS = 100
+GAPS_MS = (30, 140, 140, 230)  # between a reader's next polls: as few as can tell a rest, a dropout and a lift apart
+POLL_MS = 100  # after those
 # A sound reader's answer changes only when its tags do, so it is polled for this long after that and then left alone.
-POLLED_FOR_MS = 600
+POLLED_FOR_MS = 550
 POLLED_IN_TROUBLE_FOR_MS = 2200  # with a stack or a sick reader about, things take longer to settle
 DEAF_MS = 400  # until the driver's doubt of a lift has reset it
 GHOST_EVERY = 4  # polls, on a reader that has a card of its own
@@ -68,8 +68,9 @@ class SlotReaders:
         if place is None or self._due_ms[place] > until_ms:
             return None
         now_ms = self._due_ms.pop(place)
+        polls = self._polls[place]
         if now_ms < self._quiet_ms[place] or self._is_haunted(place):
-            self._due_ms[place] = now_ms + (SECOND_POLL_MS if self._polls[place] == 0 else POLL_MS)
+            self._due_ms[place] = now_ms + (GAPS_MS[polls] if polls < len(GAPS_MS) else POLL_MS)
         return now_ms, Polled(place, self._reading(place, now_ms))
 
     def _stir(self, place: Place, now_ms: int) -> None:

@@ -1,7 +1,6 @@
 """Headers and entries to and from JSON."""
 
 import json
-from dataclasses import asdict
 
 from companion.contract.events import Ruling
 from companion.contract.game import Setup
@@ -25,7 +24,11 @@ from companion.contract.pack import Pack, Row
 
 
 def encode(value: Header | Entry) -> str:
-    return json.dumps(asdict(value), default=sorted, separators=(",", ":"))
+    return json.dumps(value, default=_plain, separators=(",", ":"))
+
+
+def _plain(value: object) -> object:
+    return sorted(value) if isinstance(value, frozenset) else vars(value)
 
 
 def kind_of(entry: Entry) -> str:

@@ -31,6 +31,7 @@ class Table:
         self._resting: dict[Uid, Place] = {}
         self._glimpsed: dict[Uid, Place] = {}
         self._trouble_since_ms: dict[Place, int] = {}
+        self._well_since_ms: dict[Place, int] = {}
         self._faults: dict[Place, Fault | Unreadable] = {}
         self._fading: set[Uid] = set()
         self.surface = Surface()
@@ -43,10 +44,10 @@ class Table:
         if isinstance(reading, Tag):
             moves += self._miss_all_but(reading.uid, place, now_ms)
             moves += self._see(reading.uid, place, now_ms)
-            self._recover(place)
+            self._recover(place, now_ms)
         elif isinstance(reading, Empty):
             moves += self._miss_all_but(None, place, now_ms)
-            self._recover(place)
+            self._recover(place, now_ms)
         else:
             self._suffer(reading, place, now_ms)
         was = self.surface
@@ -64,7 +65,7 @@ class Table:
 
     def unsettled(self) -> frozenset[Place]:
         """The places where one more reading may change something."""
-        places = set()
+        places = self._trouble_since_ms.keys() - self._faults.keys() | self._well_since_ms.keys()
         for place, sightings in self._sightings.items():
             for uid, sighting in sightings.items():
                 if sighting.missed_ms is not None or self._resting.get(uid) != place:
@@ -74,11 +75,14 @@ class Table:
     def _is_missed(self, uid: Uid) -> bool:
         return uid in self._resting and self._sightings[self._resting[uid]][uid].missed_ms is not None
 
-    def _recover(self, place: Place) -> None:
-        if self._trouble_since_ms.pop(place, None) is not None:
+    def _recover(self, place: Place, now_ms: int) -> None:
+        """Not on one good reading: a stack now and then reads as one card, or as none."""
+        if place in self._trouble_since_ms and now_ms - self._well_since_ms.setdefault(place, now_ms) >= REST_MS:
+            del self._trouble_since_ms[place], self._well_since_ms[place]
             self._faults.pop(place, None)
 
     def _suffer(self, trouble: Fault | Unreadable, place: Place, now_ms: int) -> None:
+        self._well_since_ms.pop(place, None)
         if now_ms - self._trouble_since_ms.setdefault(place, now_ms) >= TROUBLE_MS:
             self._faults[place] = trouble
         for uid, sighting in list(self._sightings[place].items()):

@@ -29,7 +29,6 @@ def test_every_message_is_met_in_use_and_fits_whichever_seat_it_addresses(paint)
     }
     assert written - set(gallery.messages_in(tuple(screens))) <= {
         "seat.4",
-        "place.track",
         "place.corner",
     }  # like their neighbours
 

@@ -60,5 +60,19 @@ def test_a_reader_in_trouble_is_reported_and_moves_no_card(table, trouble):
     assert table.surface.faults == {}
     assert feed(table, (2500, "here", trouble)) == []
     assert table.surface.faults == {"here": trouble}
-    assert feed(table, (2600, "here", Empty())) == []
+    assert feed(table, (2600, "here", Empty()), (2700, "here", trouble), (2800, "here", A), (3000, "here", A)) == []
+    assert table.surface.faults == {"here": trouble}
+    assert feed(table, (3100, "here", A)) == []
     assert (table.surface.faults, table.surface.resting) == ({}, {"aa": "here"})
+
+
+def test_a_uid_that_is_not_enrolled_must_be_read_twice():
+    table = new_table()
+    assert feed(table, (0, "pad", A), (20, "pad", Tag("cc")), (40, "pad", A)) == [Arrived("aa", "pad", 0)]
+    assert feed(new_table(), (0, "pad", Tag("cc")), (20, "pad", Tag("cc"))) == [Arrived("cc", "pad", 0)]
+
+
+def test_of_two_readers_that_see_a_card_at_once_her_home_is_believed():
+    table = new_table({"aa": "here"})
+    polls = [(at_ms, place, A) for at_ms in range(0, 1000, 100) for place in ("there", "here")]
+    assert feed(table, *polls) == [Arrived("aa", "here", 0)]

@@ -9,13 +9,16 @@ from companion.contract.names import Card, Seat
 from companion.contract.pack import Pack
 from companion.contract.prompt import Art, Icon, Pawns, seat_name, verbatim
 from companion.games.rare_species import board, gestures, prompts, reasons, rules
+from companion.games.rare_species.chronicle import RareSpeciesChronicle
+from companion.games.rare_species.dispute import DISPUTE
+from companion.games.rare_species.export import RareSpeciesTranscriber
 from companion.games.rare_species.memory import Memory, Moment, Reaction, recall
 from companion.games.rare_species.notices import word
 from companion.games.rare_species.pack import read_animals
 from companion.games.rare_species.props import RareSpeciesProps
 from companion.games.rare_species.rules import State, Step
 from companion.games.rare_species.script import Words
-from companion.games.rare_species.view import View, view
+from companion.games.rare_species.view import View, Viewer
 
 
 class RareSpeciesGame:
@@ -25,9 +28,11 @@ class RareSpeciesGame:
     explain = staticmethod(reasons.explain)
     prompt = staticmethod(prompts.prompt)
     choices = staticmethod(prompts.choices)
+    menu = staticmethod(prompts.menu)
 
     def __init__(self, pack: Pack, setup: Setup) -> None:
         self._animals, self._setup = read_animals(pack), setup
+        self._viewer = Viewer(self._animals, setup.real_dice)
 
     def start(self) -> State:
         return rules.start(self._setup.players, frozenset(self._setup.house))
@@ -48,7 +53,7 @@ class RareSpeciesGame:
         return gestures.in_play(state, memory, self._setup.real_dice)
 
     def view(self, state: State, memory: Memory, scene: Scene, seat: Seat | None) -> View:
-        return view(self._animals, self._setup.real_dice, state, memory, scene)  # no seat sees more than the table
+        return self._viewer.view(state, memory, scene)  # no seat sees more than the table
 
     def truth(self, state: State) -> Mapping[str, object]:
         return {
@@ -72,6 +77,10 @@ class RareSpecies:
     open = RareSpeciesGame
     script_words = Words
     props = RareSpeciesProps
+    chronicle = RareSpeciesChronicle
+    transcriber = RareSpeciesTranscriber
+    explain_foul = staticmethod(reasons.explain_foul)
+    dispute = DISPUTE
 
     def faces(self, pack: Pack) -> Sequence[Face]:
         sexes = (("male", board.male, Icon.MALE), ("female", board.female, Icon.FEMALE))

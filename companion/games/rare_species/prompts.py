@@ -28,7 +28,7 @@ from companion.games.rare_species.view import Errand, Righting, Shown, View
 
 TROPHY = Art("1F3C6")
 PUT_RIGHT = Choice(
-    "put-right", message("key.choose"), Via.MENU, Prompt(word("right.title"), (Icon.CAGE, word("right.text")))
+    "put-right", message("key.choose"), shows=Prompt(word("right.title"), (Icon.CAGE, word("right.text")))
 )
 ERRAND_ICONS = {Errand.BACK: Icon.CARD, Errand.CAGE: Icon.CAGE, Errand.PARK: Icon.PARK, Errand.FREE: Icon.CARD}
 
@@ -57,21 +57,27 @@ def prompt(view: View) -> Prompt:
             return _winners(view)
 
 
-def choices(view: View) -> list[Choice]:
+def choices(view: View) -> Sequence[Choice]:
     if view.step is Step.DEAL:
         return _dealing_choices(view)
     if view.step is Step.OVER:
         return [Choice("go-on", message("key.next")) if view.verdict else Choice("leave", message("key.new-game"))]
     if view.righting:
         return _righting_choices(view)
-    score = Choice("score", word("key.play"), Via.MENU, Prompt(word("score"), (_scores(view),), view.turn))
-    return [*_turn_choices(view), score, _pawns(view), PUT_RIGHT, _stop("stop")]
+    return _turn_choices(view)
+
+
+def menu(view: View) -> list[Choice]:
+    if view.step in (Step.DEAL, Step.OVER):
+        return [_stop("cancel")] if view.step is Step.DEAL else []
+    score = Choice("score", word("key.play"), shows=Prompt(word("score"), (_scores(view),), view.turn))
+    return [score, _pawns(view), PUT_RIGHT, _stop("stop")]
 
 
 def _pawns(view: View) -> Choice:
     """A pawn is marked on the square of the male beside it."""
     places = tuple((n, GREENS[seat.pawn - 1] if seat.pawn else seat.corner) for n, seat in enumerate(view.seats, 1))
-    return Choice("pawns", word("key.play"), Via.MENU, Prompt(word("pawns"), (Map(seats=places), word("pawns-text"))))
+    return Choice("pawns", word("key.play"), shows=Prompt(word("pawns"), (Map(seats=places), word("pawns-text"))))
 
 
 def _righting_choices(view: View) -> list[Choice]:
@@ -102,7 +108,7 @@ def _dealing(view: View) -> Prompt:
 def _dealing_choices(view: View) -> list[Choice]:
     begin = [] if view.need else [Choice("begin", message("key.start"))]
     take_back = [Choice("take-back", message("key.back"), Via.BACK)] if view.males else []
-    return [*begin, *take_back, _stop("cancel")]
+    return [*begin, *take_back]
 
 
 def _roll(view: View) -> Prompt:
@@ -150,8 +156,13 @@ def _turn_choices(view: View) -> Sequence[Choice]:
         return _rolls(view.turn, view.real_die)
     if view.step is Step.RELEASE or view.spill:
         return []
-    ask = Prompt(word("ask.miss", name=seat_name(view.turn)), (word("ask.miss-text"),))
-    return [Choice("unseen-miss", word("key.missed"), confirm=ask)]
+    return [_unseen_miss(view.turn)]
+
+
+@cache
+def _unseen_miss(seat: Seat) -> Choice:
+    ask = Prompt(word("ask.miss", name=seat_name(seat)), (word("ask.miss-text"),))
+    return Choice("unseen-miss", word("key.missed"), confirm=ask)
 
 
 @cache
@@ -167,4 +178,4 @@ def _rolls(seat: Seat, real_die: bool) -> Sequence[Choice]:
 @cache
 def _stop(name: str) -> Choice:
     shows = Prompt(word(f"menu.{name}"), (Icon.CROSS, word(f"menu.{name}-text")))
-    return Choice("stop", message("key.choose"), Via.MENU, shows, Prompt(word(f"ask.{name}"), (Icon.WARNING,)))
+    return Choice("stop", message("key.choose"), shows=shows, confirm=Prompt(word(f"ask.{name}"), (Icon.WARNING,)))

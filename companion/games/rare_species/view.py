@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import dataclass
 from enum import StrEnum
+from functools import lru_cache
 
 from companion.contract.game import Scene
 from companion.contract.names import PAD, Place, Seat
@@ -74,34 +75,42 @@ class View:
         return self.seats[self.turn - 1]
 
 
-def view(animals: Mapping[Species, Animal], real_die: bool, state: State, memory: Memory, scene: Scene) -> View:
-    paired = state.paired
-    seats = tuple(
-        SeatView(
-            corner(seat, len(state.players)),
-            player.pawn,
-            len(player.caged),
-            tuple(animals[species] for species in sorted(player.pairs)),
+class Viewer:
+    def __init__(self, animals: Mapping[Species, Animal], real_die: bool) -> None:
+        self._animals, self._real_die = animals, real_die
+        self._board = lru_cache(maxsize=1)(self._lay_out)  # it changes only with an action
+
+    def view(self, state: State, memory: Memory, scene: Scene) -> View:
+        seats, males = self._board(state)
+        sought = state.sought
+        return View(
+            step=state.step,
+            turn=state.turn,
+            seats=seats,
+            males=males,
+            real_die=self._real_die,
+            need=next_need(state, memory, scene) if state.step is Step.DEAL else None,
+            sought=self._animals[sought] if sought else None,
+            rolled=memory.number,
+            moving=state.step is Step.TRY and memory.untouched and scene.now_ms < memory.step_since_ms + MOVE_MS,
+            verdict=_shown(self._animals, state, memory.verdict, scene) if memory.verdict else None,
+            skipped=memory.skipped,
+            winners=tuple(state.winners),
+            spill=_spill(memory, scene) if memory.spilled else None,
+            righting=(Righting.WHERE if memory.pointed_out else Righting.WHICH) if memory.righting else None,
         )
-        for seat, player in enumerate(state.players, 1)
-    )
-    moving = state.step is Step.TRY and memory.untouched and scene.now_ms < memory.step_since_ms + MOVE_MS
-    return View(
-        step=state.step,
-        turn=state.turn,
-        seats=seats,
-        males=tuple(None if species in paired else animals[species] for species in state.males),
-        real_die=real_die,
-        need=next_need(state, memory, scene) if state.step is Step.DEAL else None,
-        sought=animals[state.sought] if state.sought else None,
-        rolled=memory.number,
-        moving=moving,
-        verdict=_shown(animals, state, memory.verdict, scene) if memory.verdict else None,
-        skipped=memory.skipped,
-        winners=tuple(state.winners),
-        spill=_spill(memory, scene) if memory.spilled else None,
-        righting=(Righting.WHERE if memory.pointed_out else Righting.WHICH) if memory.righting else None,
-    )
+
+    def _lay_out(self, state: State) -> tuple[tuple[SeatView, ...], tuple[Animal | None, ...]]:
+        seats = tuple(
+            SeatView(
+                corner(seat, len(state.players)),
+                player.pawn,
+                len(player.caged),
+                tuple(self._animals[species] for species in sorted(player.pairs)),
+            )
+            for seat, player in enumerate(state.players, 1)
+        )
+        return seats, tuple(None if species in state.paired else self._animals[species] for species in state.males)
 
 
 def _spill(memory: Memory, scene: Scene) -> Spill:

@@ -24,12 +24,13 @@ class ModelGame:
             if self.step == "release":
                 yield self.release()
 
-    def script(self, pause=False, turns=None):
+    def script(self, pause=False, turns=None, r5=True):
         lines = ["game rare-species", f"players {self.players}", *(f"house {rule}" for rule in self.house)]
         lines += ["males " + " ".join(map(str, self.males)), "females " + " ".join(map(str, self.females)), "start"]
         for kind, value, rulings, puts in self.moves():
             lines += [f"roll {value}" if kind == "roll" else f"tap female-{value}"]
-            lines += [f"expect rulings {json.dumps(rulings)}", f"expect state {json.dumps(self.truth())}"]
+            lines += [f"expect rulings {json.dumps(rulings)}"] * (r5 or "R5" not in rulings)
+            lines += [f"expect state {json.dumps(self.truth())}"]
             lines += [*(f"put {card} {place}" for card, place in puts), *["wait 6"] * pause, "expect fixes []"]
             turns = turns and turns - (kind == "try")
             if turns == 0:

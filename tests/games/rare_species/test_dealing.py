@@ -5,6 +5,8 @@ import pytest
 from companion.catalog import shipped_boxes
 from companion.contract.errors import CompanionError
 from companion.games.rare_species.pack import read_animals
+from companion.packs.wiring import load_wiring
+from companion.sim.readers import Dead
 from tests.harness import rig_in
 
 
@@ -63,3 +65,23 @@ def test_a_mistake_in_a_pack_is_named_with_its_line(cells, error):
     first, *rest = pack.tables["species"]
     with pytest.raises(CompanionError, match=error):
         read_animals(replace(pack, tables={"species": (replace(first, cells=first.cells | cells), *rest)}))
+
+
+def test_with_a_hub_out_of_order_its_males_are_tapped_and_the_game_begins(tmp_path):
+    with rig_in(tmp_path, "tray") as rig:
+        rig.new_game()
+        for place in load_wiring(rig.kit.layout).places_on("2"):
+            rig.table.afflict(place, Dead())
+        for n in range(1, 13):
+            rig.table.put(f"male-{13 - n}", f"green-{n}")
+            rig.table.put(f"female-{n}", f"yellow-{n}")
+        rig.table.wait(3000)
+        assert rig.text[0] == "Hub 2: no answer"
+        rig.table.wait(8000)
+        for n in (3, 4, 5):
+            assert rig.table.snapshot.screen.prompt.body[0].marked == (f"green-{n}",)
+            rig.tap(f"male-{13 - n}")
+        rig.press("ok")
+        rig.hands.choose("roll-4")
+        rig.tap("female-9")
+        assert rig.rulings == ["R4", "R8"]

@@ -38,11 +38,11 @@ def test_at_every_point_of_a_game_the_view_is_blind_to_which_female_lies_where(p
     assert differed > 50
 
 
-@pytest.mark.parametrize("build", ["pad", "tray"])
+@pytest.mark.parametrize("build", ["pad", "tray", "tray+track"])
 @pytest.mark.parametrize("players", [2, 3, 4])
 def test_females_that_nobody_turned_over_may_lie_in_any_order(build, players):
     model = ModelGame(players, seed=players)
-    script = model.script(turns=8)
+    script = model.script(turns=8, r5=False)
     unturned = [n for n in model.females if not re.search(rf"female-{n}\b", script)]
     swap = dict(zip(unturned, unturned[1:] + unturned[:1], strict=True))
     twin = re.sub("females .*", "females " + " ".join(str(swap.get(n, n)) for n in model.females), script)
@@ -50,7 +50,7 @@ def test_females_that_nobody_turned_over_may_lie_in_any_order(build, players):
     assert shown(twin, build) == shown(script, build)
 
 
-@pytest.mark.parametrize("build", ["pad", "tray"])
+@pytest.mark.parametrize("build", ["pad", "tray", "tray+track"])
 def test_fouls_questions_and_fixes_are_the_same_whichever_card_they_are_about(tmp_path, build):
     def outputs(a, b):
         with rig_in(tmp_path / a, build) as rig:
@@ -70,7 +70,7 @@ def test_fouls_questions_and_fixes_are_the_same_whichever_card_they_are_about(tm
     assert outputs("3", "9") == outputs("9", "3")  # female 3 is the one that is sought
 
 
-@pytest.mark.parametrize("build", ["pad", "tray"])
+@pytest.mark.parametrize("build", ["pad", "tray", "tray+track"])
 def test_a_release_looks_the_same_whichever_female_goes(build):
     def script(first, second, released):
         return f"""game rare-species

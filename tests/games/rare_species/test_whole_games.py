@@ -4,11 +4,11 @@ from tests.games.rare_species.model import ModelGame
 from tests.harness import records
 
 
-@pytest.mark.parametrize("build", ["pad", "tray"])
+@pytest.mark.parametrize("build", ["pad", "tray", "tray+track"])
 @pytest.mark.parametrize("players", [2, 3, 4])
 @pytest.mark.parametrize("seed", [11, 12])
 def test_proper_play_ends_with_no_foul_or_question(build, players, seed):
-    played = records(ModelGame(players, seed).script(), build)
+    played = records(ModelGame(players, seed).script(r5=build != "tray+track"), build)
     assert played[-1]["state"]["step"] == "over"
     assert not any(record["fouls"] or record["question"] for record in played)
 

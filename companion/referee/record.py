@@ -1,0 +1,108 @@
+"""A stored game, gone through again a moment at a time. It holds every secret."""
+
+from collections.abc import Iterable, Mapping
+from contextlib import suppress
+from dataclasses import dataclass, field
+from enum import StrEnum
+from typing import Any
+
+from companion.contract.errors import CompanionError
+from companion.contract.game import AnyGame, Box
+from companion.contract.journal import Acted, Closed, Entry, Homed, Journal, Opened, Threw, Undone
+from companion.contract.names import Card, Place
+from companion.referee.position import Position
+
+
+class Status(StrEnum):
+    PLAYING = "playing"
+    OVER = "over"
+    LEFT = "left"  # before its end
+    READ_ONLY = "read-only"  # these rules do not give its stored rulings
+
+
+@dataclass
+class Moment:
+    """With no state, it is known only as it was stored."""
+
+    entry: Entry
+    action: Any = None  # None for the end of set-up, and for what is no move
+    before: Any = None
+    state: Any = None
+    homes: dict[Card, Place] = field(default_factory=dict)  # once the cards have caught up
+    undone: bool = False
+    undoes: "Moment | None" = None
+
+
+class Record:
+    def __init__(self, boxes: Iterable[Box], journal: Journal) -> None:
+        self.journal = journal
+        self.box = next((box for box in boxes if box.title.id == journal.header.game), None)
+        self.game: AnyGame | None = None  # None if it cannot be replayed
+        self.moments = [Moment(entry) for entry in journal.entries if not isinstance(entry, Homed | Threw)]
+        self.status = Status.READ_ONLY
+        with suppress(CompanionError):
+            if self.box:
+                self._replay(self.box.title.open(journal.header.pack, journal.header.setup))
+
+    @property
+    def opened(self) -> bool:
+        return Opened() in self.journal.entries
+
+    @property
+    def is_open(self) -> bool:
+        """A game that cannot go on has no secret left to spoil."""
+        return self.opened or self.status is not Status.PLAYING
+
+    def _replay(self, game: AnyGame) -> None:
+        walk = Walk(game, self.journal)
+        for entry in self.journal.entries:
+            walk.take(entry)
+        self.game, self.moments = game, walk.moments
+        if game.progress(walk.position.state).over:
+            self.status = Status.OVER
+        else:
+            self.status = Status.LEFT if Closed() in self.journal.entries else Status.PLAYING
+
+
+class Walk:
+    def __init__(self, game: AnyGame, journal: Journal) -> None:
+        self.moments: list[Moment] = []
+        self.position = Position(game, Journal(journal.header))
+        self._game = game
+        self._standing: list[list[Moment]] = []  # what each undo would take back, as in the position's history
+
+    def take(self, entry: Entry) -> None:
+        position = self.position
+        before, homes = position.state, position.homes
+        position.take(entry)
+        if isinstance(entry, Homed) and entry.place:
+            self._catch_up(entry.card, entry.place)
+        elif not isinstance(entry, Homed | Threw) and self._game.progress(position.state).begun:
+            moment = Moment(entry, None, before, position.state, self._homes(homes))
+            self._link(moment)
+            self.moments.append(moment)
+
+    def _homes(self, earlier: Mapping[Card, Place]) -> dict[Card, Place]:
+        """After the end cards belong nowhere, but they still lie where they did."""
+        if self.position.zones or not self.moments:
+            return dict(self.position.homes)
+        return {**self.moments[-1].homes, **earlier}
+
+    def _link(self, moment: Moment) -> None:
+        history = self.position.history
+        if isinstance(moment.entry, Undone):
+            for taken_back in self._standing.pop():
+                taken_back.undone, moment.undoes = True, taken_back
+        elif isinstance(moment.entry, Acted) and history:
+            moment.action = history[-1].action
+            if len(history) > len(self._standing):
+                self._standing.append([])
+            self._standing[-1].append(moment)
+
+    def _catch_up(self, card: Card, home: Place) -> None:
+        """A card is drawn at its new home from the ruling that sent it there."""
+        for moment in reversed(self.moments):
+            taken = card in moment.homes or home in moment.homes.values()
+            if taken or self._game.zones(moment.state).get(card) != self.position.zones.get(card):
+                return
+            moment.homes[card] = home

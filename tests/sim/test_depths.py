@@ -1,0 +1,37 @@
+"""One script of proper play suits every build, and means the same down to the SPI register."""
+
+import pytest
+
+from companion.packs.loading import builds
+from companion.sim.hubs import ChipReaders
+from companion.sim.slot_readers import SlotReaders
+from tests.harness import SCRIPTS, records
+
+
+def rulings(script, build, depth):
+    """R5 apart: where the pawn is the roll, nobody knows whether it applied."""
+    return [
+        [rule for rule in record["rulings"] if rule != "R5"] for record in records(script.read_text(), build, depth)
+    ]
+
+
+@pytest.mark.parametrize("build", builds())
+@pytest.mark.parametrize("script", sorted(SCRIPTS.glob("basic-*.table")), ids=lambda script: script.stem)
+def test_a_basic_script_gives_the_same_rulings_on_every_build_at_both_depths(script, build):
+    assert (
+        rulings(script, "pad", SlotReaders)
+        == rulings(script, build, SlotReaders)
+        == rulings(script, build, ChipReaders)
+    )
+
+
+CHIP_SCRIPTS = [
+    *sorted(SCRIPTS.glob("fault-*.table")),
+    SCRIPTS / "messy-stack-on-pad.table",
+    SCRIPTS / "track-pawns.table",
+]
+
+
+@pytest.mark.parametrize("script", CHIP_SCRIPTS, ids=lambda script: script.stem)
+def test_a_script_with_faults_passes_at_chip_depth(script):
+    assert records(script.read_text(), depth=ChipReaders)[-1]["state"]
