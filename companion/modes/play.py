@@ -10,7 +10,6 @@ from companion.contract.names import PAD, Button, Card, Place, Uid
 from companion.contract.prompt import Screen
 from companion.modes.mode import STRANGER, Go, GoHome, Mode, Tags
 from companion.modes.spare import Spare
-from companion.referee.last_word import missing
 from companion.referee.referee import Referee
 
 
@@ -44,7 +43,7 @@ class Play(Mode):
             self._spare.press(button, now_ms, effects)
             self._leave_spare(effects)
         elif self.referee.press(button, now_ms, effects):
-            self._spare = Spare(self._box, self._tags, missing(self.referee.scene().fixes))
+            self._spare = Spare(self._box, self._tags, self.referee.scene())
             self.console = self._spare.console
         return GoHome() if self.referee.finished else None
 

@@ -1,39 +1,37 @@
 """Puts a spare tag in the place of a card that is lost or dead, in the middle of a game."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 from companion.contract.events import Say
-from companion.contract.game import Box, Fix
+from companion.contract.game import Box, Face, Scene
 from companion.contract.journal import Effects, Replaced
-from companion.contract.names import Card, Sound, Uid
+from companion.contract.names import PAD, Card, Sound, Uid
 from companion.contract.prompt import Choice, Icon, Map, Prompt, Via, message
 from companion.modes.enrol import unfit
 from companion.modes.mode import MenuMode, Tags
 from companion.referee.console import Offer
+from companion.referee.last_word import missing
 
 TAP_THE_SPARE = Prompt(message("spare.tap"), (Icon.TAP, message("spare.tap-text")))
+NONE_MISSING = Prompt(message("spare.none"), (Icon.CARD, message("spare.none-text")))
+WHICH = message("spare.which")
 BACK = Choice("back", message("key.back"), Via.BACK)
 
 
 class Spare(MenuMode):
-    def __init__(self, box: Box, tags: Tags, missing: Sequence[Fix]) -> None:
-        """A card that a tray misses is offered by its place, so that nobody learns which it was."""
+    def __init__(self, box: Box, tags: Tags, scene: Scene) -> None:
         super().__init__()
         self.done = False
         self._box, self._tags = box, tags
         self._chosen: Card | None = None
-        which = message("spare.which")
-        self._cards: dict[str, tuple[Card, Prompt]] = {}
-        for fix in missing:
-            shows = Prompt(which, (Map(fix.targets), message("spare.missing")))
-            self._cards.setdefault(fix.home or fix.zone.name, (fix.card, shows))
-        self._cards |= {face.card: (face.card, Prompt(which, (*face.pictures, face.name))) for face in tags.faces(box)}
+        # Picking by name on a tray would have the fix that follows point at where that card lies.
+        self._cards = dict(_by_name(tags.faces(box)) if scene.wired == {PAD} else _by_place(scene))
 
     def offer(self) -> Offer:
         if self._chosen:
             return Offer(TAP_THE_SPARE, [BACK])
         cards = [Choice(key, message("key.next"), shows=shows, default=True) for key, (_, shows) in self._cards.items()]
-        return Offer(TAP_THE_SPARE, [*cards, BACK])
+        return Offer(NONE_MISSING, [*cards, BACK])
 
     def chose(self, choice: str, effects: Effects) -> None:
         if choice == BACK.id:
@@ -51,3 +49,16 @@ class Spare(MenuMode):
         effects.sounds.append(Sound.MATCH)
         self.done = True
         return None
+
+
+def _by_name(faces: Sequence[Face]) -> Iterator[tuple[str, tuple[Card, Prompt]]]:
+    for face in faces:
+        yield face.card, (face.card, Prompt(WHICH, (*face.pictures, face.name)))
+
+
+def _by_place(scene: Scene) -> Iterator[tuple[str, tuple[Card, Prompt]]]:
+    """The cards that no reader sees, each known by where it belongs."""
+    unseen = [(fix.home or fix.zone.name, fix.card, fix.targets) for fix in missing(scene.fixes)]
+    unseen += sorted((home, card, (home,)) for card, home in scene.homes.items() if home not in scene.sensed)
+    for name, card, places in unseen:
+        yield name, (card, Prompt(WHICH, (Map(places), message("spare.missing"))))
