@@ -42,7 +42,7 @@ def fill(path: Path, games: int) -> None:
     table, hands = table_at(path)
     title = KIT.boxes[0].title
     hands.new_game(title.id, Setup(2, real_dice=False))
-    title.script_words().start(hands)
+    title.script_words().start(hands, 2, ())
     for _ in range(TURNS):
         hands.choose("roll")
         hands.choose("unseen-miss")

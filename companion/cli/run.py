@@ -6,11 +6,9 @@ import signal
 from argparse import ArgumentParser, Namespace
 from collections.abc import Callable
 from contextlib import ExitStack
-from pathlib import Path
-
-from platformdirs import user_data_path
 
 from companion.catalog import shipped_boxes
+from companion.cli.options import add_store
 from companion.contract.errors import CompanionError
 from companion.contract.inputs import Pressed
 from companion.contract.names import Button
@@ -23,20 +21,29 @@ from companion.modes.mode import Kit
 from companion.packs.loading import load_layout
 from companion.packs.wiring import load_wiring
 from companion.station import Snapshot, Station, painter_for
+from companion.store.archive import Archive
 from companion.store.database import open_store
+from companion.web.record.serving import serving_record
+from companion.web.record.source import Source
+from companion.web.server import LOOPBACK
 
 log = logging.getLogger(__name__)
+
+PAGE_PORT = 8080
 
 
 def add_to(add_parser: Callable[..., ArgumentParser]) -> None:
     parser = add_parser("run", help="referee a real table, on a Raspberry Pi", description=__doc__)
-    store = user_data_path("companion") / "companion.db"
-    parser.add_argument("--store", type=Path, default=store, metavar="FILE", help="games and tags (%(default)s)")
+    add_store(parser)
     parser.add_argument("--oled", choices=CONTROLLERS, default=CONTROLLERS[0], help="the panel's chip (%(default)s)")
     parser.add_argument("--build", default="pad", help="pad, tray or tray+track (%(default)s)")
     parser.add_argument(
         "--port", action="append", default=[], help="a hub's serial port; repeat it for each (every Pico on USB)"
     )
+    parser.add_argument(
+        "--listen", default=LOOPBACK, metavar="ADDRESS", help="the record page's; 0.0.0.0 lets phones in (%(default)s)"
+    )
+    parser.add_argument("--page-port", type=int, default=PAGE_PORT, metavar="N", help="its port (%(default)s)")
     parser.set_defaults(main=main)
 
 
@@ -47,6 +54,7 @@ def main(args: Namespace) -> int:
     if args.port and not wiring.hubs:
         raise CompanionError(f"The {args.build} build has no hubs. Leave out --port, or add --build tray.")
     painter, daemon = painter_for(kit), Daemon()
+    source = Source(kit.boxes, kit.layout, Archive(args.store))
     with ExitStack() as stack:
         # The store's lock comes first: a second daemon must not reset the reader under the first.
         store = stack.enter_context(open_store(args.store))
@@ -61,6 +69,7 @@ def main(args: Namespace) -> int:
         buzzer = stack.enter_context(open_buzzer())
 
         def publish(snapshot: Snapshot) -> None:
+            source.snapshot = snapshot
             oled.show(painter.paint(snapshot.screen).image)
             if snapshot.sounds:
                 buzzer.play(snapshot.sounds[-1])
@@ -74,6 +83,8 @@ def main(args: Namespace) -> int:
 
             hubs = stack.enter_context(open_hubs(wiring, args.port, now_ms))
             stack.enter_context(daemon.serving_hubs(hubs))
+        if url := stack.enter_context(serving_record(source, args.listen, args.page_port)):
+            log.info("The record is at %s", url)
         log.info("Ready. Games and tags are kept in %s.", args.store)
         daemon.run(station)
     return 0

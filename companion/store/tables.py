@@ -67,12 +67,15 @@ def latest_number(database: sqlite3.Connection) -> int:
     return int(database.execute("SELECT max(id) FROM games").fetchone()[0] or 0)
 
 
+def header(database: sqlite3.Connection, number: int) -> Header:
+    return codec.decode_header(database.execute("SELECT header FROM games WHERE id = ?", [number]).fetchone()[0])
+
+
 def journal(database: sqlite3.Connection, number: int) -> Journal | None:
-    header = database.execute("SELECT header FROM games WHERE id = ?", [number]).fetchone()
-    if header is None:
+    if not 0 < number <= latest_number(database):
         return None
     rows = database.execute("SELECT kind, body FROM entries WHERE game = ? ORDER BY id", [number])
-    return Journal(codec.decode_header(header[0]), tuple(codec.decode_entry(*row) for row in rows))
+    return Journal(header(database, number), tuple(codec.decode_entry(*row) for row in rows))
 
 
 def write(database: sqlite3.Connection, what: Write) -> None:

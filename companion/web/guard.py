@@ -1,7 +1,7 @@
 """Turns away requests that another site, or another name for this machine, has caused."""
 
 import json
-from collections.abc import Collection
+from collections.abc import Container
 from typing import Any
 from urllib.parse import urlsplit
 
@@ -21,7 +21,7 @@ HEADERS = {
 
 
 class Guard:
-    def __init__(self, app: ASGIApp, hosts: Collection[str] = LOOPBACK_NAMES) -> None:
+    def __init__(self, app: ASGIApp, hosts: Container[object] = LOOPBACK_NAMES) -> None:
         self._app, self._hosts = app, hosts
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:

@@ -2,30 +2,36 @@
 
 import errno
 import socket
-
-import uvicorn
-from starlette.types import ASGIApp
+from typing import TYPE_CHECKING
 
 from companion.contract.errors import CompanionError
+
+if TYPE_CHECKING:
+    from starlette.types import ASGIApp
+    from uvicorn import Server
 
 LOOPBACK = "127.0.0.1"
 MAX_CONNECTIONS = 200
 
 
-def listen(port: int, address: str = LOOPBACK) -> socket.socket:
+def listen(port: int, address: str = LOOPBACK, option: str = "--port") -> socket.socket:
     """Port 0 takes any free one."""
     if not 0 <= port <= 65535:
         raise CompanionError(f"There is no port {port}. Choose one from 1024 to 65535.")
     try:
-        return socket.create_server((address, port))
+        return socket.create_server((address, port), family=socket.AF_INET6 if ":" in address else socket.AF_INET)
     except OSError as error:
+        if error.errno not in (errno.EADDRINUSE, errno.EACCES):
+            raise CompanionError(f"Cannot listen on {address}. Give one of this machine's own addresses.") from error
         cause = "another program is using it" if error.errno == errno.EADDRINUSE else error.strerror
         raise CompanionError(
-            f"Cannot listen on port {port} of {address}: {cause}. Choose another with --port."
+            f"Cannot listen on port {port} of {address}: {cause}. Choose another with {option}."
         ) from error
 
 
-def server_for(app: ASGIApp) -> uvicorn.Server:
+def server_for(app: "ASGIApp") -> "Server":
+    import uvicorn  # only now, so that listening costs no memory
+
     config = uvicorn.Config(
         app,
         loop="asyncio",

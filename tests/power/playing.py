@@ -36,7 +36,7 @@ def play(rig, model):
     words = rig.kit.boxes[0].title.script_words()
     words.settings["males"](list(map(str, model.males)))
     words.settings["females"](list(map(str, model.females)))
-    words.start(rig.hands)
+    words.start(rig.hands, model.players, ())
     for kind, value, _, puts in model.moves():
         if kind == "roll":
             rig.hands.choose(f"roll-{value}")

@@ -18,3 +18,8 @@ def explain(before: State, action: Action, ruling: Ruling) -> Reason:
         return Reason(word(f"why.{house}"), Source.HOUSE)
     name = seat_name(ruling.seat or before.turn)
     return Reason(word(f"why.{rule}", name=name), Source.OURS if rule in OURS else Source.GAME)
+
+
+def explain_foul(rule: str) -> Reason:
+    """The game says to turn over a female after moving. That nothing else is allowed is ours."""
+    return Reason(word(f"foul.{rule}"), Source.OURS)

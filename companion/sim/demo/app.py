@@ -8,6 +8,7 @@ from html import escape
 from importlib.resources import files
 from pathlib import Path
 from random import Random
+from typing import Any
 
 from starlette.applications import Starlette
 from starlette.exceptions import HTTPException
@@ -20,12 +21,17 @@ from starlette.types import ASGIApp
 from companion.contract.errors import CompanionError
 from companion.packs.loading import load_layout
 from companion.sim.demo.doors import Door
+from companion.sim.demo.guide import Guide
 from companion.sim.demo.moves import make_move
 from companion.sim.demo.scenery import Scenery
 from companion.sim.demo.session import FIRST_BUILD, Session
 from companion.station import words_for
+from companion.store.archive import Archive
 from companion.web.assets import asset_routes
 from companion.web.guard import Guard, read_object
+from companion.web.record.app import record_routes
+from companion.web.record.page import Page
+from companion.web.record.source import Source
 
 FRAME_S = 0.04
 LONGEST_STEP_MS = 1000  # a table that nobody was looking at does not rush to catch up
@@ -37,12 +43,31 @@ class Live:
 
     def __init__(self, session: Session, clock_s: Callable[[], float]) -> None:
         self.session, self.scenery = session, Scenery(session)
+        self._guide = Guide(session) if session.door.staged else None
+        self._source = Source([session.door.box], session.table.kit.layout, Archive(session.store_path))
+        self._page = Page(self._source)
         self._clock_s, self._then_ms = clock_s, round(clock_s() * 1000)
 
     def catch_up(self) -> None:
         now_ms = round(self._clock_s() * 1000)
         passed_ms, self._then_ms = now_ms - self._then_ms, now_ms
         self.session.advance(min(passed_ms, LONGEST_STEP_MS))
+
+    def now(self) -> dict[str, Any]:
+        return {**self.scenery.now(), "guide": self._guide and self._guide.now()}
+
+    def move(self, move: Mapping[str, object]) -> None:
+        if self._guide and move.get("do") == "go-on":
+            self._guide.go_on()
+            return
+        if self._guide:
+            self._guide.strayed = True
+        make_move(self.session, move)
+
+    def record(self) -> Page:
+        self.catch_up()
+        self._source.snapshot = self.session.snapshot
+        return self._page
 
 
 class Demo:
@@ -59,6 +84,7 @@ class Demo:
             Route("/table/{door}", self._table_page),
             Route("/table/{door}/events", self._events),
             Route("/table/{door}/moves", self._move, methods=["POST"]),
+            *record_routes("/table/{door}/record", lambda request: self._table(request).record()),
             Mount("/demo", StaticFiles(packages=[("companion.sim.demo", "static")])),
         ]
         return Guard(Starlette(routes=[*routes, *asset_routes()]))
@@ -85,7 +111,7 @@ class Demo:
         while not self.is_stopping():
             try:
                 live.catch_up()
-                now = f"event: now\ndata: {json.dumps(live.scenery.now())}\n\n"
+                now = f"event: now\ndata: {json.dumps(live.now())}\n\n"
             except CompanionError as error:
                 now = f"event: trouble\ndata: {json.dumps(str(error))}\n\n"
             if now != sent:
@@ -97,7 +123,7 @@ class Demo:
         live = self._table(request)
         try:
             live.catch_up()
-            make_move(live.session, move)
+            live.move(move)
         except CompanionError as error:
             raise HTTPException(400, str(error)) from error
         return Response(status_code=204)

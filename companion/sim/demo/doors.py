@@ -16,6 +16,7 @@ class Door:
     text: Message
     players: int
     people: tuple[Seat, ...]  # the seats that real people have at first
+    staged: bool = False  # it leads the visitor through the game's dispute
 
 
 def doors_for(boxes: Iterable[Box]) -> dict[str, Door]:
@@ -28,4 +29,8 @@ def doors_for(boxes: Iterable[Box]) -> dict[str, Door]:
                 f"watch-{game}", box, message("door.watch"), message("door.watch-text", name=name), players[:2][-1], ()
             ),
         ]
+        title, text = message("door.dispute"), message("door.dispute-text", name=name)
+        doors.append(
+            Door(f"dispute-{game}", box, title, text, players[0], tuple(range(1, players[0] + 1)), staged=True)
+        )
     return {door.id: door for door in doors}

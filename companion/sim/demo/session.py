@@ -30,11 +30,11 @@ class Session:
         self.sounds: deque[tuple[int, Sound]] = deque(maxlen=4)  # with the time of each
         self.pawns: dict[Card, Place] = {}
         self._chance = chance
-        self._store_path, self._file = folder / f"{door.id}.db", folder / f"{door.id}.json"
+        self.store_path, self._file = folder / f"{door.id}.db", folder / f"{door.id}.json"
         self._saved = saved.load(self._file)
         self._move_at_ms: int | None = None
         self._set_up(self._saved or saved.Furniture(FIRST_BUILD, list(door.people)))
-        if self._saved is None or not self._saved.lying:
+        if not door.staged and (self._saved is None or not self._saved.lying):
             self.new_game(door.players)
 
     @property
@@ -66,14 +66,15 @@ class Session:
             self.hands.carry(site, HAND)
 
     def new_game(self, players: int) -> None:
-        self.table.power_off()
-        with open_store(self._store_path) as store:
-            if store.load().journal:
-                store.commit([Closed()])
-        self.hands.clear_away()
-        self.hands.switch_on()
-        self.hands.new_game(self.door.box.title.id, Setup(players, real_dice=False))
+        self._begin(Setup(players, real_dice=False))
         self._deal()
+
+    def set_stage(self) -> None:
+        """A new game on a bare, sound tray, for a story to be acted out on."""
+        self.close()
+        self._set_up(saved.Furniture(FIRST_BUILD, list(self.door.people)))
+        self._begin(Setup(self.door.players))
+        self.pawns = {}
 
     def switch_build(self, build: str) -> None:
         """The game goes on, as it would if the cards were moved to another table."""
@@ -94,14 +95,21 @@ class Session:
     def close(self) -> None:
         self.table.power_off()
 
+    def _begin(self, setup: Setup) -> None:
+        self.table.power_off()
+        with open_store(self.store_path) as store:
+            if store.load().journal:
+                store.commit([Closed()])
+        self.hands.clear_away()
+        self.hands.switch_on()
+        self.hands.new_game(self.door.box.title.id, setup)
+
     def _set_up(self, furniture: saved.Furniture) -> None:
         box, layout = self.door.box, load_layout(furniture.build)
         self.people = set(furniture.people)
         self.props = box.title.props(box.pack, layout)
-        stick_tags(self._store_path, [box])
-        self.table = VirtualTable(
-            Kit([box], layout, lambda: self._chance.getrandbits(63)), self._store_path, self._hear
-        )
+        stick_tags(self.store_path, [box])
+        self.table = VirtualTable(Kit([box], layout, lambda: self._chance.getrandbits(63)), self.store_path, self._hear)
         self.hands = PieceHands(self.table, self.props)
         for card, place in furniture.lying.items():
             self.table.put(card, place)

@@ -2,6 +2,7 @@
 
 import { Board, element } from "./board.js";
 import { Buzzer } from "./buzzer.js";
+import { showGuide } from "./guide.js";
 import { giveHands } from "./hands.js";
 import { connect } from "./link.js";
 
@@ -33,6 +34,7 @@ function now(table) {
   $("oled").src = table.oled.image;
   say($("spoken"), table.oled.text.join(". "));
   say($("hint"), table.hint);
+  showGuide(table.guide, send);
   document.body.classList.toggle("asking", table.public.question !== null);
   if (table.build !== shown?.build) {
     $("build").value = table.build;
@@ -79,6 +81,8 @@ giveHands($("table"), board, send);
 for (const button of document.querySelectorAll("[data-button]")) {
   button.onclick = () => send({ do: "press", button: button.dataset.button });
 }
+$("record").href = `${location.pathname}/record/`;
+$("moves").href = `${location.pathname}/record/#moves`;
 $("build").onchange = () => send({ do: "build", build: $("build").value });
 $("fault").onclick = () => send({ do: "fault", at: $("fault-at").value, kind: $("fault-kind").value });
 $("new").onclick = () => $("new-game").showModal();

@@ -1,0 +1,96 @@
+"""A stored game as a table script: every move and undo, played tidily."""
+
+from collections.abc import Iterator
+from contextlib import suppress
+
+from companion.contract.errors import CompanionError
+from companion.contract.game import AnyGame, Box
+from companion.contract.journal import Acted, Fouled, Journal, Opened, Undone
+from companion.contract.layout import Layout
+from companion.contract.names import Card, Place
+from companion.packs.loading import builds, load_layout
+from companion.referee.position import Position
+from companion.referee.record import Moment, Record
+from companion.sim.scripts.runner import play
+from companion.sim.scripts.stage import UNSENSED_PLACES
+
+INSTEAD = "Export it with --format json."
+
+
+def transcribe(record: Record) -> str:
+    """It is played before it is given out. A game that was moved between builds may need another than its first."""
+    if record.box is None or record.game is None:
+        raise CompanionError(f"This version's rules do not give that game's rulings, so no script can. {INSTEAD}")
+    if not record.moments:
+        raise CompanionError(f"That game's set-up was never finished, so there is nothing to play. {INSTEAD}")
+    for build in sorted(builds(), key=lambda build: build != record.journal.header.layout.build):
+        text = "".join(f"{line}\n" for line in Transcript(record, record.box, record.game, load_layout(build)).lines())
+        with suppress(CompanionError):
+            list(play("export", text, [record.box]))
+            return text
+    raise CompanionError(f"No script could be made that gives that game's rulings. {INSTEAD}")
+
+
+class Transcript:
+    def __init__(self, record: Record, box: Box, game: AnyGame, layout: Layout) -> None:
+        self._record, self._header, self._layout = record, record.journal.header, layout
+        self._words = box.title.transcriber(self._header.setup, layout)
+        self._position = Position(game, Journal(self._header))  # as the referee of the script will have it
+        self._lying: dict[Card, Place] = {}
+
+    def lines(self) -> Iterator[str]:
+        dealt, *moments = self._record.moments
+        yield from self._opening(dealt)
+        for moment in moments:
+            match moment.entry:
+                case Acted(rulings=rulings):
+                    yield from map(self._do, self._words.gesture(moment.before, moment.action))
+                    yield "expect rulings [" + ", ".join(f'"{ruling.rule}"' for ruling in rulings) + "]"
+                    yield from self._catch_up(moment)
+                case Undone():
+                    yield "choose undo"
+                    yield from self._catch_up(moment)
+                case Fouled(rule, card, evidence):
+                    yield f"# foul {rule} with {card}: {' '.join((evidence.kind, *evidence.details))}"
+                case Opened():
+                    yield "# the record was opened"
+
+    def _opening(self, dealt: Moment) -> Iterator[str]:
+        header = self._header
+        yield from (f"game {header.game}", f"build {self._layout.build}", f"players {header.setup.players}")
+        yield from (f"house {rule}" for rule in header.setup.house)
+        if not header.setup.real_dice:
+            yield f"seed {header.seed}"
+        lines, lying = self._words.opening(dealt.state, dealt.homes)
+        yield from (*lines, "start")
+        for entry in self._record.journal.entries:
+            if isinstance(entry, Acted):
+                self._position.take(entry)
+            if entry is dealt.entry:
+                break
+        self._lying = dict(lying)
+        self._position.make_homes(self._lying)
+
+    def _catch_up(self, moment: Moment) -> Iterator[str]:
+        """Put every card where it now belongs: where it went in the real game, if that is known and free."""
+        position = self._position
+        position.take(moment.entry)
+        position.make_homes(self._lying)
+        for card, zone in position.zones.items():
+            if zone.places and not (zone.for_pawn and self._layout.wired.isdisjoint(zone.places)):
+                free = [position.homes[card]] if card in position.homes else position.free_places(card)
+                place = moment.homes[card] if moment.homes.get(card) in free else free[0]
+                yield from [] if self._lying.get(card) == place else [self._do(f"put {card} {place}")]
+                position.make_homes(self._lying)
+            elif zone.name in UNSENSED_PLACES and self._lying.get(card) != zone.name:
+                yield self._do(f"put {card} {zone.name}")
+            elif zone.name not in UNSENSED_PLACES and card in self._lying:
+                yield self._do(f"lift {card}")
+
+    def _do(self, line: str) -> str:
+        match line.split():
+            case ["put", card, place]:
+                self._lying[card] = place
+            case ["lift" | "tap", card]:
+                self._lying.pop(card, None)
+        return line

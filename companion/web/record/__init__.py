@@ -1,0 +1,1 @@
+"""The record: a read-only page of the game as it stands and, once it may be opened, of every move."""

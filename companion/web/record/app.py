@@ -1,0 +1,61 @@
+"""The record's routes. They take only GET, and nothing here can reach the station."""
+
+from collections.abc import Awaitable, Callable
+from hashlib import sha256
+from importlib.resources import files
+
+from starlette.applications import Starlette
+from starlette.exceptions import HTTPException
+from starlette.requests import Request
+from starlette.responses import HTMLResponse, JSONResponse, Response
+from starlette.routing import BaseRoute, Mount, Route
+from starlette.staticfiles import StaticFiles
+from starlette.types import ASGIApp
+
+from companion.contract.errors import CompanionError
+from companion.web.assets import asset_routes
+from companion.web.guard import Guard
+from companion.web.record.hosts import OwnNames
+from companion.web.record.page import Json, NoSuchMoveError, Page, SealedError
+from companion.web.record.source import Source
+
+PACKAGE = "companion.web.record"
+STATUSES: dict[type, int] = {SealedError: 403, NoSuchMoveError: 404}
+
+
+def record_app(source: Source, address: str) -> ASGIApp:
+    page = Page(source)
+    return Guard(Starlette(routes=[*record_routes("", lambda request: page), *asset_routes()]), OwnNames(address))
+
+
+def record_routes(prefix: str, page_for: Callable[[Request], Page]) -> list[BaseRoute]:
+    async def front(request: Request) -> Response:
+        page_for(request)
+        return HTMLResponse((files(PACKAGE) / "static" / "record.html").read_text("utf-8"))
+
+    def picture(request: Request) -> Json:
+        index = request.path_params["index"]
+        if not (index.isdecimal() and len(index) < 10):
+            raise HTTPException(404, "There is no such move. Reload the page.")
+        return page_for(request).picture(int(index))
+
+    return [
+        Route(f"{prefix}/", front),
+        Route(f"{prefix}/live", _json(lambda request: page_for(request).live())),
+        Route(f"{prefix}/timeline", _json(lambda request: page_for(request).timeline())),
+        Route(f"{prefix}/timeline/{{index}}", _json(picture)),
+        Mount("/record", StaticFiles(packages=[(PACKAGE, "static")])),
+    ]
+
+
+def _json(make: Callable[[Request], Json]) -> Callable[[Request], Awaitable[Response]]:
+    async def respond(request: Request) -> Response:
+        try:
+            response = JSONResponse(make(request))
+        except CompanionError as error:
+            raise HTTPException(STATUSES.get(type(error), 503), str(error)) from error
+        response.headers["ETag"] = tag = f'"{sha256(response.body).hexdigest()[:32]}"'
+        unchanged = request.headers.get("if-none-match") == tag
+        return Response(status_code=304, headers={"ETag": tag}) if unchanged else response
+
+    return respond

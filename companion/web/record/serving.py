@@ -1,0 +1,70 @@
+"""Serves the record from a thread of its own, beside the daemon."""
+
+import logging
+import select
+import socket
+from collections.abc import Iterator
+from contextlib import contextmanager
+from threading import Event, Thread
+from typing import TYPE_CHECKING
+
+from companion.contract.errors import CompanionError
+from companion.web.record.source import Source
+from companion.web.server import listen, server_for
+
+if TYPE_CHECKING:
+    from uvicorn import Server
+
+log = logging.getLogger(__name__)
+
+
+class Porter:
+    """Loads the web stack when the first visitor comes, since at most tables none ever does."""
+
+    def __init__(self, source: Source, listener: socket.socket, address: str) -> None:
+        self._source, self._listener, self._address = source, listener, address
+        self._stopping = Event()
+        self._server: Server | None = None
+
+    def serve(self, bell: socket.socket) -> None:
+        if bell in select.select([self._listener, bell], [], [])[0]:
+            return
+        from companion.web.record.app import record_app
+
+        self._server = server_for(record_app(self._source, self._address))
+        if not self._stopping.is_set():
+            self._server.run([self._listener])
+
+    def stop(self) -> None:
+        self._stopping.set()
+        if self._server:
+            self._server.should_exit = True
+
+
+@contextmanager
+def serving_record(source: Source, address: str, port: int) -> Iterator[str | None]:
+    """Gives the page's address. The page is a convenience: without its port, the game is refereed all the same."""
+    try:
+        listener = listen(port, address, "--page-port")
+    except CompanionError as error:
+        log.warning("The record is not being served. %s", error)
+        yield None
+        return
+    bell, rope = socket.socketpair()
+    porter = Porter(source, listener, address)
+    thread = Thread(target=porter.serve, args=[bell], name="record")
+    with listener, bell, rope:
+        url = _url(*listener.getsockname()[:2])
+        thread.start()
+        try:
+            yield url
+        finally:
+            porter.stop()
+            rope.send(b"!")
+            thread.join()
+
+
+def _url(address: str, port: int) -> str:
+    if address in ("0.0.0.0", "::"):
+        address = f"{socket.gethostname().partition('.')[0]}.local"
+    return f"http://[{address}]:{port}/" if ":" in address else f"http://{address}:{port}/"

@@ -1,0 +1,17 @@
+"""Where the page gets what it shows."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from companion.contract.game import Box
+from companion.contract.layout import Layout
+from companion.station import Snapshot
+from companion.store.archive import Archive
+
+
+@dataclass
+class Source:
+    boxes: Sequence[Box]
+    layout: Layout
+    archive: Archive
+    snapshot: Snapshot | None = None  # the latest. It is immutable, so the station's thread simply replaces it

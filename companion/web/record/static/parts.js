@@ -1,0 +1,49 @@
+// What the live game and the timeline both show. Only drawings are set as markup, and the server escapes those.
+
+const MARGIN_MM = 6;
+const drawn = new WeakMap();
+
+export const $ = (id) => document.getElementById(id);
+
+export function make(tag, properties = {}, ...children) {
+  const made = Object.assign(document.createElement(tag), properties);
+  made.append(...children);
+  return made;
+}
+
+export function say(node, text) {
+  if (node.textContent !== text) node.textContent = text; // or a screen reader would say it again
+}
+
+export async function ask(path) {
+  const reply = await fetch(path);
+  if (!reply.ok) throw new Error(await reply.text());
+  return reply.json();
+}
+
+function draw(node, svg) {
+  if (drawn.get(node) === svg) return false;
+  drawn.set(node, svg);
+  node.innerHTML = svg;
+  return true;
+}
+
+export function showBoard(svg) {
+  if (!draw($("board"), svg)) return;
+  const { x, y, width, height } = $("board").getBBox();
+  $("table").setAttribute("viewBox", [x - MARGIN_MM, y - MARGIN_MM, width + 2 * MARGIN_MM, height + 2 * MARGIN_MM].join(" "));
+}
+
+export const showPieces = (svg) => draw($("pieces"), svg);
+
+export function showSeats(list, seats) {
+  list.replaceChildren(
+    ...seats.map(({ mark, name, note, points, moving }) => {
+      const sign = document.createElementNS("http://www.w3.org/2000/svg", "svg");
+      sign.setAttribute("viewBox", "-10 -10 20 20");
+      draw(sign, mark);
+      const parts = [sign, make("b", {}, name), make("small", {}, note), make("output", {}, points)];
+      return make("li", { className: moving ? "moving" : "" }, ...parts);
+    }),
+  );
+}
