@@ -11,9 +11,10 @@ from companion.contract.layout import Layout
 from companion.contract.names import PAD, Card, Place, Seat
 from companion.contract.pack import Pack
 from companion.contract.prompt import Choice, Icon, Message, Part, Prompt
-from companion.contract.props import Props
+from companion.contract.props import Chance, Props
 from companion.contract.record import Beat, Chronicle, Transcriber
 from companion.contract.script import ScriptWords
+from companion.contract.soak import People, Seating
 
 
 @dataclass(frozen=True)
@@ -185,6 +186,9 @@ class Title(Protocol):
     def script_words(self) -> ScriptWords: ...
 
     def props(self, pack: Pack, layout: Layout) -> Props: ...
+
+    def people(self, pack: Pack, seating: Seating, chance: Chance) -> People:
+        """Those who play one game of a soak."""
 
     def chronicle(self, pack: Pack, layout: Layout) -> Chronicle: ...
 

@@ -1,7 +1,7 @@
 """Cards, readers and buttons in virtual time, under the real station. No threads, and no sleeping."""
 
 from collections.abc import Callable, Iterable
-from contextlib import ExitStack
+from contextlib import AbstractContextManager, ExitStack, nullcontext
 from hashlib import sha256
 from pathlib import Path
 
@@ -13,7 +13,7 @@ from companion.modes.mode import Kit
 from companion.sim.readers import Ailment, Readers
 from companion.sim.slot_readers import SlotReaders
 from companion.station import Snapshot, Station
-from companion.store.database import open_store
+from companion.store.database import Store, open_store
 
 
 def uid_of(card: Card) -> Uid:
@@ -21,16 +21,21 @@ def uid_of(card: Card) -> Uid:
     return f"04{sha256(card.encode()).hexdigest()[:12]}"
 
 
-def stick_tags(store_path: Path, boxes: Iterable[Box]) -> None:
+def _opened(store: Path | Store) -> AbstractContextManager[Store]:
+    """A store that is open already stays so, and keeps through a power cut what was committed to it."""
+    return open_store(store) if isinstance(store, Path) else nullcontext(store)
+
+
+def stick_tags(store: Path | Store, boxes: Iterable[Box]) -> None:
     """Fill a store as if every card had been enrolled."""
     cards = [(box.title.id, face.card) for box in boxes for face in box.title.faces(box.pack)]
-    with open_store(store_path) as store:
-        store.commit([Tagged(game, card, uid_of(card)) for game, card in cards])
+    with _opened(store) as opened:
+        opened.commit([Tagged(game, card, uid_of(card)) for game, card in cards])
 
 
 class VirtualTable:
     def __init__(
-        self, kit: Kit, store_path: Path, watch: Callable[[Snapshot], None], readers: Readers | None = None
+        self, kit: Kit, store: Path | Store, watch: Callable[[Snapshot], None], readers: Readers | None = None
     ) -> None:
         self.kit = kit
         self.now_ms = 0
@@ -39,11 +44,11 @@ class VirtualTable:
         self.readers = readers or SlotReaders(kit.layout)
         self.station: Station | None = None
         self.snapshot: Snapshot | None = None
-        self._store_path, self._watch = store_path, watch
+        self._store, self._watch = store, watch
         self._powered = ExitStack()
 
     def power_on(self) -> None:
-        store = self._powered.enter_context(open_store(self._store_path))
+        store = self._powered.enter_context(_opened(self._store))
         self.station = Station(self.kit, store, self._publish, self.now_ms)
         self.readers.power_on(self.now_ms)
 

@@ -18,6 +18,7 @@ from companion.games.rare_species.pack import read_animals
 from companion.games.rare_species.props import RareSpeciesProps
 from companion.games.rare_species.rules import State, Step
 from companion.games.rare_species.script import Words
+from companion.games.rare_species.soak.people import RareSpeciesPeople
 from companion.games.rare_species.view import View, Viewer
 
 
@@ -77,6 +78,7 @@ class RareSpecies:
     open = RareSpeciesGame
     script_words = Words
     props = RareSpeciesProps
+    people = RareSpeciesPeople
     chronicle = RareSpeciesChronicle
     transcriber = RareSpeciesTranscriber
     explain_foul = staticmethod(reasons.explain_foul)

@@ -1,0 +1,37 @@
+"""`companion soak`: simulated people play many games, and the referee is compared with what they really did."""
+
+import json
+from argparse import ArgumentParser, Namespace
+from collections.abc import Callable
+from pathlib import Path
+
+from companion.catalog import shipped_boxes
+from companion.contract.errors import CompanionError
+from companion.sim.scripts.lines import one_of
+
+
+def add_to(add_parser: Callable[..., ArgumentParser]) -> None:
+    parser = add_parser("soak", help="test the referee against simulated people", description=__doc__)
+    parser.add_argument("--game", required=True, help="the game's id, as in a table script")
+    parser.add_argument("--games", type=int, default=100, metavar="N", help="how many to play (%(default)s)")
+    parser.add_argument("--seed", type=int, default=1, help="the same seed gives the same games (%(default)s)")
+    parser.add_argument("--json", action="store_true", help="print one JSON object")
+    parser.add_argument("--processes", type=int, metavar="N", help="how many to use (one for each core)")
+    parser.add_argument(
+        "--save", type=Path, default="soak-failures", metavar="FOLDER", help="where failing games go (%(default)s)"
+    )
+    parser.set_defaults(main=main)
+
+
+def main(args: Namespace) -> int:
+    from companion.sim.soak.report import add_up, readable
+    from companion.sim.soak.run import cores, outcomes
+
+    boxes = {box.title.id: box for box in shipped_boxes()}
+    box = boxes[one_of(args.game, boxes, "game")]
+    processes = cores() if args.processes is None else args.processes
+    if args.games < 1 or processes < 1:
+        raise CompanionError("That would play nothing. Give --games and --processes 1 or more.")
+    report = add_up(outcomes(box, args.games, args.seed, processes), args.save, f"{args.game}-{args.seed}")
+    print(json.dumps(report) if args.json else "\n".join(readable(report)))
+    return 1 if report["failures"] else 0

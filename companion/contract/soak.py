@@ -1,0 +1,72 @@
+"""What a game's simulated people are given in a soak, and what they give back."""
+
+from collections.abc import Mapping, Sequence, Set
+from dataclasses import dataclass
+from typing import NoReturn, Protocol
+
+from companion.contract.names import Place
+from companion.contract.prompt import Screen
+
+
+@dataclass(frozen=True)
+class Seating:
+    players: int
+    house: tuple[str, ...]
+    real_dice: bool
+    wired: frozenset[Place]
+    proper: bool  # they play by the book, on sound readers
+
+
+class Room(Protocol):
+    """The table as players have it. It shows nothing of the referee's truth, and a comparison that fails is final."""
+
+    @property
+    def now_ms(self) -> int: ...
+
+    @property
+    def screen(self) -> Screen: ...
+
+    @property
+    def fixes(self) -> Sequence[str]: ...
+
+    @property
+    def faults(self) -> Sequence[Place]: ...
+
+    def do(self, line: str, pace_ms: int) -> None:
+        """Act out one step of a table script."""
+
+    def wait(self, duration_ms: int) -> None: ...
+
+    def compare_rulings(self, rulings: Sequence[str], state: Mapping[str, object], patience_ms: int) -> None:
+        """Since the last comparison these rules have applied, or will have within the patience, and no others."""
+
+    def compare_fouls(self, certain: Sequence[str], possible: Sequence[str]) -> None:
+        """Since the last comparison these rules were broken. The referee may have missed the possible ones."""
+
+    def dispute(self, complaint: str) -> NoReturn:
+        """The referee has misled the table in some other way."""
+
+
+class Secrets(Protocol):
+    def named_in(self, text: str) -> Set[str]:
+        """Whatever this piece of output names, of the things that are ever secret."""
+
+    def may_name(self, output: str, now_ms: int) -> Set[str]:
+        """What is no secret now in `screen`, or in a key of `public` such as `fixes` or `game.turn`."""
+
+
+class People(Protocol):
+    """They keep their own account of one game, and never ask the code that is being tested."""
+
+    @property
+    def settings(self) -> Sequence[str]:
+        """The game's own lines, to go before `start`."""
+
+    @property
+    def secrets(self) -> Secrets: ...
+
+    @property
+    def turns(self) -> int: ...
+
+    def play(self, room: Room) -> None:
+        """From `start` to the end of the game."""

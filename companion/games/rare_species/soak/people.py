@@ -1,0 +1,73 @@
+"""One table of people, from the deal to the last pair."""
+
+from companion.contract.names import PAD, Card
+from companion.contract.pack import Pack
+from companion.contract.props import Chance
+from companion.contract.soak import Room, Seating
+from companion.games.rare_species.soak import fumbling, meddling, rolling, trying
+from companion.games.rare_species.soak.account import TWELVE, deal
+from companion.games.rare_species.soak.ailing import Ailments
+from companion.games.rare_species.soak.party import PLAINLY_MS, Party
+from companion.games.rare_species.soak.secrecy import Secrecy
+
+CLUMSINESS = (0.04, 0.08, 0.2)  # a table's chance of going wrong, at each point where it can
+
+
+class RareSpeciesPeople:
+    def __init__(self, pack: Pack, seating: Seating, chance: Chance) -> None:
+        males, females = chance.sample(TWELVE, len(TWELVE)), chance.sample(TWELVE, len(TWELVE))
+        self.settings = [f"males {' '.join(map(str, males))}", f"females {' '.join(map(str, females))}"]
+        self.secrets = Secrecy(pack)
+        self._seating, self._chance = seating, chance
+        self._dealt = deal(males, females, seating.players, seating.house)
+        self._clumsiness = 0 if seating.proper else chance.choice(CLUMSINESS)
+        self._party: Party | None = None
+
+    @property
+    def turns(self) -> int:
+        return self._party.account.turns if self._party else 0
+
+    def play(self, room: Room) -> None:
+        party = self._party = Party(room, self._seating, self._chance, self._dealt, self.secrets)
+        ailments = None if self._seating.proper else Ailments(party)
+        party.do("start", PLAINLY_MS)
+        party.expect()
+        while party.account.step != "over":
+            if ailments:
+                ailments.before_a_move()
+            if ailments and self._goes_wrong(party):
+                ailments.await_report()
+                room.wait(PLAINLY_MS)  # so that the last move's cards have settled
+                party.chance.choice(meddling.ways_to_meddle(party))(party)
+            else:
+                self._move(party)
+            party.own_up()
+        room.wait(PLAINLY_MS)
+        party.expect()
+        party.own_up()
+
+    def _goes_wrong(self, party: Party) -> bool:
+        """With the pad broken they take care, since claims are all that they have."""
+        return PAD not in party.blind and party.account.step != "over" and party.happens(self._clumsiness)
+
+    def _move(self, party: Party) -> None:
+        match party.account.step:
+            case "roll":
+                rolling.roll(party)
+            case "try":
+                self._put_away(party, self._try(party))
+            case "release":
+                self._put_away(party, trying.release(party))
+
+    def _try(self, party: Party) -> Card:
+        card = trying.pick(party)
+        way = party.chance.choice(fumbling.ways_to_try(party, card)) if self._goes_wrong(party) else trying.make_try
+        way(party, card)
+        return card
+
+    def _put_away(self, party: Party, card: Card) -> None:
+        is_away = party.lying.get(card) == party.account.homes[card]
+        if not is_away and self._goes_wrong(party):
+            party.chance.choice(fumbling.ways_to_put_away(party, card))(party, card)
+        else:
+            trying.put_away(party, card)

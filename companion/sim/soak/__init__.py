@@ -1,0 +1,1 @@
+"""Many games by simulated people, each compared with their own account of it."""

@@ -1,0 +1,82 @@
+"""One game of a soak. All of it follows from the seed and the game's number."""
+
+from collections import Counter
+from dataclasses import dataclass
+from random import Random
+
+from companion.contract.game import Box
+from companion.contract.soak import Seating
+from companion.modes.mode import Kit
+from companion.packs.loading import load_layout
+from companion.sim.scripts.lines import lines_of
+from companion.sim.scripts.opening import Opening
+from companion.sim.soak.failure import GameFailedError, Kind
+from companion.sim.soak.leaks import LeakWatch
+from companion.sim.soak.room import SoakRoom
+from companion.sim.soak.transcript import Transcript
+from companion.station import painter_for
+from companion.store.database import memory_store
+
+BUILDS = ("pad", "tray", "tray+track")
+DRAWN_EVERY = 100
+PROPER_SHARE = 0.25
+HOUSE_RULE_SHARE = 0.3
+
+
+@dataclass(frozen=True)
+class Failure:
+    kind: Kind
+    complaint: str
+    script: str
+
+
+@dataclass(frozen=True)
+class Outcome:
+    number: int
+    proper: bool
+    turns: int
+    questions: int
+    rules: Counter[str]
+    fouls: Counter[str]
+    failure: Failure | None
+
+
+def play_game(box: Box, seed: int, number: int) -> tuple[Outcome, Transcript]:
+    chance = Random(f"{seed}:{number}")
+    lines = _set_up(box, number, chance)
+    opening, proper = Opening(box), chance.random() < PROPER_SHARE
+    _read(opening, lines)
+    kit, setup = Kit([box], load_layout(opening.build), lambda: opening.seed or 0), opening.setup
+    seating = Seating(setup.players, setup.house, setup.real_dice, kit.layout.wired, proper)
+    people = box.title.people(box.pack, seating, chance)
+    _read(opening, list(people.settings))
+    script = Transcript([*lines, *people.settings])
+    leaks = LeakWatch(people.secrets, painter_for(kit) if number % DRAWN_EVERY == 0 else None)
+    failure = None
+    with memory_store() as store:
+        room = SoakRoom(opening, kit, store, script, leaks, proper)
+        try:
+            people.play(room)
+        except Exception as error:  # a crash is a finding too, and must not cost the other games
+            failure = _failure(error, script, f"Game {number} of a soak with seed {seed}.")
+    return Outcome(number, proper, people.turns, room.questions, room.rules, room.fouls, failure), script
+
+
+def _set_up(box: Box, number: int, chance: Random) -> list[str]:
+    """Builds, player counts and dice go round in turn, so that a short soak meets them all."""
+    title = box.title
+    rest, build = divmod(number, len(BUILDS))
+    rest, players = divmod(rest, len(title.players))
+    house = [f"house {rule.id}" for rule in title.house_rules if chance.random() < HOUSE_RULE_SHARE]
+    dice = [f"seed {chance.randrange(10**6)}"] if rest % 2 else []
+    return [f"game {title.id}", f"build {BUILDS[build]}", f"players {title.players[players]}", *house, *dice]
+
+
+def _read(opening: Opening, lines: list[str]) -> None:
+    for line in lines_of("\n".join(lines)):
+        opening.take(line)
+
+
+def _failure(error: Exception, script: Transcript, heading: str) -> Failure:
+    kind, complaint = (error.kind, str(error)) if isinstance(error, GameFailedError) else (Kind.STUCK, repr(error))
+    return Failure(kind, complaint, script.text(f"{heading}\n{complaint}"))

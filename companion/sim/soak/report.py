@@ -1,0 +1,50 @@
+"""Adds a soak's games up, and saves those that failed."""
+
+from collections import Counter
+from collections.abc import Iterable, Mapping
+from pathlib import Path
+from typing import Any
+
+from companion.contract.errors import CompanionError
+from companion.sim.soak.failure import Kind
+from companion.sim.soak.game import Outcome
+
+COUNTS = ("games", "finished", "turns", *Kind, "questions", "proper_games")
+
+
+def add_up(outcomes: Iterable[Outcome], folder: Path, stem: str) -> dict[str, Any]:
+    counts: Counter[str] = Counter()
+    rules: Counter[str] = Counter()
+    fouls: Counter[str] = Counter()
+    failures = []
+    for outcome in outcomes:
+        counts.update(games=1, turns=outcome.turns, questions=outcome.questions, proper_games=int(outcome.proper))
+        counts[outcome.failure.kind if outcome.failure else "finished"] += 1
+        rules += outcome.rules
+        fouls += outcome.fouls
+        if failure := outcome.failure:
+            path = folder / f"{stem}-{outcome.number}.table"
+            _save(path, failure.script)
+            failures.append({"script": str(path), "complaint": failure.complaint})
+    totals = {str(key): counts[key] for key in COUNTS}
+    return {**totals, "rules": _by_id(rules), "fouls": _by_id(fouls), "failures": failures}
+
+
+def readable(report: Mapping[str, Any]) -> list[str]:
+    lines = [f"{key.replace('_', ' '):26}{report[key]:>9,}" for key in COUNTS]
+    for key in ("rules", "fouls"):
+        lines.append(f"{key}: " + (", ".join(f"{rule} {count:,}" for rule, count in report[key].items()) or "none"))
+    return lines + [f"{failure['script']}: {failure['complaint']}" for failure in report["failures"]]
+
+
+def _by_id(counts: Counter[str]) -> dict[str, int]:
+    """R9 comes before R10."""
+    return {rule: counts[rule] for rule in sorted(counts, key=lambda rule: (len(rule), rule))}
+
+
+def _save(path: Path, script: str) -> None:
+    try:
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_text(script, encoding="utf-8")
+    except OSError as error:
+        raise CompanionError(f"Cannot save {path}: {error.strerror}. Name another folder with --save.") from error

@@ -1,0 +1,144 @@
+"""Stands between the people and the table: acts out their lines, and holds the referee to their account."""
+
+import json
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from typing import NamedTuple, NoReturn
+
+from companion.contract.names import Place
+from companion.contract.prompt import Screen
+from companion.modes.mode import Kit
+from companion.sim.scripts.lines import Line
+from companion.sim.scripts.opening import Opening
+from companion.sim.soak.failure import GameFailedError, Kind
+from companion.sim.soak.leaks import LeakWatch
+from companion.sim.soak.stage import BareStage
+from companion.sim.soak.transcript import Transcript
+from companion.station import Snapshot
+from companion.store.database import Store
+
+GLANCE_MS = 250
+MOST_LINES = 50_000  # many times what the longest game takes
+
+
+class Call(NamedTuple):
+    """A ruling or a foul, and the line of the script during which it came."""
+
+    rule: str
+    line: int
+
+
+class SoakRoom:
+    def __init__(
+        self, opening: Opening, kit: Kit, store: Store, script: Transcript, leaks: LeakWatch, proper: bool
+    ) -> None:
+        self.rules: Counter[str] = Counter()
+        self.fouls: Counter[str] = Counter()
+        self.questions = 0
+        self._stage = BareStage(opening, kit, store, self._watch)
+        self._table, self._script, self._leaks, self._proper = self._stage.table, script, leaks, proper
+        self._ruled: list[Call] = []
+        self._fouled: list[Call] = []
+        self._question: str | None = None
+
+    @property
+    def now_ms(self) -> int:
+        return self._table.now_ms
+
+    @property
+    def screen(self) -> Screen:
+        return self._shown().screen
+
+    @property
+    def fixes(self) -> Sequence[str]:
+        return self._shown().fixes
+
+    @property
+    def faults(self) -> Sequence[Place]:
+        return self._shown().faults
+
+    def do(self, line: str, pace_ms: int) -> None:
+        self._script.add(line, pace_ms)
+        self._act(line, pace_ms)
+
+    def wait(self, duration_ms: int) -> None:
+        line = f"wait {duration_ms / 1000:g}"
+        self._script.add(line, None)
+        self._act(line, 0)
+
+    def compare_rulings(self, rulings: Sequence[str], state: Mapping[str, object], patience_ms: int) -> None:
+        end_ms = self.now_ms + patience_ms
+        while len(self._ruled) < len(rulings) and self.now_ms < end_ms:
+            self.wait(GLANCE_MS)
+        given, self._ruled = self._ruled, []
+        if [call.rule for call in given] != list(rulings):
+            self._wrong_rulings(given, rulings)
+        truth = self._table.station and self._table.station.truth()
+        if truth != state and (held := json.loads(json.dumps(truth))) != state:
+            self._script.expect(self._script.last, "state", state)
+            raise GameFailedError(Kind.WRONG_RULING, f"The referee's state is {json.dumps(held)}.")
+
+    def compare_fouls(self, certain: Sequence[str], possible: Sequence[str]) -> None:
+        given, self._fouled = self._fouled, []
+        if not given and not certain:
+            return
+        left = Counter([*certain, *possible])
+        for index, call in enumerate(given):
+            left[call.rule] -= 1
+            if left[call.rule] < 0:
+                self._script.expect(call.line, "fouls", _during(call.line, given[:index]))
+                raise GameFailedError(Kind.FALSE_FOUL, f"No hand was behind foul {call.rule}.")
+        if missed := list((Counter(certain) - Counter(call.rule for call in given)).elements()):
+            self.dispute(f"Foul {', '.join(missed)} was not called.")
+
+    def dispute(self, complaint: str) -> NoReturn:
+        raise GameFailedError(Kind.WRONG_RULING, complaint)
+
+    def _wrong_rulings(self, given: Sequence[Call], due: Sequence[str]) -> NoReturn:
+        agreed = 0
+        while agreed < min(len(given), len(due)) and given[agreed].rule == due[agreed]:
+            agreed += 1
+        line = given[min(agreed, len(given) - 1)].line if given else self._script.last
+        self._script.expect(line, "rulings", [*_during(line, given[:agreed]), *due[agreed:]])
+        self.dispute(f"The referee ruled {[call.rule for call in given]}, and the people {list(due)}.")
+
+    def _act(self, line: str, pace_ms: int) -> None:
+        if self._script.last > MOST_LINES:
+            raise GameFailedError(Kind.STUCK, f"The game has not ended after {MOST_LINES} lines.")
+        self._stage.act(Line(self._script.last, line), pace_ms)
+        if self._table.snapshot is None:
+            self._leaks.go_dark()
+        self._look_for_leaks()
+
+    def _watch(self, snapshot: Snapshot) -> None:
+        if snapshot.rulings or snapshot.fouls:
+            self._ruled += [Call(rule, self._script.last) for rule in snapshot.rulings]
+            self._fouled += [Call(rule, self._script.last) for rule in snapshot.fouls]
+            self.rules.update(snapshot.rulings)
+            self.fouls.update(snapshot.fouls)
+        self._leaks.see(snapshot)
+        self._look_for_leaks()
+        if snapshot.screen.question != self._question:
+            self._asked(snapshot.screen.question)
+
+    def _asked(self, question: str | None) -> None:
+        self._question = question
+        confirms_their_choice = self._script.lines[-1] == f"choose {question}"
+        if question is None or confirms_their_choice:
+            return
+        self.questions += 1
+        if self._proper:
+            self._script.expect(self._script.last, "question", None)
+            raise GameFailedError(Kind.NEEDLESS_QUESTION, f"Proper play was asked {question}.")
+
+    def _look_for_leaks(self) -> None:
+        if leak := self._leaks.leak(self.now_ms):
+            raise GameFailedError(Kind.LEAK, leak)
+
+    def _shown(self) -> Snapshot:
+        assert self._table.snapshot, "people do not read a screen that is off"
+        return self._table.snapshot
+
+
+def _during(line: int, calls: Sequence[Call]) -> list[str]:
+    return [call.rule for call in calls if call.line == line]
