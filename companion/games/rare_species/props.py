@@ -53,7 +53,7 @@ class RareSpeciesProps:
             artwork.park_outline(self._layout, seat, Ink(None, SEAT_COLOURS[seat - 1], 6))
             for seat in view.winners or [(view.verdict and view.verdict.seat) or view.turn]
         ]
-        if view.winners:
+        if view.winners and not any(view.males):  # a stopped game still has cards where it would go
             shapes += artwork.rosette(view.winners)
         if view.sought and view.mover.pawn:
             ink, index = Ink(SEAT_COLOURS[view.turn - 1]), view.mover.pawn - 1
