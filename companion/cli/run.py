@@ -29,7 +29,7 @@ from companion.web.server import LOOPBACK
 
 log = logging.getLogger(__name__)
 
-PAGE_PORT = 8080
+PAGE_PORT = 8413
 
 
 def add_to(add_parser: Callable[..., ArgumentParser]) -> None:

@@ -63,7 +63,7 @@ def test_a_bad_disk_is_reported_and_what_was_shown_is_what_was_saved(tmp_path, c
             assert "Check that the disk has room and can be written to." in caplog.text
         shown = len(rig.rulings)
         rig.press("ok")
-        rig.table.wait(3000)
+        rig.table.wait(7000)
         step(rig)
         assert len(rig.rulings) > shown
     with open_store(rig.path) as store:

@@ -114,6 +114,8 @@ def female_places(state: State, homes: Mapping[Card, Place]) -> dict[Card, Place
 
 
 def _fan(back: Drawing, count: int) -> Iterator[Shape]:
+    if not count:
+        return
     yield Rect((0, 0), (250, 190), Ink("#f7d154", "#d9ae2b", 1), 10)
     for index in range(count):
         across = index - (count - 1) / 2

@@ -49,7 +49,7 @@ def measure_idle(boxes: Sequence[Box], layout: Layout, folder: Path, duration_s:
 
 @contextmanager
 def _daemon(build: str, store: Path, ports: Sequence[str]) -> Iterator[int]:
-    options = ["--build", build, "--store", str(store), *(f"--port={port}" for port in ports)]
+    options = ["--build", build, "--store", str(store), "--page-port=0", *(f"--port={port}" for port in ports)]
     command = [sys.executable, "-m", f"{__package__}.stand_in_pi", "run", *options]
     with subprocess.Popen(command, stderr=subprocess.PIPE, text=True) as process:
         assert process.stderr
