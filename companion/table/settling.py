@@ -10,6 +10,7 @@ from companion.contract.names import PAD, Place, Uid
 DROPOUT_MS = 500  # a resting tag misses polls now and then, so a silence this short is no lift
 FADING_MS = 150  # two cards unread for this long at once may be the start of a knock
 REST_MS = 300  # a card carried over a reader is read for less than this
+DOUBT_MS = 100  # a pad that has overheard a card may read it again just before the card's own reader does
 TROUBLE_MS = 1500  # a card at the edge of the field garbles answers for a moment; longer is worth reporting
 
 
@@ -34,6 +35,8 @@ class Table:
         self._well_since_ms: dict[Place, int] = {}
         self._faults: dict[Place, Fault | Unreadable] = {}
         self._fading: set[Uid] = set()
+        self._overheard_by_pad: set[Uid] = set()
+        self._has_rested: set[tuple[Uid, Place]] = set()
         self.surface = Surface()
 
     def take(self, polled: Polled, now_ms: int) -> list[Move]:
@@ -124,11 +127,24 @@ class Table:
         if sighting.reads == 1 and not self._is_known(uid):
             return []  # noise can make a UID that passes every check, but not the same one twice
         if self._is_overheard(uid, place, sighting):
+            self._note_overheard(uid, place, sighting, now_ms)
+            return []
+        if place == PAD and now_ms - sighting.first_ms < DOUBT_MS and self._pad_may_overhear(uid):
             return []
         if place != PAD and now_ms - sighting.first_ms < REST_MS:
             self._glimpsed[uid] = place
             return []
         return self._rest(uid, place, now_ms)
+
+    def _note_overheard(self, uid: Uid, place: Place, sighting: Sighting, now_ms: int) -> None:
+        if uid in self._resting and not self._is_missed(uid):
+            sighting.since_ms = now_ms  # if it does come here, it will not have been here all along
+            if place == PAD and self._sightings[self._resting[uid]][uid].last_ms > sighting.first_ms:
+                self._overheard_by_pad.add(uid)
+
+    def _pad_may_overhear(self, uid: Uid) -> bool:
+        home = self._home_of(uid)
+        return uid in self._overheard_by_pad or (home is not None and (uid, home) not in self._has_rested)
 
     def _is_overheard(self, uid: Uid, place: Place, new: Sighting) -> bool:
         """A tag that is still read at its home, or where it rested, has not moved, whatever else reads it."""
@@ -137,9 +153,8 @@ class Table:
             return False
         for other in {home, self._resting.get(uid)}:
             old = self._sightings.get(other or "", {}).get(uid)
-            if old is None or other in self._faults or (place == PAD and other in self._trouble_since_ms):
-                continue
-            if old.last_ms > new.first_ms or old.missed_ms is None:
+            blind = other in self._faults or (place == PAD and other in self._trouble_since_ms)
+            if old and (old.last_ms > new.first_ms or (old.missed_ms is None and not blind)):
                 return True
         return False
 
@@ -154,4 +169,5 @@ class Table:
                 sightings.pop(uid, None)
         self._glimpsed.pop(uid, None)
         self._resting[uid] = place
+        self._has_rested.add((uid, place))
         return [*moves, Arrived(uid, place, here[uid].since_ms)]

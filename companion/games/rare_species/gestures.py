@@ -50,7 +50,8 @@ def read(now: Moment, memory: Memory, event: Event) -> Reaction:
     if any(isinstance(intent, Act) for intent in intents):
         return memory, [*first, *intents]
     memory, claims = on_tray.claim_pair(now, memory)
-    return memory, [*first, *intents, *claims]
+    memory, releases = on_tray.release_once_steady(now, memory)
+    return memory, [*first, *intents, *claims, *releases]
 
 
 def _react(now: Moment, memory: Memory, event: Event) -> Reaction:

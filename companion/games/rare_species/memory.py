@@ -38,6 +38,7 @@ class Memory:
     verdict: Verdict | None = None
     skipped: tuple[Seat, ...] = ()
     spilled: bool = False
+    set_free: Card | None = None  # she came to rest on a yellow square while the tray may have been knocked
     righting: bool = False  # the table is telling the referee where a card is
     pointed_out: Card | None = None  # the female last tapped in a spill, or to be put right
     dealt: Mapping[Place, Card] = field(default_factory=dict)  # males tapped for a tray's broken readers
@@ -59,7 +60,8 @@ class Moment:
 def recall(scene: Scene) -> Memory:
     """Nobody saw what happened before, so a card that is out of place needs a fix and nothing more."""
     unseen = {card for card in scene.homes if not scene.is_home(card)}
-    return Memory(excused=frozenset({*unseen, *(fix.card for fix in scene.fixes)}), left_on_pad=female_on_pad(scene))
+    excused = frozenset({*unseen, *(fix.card for fix in scene.fixes)})
+    return Memory(excused=excused, left_on_pad=female_on_pad(scene), step_since_ms=scene.now_ms)
 
 
 def female_on_pad(scene: Scene) -> Card | None:

@@ -50,6 +50,15 @@ def claim_pair(now: Moment, memory: Memory) -> Reaction:
     return declare(now, memory, own[0]) if now.scene.now_ms >= due_ms else (memory, [WakeAt(due_ms)])
 
 
+def release_once_steady(now: Moment, memory: Memory) -> Reaction:
+    """The other cards that went unread are back, so it was no knock that put her on that square."""
+    card = memory.set_free
+    if card is None or now.scene.shaken:
+        return memory, []
+    still_there = _is_release(now, card, now.scene.lying.get(card))
+    return replace(memory, set_free=None), [Act(Release(FEMALES[card]))] if still_there else []
+
+
 def _lifted(now: Moment, memory: Memory, left: Left) -> Reaction:
     """A lift is noticed half a second late, and is judged by the step in which it began."""
     card, earlier = left.card, left.since_ms < memory.step_since_ms
@@ -71,10 +80,11 @@ def _set_down(now: Moment, memory: Memory, card: Card, place: Place) -> Reaction
         unshown = card in FEMALES and card in memory.lifted_ms and state.step is Step.TRY
         return forget(memory, {card}), [Ask(notices.was_that_your_try(state.turn, card, place))] if unshown else []
     if scene.shaken and not _is_claim(now, card, place):  # a claim is held, and falls away if this is a spill
-        return excuse(memory, scene, {card}), []
+        set_free = card if _is_release(now, card, place) else memory.set_free
+        return replace(excuse(memory, scene, {card}), set_free=set_free), []
     if card in memory.declared or scene.homes.get(card) not in scene.sensed:
         return memory, []
-    if _releasable(now, card) and place in MIDDLE.places and place not in scene.homes.values():
+    if _is_release(now, card, place):
         return memory, [Act(Release(FEMALES[card]))]
     if card in memory.excused:
         return memory, []
@@ -87,6 +97,10 @@ def _is_claim(now: Moment, card: Card, place: Place) -> bool:
     state = now.state
     not_theirs = card in FEMALES and FEMALES[card] not in state.mover.caged
     return state.step is Step.TRY and not_theirs and place in cages(state.turn).places
+
+
+def _is_release(now: Moment, card: Card, place: Place | None) -> bool:
+    return _releasable(now, card) and place in MIDDLE.places and place not in now.scene.homes.values()
 
 
 def _releasable(now: Moment, card: Card) -> bool:

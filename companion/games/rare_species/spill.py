@@ -17,7 +17,8 @@ def notice(now: Moment, memory: Memory) -> Reaction:
     if astray < SPILL:
         return memory, []
     memory = excuse(memory, now.scene, {*memory.lifted_ms, *(fix.card for fix in now.scene.fixes)})
-    return replace(memory, spilled=True, declared=frozenset(), verdict=None, untouched=False), [Forget(), Sound.OOPS]
+    memory = replace(memory, spilled=True, declared=frozenset(), set_free=None, verdict=None, untouched=False)
+    return memory, [Forget(), Sound.OOPS]
 
 
 def moved(now: Moment, memory: Memory, move: Arrived | Left) -> Reaction:
