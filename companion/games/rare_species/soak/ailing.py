@@ -66,7 +66,8 @@ class Ailments:
         place = party.chance.choice(self._wired) if party.happens(0.7) else PAD
         if cards and party.lying[card := party.chance.choice(cards)] != place and party.senses(place):
             self._ailing, party.overheard_by_pad = place, card if place == PAD else None
-            party.do(f"fault {place} ghost {card}", party.chance.choice((0, PLAINLY_MS)))
+            # The very first read of a card on the pad is just what a show gives, so there a ghost needs a moment.
+            party.do(f"fault {place} ghost {card}", party.chance.choice((200 if place == PAD else 0, PLAINLY_MS)))
 
     def _silence(self) -> None:
         party = self._party

@@ -54,7 +54,10 @@ def _lay_on_pad(party: Party, card: Card) -> None:
 def _miss_unseen(party: Party, card: Card) -> None:
     account = party.account
     a_rivals = account.owner(card) not in (None, account.turn)
-    rule = "R11" if account.is_full() else "R13" if a_rivals and account.own() else "R9"
+    rule = "R13" if a_rivals else "R11" if account.owner(card) else "R9"
+    could_be_the_middle = not account.is_full() and len(account.free(YELLOWS)) < len(YELLOWS)
+    if could_be_the_middle and not (a_rivals and account.own()):
+        rule = "R9"  # no release hangs on it, so nobody is asked
     party.lift(card)
     if not party.senses(account.homes[card]):
         party.put_home(card)
