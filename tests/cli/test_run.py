@@ -75,7 +75,7 @@ def run_daemon(store, player, play, *options):
     try:
         with ThreadPoolExecutor(1) as pool:
             played = pool.submit(play_and_stop)
-            status = main(["run", "--store", str(store), *options])
+            status = main(["run", "--store", str(store), "--page-port=0", *options])
         played.result()
     finally:
         signal.signal(signal.SIGTERM, before)
