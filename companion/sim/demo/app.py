@@ -54,7 +54,11 @@ class Live:
         self.session.advance(min(passed_ms, LONGEST_STEP_MS))
 
     def now(self) -> dict[str, Any]:
-        return {**self.scenery.now(), "guide": self._guide and self._guide.now()}
+        now = self.scenery.now()
+        if self._guide is None:
+            return {**now, "guide": None}
+        cues = now["cues"] if self._guide.strayed else []  # a pointing hand would lead away from the story
+        return {**now, "cues": cues, "guide": self._guide.now()}
 
     def move(self, move: Mapping[str, object]) -> None:
         if self._guide and move.get("do") == "go-on":

@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from companion.contract.prompt import message
 from companion.sim.demo.session import Session
 from companion.station import words_for
 
@@ -28,7 +29,7 @@ class Guide:
     def now(self) -> dict[str, Any]:
         say, count = self._words.say, len(self._beats)
         return {
-            "story": say(self._beats[self._done - 1].story),
+            "story": say(message("hint.strayed") if self.strayed else self._beats[self._done - 1].story),
             "button": say(self._beats[self._done % count].button),
             "step": self._done,
             "steps": count,

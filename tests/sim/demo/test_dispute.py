@@ -22,6 +22,8 @@ def test_the_referee_does_what_the_story_says_even_if_the_visitor_meddles(tmp_pa
                 assert "R13" in now["oled"]["text"][0]
                 for move in ({"do": "build", "build": "pad"}, {"do": "lift", "at": "green-1"}):
                     live.move(move)
+                assert live.now()["guide"]["story"].startswith("The table is yours")
+            assert now["cues"] == []
             live.move({"do": "go-on"})
     assert seen == [
         (("yellow-7 -> yellow-6",), "roll", 2, False),
