@@ -35,7 +35,7 @@ class Table:
         self._well_since_ms: dict[Place, int] = {}
         self._faults: dict[Place, Fault | Unreadable] = {}
         self._fading: set[Uid] = set()
-        self._overheard_by_pad: set[Uid] = set()
+        self._overhears: set[tuple[Uid, Place]] = set()  # it has read that tag while the tag lay elsewhere
         self._has_rested: set[tuple[Uid, Place]] = set()
         self.surface = Surface()
 
@@ -139,12 +139,12 @@ class Table:
     def _note_overheard(self, uid: Uid, place: Place, sighting: Sighting, now_ms: int) -> None:
         if uid in self._resting and not self._is_missed(uid):
             sighting.since_ms = now_ms  # if it does come here, it will not have been here all along
-            if place == PAD and self._sightings[self._resting[uid]][uid].last_ms > sighting.first_ms:
-                self._overheard_by_pad.add(uid)
+            if self._sightings[self._resting[uid]][uid].last_ms > sighting.first_ms:
+                self._overhears.add((uid, place))
 
     def _pad_may_overhear(self, uid: Uid) -> bool:
         home = self._home_of(uid)
-        return uid in self._overheard_by_pad or (home is not None and (uid, home) not in self._has_rested)
+        return (uid, PAD) in self._overhears or (home is not None and (uid, home) not in self._has_rested)
 
     def _is_overheard(self, uid: Uid, place: Place, new: Sighting) -> bool:
         """A tag that is still read at its home, or where it rested, has not moved, whatever else reads it."""
@@ -156,7 +156,15 @@ class Table:
             blind = other in self._faults or (place == PAD and other in self._trouble_since_ms)
             if old and (old.last_ms > new.first_ms or (old.missed_ms is None and not blind)):
                 return True
-        return False
+        return (uid, place) in self._overhears and self._is_read_by_a_better(uid)
+
+    def _is_read_by_a_better(self, uid: Uid) -> bool:
+        """By a working reader that has never overheard it."""
+        return any(
+            uid in here and here[uid].missed_ms is None and (uid, place) not in self._overhears
+            for place, here in self._sightings.items()
+            if place not in self._trouble_since_ms
+        )
 
     def _rest(self, uid: Uid, place: Place, now_ms: int) -> list[Move]:
         here = self._sightings[place]
