@@ -88,7 +88,7 @@ class Ailments:
         cards = [card for card, place in party.lying.items() if party.senses(place)]
         place = party.chance.choice(self._wired) if party.happens(0.7) else PAD
         if cards and party.lying[card := party.chance.choice(cards)] != place and party.senses(place):
-            self._ailing, party.overheard_by_pad = place, card if place == PAD else None
+            self._ailing, party.ghosts = place, {place: card}
             # The very first read of a card on the pad is just what a show gives, so there a ghost needs a moment.
             party.do(f"fault {place} ghost {card}", party.chance.choice((200 if place == PAD else 0, PLAINLY_MS)))
 
@@ -114,7 +114,7 @@ class Ailments:
             if not self._reported_becomes(False, CLEARED_MS):
                 party.room.dispute(f"The reader {place} has recovered, and is still reported.")
             party.blind.discard(place)
-        self._ailing, self._broken, party.overheard_by_pad = None, False, None
+        self._ailing, self._broken, party.ghosts = None, False, {}
         party.expect()
 
     def _reported_becomes(self, reported: bool, patience_ms: int) -> bool:

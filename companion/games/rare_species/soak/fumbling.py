@@ -26,10 +26,10 @@ def ways_to_put_away(party: Party, card: Card) -> list[Fumble]:
         ways.append(_tap_again)
     if party.all_is_sensed:
         ways += [_slide_home, _set_down_wrongly]
-    if party.all_is_sensed or not party.has_tray:
+    if card not in party.lying and (party.all_is_sensed or not party.has_tray):
         if party.account.step == "release":
             ways.append(_release_first)
-        elif card not in party.lying and len(party.account.females()) > 1:
+        elif len(party.account.females()) > 1:
             ways.append(_hurry)
     return ways
 

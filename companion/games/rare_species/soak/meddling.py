@@ -42,6 +42,11 @@ def cut_power(party: Party, moves: Sequence[tuple[Card, Place]]) -> None:
         party.put(card, place)
     party.do("power on", PLAINLY_MS)
     party.expect()
+    for place, card in party.ghosts.items():
+        # On waking, two readers see a piece that belongs on neither, and nothing tells which is the ghost.
+        is_astray = party.lying.get(card) != party.account.homes[card]
+        if is_astray and any(fix.startswith(f"{place} ") for fix in party.room.fixes):
+            party.lift(card, PLAINLY_MS)
     mend(party)
 
 

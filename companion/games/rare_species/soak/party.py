@@ -23,7 +23,7 @@ class Party:
         self.history: list[Account] = []  # as it stood before each move that an undo can take back
         self.lying = dict(account.homes)  # a card that is not here is in a hand
         self.blind: set[Place] = set()  # readers that they know to be of no use
-        self.overheard_by_pad: Card | None = None
+        self.ghosts: dict[Place, Card] = {}
         self.seen: set[Card] = set()
         self.last_ruled: Card | None = None
         self.thrown: dict[int, int] = {}  # the companion's numbers, by how many rolls came before
@@ -58,7 +58,7 @@ class Party:
 
     def tap(self, card: Card, pace_ms: int | None = None) -> None:
         self.lying.pop(card, None)
-        self.do(f"tap {card}", LONG_TAP_MS if card == self.overheard_by_pad else pace_ms)
+        self.do(f"tap {card}", LONG_TAP_MS if card == self.ghosts.get(PAD) else pace_ms)
 
     def put(self, card: Card, place: Place, pace_ms: int | None = None) -> None:
         self.lying[card] = place
