@@ -40,9 +40,10 @@ def declare(now: Moment, memory: Memory, card: Card) -> Reaction:
 
 def claim_pair(now: Moment, memory: Memory) -> Reaction:
     """One of the mover's caged females and the male beside the pawn are both off their places."""
-    if len(memory.lifted_ms) < 2 or memory.declared or (sought := now.state.sought) is None:
+    if not memory.lifted_ms or memory.declared or (sought := now.state.sought) is None:
         return memory, []
     off_ms = {card: since_ms for card, since_ms in memory.lifted_ms.items() if not now.scene.is_home(card)}
+    off_ms |= {card: memory.step_since_ms for card in memory.fouled if card not in now.scene.lying}  # still in a hand
     own = [card for card in map(female, now.state.mover.caged) if card in off_ms]
     if male(sought) not in off_ms or len(own) != 1:
         return memory, []
@@ -60,11 +61,9 @@ def release_once_steady(now: Moment, memory: Memory) -> Reaction:
 
 
 def _lifted(now: Moment, memory: Memory, left: Left) -> Reaction:
-    """A lift is noticed half a second late, and is judged by the step in which it began."""
+    """A lift is noticed half a second late. It is no foul if it was allowed then or is now: that may be a dropout."""
     card, earlier = left.card, left.since_ms < memory.step_since_ms
-    if card in MALES or card not in memory.lifted_ms:
-        return memory, []
-    if now.state.step is Step.TRY and not earlier:
+    if card in MALES or card not in memory.lifted_ms or now.state.step is Step.TRY:
         return memory, []
     was_the_unseen_miss = earlier and memory.verdict and memory.verdict.female is None
     if was_the_unseen_miss or now.scene.shaken:

@@ -19,7 +19,7 @@ from companion.sim.hubs import ailments
 from companion.sim.hubs.agenda import Agenda
 from companion.sim.hubs.pico import INTERPRETER_US, PicoModel
 from companion.sim.hubs.usb import Usb
-from companion.sim.readers import Ailment
+from companion.sim.readers import Ailment, Ghost
 from nfchub.rc522 import Rc522
 from nfchub.reader import Reader
 
@@ -43,6 +43,8 @@ class ChipReaders:
             chip.join(self.air, place, layout.spots[place].x_mm, layout.spots[place].y_mm)
             chip.reception.miss_share = REPORTED_MISS_SHARE
         self.usb: Usb | None = None
+        self._tags: dict[Place, Sequence[Uid]] = {}
+        self._ghosts: dict[Place, tuple[Uid, Place]] = {}
         self._agenda = Agenda()
         self._unplugged: set[HubName] = set()
         self._readings: deque[Polled] = deque()
@@ -71,9 +73,16 @@ class ChipReaders:
         self.chips[place].clear()
         for uid in uids:
             self.chips[place].place(TagModel(bytes.fromhex(uid)))
+        self._tags[place] = uids
+        for haunted, (uid, source) in self._ghosts.items():  # a tag is overheard only while it lies where it lay
+            self.chips[haunted].reception.ghost = bytes.fromhex(uid) if uid in self._tags[source] else None
 
     def afflict(self, place: Place, ailment: Ailment | None, now_ms: int) -> None:
         ailments.afflict(self.chips[place], ailment, now_ms)
+        self._ghosts.pop(place, None)
+        for source, uids in self._tags.items():
+            if isinstance(ailment, Ghost) and ailment.uid in uids:
+                self._ghosts[place] = ailment.uid, source
 
     def unplug(self, hub: HubName, now_ms: int) -> None:
         """Its readers lose their power with it."""

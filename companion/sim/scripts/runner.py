@@ -15,7 +15,8 @@ from companion.sim.readers import Depth
 from companion.sim.scripts import expect
 from companion.sim.scripts.lines import Line, duration_ms, expect_words, lines_of, one_of
 from companion.sim.scripts.opening import Opening, box_named
-from companion.sim.scripts.stage import STEPS, Stage
+from companion.sim.scripts.recorder import Recorder
+from companion.sim.scripts.stage import STEPS
 from companion.sim.slot_readers import SlotReaders
 
 
@@ -55,7 +56,7 @@ class Script:
         self._layout, self._overridden = layout or load_layout("pad"), layout is not None
         self._pace_ms = 1000
         self._opening: Opening | None = None
-        self._stage: Stage | None = None
+        self._recorder: Recorder | None = None
 
     def do(self, line: Line) -> Step | None:
         if self._opening is None:
@@ -68,7 +69,7 @@ class Script:
             self._pace_ms = duration_ms(expect_words(line, "SECONDS")[0])
         elif verb == "expect":
             expect.check(line, self.record)
-        elif (verb in opening.verbs or verb == "start") != (self._stage is None):
+        elif (verb in opening.verbs or verb == "start") != (self._recorder is None):
             where = "comes once, before the steps" if verb == "start" else "belongs on the other side of `start`"
             raise CompanionError(f"`{verb}` {where}. Move or remove this line.")
         elif verb in opening.verbs:
@@ -76,12 +77,12 @@ class Script:
             if verb == "build" and not self._overridden:
                 self._layout = load_layout(opening.build)
         else:
-            self._stage = self._stage or Stage(opening, self._layout, self._store_path, self._depth)
-            fields, frame = self._stage.step(line, self._pace_ms)
+            self._recorder = self._recorder or Recorder(opening, self._layout, self._store_path, self._depth)
+            fields, frame = self._recorder.step(line, self._pace_ms)
             self.record = {"file": self._name, "line": line.number, **fields}
             return Step(line, self.record, frame)
         return None
 
     def close(self) -> None:
-        if self._stage:
-            self._stage.table.power_off()
+        if self._recorder:
+            self._recorder.table.power_off()

@@ -1,58 +1,29 @@
-"""The table that a script's steps are done at, and the record of each."""
+"""Does a script's steps at a virtual table."""
 
-import json
 import re
-from pathlib import Path
-from typing import Any
 
 from companion.contract.errors import CompanionError
-from companion.contract.layout import Layout
 from companion.contract.names import Button, Card, Place
-from companion.modes.mode import Kit
-from companion.screens.painter import Frame
 from companion.sim.hands import TableHands
-from companion.sim.readers import PLAIN_AILMENTS, Ailment, Depth, Dropout, Ghost
+from companion.sim.readers import PLAIN_AILMENTS, Ailment, Dropout, Ghost
 from companion.sim.scripts.lines import Line, duration_ms, expect_words, one_of
 from companion.sim.scripts.opening import Opening
-from companion.sim.virtual_table import VirtualTable, stick_tags, uid_of
-from companion.station import Snapshot, painter_for
+from companion.sim.virtual_table import VirtualTable, uid_of
 
 STEPS = ("lift", "put", "tap", "press", "choose", "wait", "fault", "power")
 UNSENSED_PLACES = ("park",)
 
 
 class Stage:
-    def __init__(self, opening: Opening, layout: Layout, store_path: Path, depth: Depth) -> None:
-        box = opening.box
-        kit = Kit([box], layout, lambda: opening.seed or 0)
-        stick_tags(store_path, kit.boxes)
-        self._opening = opening
-        self._seen: list[Snapshot] = []
-        self.table = VirtualTable(kit, store_path, self._seen.append, depth(layout))
-        self._hands, self._painter = TableHands(self.table), painter_for(kit)
-        self._cards = [face.card for face in box.title.faces(box.pack)]
+    def __init__(self, opening: Opening, table: VirtualTable) -> None:
+        self.table = table
+        self._opening, self._hands = opening, TableHands(table)
+        self._cards = [face.card for face in opening.box.title.faces(opening.box.pack)]
 
-    def step(self, line: Line, pace_ms: int) -> tuple[dict[str, Any], Frame | None]:
-        self._seen.clear()
+    def act(self, line: Line, pace_ms: int) -> None:
         end_ms = self.table.now_ms + (0 if line.verb == "wait" else pace_ms)
         self._act(line, pace_ms)
         self.table.wait(max(0, end_ms - self.table.now_ms))
-        snapshot, station = self.table.snapshot, self.table.station
-        if snapshot is None or station is None:
-            return {}, None
-        frame = self._painter.paint(snapshot.screen)
-        fields = {
-            "screen": frame.text,
-            "frame": frame.digest,
-            "public": snapshot.public(),
-            "rulings": [rule for seen in self._seen for rule in seen.rulings],
-            "fouls": [rule for seen in self._seen for rule in seen.fouls],
-            "question": snapshot.screen.question,
-            "fixes": snapshot.fixes,
-            "faults": snapshot.faults,
-            "state": station.truth(),
-        }
-        return json.loads(json.dumps(fields)), frame
 
     def _act(self, line: Line, pace_ms: int) -> None:
         table, hands, opening = self.table, self._hands, self._opening

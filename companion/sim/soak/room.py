@@ -10,10 +10,11 @@ from companion.contract.prompt import Screen
 from companion.modes.mode import Kit
 from companion.sim.scripts.lines import Line
 from companion.sim.scripts.opening import Opening
+from companion.sim.scripts.stage import Stage
 from companion.sim.soak.failure import GameFailedError, Kind
 from companion.sim.soak.leaks import LeakWatch
-from companion.sim.soak.stage import BareStage
 from companion.sim.soak.transcript import Transcript
+from companion.sim.virtual_table import VirtualTable, stick_tags
 from companion.station import Snapshot
 from companion.store.database import Store
 
@@ -35,7 +36,8 @@ class SoakRoom:
         self.rules: Counter[str] = Counter()
         self.fouls: Counter[str] = Counter()
         self.questions = 0
-        self._stage = BareStage(opening, kit, store, self._watch)
+        stick_tags(store, kit.boxes)
+        self._stage = Stage(opening, VirtualTable(kit, store, self._watch))
         self._table, self._script, self._leaks, self._proper = self._stage.table, script, leaks, proper
         self._ruled: list[Call] = []
         self._fouled: list[Call] = []

@@ -14,8 +14,9 @@ from companion.modes.mode import Kit
 from companion.packs.loading import load_layout
 from companion.sim.scripts.lines import duration_ms, lines_of
 from companion.sim.scripts.opening import Opening
+from companion.sim.scripts.stage import Stage
 from companion.sim.soak.game import BUILDS, play_game
-from companion.sim.soak.stage import BareStage
+from companion.sim.virtual_table import VirtualTable, stick_tags
 from companion.station import Snapshot, painter_for
 from companion.store.database import memory_store
 
@@ -108,7 +109,8 @@ class Outputs(logging.Handler):
         kit = Kit([BOX], load_layout(opening.build), lambda: opening.seed or 0)
         self._painter, pace_ms = painter_for(kit), 1000
         with memory_store() as store:
-            self._stage = BareStage(opening, kit, store, self._publish)
+            stick_tags(store, kit.boxes)
+            self._stage = Stage(opening, VirtualTable(kit, store, self._publish))
             for line in self._lines[start:]:
                 if line.verb == "pace":
                     pace_ms = duration_ms(line.words[0])

@@ -1,15 +1,12 @@
 """What goes wrong with the readers while the people play. One reader ails at a time."""
 
 from companion.contract.names import PAD, Place
-from companion.games.rare_species.soak import trying
-from companion.games.rare_species.soak.account import FEMALES
 from companion.games.rare_species.soak.party import PLAINLY_MS, REPORTED_MS, Party
 
 CLEARED_MS = 10_000  # a reader that has recovered is no longer reported after this
 FALLS_ILL = 0.03  # before a move
 FLICKERS = 0.05
 FLICKERS_APART_MS = 2000  # or two would add up to a lift
-LONGEST_FLICKER_MS = 600  # with the poll that ends it
 LASTS_MOVES = (1, 2, 4, 7)
 FOR_GOOD_S = 3600
 
@@ -22,7 +19,6 @@ class Ailments:
         self._broken = False  # in a way that has to be reported
         self._moves_left = 0
         self._flickered_ms = 0
-        self._out_before_the_roll: Place | None = None
 
     def before_a_move(self) -> None:
         party = self._party
@@ -39,22 +35,6 @@ class Ailments:
         if self._broken and not self._reported_becomes(True, REPORTED_MS):
             self._party.room.dispute(f"The broken reader {self._ailing} is not reported.")
 
-    def blurs_a_lift(self) -> bool:
-        """A dropout from before the roll that runs on into a lift reads just like a lift from before the roll."""
-        party, place = self._party, self._out_before_the_roll
-        if place is None or party.room.now_ms > self._flickered_ms + LONGEST_FLICKER_MS:
-            return False
-        return party.account.step == "try" and any(card in FEMALES for card in party.cards_at(place))
-
-    def try_in_a_blur(self) -> None:
-        """That fault cannot be detected, so its foul is allowed. They then show her, as the screen asks."""
-        party = self._party
-        card = trying.pick(party)
-        if party.lying[card] == self._out_before_the_roll:
-            party.possible_fouls.append("R16")
-        trying.show(party, card)
-        trying.put_away(party, card)
-
     def _fall_ill(self) -> None:
         party = self._party
         if party.happens(FALLS_ILL):
@@ -70,7 +50,6 @@ class Ailments:
         # While the pad is out, a tap is simply not made.
         party.do(f"fault {place} {kind}", 500 if place == PAD else 0)
         self._flickered_ms = party.room.now_ms
-        self._out_before_the_roll = place if party.account.step == "roll" else None
 
     def _break(self) -> None:
         party = self._party

@@ -35,9 +35,7 @@ class RareSpeciesPeople:
         while party.account.step != "over":
             if ailments:
                 ailments.before_a_move()
-            if ailments and ailments.blurs_a_lift():
-                ailments.try_in_a_blur()
-            elif ailments and self._goes_wrong(party):
+            if ailments and self._goes_wrong(party):
                 ailments.await_report()
                 room.wait(PLAINLY_MS)  # so that the last move's cards have settled
                 party.chance.choice(meddling.ways_to_meddle(party))(party)

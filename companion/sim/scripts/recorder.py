@@ -1,0 +1,45 @@
+"""Takes the record of each step."""
+
+import json
+from pathlib import Path
+from typing import Any
+
+from companion.contract.layout import Layout
+from companion.modes.mode import Kit
+from companion.screens.painter import Frame
+from companion.sim.readers import Depth
+from companion.sim.scripts.lines import Line
+from companion.sim.scripts.opening import Opening
+from companion.sim.scripts.stage import Stage
+from companion.sim.virtual_table import VirtualTable, stick_tags
+from companion.station import Snapshot, painter_for
+
+
+class Recorder:
+    def __init__(self, opening: Opening, layout: Layout, store_path: Path, depth: Depth) -> None:
+        box = opening.box
+        kit = Kit([box], layout, lambda: opening.seed or 0)
+        stick_tags(store_path, kit.boxes)
+        self._seen: list[Snapshot] = []
+        self.table = VirtualTable(kit, store_path, self._seen.append, depth(layout))
+        self._stage, self._painter = Stage(opening, self.table), painter_for(kit)
+
+    def step(self, line: Line, pace_ms: int) -> tuple[dict[str, Any], Frame | None]:
+        self._seen.clear()
+        self._stage.act(line, pace_ms)
+        snapshot, station = self.table.snapshot, self.table.station
+        if snapshot is None or station is None:
+            return {}, None
+        frame = self._painter.paint(snapshot.screen)
+        fields = {
+            "screen": frame.text,
+            "frame": frame.digest,
+            "public": snapshot.public(),
+            "rulings": [rule for seen in self._seen for rule in seen.rulings],
+            "fouls": [rule for seen in self._seen for rule in seen.fouls],
+            "question": snapshot.screen.question,
+            "fixes": snapshot.fixes,
+            "faults": snapshot.faults,
+            "state": station.truth(),
+        }
+        return json.loads(json.dumps(fields)), frame
