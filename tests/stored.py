@@ -25,7 +25,7 @@ class Sitting:
 
     @property
     def table(self):
-        return self.script._stage.table
+        return self.script._recorder.table
 
     @property
     def rulings(self):

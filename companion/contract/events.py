@@ -58,6 +58,7 @@ class Question:
     id: str
     prompt: Prompt
     about: Card | None = None  # never shown
+    place: Place | None = None  # where it arose
 
 
 @dataclass(frozen=True)
@@ -106,6 +107,15 @@ class Resumed:
 
 
 @dataclass(frozen=True)
+class Unanswered:
+    """After a restart: this question was open, and may be asked again."""
+
+    id: str
+    about: Card | None
+    place: Place | None
+
+
+@dataclass(frozen=True)
 class TakenBack:
     action: object
     rulings: tuple[Ruling, ...]
@@ -116,7 +126,21 @@ class Woke:
     """A time that the game asked for has come, or the scene has changed without a card settling."""
 
 
-Event = Arrived | Left | Chose | Answered | Lapsed | Rolled | Cleared | Ruled | Refused | Resumed | TakenBack | Woke
+Event = (
+    Arrived
+    | Left
+    | Chose
+    | Answered
+    | Lapsed
+    | Rolled
+    | Cleared
+    | Ruled
+    | Refused
+    | Resumed
+    | Unanswered
+    | TakenBack
+    | Woke
+)
 
 
 @dataclass(frozen=True)

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
-from companion.contract.events import Ruling
+from companion.contract.events import Ruling, Unanswered
 from companion.contract.game import Setup
 from companion.contract.layout import Layout
 from companion.contract.names import Card, Place, Sound, Uid
@@ -88,7 +88,14 @@ class Opened:
     """The table agreed to open the record before the end."""
 
 
-Entry = Acted | Fouled | Homed | Threw | Closed | Undone | Vouched | Heard | Replaced | Opened
+@dataclass(frozen=True)
+class Asking:
+    """The questions that are open from here on, so that pulling the plug answers none."""
+
+    questions: tuple[Unanswered, ...]
+
+
+Entry = Asking | Acted | Fouled | Homed | Threw | Closed | Undone | Vouched | Heard | Replaced | Opened
 
 
 @dataclass(frozen=True)

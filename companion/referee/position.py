@@ -5,9 +5,21 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from companion.contract.errors import CompanionError
-from companion.contract.events import Refusal, Ruling
+from companion.contract.events import Refusal, Ruling, Unanswered
 from companion.contract.game import AnyGame, Zone
-from companion.contract.journal import Acted, Entry, Evidence, Heard, Homed, Journal, Opened, Threw, Undone, Vouched
+from companion.contract.journal import (
+    Acted,
+    Asking,
+    Entry,
+    Evidence,
+    Heard,
+    Homed,
+    Journal,
+    Opened,
+    Threw,
+    Undone,
+    Vouched,
+)
 from companion.contract.names import Card, Place
 from companion.referee.dice import throw
 
@@ -39,6 +51,7 @@ class Position:
         self.history: list[Taken] = []
         self.vouched: frozenset[Place] = frozenset()
         self.opened = False
+        self.unanswered: tuple[Unanswered, ...] = ()
         for entry in journal.entries:
             self.take(entry)
 
@@ -63,6 +76,8 @@ class Position:
                 self.vouched |= {place}
             case Heard(place):
                 self.vouched -= {place}
+            case Asking(questions):
+                self.unanswered = questions
             case Opened():
                 self.opened = True
         return entry

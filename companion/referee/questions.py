@@ -1,6 +1,6 @@
 """Questions for the table, asked one at a time in the order that they arose."""
 
-from companion.contract.events import Question
+from companion.contract.events import Question, Unanswered
 
 
 class Questions:
@@ -10,6 +10,9 @@ class Questions:
     @property
     def current(self) -> Question | None:
         return self._waiting[0] if self._waiting else None
+
+    def as_stored(self) -> tuple[Unanswered, ...]:
+        return tuple(Unanswered(question.id, question.about, question.place) for question in self._waiting)
 
     def ask(self, question: Question) -> None:
         if question not in self._waiting:

@@ -8,9 +8,11 @@ from typing import Any
 
 from companion.contract.errors import CompanionError
 from companion.contract.game import AnyGame, Box
-from companion.contract.journal import Acted, Closed, Entry, Homed, Journal, Opened, Threw, Undone
+from companion.contract.journal import Acted, Asking, Closed, Entry, Homed, Journal, Opened, Threw, Undone
 from companion.contract.names import Card, Place
 from companion.referee.position import Position
+
+UNTOLD = (Asking, Homed, Threw)  # the referee's own bookkeeping
 
 
 class Status(StrEnum):
@@ -38,7 +40,7 @@ class Record:
         self.journal = journal
         self.box = next((box for box in boxes if box.title.id == journal.header.game), None)
         self.game: AnyGame | None = None  # None if it cannot be replayed
-        self.moments = [Moment(entry) for entry in journal.entries if not isinstance(entry, Homed | Threw)]
+        self.moments = [Moment(entry) for entry in journal.entries if not isinstance(entry, UNTOLD)]
         self.status = Status.READ_ONLY
         with suppress(CompanionError):
             if self.box:
@@ -77,7 +79,7 @@ class Walk:
         position.take(entry)
         if isinstance(entry, Homed) and entry.place:
             self._catch_up(entry.card, entry.place)
-        elif not isinstance(entry, Homed | Threw) and self._game.progress(position.state).begun:
+        elif not isinstance(entry, UNTOLD) and self._game.progress(position.state).begun:
             moment = Moment(entry, None, before, position.state, self._homes(homes))
             self._link(moment)
             self.moments.append(moment)

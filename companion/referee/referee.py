@@ -32,7 +32,7 @@ from companion.contract.events import (
     Woke,
 )
 from companion.contract.game import AnyGame, Fix, Progress, Scene
-from companion.contract.journal import Closed, Effects, Evidence, Fouled, Homed, Journal, Opened, Undone
+from companion.contract.journal import Asking, Closed, Effects, Evidence, Fouled, Homed, Journal, Opened, Undone
 from companion.contract.names import Button, Card, Place, Sound
 from companion.contract.prompt import Choice, Screen
 from companion.referee import last_word, undo
@@ -83,7 +83,9 @@ class Referee:
     def begin(self, effects: Effects) -> None:
         """Look at the table for the first time, and show the last ruling again if there is one."""
         last = self.position.history[-1] if self.position.history and not self.position.just_undone else None
-        self._handle(Resumed(last.action, last.acted.rulings) if last else Woke(), effects)
+        unanswered = self.position.unanswered
+        for event in (Resumed(last.action, last.acted.rulings) if last else Woke(), *unanswered):
+            self._handle(event, effects)
 
     def start_afresh(self, surface: Surface, event: Event, effects: Effects) -> None:
         """Cards have changed their meaning, so what hands were doing with them is forgotten."""
@@ -187,6 +189,8 @@ class Referee:
         self._tell(event, Cause(evidence_of(event), effects))
         if self._held.cards and self._is_tidy():
             self._clear_held(effects)
+        if (unanswered := self._questions.as_stored()) != self.position.unanswered:
+            effects.writes.append(self.position.take(Asking(unanswered)))
 
     def _is_tidy(self) -> bool:
         # A glimpse closes a fix, but the card's coming to rest may yet raise a question.

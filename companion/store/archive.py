@@ -63,7 +63,9 @@ class Archive:
     @contextmanager
     def _reading(self) -> Iterator[sqlite3.Connection]:
         if not self._path.is_file():
-            raise StoreError(f"There is no store at {self._path}. Play a game first, or {ELSEWHERE}.")
+            raise StoreError(
+                f"There is no store at {self._path}. Play a game with `companion run` first, or {ELSEWHERE}."
+            )
         with tables.reading(self._path) as database:
             if tables.is_blank(database, self._path):
                 raise StoreError(f"{self._path} is empty. Play a game first, or {ELSEWHERE}.")

@@ -2,10 +2,11 @@
 
 import json
 
-from companion.contract.events import Ruling
+from companion.contract.events import Ruling, Unanswered
 from companion.contract.game import Setup
 from companion.contract.journal import (
     Acted,
+    Asking,
     Closed,
     Entry,
     Evidence,
@@ -61,6 +62,8 @@ def decode_entry(kind: str, text: str) -> Entry:
             return Threw(tuple(numbers))
         case "closed", _:
             return Closed()
+        case "asking", {"questions": questions}:
+            return Asking(tuple(Unanswered(**question) for question in questions))
         case "undone", _:
             return Undone()
         case "opened", _:

@@ -7,20 +7,26 @@ from collections.abc import Sequence
 
 from companion.contract.names import PAD, Place, Seat
 from companion.contract.props import DIE, HAND, Carry, Cue, Tabletop
-from companion.games.rare_species.board import FEMALES, GREENS, MIDDLE, cages, park
+from companion.games.rare_species.board import FEMALES, GREENS, MALES, MIDDLE, PAWNS, SEATS, cages, park
 from companion.games.rare_species.notices import word
 from companion.games.rare_species.rules import CAGES, Step
 from companion.games.rare_species.view import View
+
+SLOTS = (*GREENS, *MIDDLE.places, *(place for seat in SEATS for place in cages(seat).places))
 
 
 def cues(view: View, top: Tabletop, offered: Sequence[str], fixes: Sequence[str]) -> list[Cue]:
     if view.step is Step.DEAL:
         return [] if view.males else [Cue(DIE, None, word("cue.deal"), deals=True)]
-    if view.righting or view.spill:
-        return [] if view.righting else _mend(view, top, fixes if view.spill and view.spill.unplaced < 2 else ())
+    if view.righting:
+        return []
     if view.winners and not top.piles.get(PAD):
         return [Cue(DIE, None, word("cue.again"), starts_over=True)]
-    tidying = _put_away(view, top) or _mend(view, top, fixes)
+    mending = _mend(view, top, fixes)
+    if view.spill:
+        return _fetch(view, top, HAND, PAD) or mending
+    awaits_verdict = view.step is Step.TRY and not view.verdict  # which the mess is holding up
+    tidying = _fetch(view, top) or (mending if awaits_verdict else []) or _put_away(view, top) or mending
     rolls = tuple(choice for choice in offered if choice.startswith("roll"))
     rolling = [Cue(DIE, view.turn, word("cue.roll"), one_of=rolls, lit=not tidying)] if rolls else []
     return tidying + rolling if tidying or rolling or top.piles.get(HAND) else _take_a_card(view, top)
@@ -59,6 +65,21 @@ def _put_away(view: View, top: Tabletop) -> list[Cue]:
     return [Cue(place, seat, hint, (Carry(source, place),)) for place in zone.places if not top.piles.get(place)]
 
 
+def _fetch(view: View, top: Tabletop, *also: Place) -> list[Cue]:
+    """For a card that lies where no reader can tell of it: it goes back where it came from."""
+    pairs = {park(seat): len(owned.pairs) for seat, owned in enumerate(view.seats, 1)}
+    for place, pile in sorted(top.piles.items()):
+        card, origin = pile[-1], top.came_from.get(pile[-1])
+        room = 1 if place in SLOTS else 2 * pairs.get(place, 0)
+        if place in (HAND, PAD):
+            astray = place in also or (card in MALES and origin in GREENS and bool(view.males[GREENS.index(origin)]))
+        else:
+            astray = card not in PAWNS and len(pile) > room
+        if astray and origin in SLOTS and not top.piles.get(origin):
+            return [Cue(origin, None, word("cue.mend"), (Carry(place, origin),))]
+    return []
+
+
 def _mend(view: View, top: Tabletop, fixes: Sequence[str]) -> list[Cue]:
     """A tray knows better than counting does. Mending is left to the person who is there."""
     for fix in fixes:
@@ -69,7 +90,8 @@ def _mend(view: View, top: Tabletop, fixes: Sequence[str]) -> list[Cue]:
             target = park(_short_of_a_pair(view, top) or view.turn)
         zones = {zone.name: zone.places for zone in (MIDDLE, *map(cages, range(1, len(view.seats) + 1)))}
         room = [place for place in zones.get(target, [target]) if place.startswith("park") or not top.piles.get(place)]
-        if room and top.piles.get(source):
+        in_doubt = source == HAND and (len(top.piles.get(HAND, ())) > 1 or sum(f.startswith(HAND) for f in fixes) > 1)
+        if room and top.piles.get(source) and not in_doubt:
             return [Cue(place, None, word("cue.mend"), (Carry(source, place),)) for place in room]
     return []
 

@@ -24,6 +24,7 @@ from companion.contract.events import (
     Ruled,
     TakenBack,
     Throw,
+    Unanswered,
 )
 from companion.contract.names import PAD, Card
 from companion.games.rare_species import aftermath, dealing, notices, on_pad, on_track, on_tray, righting, spill
@@ -72,8 +73,13 @@ def _react(now: Moment, memory: Memory, event: Event) -> Reaction:
             return _refused(now.state, memory, action, rule)
         case Answered(question, yes):
             return _answered(now.state, memory, question, yes)
+        case Unanswered(_, card, place) if not memory.spilled:
+            seat = now.state.turn
+            return memory, [
+                Ask(notices.was_that_your_try(seat, card, place) if card else notices.was_it_a_rivals(seat))
+            ]
         case Lapsed(question):
-            return _overtaken(memory, question.about, "R16" if question.prompt.body != notices.WOBBLE else None)
+            return _overtaken(memory, question.about, "R16" if question.place else None)
         case Cleared(card):
             return _cleared(now.state, replace(memory, declared=memory.declared - {card}), card)
     return memory, []
@@ -112,7 +118,7 @@ def _answered(state: State, memory: Memory, question: Question, yes: bool) -> Re
         return memory, [Act(UnseenMiss(rivals=yes))]
     if yes:
         return memory, [Act(Try(FEMALES[card]))]
-    if question.prompt.body == notices.WOBBLE:  # a wobble on the pad breaks no rule
+    if question.place is None:  # a wobble on the pad breaks no rule
         return memory, []
     return memory, [Foul("R16", card), notices.no_peeking(state.turn)]
 

@@ -23,7 +23,6 @@ def _notice(name: str, picture: Part, seat: Seat | None = None) -> Say:
 NO_TAP_NEEDED = _notice("no-tap-needed", Icon.PAD)
 MALES_ONLY = _notice("males-only", Icon.MALE)
 NO_ROOM = _notice("no-room", Icon.CAGE)
-WOBBLE = (word("ask.your-try-text"),)  # the question about a card that left the pad and came back
 GAME_OVER = _notice("game-over", Icon.PARK)
 
 
@@ -45,6 +44,10 @@ def release_your_own(seat: Seat) -> Say:
 
 def count_again(seat: Seat) -> Say:
     return _notice("count-again", Icon.HOP, seat)
+
+
+def show_her(seat: Seat) -> Say:
+    return _notice("show-her", Icon.TAP, seat)
 
 
 def no_peeking(seat: Seat) -> Say:
@@ -76,9 +79,9 @@ def taken_back(action: object, rulings: Sequence[Ruling]) -> Say:
 
 
 def was_that_your_try(seat: Seat, card: Card, place: Place | None) -> Question:
-    """It shows where she was put back, since more than one may have been."""
-    body = (Map((place,)),) if place else WOBBLE
-    return Question(WAS_THAT_YOUR_TRY, Prompt(word("ask.your-try"), body, seat), card)
+    """It shows where she was put back, since more than one may have been. With no place, she came back to the pad."""
+    body = (Map((place,)),) if place else (word("ask.your-try-text"),)
+    return Question(WAS_THAT_YOUR_TRY, Prompt(word("ask.your-try"), body, seat), card, place)
 
 
 def was_it_a_rivals(seat: Seat) -> Question:

@@ -81,8 +81,11 @@ def _set_down(now: Moment, memory: Memory, card: Card, place: Place) -> Reaction
     if scene.shaken and not _is_claim(now, card, place):  # a claim is held, and falls away if this is a spill
         set_free = card if _is_release(now, card, place) else memory.set_free
         return replace(excuse(memory, scene, {card}), set_free=set_free), []
-    if card in memory.declared or scene.homes.get(card) not in scene.sensed:
+    if card in memory.declared:
         return memory, []
+    if scene.homes.get(card) not in scene.sensed:
+        doubtful_claim = card not in memory.excused and _is_claim(now, card, place)
+        return memory, [notices.show_her(state.turn)] if doubtful_claim else []
     if _is_release(now, card, place):
         return memory, [Act(Release(FEMALES[card]))]
     if card in memory.excused:

@@ -96,3 +96,30 @@ def test_no_run_of_moves_breaks_a_table_or_loses_a_piece(tmp_path, seed):
             make_move(session, {"do": do, "at": at, "button": button, "kind": kind, "build": chance.choice(builds())})
             session.advance(chance.choice([100, 900]))
             assert len(scenery.now()["pieces"]) == 24 + len(session.pawns)
+
+
+@pytest.mark.parametrize("build", builds())
+@pytest.mark.parametrize(
+    "drags",
+    [
+        [("yellow-1", "yellow-2")],
+        [("green-1", "green-2")],
+        [("yellow-1", "park-1")],
+        [("yellow-1", "track-5"), ("green-1", "hand")],
+        [("yellow-1", "park-3"), ("yellow-2", "park-3"), ("yellow-3", "park-3"), ("yellow-4", "hand")],
+    ],
+    ids=str,
+)
+def test_the_cues_lead_back_from_cards_dropped_where_no_reader_sees_them(tmp_path, build, drags):
+    with session_in(tmp_path) as session:
+        session.switch_build(build)
+        laid_out = dict(session.table.lying)
+        for source, target in drags:
+            make_move(session, {"do": "lift", "at": source})
+            make_move(session, {"do": "put", "at": target})
+            session.advance(2000)
+        for _ in drags:
+            make_move(session, {"do": "click", "at": Scenery(session).now()["cues"][0]})
+            session.advance(2000)
+        assert (session.table.lying, session.snapshot.fixes) == (laid_out, ())
+        assert Scenery(session).now()["cues"] == ["die"]
