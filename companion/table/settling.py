@@ -11,6 +11,7 @@ DROPOUT_MS = 500  # a resting tag misses polls now and then, so a silence this s
 FADING_MS = 150  # two cards unread for this long at once may be the start of a knock
 REST_MS = 300  # a card carried over a reader is read for less than this
 DOUBT_MS = 100  # a pad that has overheard a card may read it again just before the card's own reader does
+CROWDED_POLLS = 3  # garbled in a row: cards are lying there, and not just coming or going
 TROUBLE_MS = 1500  # a card at the edge of the field garbles answers for a moment; longer is worth reporting
 
 
@@ -33,6 +34,7 @@ class Table:
         self._glimpsed: dict[Uid, Place] = {}
         self._trouble_since_ms: dict[Place, int] = {}
         self._well_since_ms: dict[Place, int] = {}
+        self._garbles: dict[Place, int] = {}  # in a row, until there are enough
         self._faults: dict[Place, Fault | Unreadable] = {}
         self._fading: set[Uid] = set()
         self._overhears: set[tuple[Uid, Place]] = set()  # it has read that tag while the tag lay elsewhere
@@ -78,14 +80,22 @@ class Table:
     def _is_missed(self, uid: Uid) -> bool:
         return uid in self._resting and self._sightings[self._resting[uid]][uid].missed_ms is not None
 
+    def _is_crowded(self, place: Place) -> bool:
+        return self._garbles.get(place, 0) >= CROWDED_POLLS
+
     def _recover(self, place: Place, now_ms: int) -> None:
         """Not on one good reading: a stack now and then reads as one card, or as none."""
-        if place in self._trouble_since_ms and now_ms - self._well_since_ms.setdefault(place, now_ms) >= REST_MS:
-            del self._trouble_since_ms[place], self._well_since_ms[place]
+        if place not in self._trouble_since_ms:
+            return
+        if not self._is_crowded(place):
+            self._garbles[place] = 0
+        if now_ms - self._well_since_ms.setdefault(place, now_ms) >= REST_MS:
+            del self._trouble_since_ms[place], self._well_since_ms[place], self._garbles[place]
             self._faults.pop(place, None)
 
     def _suffer(self, trouble: Fault | Unreadable, place: Place, now_ms: int) -> None:
         self._well_since_ms.pop(place, None)
+        self._garbles[place] = self._garbles.get(place, 0) + 1
         if now_ms - self._trouble_since_ms.setdefault(place, now_ms) >= TROUBLE_MS:
             self._faults[place] = trouble
         for uid, sighting in list(self._sightings[place].items()):
@@ -118,7 +128,7 @@ class Table:
     def _see(self, uid: Uid, place: Place, now_ms: int) -> list[Move]:
         here = self._sightings[place]
         if uid not in here:
-            here[uid] = Sighting(self._trouble_since_ms.get(place, now_ms), now_ms, now_ms)
+            here[uid] = Sighting(self._trouble_since_ms[place] if self._is_crowded(place) else now_ms, now_ms, now_ms)
         sighting = here[uid]
         sighting.last_ms, sighting.missed_ms, sighting.reads = now_ms, None, sighting.reads + 1
         if self._resting.get(uid) == place:

@@ -76,3 +76,10 @@ def test_of_two_readers_that_see_a_card_at_once_her_home_is_believed():
     table = new_table({"aa": "here"})
     polls = [(at_ms, place, A) for at_ms in range(0, 1000, 100) for place in ("there", "here")]
     assert feed(table, *polls) == [Arrived("aa", "here", 0)]
+
+
+def test_a_card_is_dated_from_a_stack_that_hid_it_but_not_from_a_passing_garble():
+    stack = [(at_ms, "pad", Unreadable()) for at_ms in (0, 20, 40)]
+    assert feed(new_table(), *stack, (60, "pad", Empty()), (80, "pad", A)) == [Arrived("aa", "pad", 0)]
+    passing = [(at_ms, "pad", Empty() if at_ms % 40 else Unreadable()) for at_ms in range(0, 200, 20)]
+    assert feed(new_table(), *passing, (200, "pad", A)) == [Arrived("aa", "pad", 200)]
