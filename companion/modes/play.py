@@ -55,7 +55,7 @@ class Play(Mode):
         return [*super().deadlines_ms(), self.referee.deadline_ms]
 
     def screen(self) -> Screen:
-        return self._spare.screen() if self._spare else self.referee.screen(self.referee.view())
+        return self._spare.screen() if self._spare else self.referee.screen()
 
     def _leave_spare(self, effects: Effects) -> None:
         if self._spare and self._spare.done:

@@ -3,6 +3,7 @@
 import csv
 import tomllib
 from collections.abc import Iterator, Mapping
+from functools import cache
 from importlib.resources import files
 from importlib.resources.abc import Traversable
 from io import StringIO
@@ -24,12 +25,17 @@ def load_words(file: Traversable) -> dict[str, str]:
     return dict(_flatten(_toml(file), ""))
 
 
+@cache
+def layout_file() -> Mapping[str, Any]:
+    return _toml(files("companion.table") / "layout.toml")
+
+
 def builds() -> list[str]:
-    return list(_toml(files("companion.table") / "layout.toml")["builds"])
+    return list(layout_file()["builds"])
 
 
 def load_layout(build: str) -> Layout:
-    layout = _toml(files("companion.table") / "layout.toml")
+    layout = layout_file()
     if build not in layout["builds"]:
         raise CompanionError(f"This version has no build called {build!r}. Use one of: {', '.join(layout['builds'])}.")
     spots = {place: Spot(x, y, kind_of(place) in layout["slots"]) for place, (x, y) in layout["places"].items()}

@@ -1,20 +1,18 @@
 """The hubs' wiring, from the layout file."""
 
-import tomllib
 from collections.abc import Mapping, Sequence
-from importlib.resources import files
 from math import hypot
 
 from companion.contract.errors import CompanionError
 from companion.contract.layout import Layout
 from companion.contract.names import PAD, Place
 from companion.contract.wiring import HubName, Socket, Wiring
-from companion.packs.text import read_text
+from companion.packs.loading import layout_file
 from nfchub.protocol import PORTS
 
 
 def load_wiring(layout: Layout) -> Wiring:
-    plan = tomllib.loads(read_text(files("companion.table") / "layout.toml"))
+    plan = layout_file()
     return wire(layout, plan["hubs"], plan["neighbour_mm"])
 
 

@@ -106,7 +106,7 @@ class Referee:
     def press(self, button: Button, now_ms: int, effects: Effects) -> Chose | None:
         """Returns a choice that is beyond the referee."""
         self._now_ms = now_ms
-        event = self.console.press(button, self._offer(self.view()), now_ms, effects)
+        event = self.console.press(button, self._offer(), now_ms, effects)
         match event:
             case Chose(last_word.REPLACE.id):
                 return event
@@ -131,8 +131,8 @@ class Referee:
         self._wakes_ms = {at_ms for at_ms in self._wakes_ms if at_ms > now_ms}
         self._handle(Woke(), effects)
 
-    def screen(self, view: Any) -> Screen:
-        screen = self.console.screen(self._offer(view))
+    def screen(self) -> Screen:
+        screen = self.console.screen(self._offer())
         return replace(screen, note=undo.NOTE) if self.position.just_undone else screen
 
     def view(self) -> Any:
@@ -160,7 +160,8 @@ class Referee:
         fixes = find_fixes(position, lying, sensed)
         return Scene(self._now_ms, self._wired, sensed, surface.faults, lying, position.homes, fixes, surface.shaken)
 
-    def _offer(self, view: Any) -> Offer:
+    def _offer(self) -> Offer:
+        view = self.view()
         prompt = self._game.prompt(view)
         if not prompt.firm and (fixes := self.fixes()):
             prompt = fix_prompt(fixes, self.scene().lying, self._last_handled)

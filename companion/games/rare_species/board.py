@@ -43,6 +43,9 @@ def cages(seat: Seat) -> Zone:
     return Zone(f"cage-{seat}", tuple(f"cage-{seat}-{number}" for number in range(1, CAGES + 1)), Icon.CAGE)
 
 
+SLOTS = (*MIDDLE.places, *GREENS, *(place for seat in SEATS for place in cages(seat).places))
+
+
 def corner(seat: Seat, players: int) -> Place:
     return CORNERS[FIRST_SPACES[players][seat - 1] // SPACES_A_SIDE]
 

@@ -7,12 +7,10 @@ from collections.abc import Sequence
 
 from companion.contract.names import PAD, Place, Seat
 from companion.contract.props import DIE, HAND, Carry, Cue, Tabletop
-from companion.games.rare_species.board import FEMALES, GREENS, MALES, MIDDLE, PAWNS, SEATS, cages, park
+from companion.games.rare_species.board import FEMALES, GREENS, MALES, MIDDLE, PAWNS, SLOTS, cages, park
 from companion.games.rare_species.notices import word
 from companion.games.rare_species.rules import CAGES, Step
 from companion.games.rare_species.view import View
-
-SLOTS = (*GREENS, *MIDDLE.places, *(place for seat in SEATS for place in cages(seat).places))
 
 
 def cues(view: View, top: Tabletop, offered: Sequence[str], fixes: Sequence[str]) -> list[Cue]:

@@ -14,10 +14,9 @@ from companion.games.rare_species.board import (
     FEMALES,
     GREENS,
     MALES,
-    MIDDLE,
     SEATS,
+    SLOTS,
     TRACK,
-    cages,
     park,
     pawn,
 )
@@ -36,8 +35,7 @@ class RareSpeciesProps:
         self._animals, self._layout = read_animals(pack), layout
         self.cover = [animal.picture for animal in self._animals.values()]
         self.board = artwork.board(layout)
-        squares = (*MIDDLE.places, *GREENS, *(place for seat in SEATS for place in cages(seat).places))
-        self.sites = {place: self._site(place, SQUARE_MM) for place in squares}
+        self.sites = {place: self._site(place, SQUARE_MM) for place in SLOTS}
         self.sites |= {place: self._site(place, SPACE_MM + 6) for place in (*TRACK, *CORNERS)}
         self.sites |= {park(seat): self._park(seat) for seat in SEATS}
         self.pieces = {
