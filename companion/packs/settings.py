@@ -20,6 +20,7 @@ from companion.packs.settings_text import Mistakes, assignments, folded, nearest
 VARIABLE = "COMPANION_SETTINGS"
 SYSTEM_FILE = Path("/etc/companion/settings.toml")
 OLEDS = ("ssd1306", "sh1106", "ssd1309")
+GAINS_DB = (18, 23, 33, 38, 43, 48)  # all that an RC522's receiver has
 MAX_MM = 2000  # more than any table that people can reach across
 
 _YES, _NO = ("true", "yes", "on", "1"), ("false", "no", "off", "0")
@@ -31,10 +32,13 @@ class Settings:
     store: Path = field(default_factory=lambda: user_data_path("companion") / "companion.db")
     oled: str = OLEDS[0]
     ports: tuple[str, ...] = ()
+    gain_db: int = 33  # as the chip starts
     listen: str = "127.0.0.1"
     page_port: int = 8413
     sound: bool = True
     speech: bool | None = None  # None: only a kiosk speaks
+    speaker: str = ""  # empty: the first USB sound card
+    volume: int = 100
     language: Language = ENGLISH
     kiosk: bool = False
     packs: tuple[Path, ...] = ()
@@ -103,6 +107,26 @@ def _port(value: object, folder: Path) -> int:
     return int(number)
 
 
+def _gain(value: object, folder: Path) -> int:
+    number = number_in(re.sub(r"(?i)db\s*$", "", value) if isinstance(value, str) else value)
+    if number is None or number not in GAINS_DB:
+        raise UnfitError(f"a reader has no gain of {shown(value)}. Choose one of {', '.join(map(str, GAINS_DB))}.")
+    return int(number)
+
+
+def _sound_card(value: object, folder: Path) -> str:
+    if isinstance(value, bool) or not re.fullmatch(r"[A-Za-z0-9_-]{0,32}", name := str(value).strip()):
+        raise UnfitError(f"{shown(value)} is not a sound card's name. `companion doctor` lists them.")
+    return name
+
+
+def _volume(value: object, folder: Path) -> int:
+    number = number_in(re.sub(r"%\s*$", "", value) if isinstance(value, str) else value)
+    if number is None or not number.is_integer() or not 0 <= number <= 100:
+        raise UnfitError(f"{shown(value)} is not a volume. Give a whole number from 0 to 100.")
+    return int(number)
+
+
 def _switch(value: object, folder: Path) -> bool:
     word = folded(str(value))
     if word not in _YES + _NO:
@@ -125,10 +149,13 @@ KEYS: Mapping[str, Key] = {
         "The hubs' serial ports. With none, every Pico on USB is tried.",
         lambda value, folder: tuple(map(str, _paths(value, folder))),
     ),
+    "gain_db": Key("The readers' receiver gain: 18, 23, 33, 38, 43 or 48. Raise it if tags read weakly.", _gain),
     "listen": Key("The address where pages are served. 0.0.0.0 lets phones in.", _address),
     "page_port": Key("The pages' port. 0 takes any free one.", _port),
     "sound": Key("Whether the buzzer plays.", _switch),
     "speech": Key("Whether prompts are spoken, by espeak-ng. Left out, only a kiosk speaks.", _switch, example="true"),
+    "speaker": Key("The name of the sound card that speaks. With none, it is the first on USB.", _sound_card),
+    "volume": Key("How loud speech is, from 0 to 100.", _volume),
     "language": Key("The language of the OLED, pages and speech, such as en or fr.", _one_of("language", languages)),
     "kiosk": Key("Whether it runs as a classroom kiosk, where a teacher's card guards the menus.", _switch),
     "packs": Key("Folders that hold your own packs, one pack in each.", _paths),
