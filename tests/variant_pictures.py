@@ -1,0 +1,25 @@
+"""`python -m tests.variant_pictures` makes the PNG beside each SVG in `companion/screens/pictures`, with Chromium."""
+
+from io import BytesIO
+from pathlib import Path
+
+from PIL import Image
+
+from companion.screens.art import VARIANTS
+from tests.sim.demo.serving import chromium
+
+SIZE_PX = 576  # the largest at which a picture is printed
+
+
+def rendered():
+    """Each SVG's path, and its pixels."""
+    with chromium() as browser:
+        page = browser.new_page(viewport={"width": SIZE_PX, "height": SIZE_PX})
+        for file in sorted(Path(str(VARIANTS)).glob("*.svg")):
+            page.goto(file.as_uri())
+            yield file, Image.open(BytesIO(page.screenshot(omit_background=True))).convert("RGBA")
+
+
+if __name__ == "__main__":
+    for svg, image in rendered():
+        image.save(svg.with_suffix(".png"), optimize=True)
