@@ -7,7 +7,8 @@ from importlib.resources import files
 from pathlib import Path
 from typing import Any
 
-from companion.contract.game import Box
+from companion.contract.events import Ruling
+from companion.contract.game import Box, Result
 from companion.contract.inputs import Attention, Input, Pressed
 from companion.contract.journal import Acted, Effects, Fouled
 from companion.contract.language import ENGLISH, Language
@@ -54,13 +55,18 @@ class Snapshot:
     view: Any = None
     fixes: tuple[str, ...] = ()
     faults: tuple[Place, ...] = ()
-    rulings: tuple[str, ...] = ()
+    ruled: tuple[Ruling, ...] = ()
     fouls: tuple[str, ...] = ()
     sounds: tuple[Sound, ...] = ()
     record_open: bool = False
     language: Language = ENGLISH  # of every output
     speech: bool | None = None  # whether a kiosk's lesson has prompts spoken. None outside a kiosk
     private: Private = field(default_factory=Private, compare=False)
+
+    @property
+    def rulings(self) -> tuple[str, ...]:
+        """The ids of the rules that were applied."""
+        return tuple(ruling.rule for ruling in self.ruled)
 
     @property
     def panel(self) -> Screen:
@@ -132,6 +138,11 @@ class Station:
         referee = self._device and self._device.referee
         return referee.truth() if referee else None
 
+    def result(self) -> Result | None:
+        """The winners and points of the game on the table, as they would be stored."""
+        referee = self._device and self._device.referee
+        return referee.result() if referee else None
+
     def _hear(self, taught: Taught, now_ms: int) -> None:
         device, effects = self._device, Effects()
         if self._kit.kiosk and isinstance(taught.wish, Erase | Restore):
@@ -189,9 +200,7 @@ class Station:
             view=referee and referee.view(),
             fixes=tuple(map(str, referee.fixes())) if referee else (),
             faults=tuple(device.faults),
-            rulings=tuple(
-                ruling.rule for write in effects.writes if isinstance(write, Acted) for ruling in write.rulings
-            ),
+            ruled=tuple(ruling for write in effects.writes if isinstance(write, Acted) for ruling in write.rulings),
             fouls=tuple(write.rule for write in effects.writes if isinstance(write, Fouled)),
             sounds=() if screen.private else tuple(effects.sounds),
             record_open=referee is not None and referee.record_open,
