@@ -108,6 +108,7 @@ class Prompt:
     bright: bool = False  # dark on light, for good news
     firm: bool = False  # an open fix waits until this has been shown
     lull: bool = False  # no move is under way. A fix that has its own words waits for this
+    hands_on: bool = False  # it is about cards or pawns, so `ok` is no answer to it
 
 
 class Via(Enum):
@@ -137,6 +138,7 @@ class Keys:
     back: Message | None = None
     options: tuple[str, ...] = ()  # the ids that `prev` and `next` go through
     picked: str | None = None  # the id that `ok` takes
+    ok_is_next: bool = True  # if not, `ok` is only a way out or a way to skip ahead, and speech leaves it out
 
 
 @dataclass(frozen=True)

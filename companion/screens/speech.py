@@ -13,7 +13,8 @@ def spoken(screen: Screen, words: Words) -> str:
     if screen.private or any(isinstance(part, Qr) for part in screen.prompt.body):
         return ""
     said = [words.say(part) for part in _parts(screen)]
-    if (label := screen.keys.ok) and not screen.question and not any("✓" in text for text in said):
+    label = screen.keys.ok if screen.keys.ok_is_next else None
+    if label and not screen.question and not any("✓" in text for text in said):
         said.append(words.say(message("speech.key", label=label)))
     lines = [line.strip() for text in said for line in text.splitlines()]
     text = " ".join(line if line[-1] in ".!?:…" else f"{line}." for line in lines if line)
