@@ -66,7 +66,7 @@ def id_for(folder: Path) -> str:
 
 
 def _values(file: Path, findings: Findings) -> dict[str, object]:
-    text = read_text(file, MEGABYTE, exact=True).replace("\xa0", " ")
+    text = read_text(file, MEGABYTE).replace("\xa0", " ")
     text = re.sub("(?m)^```.*", "", text)  # pasted from a page
     try:
         table = tomllib.loads(text)

@@ -1,4 +1,4 @@
-"""TOML and CSV files into packs, layouts and words."""
+"""Loads the packs, layout and words that ship with the companion, which are all UTF-8."""
 
 import tomllib
 from collections.abc import Iterator, Mapping
@@ -11,13 +11,15 @@ from companion.contract.errors import CompanionError
 from companion.contract.layout import Layout, Spot, kind_of
 from companion.contract.pack import Pack
 from companion.contract.pack_form import PackForm
-from companion.packs.sheets import read_sheet
-from companion.packs.text import read_text
+from companion.packs.sheets import survey_text
 
 
 def load_pack(folder: Traversable, form: PackForm) -> Pack:
     """One of ours, which is tidy and known to be sound. An owner's goes through `reading`."""
-    tables = {table.name: read_sheet(folder / f"{table.name}.csv", table.columns) for table in form.tables}
+    tables = {}
+    for table in form.tables:
+        file = folder / f"{table.name}.csv"
+        tables[table.name], _ = survey_text(file, file.read_text("utf-8"), table.columns)
     return Pack(load_toml(folder / "pack.toml")["name"], tables)
 
 
@@ -45,7 +47,7 @@ def load_layout(build: str) -> Layout:
 
 def load_toml(file: Traversable) -> dict[str, Any]:
     try:
-        return tomllib.loads(read_text(file))
+        return tomllib.loads(file.read_text("utf-8"))
     except tomllib.TOMLDecodeError as error:
         raise CompanionError(f"{file}: {error}. Correct that line.") from error
 

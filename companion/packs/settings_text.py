@@ -10,11 +10,14 @@ from difflib import get_close_matches
 from pathlib import Path
 
 from companion.contract.errors import CompanionError
-from companion.packs.text import read_text
+from companion.packs.isolated import isolated
+from companion.packs.text import MEGABYTE, decode, read_bytes
 
 MAX_CHARACTERS = 100_000  # thirty times our own layout
 MAX_VALUE_LINES = 200
 MOST_SHOWN = 50
+# One to an alphabet. These files hold a word or two of anybody's language, too little to tell Latin code pages apart.
+CODE_PAGES = ("cp1251", "cp1252", "cp1253")
 
 _HEADING = re.compile(r"""\[([\w\s"'.+-]+)\]\s*(#.*)?""")
 _ASSIGNMENT = re.compile(r"""([\w\s"'+.\u2010-\u2015\u2018\u2019\u201c\u201d-]+)=(.*)""")
@@ -39,6 +42,7 @@ class Assignment:
 class Mistakes:
     file: Path
     found: list[tuple[int, str]] = field(default_factory=list)
+    code_page: str | None = None  # that of a file which turned out not to be Unicode
 
     def add(self, line: int, text: str) -> None:
         """Line 0 is the file as a whole."""
@@ -91,7 +95,9 @@ def number_in(value: object) -> float | None:
 
 
 def _scan(mistakes: Mistakes) -> Iterator[Assignment]:
-    text = read_text(mistakes.file).replace("\ufeff", "").replace("\u200b", "").rstrip("\x1a")
+    data = read_bytes(mistakes.file, MEGABYTE)
+    saved = isolated(lambda: decode(mistakes.file, data, CODE_PAGES))
+    text, mistakes.code_page = saved.content.replace("\ufeff", "").replace("\u200b", ""), saved.code_page
     if len(text) > MAX_CHARACTERS:
         raise CompanionError(f"{mistakes.file}: it is longer than {MAX_CHARACTERS} characters. Is it the right file?")
     lines = [line.strip() for line in text.split("\n")]

@@ -10,7 +10,7 @@ from io import StringIO
 from itertools import islice
 
 from companion.contract.pack import Problem, ProblemsError, Row
-from companion.packs.text import MEGABYTE, read_text
+from companion.packs.text import MEGABYTE, accent_warning, decode, read_bytes
 
 MOST_BYTES = 2 * MEGABYTE
 MOST_ROWS = 5000
@@ -38,7 +38,16 @@ def survey_sheet(
     file: Traversable, known: Collection[str], required: Collection[str] = ()
 ) -> tuple[tuple[Row, ...], list[Problem]]:
     """As `read_sheet`, but goes on past a bad row. It raises only if the file as a whole cannot be read."""
-    text, separators = read_text(file, MOST_BYTES, exact=True), SEPARATORS
+    saved = decode(file, read_bytes(file, MOST_BYTES))
+    rows, problems = survey_text(file, saved.content, known, required)
+    cells = (cell for row in rows for cell in row.cells.values())
+    return rows, [*problems, *accent_warning(file.name, saved.code_page, cells)]
+
+
+def survey_text(
+    file: Traversable, text: str, known: Collection[str], required: Collection[str] = ()
+) -> tuple[tuple[Row, ...], list[Problem]]:
+    separators = SEPARATORS
     if stated := re.match(r'(?i)\s*"?sep ?=(.)"?[,;\t ]*\n', text):
         text, separators = text[stated.end() :], stated[1] + SEPARATORS  # a spreadsheet does not count it as a row
     separator, top, header = _header(text, separators, known)
