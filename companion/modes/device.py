@@ -133,9 +133,9 @@ class Device:
             case Phoned():
                 if go := self._owner.hear(event, self._mode, effects):
                     self._mode = self._enter(go, now_ms, effects)
-            case Pressed(button) if self._is_paused(self._mode):
+            case Pressed(button) if isinstance(self._mode, Play) and self._lacks_reader(self._mode):
                 if button is Button.BACK:
-                    self._mode.console.open_menu()
+                    self._mode.open_menu(effects)
             case Pressed(button):
                 if go := self._mode.press(button, now_ms, effects):
                     self._mode = self._enter(go, now_ms, effects)
@@ -143,7 +143,7 @@ class Device:
     def screen(self) -> Screen:
         if self._mode is None:
             return WAKING
-        if self._is_paused(self._mode):
+        if isinstance(self._mode, Play) and self._lacks_reader(self._mode):
             prompt = trouble_prompt([PAD], self._table.surface.faults, self._wiring, self._mat)
             return Screen(prompt, Keys(back=message("key.menu")))
         return self._mode.screen()
@@ -168,10 +168,10 @@ class Device:
             return self._restless.notices(polled.reading.uid, now_ms)
         return False
 
-    def _is_paused(self, mode: Mode) -> bool:
-        """A game with no reader but a broken one waits. Its menu still works."""
+    def _lacks_reader(self, play: Play) -> bool:
+        """Whether the game waits, because its only reader is broken. The menu still works, and so does the ending."""
         blind = self._kit.layout.wired == {PAD} and PAD in self._table.surface.faults
-        return blind and isinstance(mode, Play) and not mode.console.is_nested
+        return blind and not (play.console.is_nested or play.referee.progress.over)
 
     def _report(self, mode: Mode, known: Collection[Place], now_ms: int, effects: Effects) -> None:
         faults = self._table.surface.faults

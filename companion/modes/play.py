@@ -62,6 +62,13 @@ class Play(Mode):
         if self.referee.take(Chose(choice), now_ms, effects):
             self._offer_spare()
 
+    def open_menu(self, effects: Effects) -> None:
+        """Open the game's menu, giving up any spare that was being chosen."""
+        if self._spare:
+            self._spare.done = True
+            self._leave_spare(effects)
+        self.console.open_menu()
+
     def home_of(self, uid: Uid) -> Place | None:
         return self.referee.position.homes.get(self._card(uid))
 

@@ -188,7 +188,7 @@ class Referee:
         screen = self.console.screen(self._offer())
         if self._game.alone_with(self.view()):
             return replace(screen, private=True)
-        return replace(screen, note=undo.NOTE) if self.position.just_undone else screen
+        return replace(screen, note=undo.note(self._game, self.position, self.console, screen))
 
     def view(self) -> Any:
         state, memory, scene = self.position.state, self._memory, self.scene()

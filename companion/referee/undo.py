@@ -1,6 +1,8 @@
 """The offer to take a move back. `Position` does the taking back, and fixes then lead the cards."""
 
-from companion.contract.prompt import Choice, Icon, Prompt, message
+from companion.contract.game import AnyGame
+from companion.contract.prompt import Choice, Icon, Message, Prompt, Screen, message
+from companion.referee.console import Console
 from companion.referee.position import Position
 
 UNDO = Choice(
@@ -14,3 +16,13 @@ NOTE = message("undo.note")
 
 def undo_choices(position: Position) -> list[Choice]:
     return [UNDO] if position.can_undo else []
+
+
+def note(game: AnyGame, position: Position, console: Console, screen: Screen) -> Message | None:
+    """Return the reminder that a move was taken back, if it is to be shown.
+
+    It takes room from the buttons' labels, so it gives way to the menu and to questions. It lasts to the end of the
+    turn only where an undo can go back over many turns; in other games it goes with the notice.
+    """
+    lasts = game.undoable_turns is None or console.notice is not None
+    return NOTE if position.just_undone and lasts and not (console.is_nested or screen.question) else None
