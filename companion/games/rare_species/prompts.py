@@ -42,7 +42,7 @@ def prompt(view: View) -> Prompt:
         return Prompt(word("right.which"), (Icon.TAP, word("right.which-text")), firm=True)
     if view.spill and view.spill.places:
         return Prompt(word("spill.here"), (Icon.CARD, Icon.ARROW, Map(view.spill.places)), firm=True)
-    if view.spill and view.spill.unplaced > 1:
+    if view.spill and view.spill.unplaced > 1 and not (view.moving and view.rolled):
         return Prompt(word("spill.title"), (Icon.TAP, word("spill.text")), firm=True)
     if view.verdict and view.verdict.errand is Errand.FREE:
         return _errand(view.verdict)
@@ -191,8 +191,8 @@ def _scores(view: View) -> Scores:
 
 
 def _turn_choices(view: View) -> Sequence[Choice]:
-    if view.step is Step.ROLL:
-        return _rolls(view.turn, view.real_die)
+    if view.step is Step.ROLL:  # in a spill, `ok` may be meant only for the message, so the companion's die waits
+        return _rolls(view.turn, view.real_die) if view.real_die or not view.spill else []
     if view.step is Step.RELEASE or view.spill:
         return []
     return [_unseen_miss(view.turn)]

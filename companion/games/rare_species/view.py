@@ -90,6 +90,7 @@ class Viewer:
     def view(self, state: State, memory: Memory, scene: Scene) -> View:
         seats, males = self._board(state)
         sought, paired = state.sought, facts.due(state, memory, scene.now_ms)
+        just_rolled = state.step is Step.TRY and scene.now_ms < memory.step_since_ms + MOVE_MS
         return View(
             step=state.step,
             turn=state.turn,
@@ -99,7 +100,7 @@ class Viewer:
             need=next_need(state, memory, scene) if state.step is Step.DEAL else None,
             sought=self._animals[sought] if sought else None,
             rolled=memory.number,
-            moving=state.step is Step.TRY and memory.untouched and scene.now_ms < memory.step_since_ms + MOVE_MS,
+            moving=just_rolled and (memory.untouched or memory.spilled),
             verdict=_shown(self._animals, state, memory.verdict, scene) if memory.verdict else None,
             skipped=memory.skipped,
             winners=tuple(state.winners),
