@@ -57,6 +57,7 @@ class Tap:
     place: Place
     presses: int
     at_ms: int
+    doubted: bool = False  # it was not taken in, and the screen is asking about it
 
 
 @dataclass(frozen=True)

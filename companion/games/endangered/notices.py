@@ -24,6 +24,8 @@ COUNT_AGAIN = notice("count-again", Icon.TAP)
 NOT_NOW = notice("not-now")
 THROW_BY_OK = Say(notice("throw-by-ok", Icon.CARD).prompt, Sound.ASK)
 THROW_IT_LAST = Say(notice("throw-it-last", Icon.CARD).prompt, Sound.ASK)
+COUNTED_ALREADY = Say(notice("counted-already", Icon.TICK).prompt, Sound.ASK)
+RECOUNT_AFTER = Say(notice("recount-after", Icon.CARD).prompt, Sound.ASK)
 TAKEN_BACK = Say(notice("taken-back", Icon.UNDO).prompt, Sound.TICK)
 REFUSALS = {
     "E1": WRONG_DECK,

@@ -36,6 +36,8 @@ def prompt(view: View) -> Prompt:
             return _turn(view)
         case Step.PASS | Step.JOIN if not view.news and len(view.awaited) < len(view.company):
             return _round(view)
+        case Step.ENTER if view.passing:
+            return _passing(view, view.passing)
     return _task(view)
 
 
@@ -47,6 +49,8 @@ def told(view: View, news: News, own: bool = False) -> Message:
         return word("news.loses" if news.lost else f"news.{news.what}", die=die, name=name, lost=lost)
     form = ("go" if own else "rolled") if news.rolled else "to" if news.square else "free"
     moved = word(f"news.{form}", name=name, rolled=news.rolled or 0, square=news.square or 0)
+    if news.what is Tidings.SENT_ON and news.rolled:
+        return word("news.rolled-on", name=name, rolled=news.rolled, square=news.square or 0)
     if news.what in (Tidings.RETURNS, Tidings.SWITCHED) and not news.square:
         return word(f"news.{news.what}-free", name=name)
     return word(f"news.{news.what}", moved=moved, name=name, rolled=news.rolled or 0, square=news.square or 0)
@@ -57,15 +61,27 @@ def _turn(view: View) -> Prompt:
     if view.rule == "E19":
         how = word("roll.inner", square=square) if square else word("roll.inner-free")
         return Prompt(word("roll.inner-title"), _with_news(view, Icon.HOP, how), view.actor)
+    why = [word(f"roll.why-{view.rule}")] if view.step is Step.ROLL else []
     if view.news or view.skipped:
-        texts = [told(view, view.news)] if view.news else []
+        texts = [told(view, view.news), *why] if view.news else []
         texts += [word("turn.skipped", name=seat_name(seat)) for seat in view.skipped[:1]]
         text = word("then", first=texts[0], then=texts[1]) if len(texts) > 1 else texts[0]
         good = view.news is not None and view.news.what in GOOD_NEWS
-        return Prompt(title, (text,) if len(texts) > 1 else (Icon.HOP, text), view.actor, bright=good, lull=True)
+        unseen = view.news and view.news.rolled and not view.real_dice  # a pawn's fix must not hide our own dice
+        return Prompt(title, (text,) if len(texts) > 1 else (Icon.HOP, text), view.actor, bright=good, lull=not unseen)
     dice = "free" if view.way is Way.FREE else "real" if view.real_dice else "companion"
     step = view.step if view.has_discards else Step.ROLL
-    return Prompt(title, (Die(None), word(f"{step}.{dice}")), view.actor, lull=True)
+    how = word(f"{step}.{dice}")
+    body = (word("then", first=why[0], then=how),) if why else (Die(None), how)
+    return Prompt(title, body, view.actor, lull=True)
+
+
+def _passing(view: View, end: int) -> Prompt:
+    """Ask at an ENTER that the pawn only passes, under the house rule."""
+    rolled = view.news and view.news.rolled
+    way = word("enter.passing", here=view.seats[view.actor - 1].square or 0, there=end)
+    text = word("enter.rolled", rolled=rolled, way=way) if rolled else way
+    return Prompt(word("enter.title"), (text,), view.actor)
 
 
 def _task(view: View) -> Prompt:

@@ -1,5 +1,6 @@
 """A card on the pad or on a slot, and the questions that it may lead to."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 
 from companion.contract.events import Act, Ask, Forget, Intent, Question, Say
@@ -22,12 +23,20 @@ def arrived(state: State, memory: Memory, scene: Scene, card: Card, place: Place
         return memory, [notices.A_PAWN]
     last, tap = memory.last_tap, Tap(card, place, scene.presses, scene.now_ms)
     if last and (last.card, last.place, last.presses) == (card, place, scene.presses):
-        meant = tap.at_ms - last.at_ms >= NEW_HAND_MS and place == PAD and not memory.activity
-        if not (meant and _may_move_again(state, card)):
-            return memory, _hint(state) if meant else []
-    memory, intents = _tapped(state, replace(memory, last_tap=tap), scene, card, place)
-    # A card that was complained of has not been taken in, so its next tap is no repeat.
-    return replace(memory, last_tap=None) if any(isinstance(each, Say) for each in intents) else memory, intents
+        if last.doubted or tap.at_ms - last.at_ms < NEW_HAND_MS:
+            return memory, []
+        if place != PAD or memory.activity or not _may_move_again(state, card):
+            return _noted(tap, *_repeated(state, memory, card, place))
+    memory, intents = _tapped(state, memory, scene, card, place)
+    if any(isinstance(each, Say) for each in intents):  # it was not taken in, so its next tap is no repeat
+        return replace(memory, last_tap=None), intents
+    return _noted(tap, memory, intents)
+
+
+def _noted(tap: Tap, memory: Memory, intents: Sequence[Intent]) -> Reaction:
+    taking = memory.activity is not None and memory.activity.doing is Doing.TAKING
+    doubted = taking or any(isinstance(each, Ask) for each in intents)
+    return replace(memory, last_tap=replace(tap, doubted=doubted)), intents
 
 
 def _tapped(state: State, memory: Memory, scene: Scene, card: Card, place: Place) -> Reaction:
@@ -72,11 +81,17 @@ def _may_move_again(state: State, card: Card) -> bool:
     return state.task.step is Step.TURN and state.cards.may_be_on_top(state.discards(state.turn), card)
 
 
-def _hint(state: State) -> list[Intent]:
-    """For one who taps the card just drawn, to throw it away."""
-    if state.task.step is not Step.DISCARD or not state.task.fresh:
-        return []
-    return [notices.THROW_BY_OK if state.task.count == 1 else notices.THROW_IT_LAST]
+def _repeated(state: State, memory: Memory, card: Card, place: Place) -> Reaction:
+    """Answer a card that is tapped again after a pause. It may be a slip, so nothing moves without a "yes"."""
+    task = state.task
+    if memory.activity or place != PAD:
+        return memory, [notices.COUNTED_ALREADY]
+    if task.step is Step.DISCARD and task.fresh:
+        return memory, [notices.THROW_BY_OK if task.count == 1 else notices.THROW_IT_LAST]
+    doubts = worth_asking(state, meanings(state, card, place))
+    if doubts and (task.step is Step.RUMMAGE or doubts[0].question == "shuffled"):  # it can go straight back
+        return memory, [_ask(doubts[0], card, place)]
+    return memory, [notices.COUNTED_ALREADY]
 
 
 def _ask(meaning: Meaning, card: Card, place: Place) -> Ask:
@@ -84,6 +99,8 @@ def _ask(meaning: Meaning, card: Card, place: Place) -> Ask:
 
 
 def _complaint(state: State, scene: Scene, found: list[Meaning], card: Card) -> Say:
+    if state.task.step is Step.OTHER:  # only the players know what its text asks
+        return notices.RECOUNT_AFTER
     if not found:
         return notices.wrong_slot(wanted, scene.sensed) if (wanted := slots(state, card)) else notices.NO_CARD_NOW
     refused = refusal(state, found[-1].once_confirmed)

@@ -80,7 +80,7 @@ class View:
     awaited: tuple[Seat, ...]
     has_discards: bool  # on the actor's track
     may_throw_back: bool
-    passing: bool  # this ENTER is on the way to another square
+    passing: int | None  # the square that the pawn is going to, if this ENTER is only on the way there
     dealt: bool
     lost: Named | None  # the equipment at stake in E20, which obeying the square shows
     text: str  # of an `other` square
@@ -114,7 +114,7 @@ def table_view(state: State, memory: Memory, scene: Scene, real_dice: bool) -> V
         awaited=waiting,
         has_discards=bool(state.cards[state.discards(task.seat)]),
         may_throw_back=task.step is Step.DISCARD and bool(task.fresh),
-        passing=task.onward is not None,
+        passing=task.onward[0] if task.onward else None,
         dealt=has_dealt(state),
         lost=_kind(lost) if lost else None,
         text=task.kind if task.step is Step.OTHER else "",

@@ -45,7 +45,7 @@ def apply(state: State, action: Moving) -> Outcome:
         case Land(does, number, kind) if way is Way.FREE and step in (*ROLLING, Step.SQUARE):
             return _ruling("E5", state.turn, _obey(state, Square(Does(does), number, kind), state.task.rule == "E13"))
         case DoubleSix() if way is Way.FREE and step in ROLLING:
-            return state.next(Task(Step.SQUARE, state.turn), Task(Step.ROLL, state.turn)), [Ruling("E6", state.turn)]
+            return state.next(Task(Step.SQUARE, state.turn), _extra_go(state)), [Ruling("E6", state.turn)]
         case Switch(seat) if step is Step.SWITCH and seat in state.company(state.turn)[1:]:
             return _ruling("E13", state.turn, _switch(state, seat))
         case Done():
@@ -62,10 +62,14 @@ def apply(state: State, action: Moving) -> Outcome:
 
 def _roll(state: State, total: int) -> Ruled:
     seat, again = state.turn, total == DOUBLE_SIX
-    state = replace(state, tasks=(*state.tasks, *[Task(Step.ROLL, seat)] * again))
+    state = replace(state, tasks=(*state.tasks, *[_extra_go(state)] * again))
     rulings = [Ruling("E5", seat), *[Ruling("E6", seat)] * again]
     state, more = _walk(state.telling(Tidings.MOVED, seat, total), total)
     return state, rulings + more
+
+
+def _extra_go(state: State) -> Task:
+    return Task(Step.ROLL, state.turn, "E6")
 
 
 def _walk(state: State, steps: int, switched: bool = False, sent: bool = False) -> Ruled:
@@ -107,7 +111,7 @@ def _obey(state: State, square: Square, switched: bool) -> Ruled:
             missing = state.with_player(seat, misses=state.player(seat).misses + 1)
             return missing.next().telling(Tidings.MISSES, seat), [Ruling("E7", seat)]
         case Does.AGAIN:
-            return state.next(Task(Step.ROLL, seat)), [Ruling("E7", seat)]
+            return state.next(Task(Step.ROLL, seat, "E7")), [Ruling("E7", seat)]
         case Does.LOSE:
             return _lose(state, seat, square.text)
     return state.next(), []
