@@ -59,7 +59,7 @@ class Play(Mode):
         """Take a choice that the menu keeps from children."""
         self._spare, self.console = None, self.referee.console
         self.console.reset()
-        if self.referee.take(Chose(choice), now_ms, effects):
+        if self.referee.take(Chose(choice), now_ms, effects, by_teacher=True):
             self._offer_spare()
 
     def open_menu(self, effects: Effects) -> None:

@@ -3,6 +3,8 @@
 from companion.contract.events import Answered, Arrived, Chose, Event, Joined, Left, Sent, TimeUp
 from companion.contract.journal import Evidence
 
+BY_TEACHER = Evidence("teacher")  # with the card's menu or the teacher's page
+
 
 def evidence_of(event: Event) -> Evidence:
     match event:

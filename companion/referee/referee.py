@@ -44,7 +44,7 @@ from companion.contract.phones import Network, SeatPage
 from companion.contract.prompt import Choice, Screen
 from companion.referee import last_word, undo
 from companion.referee.console import Console, Offer
-from companion.referee.evidence import evidence_of
+from companion.referee.evidence import BY_TEACHER, evidence_of
 from companion.referee.fixes import asked_for, find_fixes, fix_prompt, lying_cards
 from companion.referee.held import Held
 from companion.referee.latest import Latest
@@ -142,7 +142,9 @@ class Referee:
         self._links.look_for_network()
         return self.take(event, now_ms, effects)
 
-    def take(self, event: Chose | Answered | None, now_ms: int, effects: Effects) -> Chose | None:
+    def take(
+        self, event: Chose | Answered | None, now_ms: int, effects: Effects, by_teacher: bool = False
+    ) -> Chose | None:
         """Returns a choice that is beyond the referee."""
         self._now_ms = now_ms
         match event:
@@ -161,7 +163,7 @@ class Referee:
                 self._questions.answered()
                 self._handle(event, effects)
             case Chose():
-                self._handle(event, effects)
+                self._handle(event, effects, by_teacher)
         return None
 
     def phone(self, phoned: Phoned, now_ms: int, effects: Effects) -> None:
@@ -179,10 +181,10 @@ class Referee:
         self._wakes_ms = {at_ms for at_ms in self._wakes_ms if at_ms > now_ms}
         self._handle(Woke(), effects)
 
-    def time_up(self, now_ms: int, effects: Effects) -> None:
+    def time_up(self, now_ms: int, effects: Effects, by_teacher: bool = False) -> None:
         """The game is to end with this round. Telling it twice does no harm."""
         self._now_ms = now_ms
-        self._handle(TimeUp(), effects)
+        self._handle(TimeUp(), effects, by_teacher)
 
     def screen(self) -> Screen:
         screen = self.console.screen(self._offer())
@@ -261,10 +263,10 @@ class Referee:
         asked = self.fixes()
         return [*asked, *(fix for fix in self.scene().fixes if fix not in asked and fix.card not in self._held.cards)]
 
-    def _handle(self, event: Event, effects: Effects) -> None:
+    def _handle(self, event: Event, effects: Effects, by_teacher: bool = False) -> None:
         effects.writes += last_word.hear_again(self.position, self._surface)
         effects.writes += self.position.make_homes(self._surface.resting)
-        self._tell(event, Cause(evidence_of(event), effects))
+        self._tell(event, Cause(BY_TEACHER if by_teacher else evidence_of(event), effects))
         if self._held.cards and self._is_tidy():
             self._clear_held(effects)
         if (unanswered := self._questions.as_stored()) != self.position.unanswered:

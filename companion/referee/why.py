@@ -29,6 +29,8 @@ def sensed(evidence: Evidence, mat: Mat) -> Message:
             return message("sensed.tapped") if place == PAD else message("sensed.set-down", place=mat.name(place))
         case "chose", _:
             return message("sensed.chose")
+        case "teacher", _:
+            return message("sensed.teacher")
         case "answered", (_, answer):
             return message(f"sensed.{answer}")
     return message("sensed.lifted")

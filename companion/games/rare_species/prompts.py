@@ -179,7 +179,7 @@ def _result(view: View) -> Prompt:
         return Prompt(word("solo.ended"), (Icon.PARK, word("solo.ended-text", pairs=pairs[0], turns=view.turns)))
     if len(view.winners) < pairs.count(max(pairs)):
         if len(view.winners) > 1:  # the scores would not show who
-            return Prompt(word("tie"), (Pawns(view.winners),), bright=True)
+            return Prompt(word("tie"), (Pawns(view.winners), word("by-cages")), bright=True)
         return Prompt(word("wins"), (_scores(view), word("by-cages")), view.winners[0], bright=True)
     if len(view.winners) > 1:
         return Prompt(word("tie"), (TROPHY, _scores(view)), bright=True)
