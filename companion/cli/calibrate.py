@@ -14,7 +14,7 @@ def add_to(add_parser: Callable[..., ArgumentParser]) -> None:
     how = parser.add_mutually_exclusive_group()
     how.add_argument("--missing", action="store_true", help="ask only for places that are not yet known")
     how.add_argument("--reset", action="store_true", help="forget what was learnt, and go back to the default wiring")
-    add_settings(parser, "build", "store", "oled", "ports", "sound", "layout")
+    add_settings(parser, "build", "store", "oled", "ports", "gain_db", "sound", "layout")
     parser.set_defaults(main=main)
 
 

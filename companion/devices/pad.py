@@ -12,7 +12,7 @@ from companion.contract.inputs import Attention, Fault, Reading
 from companion.contract.names import PAD
 from companion.devices import diagnosis, pins
 from companion.devices.readings import reading_of
-from nfchub.rc522 import Rc522
+from nfchub.rc522 import DEFAULT_GAIN_DB, Rc522
 from nfchub.reader import FAULT, Reader
 
 log = logging.getLogger(__name__)
@@ -65,9 +65,11 @@ class Module(Protocol):
 
 
 class Pad:
-    def __init__(self, module: Module, sleep_us: Callable[[int], None]) -> None:
+    def __init__(self, module: Module, sleep_us: Callable[[int], None], gain_db: int = DEFAULT_GAIN_DB) -> None:
         self._module, self._sleep_us = module, sleep_us
-        self._reader = Reader(Rc522(ByteBus(module.read, module.write), sleep_us, module.pulse_reset))
+        chip = Rc522(ByteBus(module.read, module.write), sleep_us, module.pulse_reset)
+        chip.gain_db = gain_db
+        self._reader = Reader(chip)
         self._working = True
 
     def look(self) -> Reading:
@@ -96,10 +98,10 @@ class Pad:
 
 
 @contextmanager
-def open_pad(sleep_us: Callable[[int], None] = real_sleep_us) -> Iterator[Pad]:
+def open_pad(sleep_us: Callable[[int], None] = real_sleep_us, gain_db: int = DEFAULT_GAIN_DB) -> Iterator[Pad]:
     module = _Module(sleep_us)
     try:
-        pad = Pad(module, sleep_us)
+        pad = Pad(module, sleep_us, gain_db)
         # This also ends the field that mfrc522's constructor leaves on.
         if isinstance(pad.look(), Fault):
             raise CompanionError(_NO_ANSWER)

@@ -14,6 +14,7 @@ from companion.daemon import now_ms
 from companion.devices.buttons import open_buttons
 from companion.devices.buzzer import open_buzzer
 from companion.devices.hubs.cables import SerialCables
+from companion.devices.hubs.peer import gain_refusal
 from companion.devices.hubs.probe import Probe
 from companion.devices.oled import open_oled
 from companion.devices.pad import open_pad
@@ -26,6 +27,7 @@ from companion.workshop.doctor.hubs import absence
 from companion.workshop.doctor.saved import nearest_folder
 from companion.workshop.trial import Flaw
 from nfchub.protocol import PORTS
+from nfchub.rc522 import DEFAULT_GAIN_DB
 
 KEYS = "Type s and Enter to skip a place, r to skip the rest, or b to go back. Ctrl-C stops, and saves nothing."
 
@@ -49,11 +51,12 @@ def calibrate(settings: Settings, only_missing: bool) -> bool:
         print("\nStopped. Nothing was saved.")
         raise
     if not outcome.seen and not outcome.inferred:
-        print("\n".join(["No place was learnt, so nothing was saved.", *_flaws(outcome)]))
+        print("\n".join(["No place was learnt, so nothing was saved.", *_flaws(outcome, settings.gain_db)]))
         return False
     write_sockets(file, merged(before, outcome.sockets), layout)
-    print("\n".join([f"\nLearnt {len(outcome.seen)} of {len(places)} places, and saved {file}.", *report(outcome)]))
-    return not any(report(outcome))
+    troubles = list(report(outcome, settings.gain_db))
+    print("\n".join([f"\nLearnt {len(outcome.seen)} of {len(places)} places, and saved {file}.", *troubles]))
+    return not troubles
 
 
 def merged(before: Mapping[Place, Socket], now: Mapping[Place, Socket]) -> dict[Place, Socket]:
@@ -61,7 +64,7 @@ def merged(before: Mapping[Place, Socket], now: Mapping[Place, Socket]) -> dict[
     return {place: UNKNOWN if socket in now.values() else socket for place, socket in before.items()} | dict(now)
 
 
-def report(outcome: Outcome) -> Iterator[str]:
+def report(outcome: Outcome, gain_db: int = DEFAULT_GAIN_DB) -> Iterator[str]:
     """A line for each thing that needs attention."""
     for place in outcome.inferred:
         yield f"{place} was not seen, and is taken to be on {outcome.sockets[place]}, the one port left for it."
@@ -72,15 +75,15 @@ def report(outcome: Outcome) -> Iterator[str]:
             f"Unknown, and so out of play: {', '.join(outcome.unknown)}. "
             "Mend their readers, and run `companion calibrate --missing`."
         )
-    yield from _flaws(outcome)
+    yield from _flaws(outcome, gain_db)
 
 
-def _flaws(outcome: Outcome) -> Iterator[str]:
+def _flaws(outcome: Outcome, gain_db: int) -> Iterator[str]:
     for place, complaint in outcome.complaints.items():
-        yield f"The reader of {place} {complaint.cause}. {complaint.flaw.value}"
+        yield f"The reader of {place} {complaint.cause}. {complaint.flaw.remedy(gain_db)}"
     for reader, place in outcome.crosstalk:
         name = f"on {reader}" if isinstance(reader, Socket) else f"of {reader}"
-        yield f"Crosstalk: the reader {name} read the card on {place}. {Flaw.OVERHEARING.value}"
+        yield f"Crosstalk: the reader {name} read the card on {place}. {Flaw.OVERHEARING.remedy(gain_db)}"
 
 
 def _learnt_before(file: Path, layout: Layout, strict: bool) -> dict[Place, Socket]:
@@ -95,8 +98,8 @@ def _learnt_before(file: Path, layout: Layout, strict: bool) -> dict[Place, Sock
 
 def _walk(settings: Settings, layout: Layout, default: Wiring, believed: Wiring, places: list[Place]) -> Outcome:
     with ExitStack() as stack:
-        pad = stack.enter_context(open_pad())
-        probe = Probe(stack.enter_context(closing(SerialCables(settings.ports))), pad.look)
+        pad = stack.enter_context(open_pad(gain_db=settings.gain_db))
+        probe = Probe(stack.enter_context(closing(SerialCables(settings.ports))), pad.look, settings.gain_db)
         _meet(probe, sorted({*default.hubs, *believed.hubs}))
         if PORTS * len(probe.hubs) < len(default.sockets):
             print(f"Those that answer have too few ports for {len(default.sockets)} readers. Skip the others' places.")
@@ -119,3 +122,5 @@ def _meet(probe: Probe, hubs: list[str]) -> None:
         raise CompanionError(missing[0])
     for line in missing:
         print(line)
+    for hub in probe.refusing_gain:
+        print(*gain_refusal(hub))

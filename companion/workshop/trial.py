@@ -8,6 +8,7 @@ from itertools import groupby
 
 from companion.contract.inputs import Empty, Fault, Reading, Tag, Unreadable
 from companion.contract.names import Uid
+from nfchub.rc522 import DEFAULT_GAIN_DB, GAINS_DB
 
 # A sound reader misses one poll in about 240, since it calls again after a miss. So even one that is several times
 # worse stays under this share of a trial, and a reader that reaches it will cause doubts in a game.
@@ -23,7 +24,7 @@ class Look:
 
 
 class Flaw(Enum):
-    """Each value is the remedy."""
+    """Each value is the remedy, apart from a change of gain."""
 
     DEAD = "Check its 3.3 V, GND, SDA, SCK, MOSI and MISO wires, and its soldering."
     LOOSE = "Look for a loose wire, and check that its 3.3 V holds up when its field comes on."
@@ -34,6 +35,19 @@ class Flaw(Enum):
     WEAK = "Bring it closer to the card, centre it under its place, and keep metal away."
     MISREAD = "Shorten its wires, and keep them apart from other readers'."
     OVERHEARING = "Centre it under its own place, or move it further from that one."
+
+    def remedy(self, gain_db: int) -> str:
+        """What to do about a reader that has this flaw at this gain. A faint tag garbles, and so does too much gain."""
+        step = GAINS_DB.index(gain_db)
+        if self in (Flaw.WEAK, Flaw.DEAF, Flaw.GARBLING) and gain_db < GAINS_DB[-1]:
+            return f"{self.value} For a small tag or a thick lid, raise the gain: {_try_gain(GAINS_DB[step + 1])}"
+        if self in (Flaw.GARBLING, Flaw.FOREIGN, Flaw.MISREAD, Flaw.OVERHEARING) and gain_db > DEFAULT_GAIN_DB:
+            return f"{self.value} A high gain can cause this too: {_try_gain(GAINS_DB[step - 1])}"
+        return self.value
+
+
+def _try_gain(gain_db: int) -> str:
+    return f"try `companion doctor --gain-db {gain_db}`, and if that helps, put `gain_db = {gain_db}` in the settings."
 
 
 @dataclass(frozen=True)

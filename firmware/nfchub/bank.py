@@ -34,12 +34,16 @@ class Bank:
 
     def __init__(self, board: "Board") -> None:
         self._board = board
-        self._readers = {port: self._reader(port) for port in range(1, PORTS + 1)}
-        self._blank: set[int] = set()  # reset, and not set up since
+        self._chips = {port: self._chip(port) for port in range(1, PORTS + 1)}
+        self._readers = {port: Reader(chip) for port, chip in self._chips.items()}
+        self._blank: set[int] = set()  # reset or given another gain, and not set up since
         self._reset_ticks = 0
         self._reset_all()  # the Pico may have restarted in the middle of a poll, and left that field on
 
-    def poll(self, port: int) -> tuple[str, bytes]:
+    def poll(self, port: int, gain_db: int) -> tuple[str, bytes]:
+        if gain_db != self._chips[port].gain_db:
+            self._chips[port].gain_db = gain_db
+            self._blank.add(port)
         if (self._board.ticks_ms() - self._reset_ticks) % TICKS_PERIOD >= RESET_EVERY_MS:
             self._reset_all()
         self._board.route(port)
@@ -47,8 +51,8 @@ class Bank:
             self._readers[port].note_reset()
         return self._readers[port].poll()
 
-    def _reader(self, port: int) -> Reader:
-        return Reader(Rc522(self._board.bus(port), self._board.sleep_us, lambda: self._reset_for(port)))
+    def _chip(self, port: int) -> Rc522:
+        return Rc522(self._board.bus(port), self._board.sleep_us, lambda: self._reset_for(port))
 
     def _reset_for(self, port: int) -> None:
         """A chip that is blank already needs no pulse, or each would undo the set-up of the rest for ever."""

@@ -5,7 +5,9 @@ from nfchub.protocol import (
     FROM_HOST,
     SEQ_PERIOD,
     TICKS_PERIOD,
+    VERSION,
     WATCHDOG_MS,
+    Foreign,
     Greeting,
     Lines,
     Poll,
@@ -18,7 +20,7 @@ from nfchub.protocol import (
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from nfchub.bank import Board
-    from nfchub.protocol import Foreign, Frame
+    from nfchub.protocol import Frame
 
 
 class Hub:
@@ -46,9 +48,10 @@ class Hub:
 
     def _answer(self, command: "Frame | Foreign") -> "Frame":
         if isinstance(command, Poll) and self._is_current(command):
-            kind, uid = self._bank.poll(command.port)
-            return Report(command.seq, self._boot, self._board.ticks_ms(), command.port, kind, uid)
-        return Greeting(command.seq, self._boot, self._board.ticks_ms(), self._name)
+            kind, uid = self._bank.poll(command.port, command.gain_db)
+            return Report(command.seq, self._boot, self._board.ticks_ms(), command.port, kind, uid, command.version)
+        version = VERSION if isinstance(command, Foreign) else command.version
+        return Greeting(command.seq, self._boot, self._board.ticks_ms(), self._name, version)
 
     def _is_current(self, poll: Poll) -> bool:
         return poll.boot == self._boot and not is_after(self._board.ticks_ms(), poll.by_ticks, TICKS_PERIOD)

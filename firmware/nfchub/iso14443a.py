@@ -23,16 +23,19 @@ def crc_a(data: bytes) -> bytes:
     return bytes((crc & 0xFF, crc >> 8))
 
 
-def read_uid(chip: Rc522) -> "bytes | None":
+def read_uid(chip: Rc522, known: bytes = b"") -> "bytes | None":
     """The whole UID of the tag in the field, or None if nothing answers at all.
 
     A collision is not resolved: two cards on one place are a GarbledError, like any other doubt.
+    A tag that gives the whole of `known`, the UID last read here, is spared the last SELECT, which only checks it.
     """
     if chip.exchange(_WUPA, _ATQA_LENGTH, _WUPA_BITS) is None:
         return None
     uid = b""
     for level in _CASCADE_LEVELS:
         part = _ask_level(chip, level)
+        if uid + part[:4] == known and part[0] != _CASCADE_TAG:
+            return known
         if not _select(chip, level, part) & _SAK_MORE_LEVELS:
             return uid + part[:4]
         if part[0] != _CASCADE_TAG:

@@ -16,6 +16,8 @@ _READ = 0x80
 _IDLE_WAIT_MS = 100  # for a command, before the watchdog is fed again
 _RESTART_AFTER_MS = 30_000  # after an interruption: time enough to copy the firmware
 
+_timers: "list[machine.Timer]" = []  # the Pico cancels a timer that is collected, and this one outlives `main`
+
 
 class SpiBus:
     """One reader's registers. The buffer is kept, so that a poll leaves little garbage to collect."""
@@ -108,4 +110,6 @@ def main(name: str) -> None:
     finally:
         # Byte 0x03 ends the program, whether mpremote sent it or it was junk. Only mpremote will restart the hub.
         board.set_reset(False)
-        machine.Timer(-1, mode=machine.Timer.ONE_SHOT, period=_RESTART_AFTER_MS, callback=lambda _: machine.reset())
+        _timers.append(
+            machine.Timer(-1, mode=machine.Timer.ONE_SHOT, period=_RESTART_AFTER_MS, callback=lambda _: machine.reset())
+        )

@@ -2,9 +2,11 @@
 
 from binascii import crc32, hexlify, unhexlify
 
+from nfchub.rc522 import DEFAULT_GAIN_DB, GAINS_DB
 from nfchub.reader import EMPTY, FAULT, TAG, UNREADABLE
 
-VERSION = 1
+VERSION = 1  # which every hub speaks
+GAIN_VERSION = 2  # the same, but a poll also gives the receiver's gain
 PORTS = 12  # readers on a hub, numbered from 1
 SEQ_PERIOD = 1 << 16
 TICKS_PERIOD = 1 << 30  # where a Pico's millisecond clock wraps
@@ -22,42 +24,47 @@ _NAME_LETTERS = "abcdefghijklmnopqrstuvwxyz0123456789-"
 class Hello:
     """Host: who are you?"""
 
-    def __init__(self, seq: int) -> None:
-        self.seq = seq
+    def __init__(self, seq: int, version: int = VERSION) -> None:
+        self.seq, self.version = seq, version
 
     def text(self) -> str:
-        return f"{FROM_HOST}{VERSION} {self.seq} hello"
+        return f"{FROM_HOST}{self.version} {self.seq} hello"
 
 
 class Poll:
     """Host: look at one reader, if you are still on this boot and your clock has not passed `by_ticks`."""
 
-    def __init__(self, seq: int, boot: int, by_ticks: int, port: int) -> None:
+    def __init__(self, seq: int, boot: int, by_ticks: int, port: int, gain_db: "int | None" = None) -> None:
         self.seq, self.boot, self.by_ticks, self.port = seq, boot, by_ticks, port
+        self.version, self.gain_db = (VERSION, DEFAULT_GAIN_DB) if gain_db is None else (GAIN_VERSION, gain_db)
 
     def text(self) -> str:
-        return f"{FROM_HOST}{VERSION} {self.seq} poll {self.boot} {self.by_ticks} {self.port}"
+        text = f"{FROM_HOST}{self.version} {self.seq} poll {self.boot} {self.by_ticks} {self.port}"
+        return text if self.version == VERSION else f"{text} {self.gain_db}"
 
 
 class Greeting:
     """Hub: this is who I am, and no field is on. It also declines a poll."""
 
-    def __init__(self, seq: int, boot: int, ticks: int, name: str) -> None:
-        self.seq, self.boot, self.ticks, self.name = seq, boot, ticks, name
+    def __init__(self, seq: int, boot: int, ticks: int, name: str, version: int = VERSION) -> None:
+        self.seq, self.boot, self.ticks, self.name, self.version = seq, boot, ticks, name, version
 
     def text(self) -> str:
-        return f"{FROM_HUB}{VERSION} {self.seq} hub {self.boot} {self.ticks} {self.name}"
+        return f"{FROM_HUB}{self.version} {self.seq} hub {self.boot} {self.ticks} {self.name}"
 
 
 class Report:
     """Hub: this is what the reader saw, and its field is off again."""
 
-    def __init__(self, seq: int, boot: int, ticks: int, port: int, kind: str, uid: bytes) -> None:
+    def __init__(
+        self, seq: int, boot: int, ticks: int, port: int, kind: str, uid: bytes, version: int = VERSION
+    ) -> None:
         self.seq, self.boot, self.ticks, self.port, self.kind, self.uid = seq, boot, ticks, port, kind, uid
+        self.version = version
 
     def text(self) -> str:
         seen = self.kind + " " + hexlify(self.uid).decode() if self.uid else self.kind
-        return f"{FROM_HUB}{VERSION} {self.seq} read {self.boot} {self.ticks} {self.port} {seen}"
+        return f"{FROM_HUB}{self.version} {self.seq} read {self.boot} {self.ticks} {self.port} {seen}"
 
 
 class Foreign:
@@ -78,8 +85,8 @@ def encode(frame: "Frame") -> bytes:
     return b"\n" + body + _check(body) + b"\n"
 
 
-def decode(line: bytes, sender: str) -> "Frame | Foreign | None":
-    """None for anything but a sound frame from that end."""
+def decode(line: bytes, sender: str, newest: int = GAIN_VERSION) -> "Frame | Foreign | None":
+    """None for anything but a sound frame from that end. A version above `newest` is foreign."""
     body = line[:-_CHECK_LENGTH]
     if line[-_CHECK_LENGTH:] != _check(body):
         return None
@@ -88,9 +95,9 @@ def decode(line: bytes, sender: str) -> "Frame | Foreign | None":
         if words[0][:1] != sender:
             return None
         version, seq = _number(words[0][1:], SEQ_PERIOD), _number(words[1], SEQ_PERIOD)
-        if version != VERSION:
+        if not VERSION <= version <= newest:
             return Foreign(version, seq)
-        return (_command if sender == FROM_HOST else _answer)(seq, words[2], words[3:])
+        return (_command if sender == FROM_HOST else _answer)(version, seq, words[2], words[3:])
     except (ValueError, IndexError):
         return None
 
@@ -127,20 +134,21 @@ def _number(word: str, limit: int) -> int:
     return number
 
 
-def _command(seq: int, verb: str, words: list[str]) -> "Frame":
+def _command(version: int, seq: int, verb: str, words: list[str]) -> "Frame":
     if verb == "hello" and not words:
-        return Hello(seq)
-    if verb == "poll" and len(words) == 3:
-        return Poll(seq, _number(words[0], BOOT_IDS), _number(words[1], TICKS_PERIOD), _port(words[2]))
+        return Hello(seq, version)
+    if verb == "poll" and len(words) == (3 if version == VERSION else 4):
+        gain_db = None if version == VERSION else _gain(words[3])
+        return Poll(seq, _number(words[0], BOOT_IDS), _number(words[1], TICKS_PERIOD), _port(words[2]), gain_db)
     raise ValueError
 
 
-def _answer(seq: int, verb: str, words: list[str]) -> "Frame":
+def _answer(version: int, seq: int, verb: str, words: list[str]) -> "Frame":
     boot, ticks = _number(words[0], BOOT_IDS), _number(words[1], TICKS_PERIOD)
     if verb == "hub" and len(words) == 3 and is_name(words[2]):
-        return Greeting(seq, boot, ticks, words[2])
+        return Greeting(seq, boot, ticks, words[2], version)
     if verb == "read":
-        return Report(seq, boot, ticks, _port(words[2]), words[3], _uid(words[3], words[4:]))
+        return Report(seq, boot, ticks, _port(words[2]), words[3], _uid(words[3], words[4:]), version)
     raise ValueError
 
 
@@ -149,6 +157,13 @@ def _port(word: str) -> int:
     if not port:
         raise ValueError
     return port
+
+
+def _gain(word: str) -> int:
+    gain_db = _number(word, GAINS_DB[-1] + 1)
+    if gain_db not in GAINS_DB:
+        raise ValueError
+    return gain_db
 
 
 def _uid(kind: str, words: list[str]) -> bytes:

@@ -21,6 +21,7 @@ _CONTROL = 0x0C
 _BIT_FRAMING = 0x0D
 _TX_CONTROL = 0x14
 _TX_ASK = 0x15
+_RF_CONFIG = 0x26
 _T_MODE = 0x2A
 _T_PRESCALER = 0x2B
 _T_RELOAD_HIGH = 0x2C
@@ -34,7 +35,11 @@ _LAST_BITS = 0x07  # _CONTROL
 _START_SEND = 0x80  # _BIT_FRAMING
 _FIELD_OFF, _FIELD_ON = 0x80, 0x83  # _TX_CONTROL
 _FULL_MODULATION = 0x40  # _TX_ASK: type A tags hear nothing less
+_GAINS = {18: 0x08, 23: 0x18, 33: 0x48, 38: 0x58, 43: 0x68, 48: 0x78}  # _RF_CONFIG: bit 3 is reserved, and starts set
 _TIME_EACH_FRAME = 0x80  # _T_MODE: the timer runs from the end of our frame to the start of the answer
+
+GAINS_DB = tuple(sorted(_GAINS))
+DEFAULT_GAIN_DB = 33  # as the chip starts
 
 _PRESCALER = 0xA9  # 13.56 MHz / (2 * 0xA9 + 1) is 40 kHz
 _TICK_US = 25
@@ -58,6 +63,7 @@ class Rc522:
         self, bus: "Bus", sleep_us: "Callable[[int], None]", pulse_reset: "Callable[[], None] | None" = None
     ) -> None:
         """`pulse_reset` drops and raises the RST pin, where this chip has one to itself."""
+        self.gain_db = DEFAULT_GAIN_DB  # of the receiver. A change takes effect at the next `initialise`
         self._bus = bus
         self._read = bus.read
         self._write = bus.write
@@ -74,6 +80,7 @@ class Rc522:
         self._write(_T_RELOAD_HIGH, 0)
         self._write(_T_RELOAD_LOW, _TIMEOUT_US // _TICK_US - 1)
         self._write(_TX_ASK, _FULL_MODULATION)
+        self._write(_RF_CONFIG, _GAINS[self.gain_db])
 
     def field_on(self) -> None:
         self._write(_TX_CONTROL, _FIELD_ON)
@@ -117,6 +124,7 @@ class Rc522:
         write(_COM_IRQ, _CLEAR_ALL)
         write(_FIFO_LEVEL, _FLUSH)
         self._bus.write_many(_FIFO_DATA, frame)
+        write(_BIT_FRAMING, last_bits)  # a chip that remembers StartSend would send at once, with the old framing
         write(_COMMAND, _TRANSCEIVE)
         write(_BIT_FRAMING, _START_SEND | last_bits)
 

@@ -9,7 +9,7 @@ UNREADABLE = "unreadable"  # garbled, in collision or lost mid-exchange: a card 
 FAULT = "fault"  # nothing is known of the place
 
 # A deaf chip passes every check and looks like an empty place, so only a reset bounds how long a card is ignored.
-# Fifty polls of the pad are about a second, and a reset adds under 2 ms to them.
+# Fifty polls of the pad are under a second in a game, and a reset adds under 2 ms to them.
 POLLS_PER_RESET = 50
 
 
@@ -20,6 +20,7 @@ class Reader:
         self._chip = chip
         self._polls_to_reset = 0
         self._occupied = False
+        self._uid = b""  # from the last poll
 
     def note_reset(self) -> None:
         """The chip has been reset along with others, so the next poll must set it up."""
@@ -36,6 +37,7 @@ class Reader:
         self._polls_to_reset = 0 if kind == FAULT else self._polls_to_reset - 1
         if kind != FAULT:
             self._occupied = kind != EMPTY
+        self._uid = uid
         return kind, uid
 
     def _look(self, reset: bool) -> tuple[str, bytes]:
@@ -54,7 +56,7 @@ class Reader:
     def _listen(self) -> tuple[str, bytes]:
         self._chip.sleep_us(POWER_UP_US)
         try:
-            uid = read_uid(self._chip)
+            uid = read_uid(self._chip, self._uid)
         except GarbledError:
             kind = UNREADABLE
         else:

@@ -1,5 +1,7 @@
 """The firmware's loop, on a model Pico."""
 
+from statistics import median
+
 import pytest
 
 from companion.sim.chip import TagModel
@@ -103,3 +105,21 @@ def test_a_deafness_that_only_the_reset_wire_cures_is_no_lift_and_hides_no_card_
     assert host.look(2) == "empty"
     host.pico.sleep_us(1000 * RESET_EVERY_MS)
     assert host.look(2) == UID
+
+
+@pytest.mark.parametrize(
+    ("port", "uid", "median_ms", "worst_ms"),
+    [(1, b"", 12.2, 18.8), (1, UID[:4], 17.6, 18.9), (1, UID, 22.3, 29.0), (12, b"", 83, 83)],
+    ids=["empty", "4 bytes", "7 bytes", "dead"],
+)
+def test_the_model_charges_a_poll_what_the_emulated_pico_took(port, uid, median_ms, worst_ms):
+    host, times_ms = Host(), []
+    for number in range(60):
+        host.pico.chips[1].clear()
+        if uid:
+            host.pico.chips[1].place(TagModel(uid[:-1] + bytes([number])))  # a new tag each time, so a full read
+        start_us = host.pico.clock.now_us
+        host.look(port)
+        times_ms.append((host.pico.clock.now_us - start_us) / 1000)
+    assert median_ms <= median(times_ms) < median_ms + 2
+    assert max(times_ms) >= worst_ms

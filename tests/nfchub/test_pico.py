@@ -7,7 +7,17 @@ from serial import Serial
 
 from companion.sim.chip import TagModel
 from nfchub.protocol import FROM_HUB, Hello, Poll, decode, encode
-from tests.nfchub.unix_pico import FIRMWARE, tool, unix_hub
+from tests.nfchub.unix_pico import FIRMWARE, tool, unix_hub, unix_pico
+
+INTERRUPTED = """
+import machine
+from nfchub.pico import main
+try:
+    main('1')
+except KeyboardInterrupt:
+    pass
+machine.let_timers_run_out()
+"""
 
 
 def ask(port, frame):
@@ -37,9 +47,18 @@ def test_all_twelve_ports_read_through_selects_and_multiplexer_after_junk():
     assert (pico.most_fields, pico.started) == (1, ["watchdog"])
 
 
-def test_an_interrupted_hub_arranges_its_own_restart():
-    with unix_hub("1") as pico, Serial(pico.path, timeout=10) as port:
+def test_an_interrupted_hub_restarts_though_garbage_is_collected_meanwhile():
+    with unix_pico("-c", INTERRUPTED) as pico, Serial(pico.path, timeout=10) as port:
         ask(port, Hello(0))
         pico.process.send_signal(signal.SIGINT)
         pico.process.wait(10)
-    assert pico.started[-1] == "timer"
+    assert pico.started[-2:] == ["timer", "reset"]
+
+
+def test_a_poll_sets_the_gain_that_a_faint_tag_needs():
+    with unix_hub("1") as pico, Serial(pico.path, timeout=10) as port:
+        pico.chips[5].reception.needs_db = 48
+        pico.chips[5].place(TagModel(bytes(7)))
+        hub = ask(port, Hello(0, 2))
+        polls = [Poll(seq, hub.boot, (hub.ticks + 10_000) % 2**30, 5, gain) for seq, gain in ((1, 33), (2, 48))]
+        assert [ask(port, poll).kind for poll in polls] == ["empty", "tag"]

@@ -11,10 +11,11 @@ from nfchub.protocol import FROM_HOST, FROM_HUB, Foreign, Greeting, Hello, Lines
 
 seqs, boots, ticks, ports = (st.integers(*ends) for ends in ((0, 2**16 - 1), (0, 2**24 - 1), (0, 2**30 - 1), (1, 12)))
 uids = st.sampled_from([4, 7, 10]).flatmap(lambda size: st.binary(min_size=size, max_size=size))
-commands = st.builds(Hello, seqs) | st.builds(Poll, seqs, boots, ticks, ports)
+versions, gains = st.sampled_from([1, 2]), st.sampled_from([None, 18, 23, 33, 38, 43, 48])
+commands = st.builds(Hello, seqs, versions) | st.builds(Poll, seqs, boots, ticks, ports, gains)
 answers = st.one_of(
-    st.builds(Greeting, seqs, boots, ticks, st.text("az09-", min_size=1, max_size=16)),
-    st.builds(Report, seqs, boots, ticks, ports, st.just("tag"), uids),
+    st.builds(Greeting, seqs, boots, ticks, st.text("az09-", min_size=1, max_size=16), versions),
+    st.builds(Report, seqs, boots, ticks, ports, st.just("tag"), uids, versions),
     st.builds(Report, seqs, boots, ticks, ports, st.sampled_from(["empty", "unreadable", "fault"]), st.just(b"")),
 )
 sent = st.tuples(commands, st.just(FROM_HOST)) | st.tuples(answers, st.just(FROM_HUB))
@@ -83,6 +84,12 @@ def test_an_endless_line_takes_no_memory_and_is_no_frame():
 
 def test_the_manual_s_example_is_what_the_codec_writes():
     manual = (Path(__file__).parents[2] / "docs" / "hubs.md").read_text(encoding="utf-8")
-    lines = re.findall(r"^    ([?!]1 .*)$", manual, re.MULTILINE)
+    lines = re.findall(r"^    ([?!][12] .*)$", manual, re.MULTILINE)
     assert len(lines) >= 4
     assert [encode(decode(line.encode(), line[0])).strip().decode() for line in lines] == lines
+
+
+@pytest.mark.parametrize("body", [b"?2 5 poll 9 100 1", b"?2 5 poll 9 100 1 40", b"?1 5 poll 9 100 1 43"])
+def test_a_poll_has_a_gain_that_the_chip_has_and_only_in_version_2(body):
+    assert decode(sealed(b"?2 5 poll 9 100 1 43"), FROM_HOST).gain_db == 43
+    assert decode(sealed(body), FROM_HOST) is None

@@ -4,7 +4,7 @@ import pytest
 from hypothesis import example, given
 from hypothesis import strategies as st
 
-from companion.sim.chip import TagModel
+from companion.sim.chip import ModelClock, Rc522Model, TagModel
 from nfchub.iso14443a import crc_a
 from nfchub.rc522 import Rc522
 from nfchub.reader import EMPTY, FAULT, POLLS_PER_RESET, TAG, UNREADABLE, Reader
@@ -199,10 +199,28 @@ def test_going_deaf_while_empty_is_cured_in_time(rig):
 
 @pytest.mark.parametrize(
     ("uids", "most_transfers", "most_us"),
-    [([], 11, 6_000), (UIDS[:1], 48, 9_100), (UIDS[1:2], 83, 12_100), (UIDS[2:], 118, 15_100)],
+    [([], 12, 6_000), (UIDS[:1], 51, 9_200), (UIDS[1:2], 88, 12_250), (UIDS[2:], 125, 15_300)],
 )
 def test_a_poll_stays_within_its_budget_in_model_time(rig, uids, most_transfers, most_us):
     rig.lay(*uids)
     transfers, spent_us = rig.cost()
     assert transfers <= most_transfers
     assert spent_us <= most_us
+
+
+@pytest.mark.parametrize("remembers", [True, False])
+@pytest.mark.parametrize("uid", UIDS, ids=bytes.hex)
+def test_a_tag_reads_whether_or_not_the_chip_remembers_start_send(remembers, uid):
+    chip = Rc522Model(ModelClock(), remembers_start_send=remembers)
+    poll = Reader(Rc522(chip, chip.clock.sleep_us)).poll
+    assert poll() == (EMPTY, b"")
+    chip.place(TagModel(uid))
+    assert [poll(), poll()] == [(TAG, uid)] * 2
+
+
+def test_a_resting_tag_costs_less_to_read_again_and_its_twin_is_not_taken_for_it(rig):
+    rig.lay(STICKER)
+    assert rig.cost() > rig.cost()
+    for uid in (TWIN, b"\x88" + TWIN[:3], TWIN):  # the second is the whole of the others' first level
+        rig.lay(uid)
+        assert rig.poll() == (TAG, uid)

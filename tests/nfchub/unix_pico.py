@@ -29,7 +29,7 @@ class UnixPico:
     def __init__(self):
         self.clock = ModelClock()
         self.chips = {port: Rc522Model(self.clock) for port in range(1, 13)}
-        self.started = []  # "watchdog" and "timer", as they are
+        self.started = []  # "watchdog", "timer" and "reset", as they come
         self.most_fields = 0
         self.path = self.process = None
 

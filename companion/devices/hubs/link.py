@@ -8,10 +8,11 @@ from companion.contract.inputs import Attention, Polled
 from companion.contract.names import Place
 from companion.contract.wiring import HubName, Wiring
 from companion.devices.hubs.health import Health
-from companion.devices.hubs.peer import ANSWER_MS, Peer
+from companion.devices.hubs.peer import ANSWER_MS, Peer, gain_refusal
 from companion.devices.hubs.schedule import Schedule
 from companion.devices.readings import reading_of
 from nfchub.protocol import VERSION, WATCHDOG_MS, Foreign, Greeting, Report
+from nfchub.rc522 import DEFAULT_GAIN_DB
 
 BOOT_MS = 1000  # a Pico that restarts in the middle of a poll leaves that field on until its firmware runs
 HUNG_MS = ANSWER_MS + WATCHDOG_MS + BOOT_MS  # and one that hangs, for this long
@@ -30,9 +31,14 @@ class Link:
     """After any other call, and at `next_deadline_ms`, call `advance`."""
 
     def __init__(
-        self, wiring: Wiring, send: Callable[[str, bytes], None], warn: Callable[[str], None], now_ms: int
+        self,
+        wiring: Wiring,
+        send: Callable[[str, bytes], None],
+        warn: Callable[[str], None],
+        now_ms: int,
+        gain_db: int = DEFAULT_GAIN_DB,
     ) -> None:
-        self._wiring, self._send, self._warn = wiring, send, warn
+        self._wiring, self._send, self._warn, self._gain_db = wiring, send, warn, gain_db
         self._hubs = wiring.hubs
         self._places = {(socket.hub, socket.port): place for place, socket in wiring.sockets.items()}
         self._schedule, self._health = Schedule(wiring), Health(wiring, warn, now_ms)
@@ -47,7 +53,7 @@ class Link:
         return len(self._serving) == len(self._hubs)
 
     def opened(self, path: str, now_ms: int) -> None:
-        self._peers[path] = Peer(path, now_ms)
+        self._peers[path] = Peer(path, now_ms, self._gain_db)
 
     def closed(self, path: str, now_ms: int) -> None:
         name = self._peers.pop(path).name
@@ -123,6 +129,8 @@ class Link:
         else:
             if peer.boot not in (None, answer.boot):
                 self._warn(f"Hub {answer.name} has restarted. If it does so again, check its power.")
+            if peer.refuses_gain and peer.boot != answer.boot:
+                self._warn(" ".join(gain_refusal(answer.name)))
             peer.name, peer.boot = answer.name, answer.boot
         self._appoint(now_ms)
         if peer.name in self._serving:

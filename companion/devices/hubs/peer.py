@@ -5,8 +5,10 @@ from collections.abc import Iterator
 from companion.contract.wiring import HubName
 from nfchub.protocol import (
     FROM_HUB,
+    GAIN_VERSION,
     SEQ_PERIOD,
     TICKS_PERIOD,
+    VERSION,
     Foreign,
     Greeting,
     Hello,
@@ -16,6 +18,7 @@ from nfchub.protocol import (
     decode,
     encode,
 )
+from nfchub.rc522 import DEFAULT_GAIN_DB
 
 LEASE_MS = 100  # a hub declines a poll that took longer than this to reach it
 ANSWER_MS = 250  # the lease, and the slowest poll: a lift, then a chip that will not start again
@@ -23,7 +26,7 @@ GREET_EVERY_MS = 1000  # for a hub that answers but cannot be used, in case that
 
 
 class Peer:
-    def __init__(self, path: str, now_ms: int) -> None:
+    def __init__(self, path: str, now_ms: int, gain_db: int) -> None:
         self.path = path
         self.name: HubName | None = None  # while it answers
         self.boot: int | None = None
@@ -32,28 +35,39 @@ class Peer:
         self.heard_ms = now_ms
         self.due_ms = now_ms  # when to say hello, unless it is given a poll instead
         self.complaint = ""
+        self._gain_db = gain_db
+        self._wanted = VERSION if gain_db == DEFAULT_GAIN_DB else GAIN_VERSION  # the oldest version that will do
+        self._spoken = self._wanted  # in its last greeting
         self._lines = Lines()
         self._seq = 0
         self._ticks = 0
 
+    @property
+    def refuses_gain(self) -> bool:
+        """Whether its firmware is too old for the gain that is set. It still reads, at the default."""
+        return self._spoken < self._wanted
+
     def hello(self, now_ms: int) -> bytes:
         if self.asked:
             self.name, self.new = None, False
-        return self._ask(Hello(self._next_seq()), now_ms)
+        return self._ask(Hello(self._next_seq(), self._wanted), now_ms)
 
     def poll(self, port: int, now_ms: int) -> bytes:
         # The hub's clock is at least this far on, so the lease ends no later than we reckon.
         by_ticks = (self._ticks + now_ms - self.heard_ms + LEASE_MS) % TICKS_PERIOD
-        return self._ask(Poll(self._next_seq(), self.boot or 0, by_ticks, port), now_ms)
+        gain_db = self._gain_db if self._spoken == GAIN_VERSION else None
+        return self._ask(Poll(self._next_seq(), self.boot or 0, by_ticks, port, gain_db), now_ms)
 
     def answers(self, data: bytes, now_ms: int) -> Iterator[Greeting | Report | Foreign]:
         for line in self._lines.feed(data):
-            frame = decode(line, FROM_HUB)
+            frame = decode(line, FROM_HUB, self._wanted)
             if isinstance(frame, Greeting | Report | Foreign) and self._is_awaited(frame):
                 self.asked, self.new = None, False
                 self.heard_ms, self.due_ms = now_ms, now_ms + GREET_EVERY_MS
                 if not isinstance(frame, Foreign):
                     self._ticks = frame.ticks
+                if isinstance(frame, Greeting):
+                    self._spoken = frame.version
                 yield frame
 
     def _is_awaited(self, frame: Greeting | Report | Foreign) -> bool:
@@ -71,3 +85,9 @@ class Peer:
     def _next_seq(self) -> int:
         self._seq = (self._seq + 1) % SEQ_PERIOD
         return self._seq
+
+
+def gain_refusal(hub: HubName) -> tuple[str, str]:
+    """The cause and the remedy, for a hub that `refuses_gain`."""
+    cause = f"Hub {hub} has older firmware, which ignores gain_db and reads at {DEFAULT_GAIN_DB} dB."
+    return cause, f"Flash it again, with `companion flash {hub}`."

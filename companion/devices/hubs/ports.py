@@ -14,6 +14,7 @@ from companion.contract.inputs import Attention, Polled
 from companion.contract.wiring import Wiring
 from companion.devices import diagnosis
 from companion.devices.hubs.link import Link
+from nfchub.rc522 import DEFAULT_GAIN_DB
 
 log = logging.getLogger(__name__)
 
@@ -49,9 +50,9 @@ def close_port(port: Serial) -> None:
 class Hubs:
     """All but `attend` and `wake` belong to one thread."""
 
-    def __init__(self, wiring: Wiring, paths: Sequence[str], now_ms: Callable[[], int]) -> None:
+    def __init__(self, wiring: Wiring, paths: Sequence[str], now_ms: Callable[[], int], gain_db: int) -> None:
         self._paths, self._now_ms = paths, now_ms
-        self._link = Link(wiring, self._send, log.warning, now_ms())
+        self._link = Link(wiring, self._send, log.warning, now_ms(), gain_db)
         self._attention = Attention(playing=True)
         self._ports: dict[str, Serial] = {}
         self._broken: set[str] = set()
@@ -133,9 +134,11 @@ class Hubs:
 
 
 @contextmanager
-def open_hubs(wiring: Wiring, paths: Sequence[str], now_ms: Callable[[], int]) -> Iterator[Hubs]:
+def open_hubs(
+    wiring: Wiring, paths: Sequence[str], now_ms: Callable[[], int], gain_db: int = DEFAULT_GAIN_DB
+) -> Iterator[Hubs]:
     """With no paths, every Pico on USB is tried. A missing hub is no error: it may be plugged in later."""
-    hubs = Hubs(wiring, paths, now_ms)
+    hubs = Hubs(wiring, paths, now_ms, gain_db)
     try:
         yield hubs
     finally:

@@ -14,6 +14,7 @@ from companion.devices.hubs.link import HUNG_MS, STRANGER_MS
 from companion.devices.hubs.peer import Peer
 from companion.devices.readings import reading_of
 from nfchub.protocol import PORTS, Foreign, Greeting, Report
+from nfchub.rc522 import DEFAULT_GAIN_DB
 
 ON_THE_PI = Socket("", 0)  # the pad's
 SEARCH_EVERY_MS = 2000  # for a hub that has gone. Each device that is no hub holds a search up for a quarter second
@@ -50,7 +51,9 @@ class Met:
 
 
 class Probe:
-    def __init__(self, cables: Cables, pad: Callable[[], Reading] | None) -> None:
+    def __init__(self, cables: Cables, pad: Callable[[], Reading] | None, gain_db: int = DEFAULT_GAIN_DB) -> None:
+        """`gain_db` is for the hubs. The pad is opened with its own."""
+        self.gain_db = gain_db
         self.clock: Clock = cables
         self.met: dict[str, Met] = {}
         self.restarts: Counter[HubName] = Counter()
@@ -69,6 +72,11 @@ class Probe:
     def hubs(self) -> list[HubName]:
         """The wanted hubs that can be polled now."""
         return sorted(self._serving)
+
+    @property
+    def refusing_gain(self) -> list[HubName]:
+        """The hubs that read at the default gain in place of `gain_db`."""
+        return [hub for hub in self.hubs if self._serving[hub].refuses_gain]
 
     @property
     def sockets(self) -> list[Socket]:
@@ -123,7 +131,9 @@ class Probe:
     def _search(self) -> None:
         ports = self._cables.connect()
         self.met = {path: Met(path, refusal=why) for path, why in ports.items() if why}
-        self._peers = {path: self._peers.get(path) or Peer(path, self.now_ms()) for path in ports if not ports[path]}
+        self._peers = {
+            path: self._peers.get(path) or Peer(path, self.now_ms(), self.gain_db) for path in ports if not ports[path]
+        }
         for peer in self._peers.values():
             self._note(peer, self._hello(peer))
         self._appoint()

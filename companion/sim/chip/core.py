@@ -13,9 +13,10 @@ ANTENNA_REGISTERS = (Reg.COMMAND, Reg.TX_CONTROL, Reg.MODE)
 
 
 class Core:
-    def __init__(self, field: Field, version: int) -> None:
+    def __init__(self, field: Field, version: int, remembers_start_send: bool) -> None:
         self._field = field
         self._version = version
+        self._remembers_start_send = remembers_start_send
         self._registers = Registers()
         self._fifo = Fifo(self._registers)
         self._timer = Timer(self._registers)
@@ -65,6 +66,8 @@ class Core:
         # Assumed: StartSend does nothing while the receiver still waits, as it does after a timeout.
         if address == Reg.BIT_FRAMING and value & r.START_SEND and self.modem.phase == Phase.AWAITING_START_SEND:
             self.modem.send(now_us)
+        if not self._remembers_start_send:
+            self._registers[Reg.BIT_FRAMING] &= ~r.START_SEND
 
     def _write_command(self, value: int, now_us: int) -> None:
         self._registers.store(Reg.COMMAND, value, r.RCV_OFF | r.POWER_DOWN)
@@ -82,6 +85,8 @@ class Core:
             case Command.CALC_CRC:
                 self._feed_crc(CRC_PRESETS[self._registers[Reg.MODE] & r.CRC_PRESET])
             case Command.TRANSMIT:
+                self.modem.send(now_us)
+            case Command.TRANSCEIVE if self._registers[Reg.BIT_FRAMING] & r.START_SEND:
                 self.modem.send(now_us)
             case Command.TRANSCEIVE:
                 self.modem.wait(Phase.AWAITING_START_SEND)

@@ -57,17 +57,18 @@ class Field:
         for tag in list(self._tags):
             self.remove(tag)
 
-    def exchange(self, frame: Frame, started_us: int) -> Signal | None:
-        """Let every tag hear a frame, and return what comes back."""
+    def exchange(self, frame: Frame, started_us: int, gain_db: int) -> Signal | None:
+        """Let every tag hear a frame, and return what a receiver at this gain gets back."""
         if started_us < self.reception.blind_until_us:
             return None
         rivals = self.antenna.rivals(started_us) if self.antenna else []
         tags = self._heard + [self._stray(uid) for spell in rivals for uid in spell.uids]
         answers = [answer for tag in tags if (answer := tag.hear(frame, started_us)) is not None]
-        if not answers:
+        if not answers or self.reception.is_too_faint(gain_db):
             return None
         signal = Signal(answers[0]) if len(answers) == 1 else _superpose(answers)
-        mangled = self.garble or (rivals and self._noise.random() < MANGLED_SHARE)
+        noisy = self.garble or self.reception.is_too_noisy(gain_db)
+        mangled = noisy or (rivals and self._noise.random() < MANGLED_SHARE)
         return garbled(signal, self._noise) if mangled else signal
 
     def _stray(self, uid: bytes) -> TagModel:

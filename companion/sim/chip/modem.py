@@ -70,7 +70,8 @@ class Modem:
         self._registers[Reg.COM_IRQ] |= r.TX_IRQ
         if self._registers[Reg.T_MODE] & r.T_AUTO:
             self._timer.start(now_us)
-        signal = self._field.exchange(frame, started_us) if frame.bits and self._tags_can_hear() else None
+        heard = frame.bits and self._tags_can_hear()
+        signal = self._field.exchange(frame, started_us, self._registers.gain_db) if heard else None
         if self._registers.command == Command.TRANSMIT:
             self.phase = Phase.IDLE
             self._registers.end_command()

@@ -25,7 +25,16 @@ def _address(byte: int) -> int:
 class Rc522Model:
     """Starts powered and ready. Nothing runs by itself: each call first catches up with the clock."""
 
-    def __init__(self, clock: ModelClock, version: int = 0x92, transfer_us: int = 30, *, seed: int = 0) -> None:
+    def __init__(
+        self,
+        clock: ModelClock,
+        version: int = 0x92,
+        transfer_us: int = 30,
+        *,
+        seed: int = 0,
+        remembers_start_send: bool = True,
+    ) -> None:
+        """No source says whether a real chip keeps StartSend set. One that does sends as soon as Transceive starts."""
         self.clock = clock
         self.version = version
         self.transfer_us = transfer_us
@@ -35,7 +44,8 @@ class Rc522Model:
         self._lock = Lock()
         self._field = Field(seed)
         self.reception = self._field.reception
-        self._core = Core(self._field, version)
+        self._remembers_start_send = remembers_start_send
+        self._core = Core(self._field, version, remembers_start_send)
         self._unplugged: int | None = None
         self._reset_level = True
         self._silent_until_us: float = 0
@@ -174,7 +184,7 @@ class Rc522Model:
     def _reset(self) -> None:
         self._field.switch(False, self._catch_up())
         deaf = self.latched and self.deaf
-        self._core = Core(self._field, self.version)
+        self._core = Core(self._field, self.version, self._remembers_start_send)
         self._core.modem.deaf = deaf
 
     def _read(self, address: int, now_us: int) -> int:

@@ -82,6 +82,8 @@ TX_WAIT_RF, CRC_PRESET = 0x20, 0x03
 CRC_EN, SPEED, INV_MOD, PARITY_DISABLE = 0x80, 0x70, 0x08, 0x10
 # TxControlReg and TxASKReg
 INV_TX2_RF_ON, INV_TX1_RF_ON, TX_RF_EN, FORCE_100_ASK = 0x80, 0x40, 0x03, 0x40
+# RFCfgReg: the receiver's gain, by the value of bits 6 to 4
+RX_GAINS_DB = (18, 23, 18, 23, 33, 38, 43, 48)
 # TModeReg and DemodReg
 T_AUTO, T_AUTO_RESTART, T_PRESCALER_HIGH, T_PRESCAL_EVEN = 0x80, 0x10, 0x0F, 0x10
 
@@ -120,7 +122,7 @@ WRITABLE_BITS: dict[int, int] = {
     Reg.ERROR: 0x00,
     Reg.STATUS2: 0xC0,
     Reg.WATER_LEVEL: 0x3F,
-    Reg.BIT_FRAMING: 0x77,  # Assumed: StartSend acts when written and is not remembered.
+    Reg.BIT_FRAMING: 0xF7,
     Reg.COLL: VALUES_AFTER_COLL,
     Reg.CRC_RESULT_HIGH: 0x00,
     Reg.CRC_RESULT_LOW: 0x00,
@@ -136,6 +138,10 @@ class Registers(bytearray):
     @property
     def command(self) -> int:
         return self[Reg.COMMAND] & COMMAND_BITS
+
+    @property
+    def gain_db(self) -> int:
+        return RX_GAINS_DB[self[Reg.RF_CFG] >> 4 & 0x07]
 
     def store(self, address: int, value: int, mask: int) -> None:
         self[address] = self[address] & ~mask | value & mask

@@ -16,7 +16,7 @@ class ModelCables:
         self._clock = self._chip.clock
         self._hubs = {f"/dev/ttyACM{number}": hub for number, hub in enumerate(readers.picos)}
         self._coming: dict[str, list[tuple[int, bytes]]] = {path: [] for path in self._hubs}
-        self.pad = Pad(self, self._clock.sleep_us)
+        self.pad = Pad(self, self._clock.sleep_us, readers.gain_db)
 
     def now_us(self) -> int:
         return self._clock.now_us

@@ -20,7 +20,7 @@ from companion.sim.hubs.agenda import Agenda
 from companion.sim.hubs.pico import INTERPRETER_US, PicoModel
 from companion.sim.hubs.usb import Usb
 from companion.sim.readers import Ailment, Ghost
-from nfchub.rc522 import Rc522
+from nfchub.rc522 import DEFAULT_GAIN_DB, Rc522
 from nfchub.reader import Reader
 
 PICO_BOOT_US = 600_000  # Assumed: from reset until the firmware runs and the host has its port open
@@ -38,10 +38,12 @@ class ChipReaders:
         physical: Wiring | None = None,
         seed: int = 0,
         interpreter_us: int = INTERPRETER_US,
+        gain_db: int = DEFAULT_GAIN_DB,
     ) -> None:
         """`wiring` is what the host believes, and `physical` where the wires really go, if that differs."""
         self.wiring = wiring or load_wiring(layout)
         self.physical = physical or self.wiring
+        self.gain_db = gain_db
         self.air = Air()
         self.warnings: deque[str] = deque(maxlen=WARNINGS_KEPT)  # what the daemon would log
         self.picos = {hub: PicoModel(hub, self._seeds(hub, seed), interpreter_us) for hub in self.physical.hubs}
@@ -63,11 +65,13 @@ class ChipReaders:
     def power_on(self, now_ms: int) -> None:
         """A Pi takes far longer to start than a Pico, so the hubs are up already."""
         self._agenda.reach(1000 * now_ms)
-        self.usb = Usb(self.wiring, self.picos, self._agenda, self._deliver, self.warnings.append)
+        self.usb = Usb(self.wiring, self.picos, self._agenda, self._deliver, self.warnings.append, self.gain_db)
         for hub in self.picos:
             self._boot(hub)
         pad = self.chips[PAD]
-        self._poll_pad(Reader(Rc522(ByteBus(pad.read, pad.write), pad.clock.sleep_us, self._reset_pad)))
+        driver = Rc522(ByteBus(pad.read, pad.write), pad.clock.sleep_us, self._reset_pad)
+        driver.gain_db = self.gain_db
+        self._poll_pad(Reader(driver))
 
     def power_off(self) -> None:
         self.usb = None

@@ -1,13 +1,19 @@
 """A model of a Pico and the readers wired to it, under the real firmware."""
 
 from collections.abc import Mapping
+from random import Random
 from zlib import crc32
 
 from companion.sim.chip import ModelClock, Rc522Model
 from nfchub.hub import Hub
-from nfchub.protocol import FROM_HUB, VERSION
+from nfchub.protocol import FROM_HUB
 
-INTERPRETER_US = 6000  # what MicroPython adds to a poll: the middle of a guess of 3 to 9 ms
+# What MicroPython adds, fitted to the times that this firmware took in an RP2040 emulator. docs/speed.md lists them.
+INTERPRETER_US = 6300  # for each command
+TRANSFER_US, TRANSFERS_INCLUDED = 120, 11  # for each SPI transfer beyond those
+SLEEP_US, SLEEPS_INCLUDED = 135, 3  # for each sleep beyond those, which is what makes a dead port so slow
+PAUSE_US = 6700  # the worst time less the median
+PAUSE_SHARE = 1 / 20  # of commands. Assumed: only the median and the worst are known
 TICKS_PERIOD = 1 << 30
 OPEN_BUS = 0xFF  # what MISO reads with no module behind it
 
@@ -18,11 +24,15 @@ class PicoModel:
     def __init__(self, name: str, ports: Mapping[int, int], interpreter_us: int = INTERPRETER_US) -> None:
         """`ports` gives each wired port the seed of its chip's noise."""
         self.name = name
-        self.protocol = VERSION  # what its answers claim to be
+        self.protocol: int | None = None  # the version that its answers claim, in place of their own
         self.clock = ModelClock()
         self.chips = {port: Rc522Model(self.clock, seed=seed) for port, seed in ports.items()}
         self.watchdog_ms: int | None = None
-        self.sleep_us = self.clock.sleep_us
+        self.pause_share = PAUSE_SHARE
+        self._chance = Random(f"{name} {sum(ports.values())}")
+        self._absent = Rc522Model(self.clock)
+        self._absent.unplugged = OPEN_BUS
+        self._sleeps = self._transfers_before = 0  # of the command in progress
         self._interpreter_us = interpreter_us
         self._ticks_offset_ms = 0
         self._boots = 0
@@ -54,18 +64,33 @@ class PicoModel:
         """What the firmware answers to these bytes. It is sent at the time that `clock` shows afterwards."""
         self.catch_up(now_us)
         self._incoming, self._outgoing = data, b""
+        self._sleeps, self._transfers_before = 0, self._transfers()
         if self._hub:
             self._hub.step()
         return self._outgoing
 
+    def _transfers(self) -> int:
+        return self._absent.transfers + sum(chip.transfers for chip in self.chips.values())
+
+    def _interpret(self) -> None:
+        """Spend the interpreter's time for one command. It all comes after the look, where it delays the news most."""
+        transfers = self._transfers()
+        self.clock.sleep_us(
+            self._interpreter_us
+            + TRANSFER_US * max(0, transfers - self._transfers_before - TRANSFERS_INCLUDED)
+            + SLEEP_US * max(0, self._sleeps - SLEEPS_INCLUDED)
+            + PAUSE_US * (self._chance.random() < self.pause_share)
+        )
+        self._sleeps, self._transfers_before = 0, transfers
+
     # The rest is the firmware's Board.
 
+    def sleep_us(self, duration_us: int) -> None:
+        self._sleeps += 1
+        self.clock.sleep_us(duration_us)
+
     def bus(self, port: int) -> Rc522Model:
-        if port in self.chips:
-            return self.chips[port]
-        absent = Rc522Model(self.clock)
-        absent.unplugged = OPEN_BUS
-        return absent
+        return self.chips.get(port, self._absent)
 
     def route(self, port: int) -> None:
         """Each bus here leads straight to its chip."""
@@ -81,8 +106,8 @@ class PicoModel:
         return self._incoming
 
     def send(self, data: bytes) -> None:
-        self.sleep_us(self._interpreter_us)  # all of it after the look, where it delays the answer most
-        self._outgoing += data if self.protocol == VERSION else _in_version(data, self.protocol)
+        self._interpret()
+        self._outgoing += data if self.protocol is None else _in_version(data, self.protocol)
 
     def start_watchdog(self, timeout_ms: int) -> None:
         self.watchdog_ms = timeout_ms

@@ -23,8 +23,9 @@ class Usb:
         agenda: Agenda,
         deliver: Callable[[list[Polled]], None],
         warn: Callable[[str], None],
+        gain_db: int,
     ) -> None:
-        self.link = Link(wiring, self._send, warn, agenda.now_us // 1000)
+        self.link = Link(wiring, self._send, warn, agenda.now_us // 1000, gain_db)
         self.meddle: Callable[[HubName, bytes], bytes] = lambda hub, data: data  # on the way, in both directions
         self._picos, self._agenda, self._deliver = picos, agenda, deliver
         self._hubs: dict[str, HubName] = {}

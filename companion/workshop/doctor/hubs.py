@@ -3,6 +3,7 @@
 from collections.abc import Collection, Iterator, Sequence
 
 from companion.contract.wiring import HubName
+from companion.devices.hubs.peer import gain_refusal
 from companion.devices.hubs.probe import Met, Probe
 from companion.workshop.doctor.findings import Finding, failed, passed, warned
 from nfchub.protocol import VERSION
@@ -25,6 +26,8 @@ def check_hubs(probe: Probe, hubs: Sequence[HubName], lifeless: Collection[HubNa
             yield failed(check, f"Hub {hub} answers, but none of its readers does.", remedy)
         elif probe.silences[hub]:
             yield warned(check, f"Hub {hub} left {probe.silences[hub]} of its polls unanswered.", _POWER)
+        elif hub in probe.refusing_gain:
+            yield warned(check, *gain_refusal(hub))
         else:
             yield passed(check, f"On {next(met.path for met in probe.met.values() if met.name == hub)}.")
     if len(probe.hubs) == len(hubs) and (strays := [met for met in probe.met.values() if met.name not in hubs]):

@@ -65,7 +65,7 @@ class ReaderCheck:
         if place not in self._reachable or (is_silent and hub_gave_way):
             return unchecked(check, f"Waiting for hub {socket.hub}.")
         if complaint := self._complaints.get(place):
-            remedy = complaint.flaw.value
+            remedy = complaint.flaw.remedy(self._probe.gain_db)
             if complaint.flaw is Flaw.DEAD and place != PAD and self._spare:
                 remedy += f" If it is the one that answers on {self._spare[0]}, run `companion calibrate`."
             return failed(check, f"{name} {complaint.cause}.", remedy)

@@ -104,7 +104,7 @@ def self_test(settings: Settings, plan: Plan, parts: Parts | None, person: Perso
             with suppress(CompanionError):
                 pad = stack.enter_context(parts.open_pad())
                 about["pad chip"] = f"0x{pad.version():02X}"
-            probe = Probe(parts.cables, pad.look if pad else None)
+            probe = Probe(parts.cables, pad.look if pad else None, settings.gain_db)
             probe.meet(plan.wiring.hubs if plan.trusted else [])
             measured |= _Readers(probe, plan.layout, plan.wiring, CARD_LOOKS).measure(person)
     why = "no answer: see `companion doctor`" if parts else "in use: stop `companion run` first"
@@ -135,7 +135,8 @@ class _Readers:
         return measured
 
     def _empty(self, part: str, places: Sequence[Place]) -> Measured:
-        looks = [self._finder.look(self._sockets[places[turn % len(places)]]) for turn in range(EMPTY_LOOKS)]
+        sockets = [self._sockets[places[turn % len(places)]] for turn in range(EMPTY_LOOKS)]
+        looks = [self._finder.watch(socket, 2).looks[-1] for socket in sockets]  # the first may set the chip up
         times_ms = [(look.end_us - look.start_us) / 1000 for look in looks if look.reading == Empty()]
         return {f"{part}_empty_ms": _typical(times_ms) if len(times_ms) > 2 else (None, "no place was empty")}
 
@@ -244,6 +245,7 @@ def _about(settings: Settings) -> dict[str, str | None]:
         "python": platform.python_version(),
         "build": settings.build,
         "oled": settings.oled,
+        "gain": f"{settings.gain_db} dB",
         "i2c": f"{hz // 1000} kHz" if hz else None,
         "pad chip": None,
     }

@@ -1,10 +1,12 @@
 """A Pico's `machine` for MicroPython's Unix port. It tells a pipe what its pins do, and knows nothing of the wiring."""
 
+import gc
 import os
 import time
 
 _levels = 0  # of every output, a bit for each GP
 _pipes = []
+_alarms = []  # each timer's descriptor and callback, but not the timer
 
 
 def _tell(news):
@@ -48,11 +50,26 @@ class WDT:
 
 
 class Timer:
+    """As on a Pico, one that is collected is cancelled. Only a file has a finaliser here, so each timer holds one."""
+
     ONE_SHOT = 0
 
     def __init__(self, number, mode, period, callback):
+        self._file = open("/dev/null")  # noqa: PTH123, SIM115
+        _alarms.append((self._file.fileno(), callback))
         _tell("timer")
 
 
+def let_timers_run_out():
+    """Collect garbage, as the prompt may, and call back each timer that is left."""
+    gc.collect()
+    for descriptor, callback in _alarms:
+        try:
+            os.stat(f"/dev/fd/{descriptor}")  # noqa: PTH116
+        except OSError:
+            continue
+        callback(None)
+
+
 def reset():
-    pass
+    _tell("reset")

@@ -17,8 +17,8 @@ STICKER = "04a1b2c3d4e580"
 class Bench:
     """Transfers are free here, so that times can be checked to the microsecond."""
 
-    def __init__(self, seed=0):
-        self.chip = Rc522Model(ModelClock(), transfer_us=0, seed=seed)
+    def __init__(self, seed=0, **kind):
+        self.chip = Rc522Model(ModelClock(), transfer_us=0, seed=seed, **kind)
         self.sleep_us = self.chip.clock.sleep_us
 
     def read(self, address):
@@ -39,7 +39,7 @@ class Bench:
         self.sleep_us(5_000)
 
     def send(self, text, framing=0, command=0x0C):
-        for address, value in {COMMAND: 0x00, COM_IRQ: 0x7F, LEVEL: 0x80}.items():
+        for address, value in {COMMAND: 0x00, COM_IRQ: 0x7F, LEVEL: 0x80, FRAMING: framing}.items():
             self.write(address, value)
         self.write(FIFO, *bytes.fromhex(text))
         self.write(COMMAND, command)
@@ -372,3 +372,14 @@ def test_garbling_is_seeded_varied_and_never_silent():
     assert ("8804a1b29f", 0) not in [result[:2] for result in results]
     whole_and_error = {(len(answer) == 10 and last_bits == 0, error) for answer, last_bits, error in results}
     assert whole_and_error == {(True, PARITY_ERR), (True, 0), (False, 0)}
+
+
+@pytest.mark.parametrize(("remembers", "framing", "level"), [(True, 0x87, 0), (False, 0x07, 1)])
+def test_a_chip_that_remembers_start_send_sends_as_soon_as_transceive_starts(remembers, framing, level):
+    bench = Bench(remembers_start_send=remembers)
+    bench.switch_on()
+    bench.request()
+    assert bench.read(FRAMING) == framing
+    for address, value in ((COMMAND, 0x00), (FIFO, 0x26), (COMMAND, 0x0C)):
+        bench.write(address, value)
+    assert bench.read(LEVEL) == level
