@@ -6,6 +6,7 @@ import sys
 from argparse import ArgumentParser, Namespace
 from collections.abc import Callable
 from contextlib import ExitStack, closing
+from functools import partial
 
 from companion.cli.options import ReadersInUseError, add_settings, claim_readers, settings_of
 
@@ -18,7 +19,7 @@ def add_to(add_parser: Callable[..., ArgumentParser]) -> None:
     parser.add_argument("--json", action="store_true", help="print one object, and ask nothing")
     parser.add_argument("--unattended", action="store_true", help="ask nothing, even in a terminal")
     parser.add_argument("--self-test", action="store_true", help="instead, measure what our model only assumes")
-    add_settings(parser, "build", "store", "oled", "ports", "sound", "packs", "layout", "neighbour_mm")
+    add_settings(parser, "build", "store", "oled", "ports", "gain_db", "sound", "packs", "layout", "neighbour_mm")
     parser.set_defaults(main=main)
 
 
@@ -42,7 +43,8 @@ def main(args: Namespace) -> int:
         parts: Parts | ReadersInUseError
         try:
             stack.enter_context(claim_readers(settings))
-            parts = Parts(stack.enter_context(closing(SerialCables(settings.ports))), open_pad)
+            cables = stack.enter_context(closing(SerialCables(settings.ports)))
+            parts = Parts(cables, partial(open_pad, gain_db=settings.gain_db))
         except ReadersInUseError as error:
             parts = error
 
