@@ -12,7 +12,7 @@ from companion.packs.folder import NotUsableError
 
 DASHES = "\u2010-\u2015\u2212"
 EMOJI_MARKS = re.compile("[\ufe0e\ufe0f\U0001f3fb-\U0001f3ff]")  # they choose a style or a skin tone
-USE_A_FILE = "Use another emoji, or a PNG or JPEG file in the pack's folder."
+USE_A_FILE = "Use another emoji, or a picture file in the pack's folder."
 
 
 def word(cell: str) -> str:

@@ -1,25 +1,30 @@
-"""A pack's own pictures, and the small copies of them that are kept with each game."""
+"""Reads users' pictures, and makes the small copies of them that a pack keeps."""
 
 import warnings
 from base64 import b64encode
-from hashlib import sha256
+from hashlib import file_digest
 from io import BytesIO
 from pathlib import Path
 
 from PIL import Image, ImageOps
 
-from companion.contract.pack import ProblemsError
 from companion.contract.pictures import OWN
 from companion.packs.cells import emoji_code
 from companion.packs.folder import Folder, NotUsableError
-from companion.packs.text import MEGABYTE, read_bytes
+from companion.packs.isolated import TooHeavyError, isolated
+from companion.packs.text import MEGABYTE
 
 MOST_PICTURES = 100
-MOST_BYTES = 20 * MEGABYTE
-MOST_MEGAPIXELS = {"JPEG": 64, "PNG": 16}  # a JPEG is read at an eighth of its size; a PNG must fit a Pi's memory whole
+MOST_BYTES = 100 * MEGABYTE
+MOST_MEGAPIXELS = 64  # as decoded: a JPEG can be decoded at an eighth of its width, and a HEIC has a preview
+MOST_MEMORY = 1200 * MEGABYTE  # or what is free. A WebP of the most pixels needs nearly all of it
+MOST_S = 120
 COPY_PX = 160
 COPY_QUALITY = 70
-ENDINGS = (".png", ".jpg", ".jpeg")
+FORMATS = ("JPEG", "PNG", "WEBP", "GIF", "AVIF", "HEIF")
+# Where a name is given with no ending, a photo that was converted wins over the original beside it.
+ENDINGS = ((".png", ".jpg", ".jpeg"), (".heic", ".heif", ".webp", ".avif", ".gif"))
+SAVE_SMALLER = "Save a smaller copy, as a JPEG."
 
 
 class Album:
@@ -46,46 +51,55 @@ class Album:
 
     def _find(self, name: str) -> Path | None:
         """Windows hides a name's ending, so it may be left off."""
-        return self._folder.find(name) or self._folder.find(*(name + ending for ending in ENDINGS))
+        choices = [[name], *([name + ending for ending in endings] for endings in ENDINGS)]
+        return next(filter(None, (self._folder.find(*names) for names in choices)), None)
 
     def _add(self, file: Path) -> str:
         if len(self.copies) == MOST_PICTURES:
             raise NotUsableError(f"a pack may have {MOST_PICTURES} pictures of its own. Use emoji for the rest.")
         try:
-            data = read_bytes(file, MOST_BYTES)
-        except ProblemsError as error:
-            raise NotUsableError(error.problems[0].text) from error
-        code = OWN + sha256(data).hexdigest()[:16]
-        self.copies[code] = b64encode(small_copy(data)).decode()
+            if file.stat().st_size > MOST_BYTES:
+                raise NotUsableError(f"it is larger than {MOST_BYTES // MEGABYTE} MB. {SAVE_SMALLER}")
+            with file.open("rb") as stream:
+                code = OWN + file_digest(stream, "sha256").hexdigest()[:16]
+        except OSError as error:
+            raise NotUsableError(f"{error.strerror}. Check who may read it.") from error
+        read_picture(file, COPY_PX).save(copy := BytesIO(), "WEBP", quality=COPY_QUALITY, exif=b"", xmp=b"")
+        self.copies[code] = b64encode(copy.getvalue()).decode()
         self.files[code] = file.relative_to(self._folder.path.resolve()).as_posix()
         return code
 
 
-def small_copy(data: bytes) -> bytes:
-    """Upright, and with none of the place and time that a camera notes."""
+def read_picture(source: Path | BytesIO, size_px: int) -> Image.Image:
+    """Return the picture upright, in RGB or RGBA, and shrunk to fit a square of this size."""
     try:
-        with warnings.catch_warnings(action="ignore"), Image.open(BytesIO(data), formats=("PNG", "JPEG")) as opened:
-            if opened.width * opened.height > MOST_MEGAPIXELS["PNG" if opened.format == "PNG" else "JPEG"] * 1e6:
-                raise _too_large()
-            opened.draft(None, (2 * COPY_PX, 2 * COPY_PX))
-            ImageOps.exif_transpose(opened, in_place=True)
+        return isolated(lambda: _decoded(source, size_px), most_bytes=MOST_MEMORY, most_s=MOST_S)
+    except TooHeavyError as error:
+        raise NotUsableError(f"it needs more memory or time than this computer has. {SAVE_SMALLER}") from error
+
+
+def _decoded(source: Path | BytesIO, size_px: int) -> Image.Image:
+    from pillow_heif import register_heif_opener
+
+    Image.init()
+    register_heif_opener()
+    Image.MAX_IMAGE_PIXELS = None  # Pillow's own limit is below a 200-megapixel phone's JPEG
+    try:
+        with warnings.catch_warnings(action="ignore"), Image.open(source, formats=FORMATS) as opened:
+            least_px = size_px if opened.format == "HEIF" else 2 * size_px  # a phone's preview is about 320 by 240
+            opened.draft(None, (least_px, least_px))
+            if opened.width * opened.height > MOST_MEGAPIXELS * 1e6:
+                raise NotUsableError(f"it has too many pixels: the limit is {MOST_MEGAPIXELS} million. {SAVE_SMALLER}")
             image = _in_colour(opened)
-            image.thumbnail((COPY_PX, COPY_PX), Image.Resampling.LANCZOS)
-            image.save(copy := BytesIO(), "WEBP", quality=COPY_QUALITY, exif=b"", xmp=b"")
-    except Image.DecompressionBombError as error:
-        raise _too_large() from error
-    except (OSError, ValueError, SyntaxError) as error:  # Pillow gives the last for a broken PNG
-        raise NotUsableError("it is damaged, or is no PNG or JPEG. Open it, and save it again as one.") from error
-    return copy.getvalue()
+            image.thumbnail((size_px, size_px), Image.Resampling.LANCZOS)
+            return ImageOps.exif_transpose(image)  # last, since turning a whole photo would double its memory
+    except (OSError, ValueError, SyntaxError, EOFError, RuntimeError) as error:  # each decoder has its own
+        cause = "it is damaged, or is no JPEG, PNG, HEIC, WebP, AVIF or GIF"
+        raise NotUsableError(f"{cause}. Open it, and save it again as a JPEG or PNG.") from error
 
 
 def _in_colour(image: Image.Image) -> Image.Image:
     if image.mode.startswith("I"):  # 16 bits of grey, which a plain conversion would clip to white
         image = image.point(lambda level: level / 256).convert("L")
     mode = "RGBA" if image.has_transparency_data else "RGB"
-    return image if image.mode == mode else image.convert(mode)  # a needless copy could be 64 MB
-
-
-def _too_large() -> NotUsableError:
-    limits = ", ".join(f"{most} megapixels for a {kind}" for kind, most in MOST_MEGAPIXELS.items())
-    return NotUsableError(f"it has too many pixels: the limit is {limits}. Save a smaller copy.")
+    return image if image.mode == mode else image.convert(mode)  # a needless copy could be 256 MB

@@ -9,16 +9,19 @@ from random import Random
 
 import pytest
 from PIL import Image, ImageOps, ImageStat
+from pillow_heif import register_heif_opener
 
 from companion.catalog import box_from
 from companion.contract.errors import CompanionError
 from companion.contract.pictures import own_picture
-from companion.packs.pictures import MOST_BYTES, small_copy
+from companion.packs.pictures import MOST_BYTES
 from companion.screens.art import outline
 from companion.store import codec
 from tests.harness import rig_in
 from tests.packs.folders import OURS, begun, edit, in_place_of_ours, ring
 from tests.web.seats import room_in
+
+register_heif_opener()
 
 
 def saved(image, kind="PNG", **options):
@@ -38,6 +41,11 @@ def box_with(folder, data, name="own.png", typed=None):
 def on_the_oled(folder, data):
     (code,) = box_with(folder, data).pack.pictures
     return outline(code)
+
+
+def small_copy(folder, data):
+    (copy,) = box_with(folder, data).pack.pictures.values()
+    return b64decode(copy)
 
 
 def lit(bitmap, box=None):
@@ -60,6 +68,8 @@ RINGS = {
     "in one bit": saved(ring().convert("1")),
     "in 16 bits": saved(ring().convert("L").convert("I").point(lambda level: level * 200 + 5000).convert("I;16")),
     "for print": saved(ring().convert("CMYK"), "JPEG"),
+    **{f"as {kind}": saved(ring(), kind) for kind in ("HEIF", "WEBP", "AVIF", "GIF")},
+    "moving": saved(ring(), "GIF", save_all=True, append_images=[Image.new("RGB", (300, 300), "red")]),
 }
 
 
@@ -78,7 +88,37 @@ def test_a_photograph_keeps_its_tones_and_stands_upright_and_forgets_its_camera(
     bitmap = on_the_oled(tmp_path, photo)
     top, middle, bottom = (lit(bitmap, (0, y, 38, y + 8)) for y in (0, 15, 30))
     assert top > 0.8 > middle > 0.2 > bottom
-    assert b"A camera" not in small_copy(photo)
+    assert b"A camera" not in small_copy(tmp_path / "again", photo)
+
+
+@pytest.mark.parametrize(
+    ("kind", "options"), [("JPEG", {}), ("WEBP", {}), ("AVIF", {}), ("HEIF", {}), ("HEIF", {"thumbnails": [320]})]
+)
+def test_a_photo_taken_with_the_phone_upright_is_turned_once(tmp_path, kind, options):
+    exif = Image.Exif()
+    exif[0x0112] = 6  # its left edge is the top
+    photo = Image.new("RGB", (640, 480), "black")
+    photo.paste("white", (0, 0, 320, 480))
+    copy = Image.open(BytesIO(small_copy(tmp_path, saved(photo, kind, exif=exif.tobytes(), **options))))
+    assert copy.size == (120, 160)
+    assert lit(copy, (0, 0, 120, 70)) > 0.9 > 0.1 > lit(copy, (0, 90, 120, 160))
+
+
+def test_a_jpeg_of_two_hundred_megapixels_is_read(tmp_path):
+    data = saved(Image.new("L", (16320, 12240), "white"), "JPEG")
+    assert Image.open(BytesIO(small_copy(tmp_path, data))).size == (160, 120)
+
+
+def test_a_picture_that_needs_more_memory_than_there_is_gets_a_remedy(tmp_path, monkeypatch):
+    monkeypatch.setattr("companion.packs.pictures.MOST_MEMORY", 50_000_000)
+    with pytest.raises(CompanionError, match=r"more memory .* Save a smaller copy"):
+        box_with(tmp_path, saved(Image.new("1", (8000, 8000))))
+
+
+def test_a_converted_photo_wins_over_its_original_where_the_name_has_no_ending(tmp_path):
+    (tmp_path / "cat.heic").write_bytes(saved(Image.new("RGB", (64, 32)), "HEIF"))
+    (copy,) = box_with(tmp_path, saved(ring(), "JPEG"), "cat.jpg", "cat").pack.pictures.values()
+    assert Image.open(BytesIO(b64decode(copy))).size == (160, 160)
 
 
 @pytest.mark.parametrize("size", [(1, 1), (3000, 1), (2, 500)])
@@ -90,18 +130,20 @@ def test_an_emoji_with_no_black_line_is_still_seen():
     assert lit(outline("1F4AF")) > 0.1
 
 
-def test_even_noise_makes_a_small_copy():
-    assert len(small_copy(saved(Image.frombytes("RGB", (320, 320), Random(1).randbytes(3 * 320 * 320))))) < 16_000
+def test_even_noise_makes_a_small_copy(tmp_path):
+    noise = Image.frombytes("RGB", (320, 320), Random(1).randbytes(3 * 320 * 320))
+    assert len(small_copy(tmp_path, saved(noise))) < 16_000
 
 
 @pytest.mark.parametrize(
     ("make", "cause"),
     [
-        (lambda: bytes(MOST_BYTES + 1), "larger than 20 MB"),
-        (lambda: saved(Image.new("1", (4001, 4000)))[:100], "too many pixels"),  # refused before it is decoded
+        (lambda: bytes(MOST_BYTES + 1), "larger than 100 MB"),
+        (lambda: saved(Image.new("1", (8001, 8000)))[:100], "too many pixels"),  # refused before it is decoded
         (lambda: saved(ring())[:400], "damaged"),
-        (lambda: saved(ring(), "GIF"), "no PNG or JPEG"),
-        (lambda: b"", "no PNG or JPEG"),
+        (lambda: saved(ring(), "PDF"), "no JPEG, PNG, HEIC"),
+        (lambda: b"", "no JPEG, PNG, HEIC"),
+        *((lambda kind=kind: saved(ring(), kind)[:-300], "damaged") for kind in ("HEIF", "WEBP", "AVIF")),
     ],
 )
 def test_a_picture_that_cannot_be_used_is_named_with_its_row(tmp_path, make, cause):
