@@ -1,5 +1,6 @@
 """The table from above, a few pixels to a place."""
 
+from collections import Counter
 from math import atan2, cos, sin
 
 from PIL.ImageDraw import ImageDraw as Pen
@@ -37,9 +38,13 @@ def draw_map(layout: Layout, wanted: Map) -> Bitmap:
         pen.rectangle(_block(at(wanted.source)), 0, 255)
     for place in wanted.marked:
         pen.rectangle(_block(at(place)), 255)
+    earlier: Counter[Place] = Counter()
     for seat, place in wanted.seats:
         shape, (x, y) = seat_shape(seat), at(place)
         x, y = x - shape.width // 2, min(max(y - shape.height // 2, 0), image.height - shape.height)
+        row, column = divmod(earlier[place], 2)  # seats that share a place spread outwards, and down
+        x, y = x + column * (shape.width + 2) * (1 if x > half_width else -1), y + row * (shape.height + 2)
+        earlier[place] += 1
         pen.rectangle((x - 2, y - 2, x + shape.width + 1, y + shape.height + 1), 0)
         stamp(image, shape, x, y)
     return image

@@ -6,8 +6,8 @@ from dataclasses import replace
 from companion.contract.events import Foul, Intent, Ruling, Unhome, WakeAt
 from companion.contract.game import Scene
 from companion.contract.inputs import Unreadable
-from companion.contract.names import PAD, Card, Sound
-from companion.games.rare_species.board import FEMALES, PAWNS, female
+from companion.contract.names import PAD, Card, Seat, Sound
+from companion.games.rare_species.board import FEMALES, PAWNS, female, pawn
 from companion.games.rare_species.memory import (
     MOVE_MS,
     PUT_AWAY_MS,
@@ -20,7 +20,18 @@ from companion.games.rare_species.memory import (
     female_on_pad,
     recall,
 )
-from companion.games.rare_species.rules import Land, PutRight, Release, Roll, State, Step, Stop, Try, UnseenMiss
+from companion.games.rare_species.rules import (
+    Land,
+    PutPawn,
+    PutRight,
+    Release,
+    Roll,
+    State,
+    Step,
+    Stop,
+    Try,
+    UnseenMiss,
+)
 
 MATCHES = ("R8", "R10", "R12")
 
@@ -38,6 +49,9 @@ def ruled(now: Moment, memory: Memory, action: object, rulings: Sequence[Ruling]
             return _judged(now, memory, None, rulings)
         case PutRight(species):
             return excuse(recall(scene), scene, {female(species)}), [Unhome(female(species)), Sound.TICK]
+        case PutPawn(seat):
+            memory = replace(excuse(recall(scene), scene, {pawn(seat)}), skipped=_skipped(rulings))
+            return memory, [Sound.WIN if now.state.step is Step.OVER else Sound.TICK]
         case Stop():
             return Memory(), [Sound.WIN]
     return Memory(), []
@@ -80,10 +94,14 @@ def _judged(now: Moment, memory: Memory, card: Card | None, rulings: Sequence[Ru
         last_ruled=card,
         left_on_pad=None,
         step_since_ms=scene.now_ms,
-        skipped=tuple(ruling.seat for ruling in rulings if ruling.rule == "R6" and ruling.seat),
+        skipped=_skipped(rulings),
     )
     wakes = [WakeAt(scene.now_ms + VERDICT_MS), WakeAt(scene.now_ms + PUT_AWAY_MS)]
     return memory, [*fouls, _sound(now.state, verdict), *wakes]
+
+
+def _skipped(rulings: Sequence[Ruling]) -> tuple[Seat, ...]:
+    return tuple(ruling.seat for ruling in rulings if ruling.rule == "R6" and ruling.seat)
 
 
 def _sound(state: State, verdict: Verdict) -> Sound:

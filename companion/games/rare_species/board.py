@@ -5,7 +5,7 @@ from functools import cache
 from companion.contract.game import Scene, Zone
 from companion.contract.names import Card, Place, Seat
 from companion.contract.prompt import Icon
-from companion.games.rare_species.rules import CAGES, FIRST_SPACES, SPACES, SPECIES, Species, State, Step
+from companion.games.rare_species.rules import CAGES, FIRST_SPACES, SPACES, SPECIES, Species, State, Step, first_space
 
 MALES: dict[Card, Species] = {f"male-{species}": species for species in SPECIES}
 FEMALES: dict[Card, Species] = {f"female-{species}": species for species in SPECIES}
@@ -20,6 +20,7 @@ SQUARES = tuple(Zone(green, (green,)) for green in GREENS)
 ON_TRACK = tuple(Zone(space, (space,), Icon.HOP, for_pawn=True) for space in TRACK)
 ON_CORNER = Zone("corner", (), Icon.HOP, for_pawn=True)
 SPACES_A_SIDE = 3
+CORNER_SPREAD_MM = ((0, 0), (-26, 6), (26, 6), (0, 28))  # where the pawns that share a corner are drawn
 
 
 def male(species: Species) -> Card:
@@ -50,8 +51,8 @@ def cages(seat: Seat) -> Zone:
 SLOTS = (*MIDDLE.places, *GREENS, *(place for seat in SEATS for place in cages(seat).places))
 
 
-def corner(seat: Seat, players: int) -> Place:
-    return CORNERS[FIRST_SPACES[players][seat - 1] // SPACES_A_SIDE]
+def corner(seat: Seat, players: int, house: frozenset[str] = frozenset()) -> Place:
+    return CORNERS[first_space(seat, players, house) // SPACES_A_SIDE]
 
 
 def has_tray(scene: Scene) -> bool:

@@ -18,7 +18,7 @@ def cues(view: View, top: Tabletop, asking: Asking) -> list[Cue]:
         return []
     if view.step is Step.DEAL:
         return [] if view.males else [Cue(DIE, None, word("cue.deal"), deals=True)]
-    if view.righting:
+    if view.righting or view.pawn_move:
         return []
     if view.winners and not top.piles.get(PAD):
         return [Cue(DIE, None, word("cue.again"), starts_over=True)]

@@ -8,7 +8,19 @@ from companion.contract.layout import Layout
 from companion.contract.names import Card, Place
 from companion.games.rare_species import board
 from companion.games.rare_species.chronicle import female_places
-from companion.games.rare_species.rules import Action, Land, PutRight, Release, Roll, State, Try, UnseenMiss, may_steal
+from companion.games.rare_species.righting import pawn_choice
+from companion.games.rare_species.rules import (
+    Action,
+    Land,
+    PutPawn,
+    PutRight,
+    Release,
+    Roll,
+    State,
+    Try,
+    UnseenMiss,
+    may_steal,
+)
 
 
 class RareSpeciesTranscriber:
@@ -40,6 +52,8 @@ class RareSpeciesTranscriber:
             case PutRight(species, seat):
                 zone = board.cages(seat) if seat else board.MIDDLE
                 return ["choose put-right", f"tap {board.female(species)}", f"choose {zone.name}"]
+            case PutPawn(seat, space):
+                return ["choose pawn", f"choose seat-{seat}", f"choose {pawn_choice(space)}"]
             case LastRound():
                 return ["time-up"]
         return ["choose stop"]

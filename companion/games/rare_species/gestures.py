@@ -32,7 +32,19 @@ from companion.contract.names import PAD, Card, Sound
 from companion.games.rare_species import aftermath, dealing, notices, on_pad, on_track, on_tray, righting, spill
 from companion.games.rare_species.board import FEMALES, MALES, PAWNS, female, species_of
 from companion.games.rare_species.memory import Memory, Moment, Reaction
-from companion.games.rare_species.rules import DIE, Land, PutRight, Roll, State, Step, Stop, Try, UnseenMiss, may_steal
+from companion.games.rare_species.rules import (
+    DIE,
+    Land,
+    PutPawn,
+    PutRight,
+    Roll,
+    State,
+    Step,
+    Stop,
+    Try,
+    UnseenMiss,
+    may_steal,
+)
 
 ENTERED = {f"roll-{number}": number for number in DIE}
 
@@ -95,6 +107,8 @@ def _react(now: Moment, memory: Memory, event: Event) -> Reaction:
 def _moved(now: Moment, memory: Memory, move: Arrived | Left) -> Reaction:
     if (species := species_of(move.card)) and species not in now.state.males:
         return memory, [notices.NOT_IN_GAME] if isinstance(move, Arrived) else []
+    if memory.pawn_move:
+        return righting.moved_meanwhile(now, memory, move)
     if memory.righting or memory.spilled:
         return spill.moved(now, memory, move)
     if move.card in PAWNS:
@@ -138,6 +152,8 @@ def _refused(state: State, memory: Memory, action: object, rule: str) -> Reactio
             return memory, [notices.count_again(state.turn)]
         case Try(species):
             return memory, [Foul(rule, female(species)), notices.own_cages_only(state.turn)]
+        case PutPawn():
+            return memory, [notices.SPACE_TAKEN if rule == "R5" else notices.NEEDS_A_MALE]
         case PutRight():
             return memory, [notices.NO_ROOM]
     return memory, [notices.cannot_miss(state.turn)]

@@ -25,6 +25,13 @@ class Verdict:
 
 
 @dataclass(frozen=True)
+class PawnMove:
+    """The table is telling the referee where a pawn stands."""
+
+    seat: Seat | None = None  # None: not yet said whose
+
+
+@dataclass(frozen=True)
 class Memory:
     lifted_ms: Mapping[Card, int] = field(default_factory=dict)  # cards off their places that may be part of a move
     fouled: frozenset[Card] = frozenset()  # no second foul until she is home
@@ -41,6 +48,7 @@ class Memory:
     set_free: Card | None = None  # she came to rest on a yellow square while the tray may have been knocked
     righting: bool = False  # the table is telling the referee where a card is
     pointed_out: Card | None = None  # the female last tapped in a spill, or to be put right
+    pawn_move: PawnMove | None = None
     dealt: Mapping[Place, Card] = field(default_factory=dict)  # males tapped for a tray's broken readers
 
 

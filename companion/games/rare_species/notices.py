@@ -6,7 +6,7 @@ from companion.contract.events import Question, Ruling, Say
 from companion.contract.names import Card, Place, Seat, Sound
 from companion.contract.prompt import Art, Die, Icon, Map, Message, Part, Pawns, Prompt, message, seat_name, verbatim
 from companion.games.rare_species.pack import Animal
-from companion.games.rare_species.rules import Land, Roll
+from companion.games.rare_species.rules import Land, PutPawn, Roll
 
 WAS_THAT_YOUR_TRY = "was-that-your-try"
 WAS_IT_A_RIVALS = "was-it-a-rivals"
@@ -23,6 +23,9 @@ def _notice(name: str, picture: Part, seat: Seat | None = None) -> Say:
 NO_TAP_NEEDED = _notice("no-tap-needed", Icon.PAD)
 MALES_ONLY = _notice("males-only", Icon.MALE)
 NO_ROOM = _notice("no-room", Icon.CAGE)
+SPACE_TAKEN = _notice("space-taken", Icon.HOP)
+NEEDS_A_MALE = _notice("needs-a-male", Icon.MALE)
+BUTTONS_FIRST = Say(Prompt(message("tap.not-now"), (Icon.WARNING, message("tap.use-buttons"))))
 NOT_IN_GAME = _notice("not-in-game", Icon.CARD)
 GAME_OVER = _notice("game-over", Icon.PARK)
 
@@ -75,7 +78,7 @@ def a_pawn(seat: Seat) -> Say:
 def taken_back(action: object, rulings: Sequence[Ruling]) -> Say:
     """What to do after an undo, when no reader can lead the way."""
     moved_cards = any(ruling.rule in ("R8", "R10", "R12", "R14") for ruling in rulings)
-    what = "pawn" if isinstance(action, Roll | Land) else "cards" if moved_cards else "nothing"
+    what = "pawn" if isinstance(action, Roll | Land | PutPawn) else "cards" if moved_cards else "nothing"
     return Say(Prompt(word("undone.title"), (Icon.UNDO, word(f"undone.{what}"))), Sound.TICK)
 
 

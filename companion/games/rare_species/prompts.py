@@ -4,13 +4,14 @@ from collections.abc import Sequence
 from functools import cache
 
 from companion.contract.game import Ending
-from companion.contract.names import Seat
+from companion.contract.names import Place, Seat
 from companion.contract.prompt import (
     Art,
     Choice,
     Die,
     Icon,
     Map,
+    Message,
     Part,
     Pawns,
     Prompt,
@@ -26,7 +27,9 @@ from companion.games.rare_species.dealing import Lack
 from companion.games.rare_species.gestures import ENTERED
 from companion.games.rare_species.notices import word
 from companion.games.rare_species.own import Unnamed
-from companion.games.rare_species.rules import CAGES, SHORT_GAME, Step
+from companion.games.rare_species.pack import Animal
+from companion.games.rare_species.righting import pawn_choice
+from companion.games.rare_species.rules import CAGES, SHORT_GAME, Space, Step
 from companion.games.rare_species.teaching import Tip
 from companion.games.rare_species.view import Errand, Righting, Shown, View
 
@@ -34,10 +37,14 @@ TROPHY = Art("1F3C6")
 PUT_RIGHT = Choice(
     "put-right", message("key.choose"), shows=Prompt(word("right.title"), (Icon.CAGE, word("right.text")))
 )
+MOVE_A_PAWN = Choice("pawn", message("key.choose"), shows=Prompt(word("pawn.title"), (Icon.HOP, word("pawn.text"))))
+CANCEL = Choice("cancel", message("key.back"), Via.BACK)
 ERRAND_ICONS = {Errand.BACK: Icon.CARD, Errand.CAGE: Icon.CAGE, Errand.PARK: Icon.PARK, Errand.FREE: Icon.CARD}
 
 
 def prompt(view: View) -> Prompt:
+    if view.pawn_move:
+        return Prompt(word("pawn.title"), (Icon.HOP, word("pawn.text")), firm=True)
     if view.righting:
         return Prompt(word("right.which"), (Icon.TAP, word("right.which-text")), firm=True)
     if view.spill and view.spill.places:
@@ -68,6 +75,8 @@ def choices(view: View) -> Sequence[Choice]:
         return [Choice("go-on", message("key.next")) if view.verdict else Choice("leave", message("key.new-game"))]
     if view.righting:
         return _righting_choices(view)
+    if view.pawn_move:
+        return [*(_spaces(view, view.pawn_move.seat) if view.pawn_move.seat else _seats(view)), CANCEL]
     return _turn_choices(view)
 
 
@@ -75,7 +84,7 @@ def menu(view: View) -> list[Choice]:
     if view.step in (Step.DEAL, Step.OVER):
         return [_stop("cancel")] if view.step is Step.DEAL else []
     score = Choice("score", word("key.play"), shows=Prompt(word("score"), (_scores(view),), view.turn))
-    return [score, _pawns(view), PUT_RIGHT, _stop("stop")]
+    return [score, _pawns(view), PUT_RIGHT, MOVE_A_PAWN, _stop("stop")]
 
 
 def _pawns(view: View) -> Choice:
@@ -85,16 +94,39 @@ def _pawns(view: View) -> Choice:
 
 
 def _righting_choices(view: View) -> list[Choice]:
-    cancel = Choice("cancel", message("key.back"), Via.BACK)
     if view.righting is Righting.WHICH:
-        return [cancel]
+        return [CANCEL]
     where, take = word("right.where"), message("key.choose")
     middle = Choice(MIDDLE.name, take, shows=Prompt(where, (Icon.CARD, word("right.middle"))), default=True)
     caged = [
         Choice(cages(seat).name, take, shows=Prompt(where, (Icon.CAGE, word("right.cage", name=seat_name(seat)))))
         for seat in range(1, len(view.seats) + 1)
     ]
-    return [middle, *caged, cancel]
+    return [middle, *caged, CANCEL]
+
+
+def _seats(view: View) -> list[Choice]:
+    def choice(seat: Seat) -> Choice:
+        shows = Prompt(word("pawn.whose"), (Pawns((seat,)), seat_name(seat)))
+        return Choice(f"seat-{seat}", message("key.next"), shows=shows, default=seat == view.turn)
+
+    return [choice(seat) for seat in range(1, len(view.seats) + 1)]
+
+
+def _spaces(view: View, seat: Seat) -> list[Choice]:
+    """A boxed board has no numbers, so a space is shown on the map, and named by its male if he is there."""
+    owned = view.seats[seat - 1]
+
+    def choice(space: Space | None, place: Place, text: Message) -> Choice:
+        shows = Prompt(word("pawn.where"), (Map(seats=((seat, place),)), text), seat)
+        return Choice(pawn_choice(space), message("key.choose"), shows=shows, default=space == owned.pawn)
+
+    def beside(male: Animal | None) -> Message:
+        named = male and not isinstance(male, Unnamed) and male.name
+        return word("deal.after", name=verbatim(named)) if named else word("pawn.here")
+
+    spaces = [choice(space, GREENS[space - 1], beside(male)) for space, male in enumerate(view.males, 1)]
+    return [choice(None, owned.corner, word("pawn.corner")), *spaces]
 
 
 def _dealing(view: View) -> Prompt:
@@ -103,7 +135,10 @@ def _dealing(view: View) -> Prompt:
     if view.need is None:
         if short and view.males:  # on the pad, nothing has yet said which females
             return Prompt(word("deal.mates"), (Map(MIDDLE.places[: view.size], seats=corners), word("deal.mates-text")))
-        return Prompt(word("deal.ready"), (Map(seats=corners), word("deal.ready-text")))
+        shared = len(corners) > len({corner for _, corner in corners})
+        return Prompt(
+            word("deal.one-corner" if shared else "deal.ready"), (Map(seats=corners), word("deal.ready-text"))
+        )
     board = Map(view.need.places, seats=corners[:1])
     if view.need.lack is Lack.NEXT_MALE:
         last = view.males[-1] if view.males else None

@@ -1,5 +1,7 @@
 """This game on a virtual table."""
 
+from dataclasses import replace
+
 from companion.contract.drawing import SEAT_COLOURS, Disc, Drawing, Ink, Rect, Shape
 from companion.contract.events import Chose, Sent
 from companion.contract.layout import Layout, place_name
@@ -11,6 +13,7 @@ from companion.contract.script import Hands
 from companion.games.rare_species import artwork, cues
 from companion.games.rare_species.artwork import PARK_MM, SPACE_MM, SQUARE_MM, middle_of
 from companion.games.rare_species.board import (
+    CORNER_SPREAD_MM,
     CORNERS,
     FEMALES,
     GREENS,
@@ -40,7 +43,8 @@ class RareSpeciesProps:
         self.cover = [animal.picture for animal in self._animals.values()]
         self.board = artwork.board(layout)
         self.sites = {place: self._site(place, SQUARE_MM) for place in SLOTS}
-        self.sites |= {place: self._site(place, SPACE_MM + 6) for place in (*TRACK, *CORNERS)}
+        self.sites |= {place: self._site(place, SPACE_MM + 6) for place in TRACK}
+        self.sites |= {place: replace(self._site(place, SPACE_MM + 6), spread=CORNER_SPREAD_MM) for place in CORNERS}
         self.sites |= {park(seat): self._park(seat) for seat in SEATS}
         self.pieces = {
             card: _card(self._animals[species], card in MALES) for card, species in (MALES | FEMALES).items()

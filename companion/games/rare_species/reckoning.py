@@ -5,9 +5,9 @@ from collections.abc import Collection
 SPACES = 12
 
 
-def corner_behind(seat: int, players: int) -> int:
+def corner_behind(seat: int, players: int, house: Collection[str] = ()) -> int:
     """The space before a seat's corner."""
-    return (seat - 1) * (6 if players == 2 else 3)
+    return 0 if "one-corner" in house else (seat - 1) * (6 if players == 2 else 3)
 
 
 def walk(start: int, number: int, live: Collection[int], held: Collection[int | None], skip_held: bool) -> int:

@@ -1,21 +1,42 @@
-"""The table's last word on where a female is: tap her, and say where she belongs."""
+"""The table's corrections: where a female really is, and where a pawn really stands."""
 
 from dataclasses import replace
 
-from companion.contract.events import Act, Forget
+from companion.contract.events import Act, Arrived, Forget, Left
+from companion.contract.names import PAD, Sound
+from companion.games.rare_species import notices
 from companion.games.rare_species.board import FEMALES, MIDDLE, SEATS, cages
-from companion.games.rare_species.memory import Memory, Reaction
-from companion.games.rare_species.rules import PutRight
+from companion.games.rare_species.memory import Memory, Moment, PawnMove, Reaction, excuse
+from companion.games.rare_species.rules import SPACES, PutPawn, PutRight, Space
 
 OWNERS = {MIDDLE.name: None} | {cages(seat).name: seat for seat in SEATS}
+PAWN_SEATS = {f"seat-{seat}": seat for seat in SEATS}
+
+
+def pawn_choice(space: Space | None) -> str:
+    """Return the id of the choice that puts a pawn on this space or, for None, on its corner."""
+    return f"to-{space or 'corner'}"
+
+
+PAWN_SPACES = {pawn_choice(space): space for space in (None, *SPACES)}
 
 
 def chose(memory: Memory, choice: str) -> Reaction:
-    if choice == "put-right":
-        excused = memory.excused.union(memory.lifted_ms)
-        return replace(Memory(), righting=True, excused=excused, fouled=memory.fouled), [Forget()]
+    if choice in ("put-right", "pawn"):
+        idle = Memory(excused=memory.excused.union(memory.lifted_ms), fouled=memory.fouled, spilled=memory.spilled)
+        return replace(idle, pawn_move=PawnMove()) if choice == "pawn" else replace(idle, righting=True), [Forget()]
     if choice in OWNERS and memory.pointed_out:
         return memory, [Act(PutRight(FEMALES[memory.pointed_out], OWNERS[choice]))]
+    if choice in PAWN_SEATS:
+        return replace(memory, pawn_move=PawnMove(PAWN_SEATS[choice])), [Sound.TICK]
+    if choice in PAWN_SPACES and memory.pawn_move and memory.pawn_move.seat:
+        return memory, [Act(PutPawn(memory.pawn_move.seat, PAWN_SPACES[choice]))]
     if choice == "cancel":
-        return replace(memory, righting=False, pointed_out=None), []
+        return replace(memory, righting=False, pointed_out=None, pawn_move=None), []
     return memory, []
+
+
+def moved_meanwhile(now: Moment, memory: Memory, move: Arrived | Left) -> Reaction:
+    """While a pawn is being corrected, nothing that moves is a roll, a try or a foul."""
+    tapped = isinstance(move, Arrived) and move.place == PAD
+    return excuse(memory, now.scene, {move.card}), [notices.BUTTONS_FIRST] if tapped else []

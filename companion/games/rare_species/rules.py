@@ -22,6 +22,7 @@ FIRST_SPACES = {1: (1,), 2: (1, 7), 3: (1, 4, 7), 4: (1, 4, 7, 10)}
 STEAL_PAIRS_AT_ONCE = "steal-pairs-at-once"
 SKIP_OCCUPIED = "skip-occupied"
 SIX_SPECIES = "six-species"
+ONE_CORNER = "one-corner"
 SHORT_GAME = 6
 
 
@@ -81,11 +82,19 @@ class PutRight:
 
 
 @dataclass(frozen=True)
+class PutPawn:
+    """The table's word on where a pawn stands. It is no move, and gets no ruling of its own."""
+
+    seat: Seat
+    space: Space | None  # None: back on its corner
+
+
+@dataclass(frozen=True)
 class Stop:
     pass
 
 
-Action = Deal | Begin | Roll | Land | Try | UnseenMiss | Release | PutRight | Stop | LastRound
+Action = Deal | Begin | Roll | Land | Try | UnseenMiss | Release | PutRight | PutPawn | Stop | LastRound
 
 
 @dataclass(frozen=True)
@@ -160,6 +169,11 @@ def start(players: int, house: frozenset[str] = frozenset()) -> State:
     return State((Player(),) * players, house)
 
 
+def first_space(seat: Seat, players: int, house: frozenset[str]) -> Space:
+    """R3: return the space that this seat's corner stands just before."""
+    return SPACES[0] if ONE_CORNER in house else FIRST_SPACES[players][seat - 1]
+
+
 def apply(state: State, action: Action) -> Outcome:
     match state.step, action:
         case Step.OVER, _:
@@ -176,6 +190,13 @@ def apply(state: State, action: Action) -> Outcome:
             return replace(state, step=Step.OVER, ending=Ending.STOPPED), [Ruling("R17")]
         case _, PutRight(female, seat) if female in state.males and female not in state.paired:
             return _put_right(state, female, seat)
+        case _, PutPawn(seat, space):
+            return _put_pawn(state, seat, space)
+    return _move(state, action)
+
+
+def _move(state: State, action: Action) -> Outcome:
+    match state.step, action:
         case Step.ROLL, Roll(number) if number in DIE:
             return _roll(state, number)
         case Step.ROLL, Land(space):
@@ -209,7 +230,7 @@ def _arrive(state: State, space: Space) -> State:
 
 def _first_counted(state: State) -> Space:
     pawn = state.mover.pawn
-    return _after(pawn) if pawn else FIRST_SPACES[len(state.players)][state.turn - 1]
+    return _after(pawn) if pawn else first_space(state.turn, len(state.players), state.house)
 
 
 def _destination(state: State, first: Space, number: int) -> tuple[Space, bool]:
@@ -280,6 +301,20 @@ def _put_right(state: State, female: Species, seat: Seat | None) -> Outcome:
     return _end_turn(state) if state.step is Step.RELEASE and not state.mover.caged else (state, [])
 
 
+def _put_pawn(state: State, seat: Seat, space: Space | None) -> Outcome:
+    """A pawn may wait on a dead space, but a try needs a male. The mover may be left with nowhere to go (R6)."""
+    trying = state.step is Step.TRY and seat == state.turn
+    if seat not in state.seats or space not in (state.live_spaces if trying else [None, *SPACES[: state.size]]):
+        return Refusal("R4")
+    if space and any(player.pawn == space for other, player in enumerate(state.players, 1) if other != seat):
+        return Refusal("R5")
+    moved = replace(state.players[seat - 1], pawn=space)
+    state = replace(state, players=(*state.players[: seat - 1], moved, *state.players[seat:]), counted_from=None)
+    if state.step is Step.ROLL and not _free_spaces(state):
+        return _next_turn(state, [Ruling("R6", state.turn)])
+    return state, []
+
+
 def _take(state: State, female: Species) -> State:
     players = tuple(replace(player, caged=player.caged - {female}) for player in state.players)
     return replace(state, players=players, middle=state.middle - {female})
@@ -304,6 +339,10 @@ def _end_turn(state: State, *rules: str) -> Outcome:
     state = replace(state, turns=state.turns + 1)
     if not state.live_spaces:
         return _over(state, Ending.PLAYED_OUT), [*rulings, Ruling("R17")]
+    return _next_turn(state, rulings)
+
+
+def _next_turn(state: State, rulings: list[Ruling]) -> Outcome:
     while True:
         if state.last_round and state.turn == len(state.players):
             return _over(state, Ending.TIME_UP), [*rulings, Ruling("R18")]

@@ -49,7 +49,7 @@ class Words:
         seat, pawns = truth["turn"], truth["pawns"]
         paired = {species for pairs in truth["pairs"] for species in pairs}
         live = [space for space, species in enumerate(self._order["males"], 1) if species not in paired]
-        start = pawns[seat - 1] or corner_behind(seat, len(pawns))
+        start = pawns[seat - 1] or corner_behind(seat, len(pawns), self._house)
         space = walk(start, number, live, pawns[: seat - 1] + pawns[seat:], "skip-occupied" in self._house)
         if space == pawns[seat - 1]:
             hands.lift(pawn(seat))

@@ -11,7 +11,7 @@ from companion.games.rare_species import facts, teaching
 from companion.games.rare_species.aftermath import MATCHES, is_paired
 from companion.games.rare_species.board import FEMALES, corner, has_tray, male
 from companion.games.rare_species.dealing import Need, next_need
-from companion.games.rare_species.memory import MOVE_MS, PUT_AWAY_MS, VERDICT_MS, Memory, Verdict
+from companion.games.rare_species.memory import MOVE_MS, PUT_AWAY_MS, VERDICT_MS, Memory, PawnMove, Verdict
 from companion.games.rare_species.pack import Animal
 from companion.games.rare_species.rules import Space, Species, State, Step
 
@@ -70,6 +70,7 @@ class View:
     winners: tuple[Seat, ...]
     spill: Spill | None
     righting: Righting | None
+    pawn_move: PawnMove | None
     size: int  # how many species are played with
     turns: int
     last_round: bool
@@ -106,6 +107,7 @@ class Viewer:
             winners=tuple(state.winners),
             spill=_spill(memory, scene) if memory.spilled else None,
             righting=(Righting.WHERE if memory.pointed_out else Righting.WHICH) if memory.righting else None,
+            pawn_move=memory.pawn_move,
             size=state.size,
             turns=state.turns,
             last_round=state.last_round,
@@ -117,7 +119,7 @@ class Viewer:
     def _lay_out(self, state: State) -> tuple[tuple[SeatView, ...], tuple[Animal | None, ...]]:
         seats = tuple(
             SeatView(
-                corner(seat, len(state.players)),
+                corner(seat, len(state.players), state.house),
                 player.pawn,
                 len(player.caged),
                 tuple(self._animals[species] for species in sorted(player.pairs)),

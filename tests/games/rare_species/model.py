@@ -8,18 +8,25 @@ TWELVE = list(range(1, 13))
 
 
 class ModelGame:
-    def __init__(self, players, seed, house=(), recall=0.6):
+    def __init__(self, players, seed, house=(), recall=0.6, slips=0):
+        self.slips = slips  # how often the table corrects a pawn before a roll or a try
         self.random, self.players, self.house, self.recall = random.Random(seed), players, house, recall
         self.males, self.females = self.random.sample(TWELVE, 12), self.random.sample(TWELVE, 12)
         self.places = {species: f"yellow-{n}" for n, species in enumerate(self.females, 1)}
         self.behind = [12, 6] if players == 2 else [12, 3, 6, 9][:players]
+        if "one-corner" in house:
+            self.behind = [12] * players
         self.pawns, self.pairs = [None] * players, [[] for _ in range(players)]
         self.seat, self.step = 0, "roll"
 
     def moves(self):
-        """Each move as (kind, its number or female, the rulings that are due, the cards to put away)."""
+        """Each move as (kind, what it is made with, the rulings that are due, the pieces to put away)."""
         while self.step != "over":
+            if self.slips and self.random.random() < self.slips:
+                yield self.move_a_pawn()
             yield self.roll()
+            if self.slips and self.random.random() < self.slips:
+                yield self.move_a_pawn()
             yield self.try_one()
             if self.step == "release":
                 yield self.release()
@@ -28,7 +35,10 @@ class ModelGame:
         lines = ["game rare-species", f"players {self.players}", *(f"house {rule}" for rule in self.house)]
         lines += ["males " + " ".join(map(str, self.males)), "females " + " ".join(map(str, self.females)), "start"]
         for kind, value, rulings, puts in self.moves():
-            lines += [f"roll {value}" if kind == "roll" else f"tap female-{value}"]
+            if kind == "pawn":
+                lines += ["choose pawn", f"choose seat-{value[0]}", f"choose to-{value[1] or 'corner'}"]
+            else:
+                lines += [f"roll {value}" if kind == "roll" else f"tap female-{value}"]
             lines += [f"expect rulings {json.dumps(rulings)}"] * (r5 or "R5" not in rulings)
             lines += [f"expect state {json.dumps(self.truth())}"]
             lines += [*(f"put {card} {place}" for card, place in puts), *["wait 6"] * pause, "expect fixes []"]
@@ -69,6 +79,15 @@ class ModelGame:
         self.pawns[self.seat], self.step = space, "try"
         return "roll", number, rulings, []
 
+    def move_a_pawn(self):
+        seat = self.random.randrange(self.players)
+        free = [space for space in TWELVE if space == self.pawns[seat] or space not in self.pawns]
+        trying = self.step == "try" and seat == self.seat
+        space = self.pawns[seat] = self.random.choice(list(filter(self.live, free)) if trying else [None, *free])
+        place = f"track-{space}" if space else f"corner-{self.behind[seat] % 12 // 3 + 1}"
+        rulings = self.skip_the_blocked() if self.step == "roll" else []
+        return "pawn", (seat + 1, space), rulings, [(f"pawn-{seat + 1}", place)]
+
     def try_one(self):
         own, sought = self.caged(self.seat), self.males[self.pawns[self.seat] - 1]
         allowed = own if len(own) == 3 else sorted(self.places)
@@ -99,8 +118,11 @@ class ModelGame:
         if not self.places:
             self.step = "over"
             return [rule, "R17"]
-        rulings, self.step = [rule], "roll"
-        self.seat = (self.seat + 1) % self.players
+        self.seat, self.step = (self.seat + 1) % self.players, "roll"
+        return [rule, *self.skip_the_blocked()]
+
+    def skip_the_blocked(self):
+        rulings = []
         while all(self.held(space) for space in TWELVE if self.live(space)):
             rulings.append("R6")
             self.seat = (self.seat + 1) % self.players

@@ -5,13 +5,14 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from companion.contract.events import Refusal
+from companion.contract.events import Refusal, Ruling
 from companion.games.rare_species import TITLE, board, rules
 from companion.games.rare_species.rules import (
     Begin,
     Deal,
     Land,
     Player,
+    PutPawn,
     PutRight,
     Release,
     Roll,
@@ -22,8 +23,8 @@ from companion.games.rare_species.rules import (
 )
 from tests.games.rare_species.model import TWELVE, ModelGame
 
-HOUSES = [(), ("skip-occupied",), ("steal-pairs-at-once",), ("skip-occupied", "steal-pairs-at-once")]
-ACTIONS = {"roll": Roll, "try": Try, "release": Release}
+HOUSES = [(), ("skip-occupied",), ("steal-pairs-at-once",), ("one-corner",), ("skip-occupied", "steal-pairs-at-once")]
+ACTIONS = {"roll": Roll, "try": Try, "release": Release, "pawn": lambda where: PutPawn(*where)}
 
 
 def begun(players=2, house=(), males=TWELVE):
@@ -57,7 +58,7 @@ def assert_every_card_is_accounted_for(state):
 def test_random_games_end_as_an_independent_model_says(players, house):
     met = set()
     for seed in range(25):
-        model = ModelGame(players, seed, house, recall=0 if seed < 3 else 0.6)
+        model = ModelGame(players, seed, house, recall=0 if seed < 3 else 0.6, slips=0.2 * (seed % 2))
         state = begun(players, house, model.males)
         for count, (kind, value, due, _) in enumerate(model.moves()):
             state, rulings = rules.apply(state, ACTIONS[kind](value))
@@ -77,6 +78,7 @@ any_action = st.one_of(
     *(st.builds(kind, numbers) for kind in (Roll, Land, Try, Release)),
     st.builds(UnseenMiss),
     st.builds(PutRight, numbers, st.none() | numbers),
+    st.builds(PutPawn, numbers, st.none() | numbers),
 )
 
 
@@ -115,6 +117,12 @@ def test_an_unseen_miss_is_never_placed_in_an_empty_zone():
     paired = frozenset(TWELVE[2:])
     assert ids(rules.apply(trying(Player(1, frozenset({1, 2}), paired), Player()), UnseenMiss(False))) == ["R11"]
     assert ids(rules.apply(trying(Player(1, pairs=paired), Player(2, frozenset({1, 2}))), UnseenMiss(False))) == ["R13"]
+
+
+def test_a_rival_put_on_the_last_free_space_costs_the_mover_the_turn():
+    state = replace(trying(Player(5, pairs=frozenset(TWELVE[1:])), Player(6)), step=Step.ROLL)
+    after, rulings = rules.apply(state, PutPawn(2, 1))
+    assert (after.turn, rulings) == (2, [Ruling("R6", 1)])
 
 
 def test_the_last_female_cannot_be_missed():
