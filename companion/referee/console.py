@@ -28,6 +28,13 @@ class Offer:
         return [choice for choice in self.choices if choice.via is via]
 
 
+def _is_next(focus: Choice | None, prompt: Prompt) -> bool:
+    """Whether taking the choice is what the prompt asks for. One that must be confirmed is usually a way out."""
+    if focus is None or prompt is focus.shows or focus.default:
+        return True
+    return not (prompt.firm or prompt.hands_on or focus.confirm)
+
+
 class Console:
     def __init__(self) -> None:
         self._in_menu = False
@@ -113,6 +120,7 @@ class Console:
             back=self._back_label(offer),
             options=tuple(choice.id for choice in options),
             picked=focus.id if focus else None,
+            ok_is_next=not self._notice and prompt is not self._bulletin and _is_next(focus, prompt),
         )
         asked = self._confirming or offer.question
         return Screen(self._notice or prompt, keys, asked.id if asked else None)

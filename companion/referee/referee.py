@@ -233,7 +233,7 @@ class Referee:
             view = self._view_of(seat)
         prompt = self._game.prompt(view)
         if not prompt.firm and (fixes := [fix for fix in self.fixes() if prompt.lull or not fix.zone.prompt]):
-            prompt = fix_prompt(fixes, self.scene().lying, self._last_handled)
+            prompt = replace(fix_prompt(fixes, self.scene().lying, self._last_handled), hands_on=True)
         return Offer(prompt, self._game.choices(view), self._questions.current, self._menu)
 
     def reserved(self) -> list[Choice]:

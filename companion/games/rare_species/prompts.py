@@ -165,7 +165,7 @@ def _roll(view: View) -> Prompt:
     title = word("last-turn") if view.last_round else word("turn", number=view.turns + 1) if solo else word("roll")
     if view.tip in (Tip.MISSED, Tip.CAGED):  # for the seat that has just played
         picture = Icon.CAGE if view.tip is Tip.CAGED else Icon.CARD
-        return Prompt(word(f"teach.{view.tip}"), (picture, word(f"teach.{view.tip}-text")), view.turns)
+        return Prompt(word(f"teach.{view.tip}"), (picture, word(f"teach.{view.tip}-text")), view.turns, hands_on=True)
     if view.fact and not view.skipped:
         return Prompt(title, facts.showcase(view.fact).body, view.turn)
     if view.tip is Tip.ROLL:
