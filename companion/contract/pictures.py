@@ -1,7 +1,7 @@
 """Picture codes. Views, prompts and drawings carry a short code, and only an output turns it into pixels.
 
-A code is an OpenMoji code point, or stands for one of a pack's own pictures. The second kind is a digest of the
-picture, so it means the same in every pack and stored game, and one table serves them all.
+A code is an OpenMoji code point such as `1F99C`, our variant of one such as `1F99C-BLUE`, or a digest of one of a
+pack's own pictures. So it means the same in every pack and stored game, and one table serves them all.
 """
 
 import re
@@ -14,7 +14,7 @@ _copies: dict[str, str] = {}  # only grows, by a few kilobytes for each differen
 
 
 def is_code(text: str) -> bool:
-    return re.fullmatch(f"1?[0-9A-F]{{4}}|{OWN}[0-9a-f]{{16}}", text) is not None
+    return re.fullmatch(f"1?[0-9A-F]{{4}}(-[A-Z]+)?|{OWN}[0-9a-f]{{16}}", text) is not None
 
 
 def remember(copies: Mapping[str, str]) -> None:
