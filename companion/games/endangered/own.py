@@ -17,9 +17,9 @@ MORE = {
         Tools 1F9F0, Water 1F4A7"""
     ),
     Deck.REMEDY: ideas_from(
-        """Disease 1F9A0, Drought 1F3DC, Farming 1F69C, Fire 1F525, Fishing 1F3A3, Funds 1F4B0, Fur trade 1F9E5,
-        Logging 1FAB5, Mining 26CF, Oil spills 1F6E2, Pet trade 1F4E6, Planting 1F331, Poison 2620, Predators 1F43A,
-        Research 1F52C, Roads 1F6E3, Tourism 1F9F3, Towns 1F3D8, Treaties 1F91D, Zoos 1F992"""
+        """Disease 1F9A0, Drought 1F3DC, Farming 1F69C, Fire 1F525, Fishing 1F3A3, Funds 1F4B0, Fur trade 1F9E5-FUR,
+        Logging 1FAB5, Mining 26CF, Oil spills 1F6E2, Pet trade 1F99C-CAGED, Planting 1F331, Poison 2620,
+        Predators 1F43A, Research 1F52C, Roads 1F6E3, Tourism 1F9F3, Towns 1F3D8, Treaties 1F91D, Zoos 1F992-PATCHED"""
     ),
 }
 

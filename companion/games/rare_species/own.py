@@ -13,7 +13,7 @@ from companion.games.rare_species.rules import SPECIES, Species
 PAW_PRINTS = "1F43E"
 WILDLIFE = ideas_from(
     """Badger 1F9A1, Bat 1F987, Bear 1F43B, Beaver 1F9AB, Bee 1F41D, Beetle 1FAB2, Bison 1F9AC, Boar 1F417,
-    Buffalo 1F403, Butterfly 1F98B, Camel 1F42B, Crab 1F980, Crocodile 1F40A, Deer 1F98C, Dodo 1F9A4,
+    Buffalo 1F403, Butterfly 1F98B, Camel 1F42B, Crab 1F980, Crocodile 1F40A, Deer 1F98C, Dodo 1F9A4-GREY,
     Dolphin 1F42C, Dove 1F54A, Duck 1F986, Eagle 1F985, Elephant 1F418, Fish 1F41F, Flamingo 1F9A9, Fox 1F98A,
     Frog 1F438, Goat 1F410, Hedgehog 1F994, Hippo 1F99B, Horse 1F40E, Jaguar 1F406, Kangaroo 1F998, Leopard 1F406,
     Lion 1F981, Lizard 1F98E, Llama 1F999, Monkey 1F412, Mouse 1F401, Octopus 1F419, Orangutan 1F9A7, Otter 1F9A6,
