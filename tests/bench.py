@@ -206,7 +206,6 @@ class Bench:
         self.panel = Panel()
         self.ear = Ear()
         self.i2c_buses = []
-        self._released_s = {}
         monkeypatch.setattr(diagnosis, "is_raspberry_pi", lambda: True)
         monkeypatch.setattr(smbus2, "SMBus", self._open_i2c)
         monkeypatch.setattr(pad, "time", SimpleNamespace(sleep=self._sleep))
@@ -227,13 +226,12 @@ class Bench:
         return self.factory.pin(bcm)
 
     def press(self, button):
-        """Press and let go, no sooner after the last time than a finger could: in real time that would be bounce."""
-        if button in self._released_s:
-            ready_s = self._released_s[button] + (buttons.DEBOUNCE_MS + 2) / 1000
-            time.sleep(max(0, ready_s - time.monotonic()))
-        self.pin(pins.BUTTONS[button]).drive_low()
-        self.pin(pins.BUTTONS[button]).drive_high()
-        self._released_s[button] = time.monotonic()
+        """Press and let go. The finger keeps time by the pin's polls, so a busy machine loses no press."""
+        pin = self.pin(pins.BUTTONS[button])
+        pin.await_polls(buttons.OPEN_POLLS)
+        pin.drive_low()
+        pin.await_polls(2)  # by the second, the press has been handed on
+        pin.drive_high()
 
     def spi_off(self, code=errno.ENOENT):
         """With EACCES, the bus is on but not ours to use."""
@@ -280,6 +278,23 @@ class Bench:
         ear = self.ear
 
         class HeardPin(MockPWMPin):
+            polls = (None, 0)  # the level last read, and how many times running
+
+            def await_polls(self, count):
+                """Wait until its present level has been read that often, or until nothing has it open."""
+                end_s = time.monotonic() + PATIENCE_S
+                while self.factory._reservations.get(self.info):
+                    level, times = self.polls
+                    if level == self._state and times >= count:
+                        return
+                    assert time.monotonic() < end_s, f"{self} is not polled"
+                    time.sleep(0.001)
+
+            def _get_state(self):
+                level = super()._get_state()
+                self.polls = (level, self.polls[1] + 1 if level == self.polls[0] else 1)
+                return level
+
             def _set_state(self, value):
                 super()._set_state(value)
                 if value and self.frequency:
@@ -292,6 +307,13 @@ class Bench:
 
         self.factory = MockFactory(pin_class=HeardPin)
         self._monkeypatch.setattr(Device, "pin_factory", self.factory)
+
+
+def until(condition):
+    end_s = time.monotonic() + 3 * PATIENCE_S
+    while not condition():
+        assert time.monotonic() < end_s
+        time.sleep(0.01)
 
 
 def raising(error):

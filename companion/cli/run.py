@@ -65,7 +65,7 @@ def main(args: Namespace) -> int:
             oled.wake()
             daemon.post(Pressed(button))
 
-        stack.enter_context(open_buttons(pressed, now_ms))
+        stack.enter_context(open_buttons(pressed))
         buzzer = stack.enter_context(open_buzzer()) if settings.sound else None
         speaker = stack.enter_context(open_speaker(words_for(kit.boxes), settings.speech))
 

@@ -1,17 +1,22 @@
-"""Four push buttons, each between its pin and ground."""
+"""Four push buttons, each between its pin and ground.
+
+They are polled. While any edge is watched, lgpio's alert thread wakes 2,000 times a second, which costs far more.
+"""
 
 import logging
-import warnings
-from collections.abc import Callable, Iterator
+import threading
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import ExitStack, contextmanager
-from typing import Any
+from time import sleep
 
 from companion.contract.names import Button
-from companion.devices import diagnosis, pins
+from companion.devices import diagnosis, gpio, pins
 
 log = logging.getLogger(__name__)
 
-DEBOUNCE_MS = 30  # contacts bounce for 10 ms or so, and no finger lets go and presses again this soon
+REST_POLL_MS = 20  # while no button is in use. The briefest tap of a finger lasts about twice as long
+POLL_MS = 10
+OPEN_POLLS = 3  # before a new press: contacts bounce for 10 ms or so, and no finger comes back within 30
 
 
 class _Contact:
@@ -20,52 +25,61 @@ class _Contact:
     That one rule covers bounce on pressing, bounce on letting go, and a wobble in a long hold.
     """
 
-    def __init__(self, button: Button, on_press: Callable[[Button], None], now_ms: Callable[[], int]) -> None:
-        self._button = button
-        self._on_press = on_press
-        self._now_ms = now_ms
-        self._opened_ms: int | None = None
+    def __init__(self, is_closed: Callable[[], bool]) -> None:
+        self.is_closed = is_closed
+        self._open_polls = 0 if is_closed() else OPEN_POLLS
 
-    def opened(self) -> None:
-        self._opened_ms = self._now_ms()
+    @property
+    def is_at_rest(self) -> bool:
+        return self._open_polls >= OPEN_POLLS
 
-    def closed(self) -> None:
-        if self._opened_ms is not None and self._now_ms() - self._opened_ms < DEBOUNCE_MS:
-            return
-        try:
-            self._on_press(self._button)
-        except Exception as error:  # it would end lgpio's one callback thread, and silence every button
-            # Only the type: the message is not ours, and might name a card.
-            log.error("A press of %s was lost to %s.", self._button, type(error).__name__)
+    def poll(self) -> bool:
+        """Return whether a press has begun since the last poll."""
+        if not self.is_closed():
+            self._open_polls += 1
+            return False
+        is_press, self._open_polls = self.is_at_rest, 0
+        return is_press
 
 
 @contextmanager
-def open_buttons(on_press: Callable[[Button], None], now_ms: Callable[[], int]) -> Iterator[None]:
-    """`on_press` runs on the GPIO library's thread, so it should only hand the press on."""
+def open_buttons(
+    on_press: Callable[[Button], None], now_ms: object = None, *, buttons: Sequence[Button] = tuple(pins.BUTTONS)
+) -> Iterator[Callable[[Button], bool]]:
+    """Give a way to ask whether one is down. `on_press` runs on the polling thread, so it should only hand it on."""
     with ExitStack() as stack:
-        for button in pins.BUTTONS:
-            stack.enter_context(open_button(button, on_press, now_ms))
-        yield
+        contacts = {button: _Contact(_open_switch(button, stack)) for button in buttons}
+        closing = threading.Event()
+        thread = threading.Thread(target=_poll, args=(contacts, on_press, closing), name="buttons", daemon=True)
+        thread.start()
+        stack.callback(thread.join)
+        stack.callback(closing.set)
+        yield lambda button: contacts[button].is_closed()
 
 
-@contextmanager
-def open_button(
-    button: Button, on_press: Callable[[Button], None], now_ms: Callable[[], int]
-) -> Iterator[Callable[[], bool]]:
-    """Gives a way to ask whether it is down."""
-    contact = _Contact(button, on_press, now_ms)
-    with _open_switch(button, pins.BUTTONS[button]) as switch:
-        switch.when_deactivated = contact.opened
-        switch.when_activated = contact.closed
-        yield lambda: bool(switch.is_active)
+def _poll(contacts: Mapping[Button, _Contact], on_press: Callable[[Button], None], closing: threading.Event) -> None:
+    logged: set[tuple[Button, type]] = set()
+    while not closing.is_set():
+        pause_ms = REST_POLL_MS
+        for button, contact in contacts.items():
+            try:
+                if contact.poll():
+                    on_press(button)
+            except Exception as error:  # it would end this thread, and silence every button
+                if (button, type(error)) not in logged:  # only the type: the message is not ours, and might name a card
+                    log.error("A press of %s may have been lost to %s.", button, type(error).__name__)
+                logged.add((button, type(error)))
+            if not contact.is_at_rest:
+                pause_ms = POLL_MS
+        sleep(pause_ms / 1000)  # which costs less than waiting on `closing`
 
 
-def _open_switch(button: Button, bcm: int) -> Any:
+def _open_switch(button: Button, stack: ExitStack) -> Callable[[], bool]:
+    """Return a way to ask whether it is closed."""
+    bcm = pins.BUTTONS[button]
     try:
-        with warnings.catch_warnings(action="ignore"):  # gpiozero warns of each pin library that it tries
-            from gpiozero import DigitalInputDevice
-
-            # Not gpiozero's Button, which keeps a thread for each to time holds.
-            return DigitalInputDevice(bcm, pull_up=True)
+        # gpiozero's Button and DigitalInputDevice both watch for edges.
+        pin = stack.enter_context(gpio.open_device("InputDevice", bcm, pull_up=True)).pin
     except Exception as error:
         raise diagnosis.cannot_open(f"{button} button (BCM {bcm})", diagnosis.gpio_trouble(error)) from None
+    return lambda: not pin.state

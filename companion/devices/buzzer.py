@@ -2,14 +2,13 @@
 
 import logging
 import threading
-import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any
 
 from companion.contract.names import Sound
 from companion.contract.tunes import TUNES
-from companion.devices import diagnosis, pins
+from companion.devices import diagnosis, gpio, pins
 
 log = logging.getLogger(__name__)
 
@@ -80,10 +79,7 @@ def open_buzzer() -> Iterator[Buzzer]:
 
 def _open_device(buzzer: Buzzer) -> Any:
     try:
-        with warnings.catch_warnings(action="ignore"):  # gpiozero warns of each pin library that it tries
-            from gpiozero import TonalBuzzer
-
-            return TonalBuzzer(pins.BUZZER)
+        return gpio.open_device("TonalBuzzer", pins.BUZZER)
     except Exception as error:
         problem = diagnosis.cannot_open(f"buzzer (BCM {pins.BUZZER})", diagnosis.gpio_trouble(error))
         buzzer._give_up(str(problem))

@@ -1,6 +1,8 @@
-"""Why a part would not open, as one line with the remedy."""
+"""What machine this is, and why a part would not open, as one line with the remedy."""
 
 import errno
+import os
+import re
 from pathlib import Path
 
 from companion.contract.errors import CompanionError
@@ -10,6 +12,13 @@ GPIO_PACKAGES = (
     "Run `sudo apt install python3-lgpio python3-rpi-lgpio python3-spidev`, "
     "and use a venv made with --system-site-packages."
 )
+# How the device tree names the GPIO chip that has the header's pins: on a Pi 5, a Pi 4, and a Pi 3 or Zero 2 W.
+HEADER_CHIPS = {"raspberrypi,rp1-gpio", "brcm,bcm2711-gpio", "brcm,bcm2835-gpio"}
+_REPAIR_KERNEL = "Run `sudo apt update && sudo apt full-upgrade`, then reboot."
+
+
+class NoGpioChipError(CompanionError):
+    pass
 
 
 def pi_model() -> str | None:
@@ -22,6 +31,35 @@ def pi_model() -> str | None:
 
 def is_raspberry_pi() -> bool:
     return pi_model() is not None
+
+
+def is_pi_5() -> bool:
+    return bool(re.search(r"(Pi|Module) 5", pi_model() or ""))
+
+
+def gpio_chip() -> int:
+    """Return the number of the GPIO chip that has the header's pins. It changes from one kernel to the next."""
+    for compatible in ROOT.glob("sys/bus/gpio/devices/gpiochip*/of_node/compatible"):
+        if HEADER_CHIPS.intersection(compatible.read_text("ascii", "replace").split("\0")):
+            return int(compatible.parents[1].name.removeprefix("gpiochip"))
+    if is_pi_5():  # whose chip 0 may be wired to the board's own parts
+        raise NoGpioChipError(f"the kernel has no GPIO chip for the header's pins. {_REPAIR_KERNEL}")
+    return 0
+
+
+def gpio_chip_trouble() -> str | None:
+    """Say why there is no GPIO chip to open, if there is none."""
+    try:
+        chip = gpio_chip()
+    except NoGpioChipError as error:
+        return str(error)
+    if not (ROOT / f"dev/gpiochip{chip}").exists():
+        return f"the header's GPIO chip, /dev/gpiochip{chip}, is missing. {_REPAIR_KERNEL}"
+    return None
+
+
+def may_use(node: Path) -> bool:
+    return os.access(node, os.R_OK | os.W_OK)
 
 
 def cannot_open(part: str, why: str) -> CompanionError:
@@ -49,9 +87,18 @@ def gpio_trouble(error: Exception) -> str:
         return f"a GPIO or SPI library is not installed ({text}). {GPIO_PACKAGES}"
     if code == errno.EBUSY or "busy" in text or "in use" in text:
         return "a pin is busy. Stop the other program that holds it, perhaps another `companion run`."
-    if isinstance(error, PermissionError) or "can not open gpiochip" in text or "No access" in text:
+    if isinstance(error, NoGpioChipError) or "can not open gpiochip" in text:
+        return gpio_chip_trouble() or _gpio_chip_refusal()
+    if isinstance(error, PermissionError) or "No access" in text:
         return no_permission("gpio")
     return f"the GPIO library failed ({text}). Remove any RPi.GPIO that pip installed. {GPIO_PACKAGES}"
+
+
+def _gpio_chip_refusal() -> str:
+    node = f"dev/gpiochip{gpio_chip()}"
+    if not may_use(ROOT / node):
+        return no_permission("gpio")
+    return f"/{node} does not open, though this user may use it. A service needs `DeviceAllow=char-gpiochip rw`."
 
 
 def serial_trouble(error: Exception) -> str:

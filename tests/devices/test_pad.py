@@ -98,13 +98,14 @@ def test_a_failure_to_open_gives_cause_and_remedy(bench, refusal, spoil, words):
     ("complaint", "words"),
     [
         ("'GPIO busy'", "a pin is busy"),
-        ("'can not open gpiochip'", "usermod -aG gpio"),
+        ("'can not open gpiochip'", "/dev/gpiochip0, is missing"),
         ("No access to /dev/mem.\nTry running as root!", "usermod -aG gpio"),
         ("No such file or directory: '.lgd-nfy-3'", "one that you can write to"),
         ("Cannot determine SOC peripheral base address", "Remove any RPi.GPIO"),
     ],
 )
-def test_a_gpio_library_s_complaint_is_translated(bench, refusal, monkeypatch, complaint, words):
+def test_a_gpio_library_s_complaint_is_translated(bench, refusal, monkeypatch, tmp_path, complaint, words):
+    monkeypatch.setattr(diagnosis, "ROOT", tmp_path)
     monkeypatch.setattr(bench.gpio, "setup", raising(RuntimeError(complaint)))
     assert words in refusal(open_pad(bench.clock.sleep_us))
 

@@ -1,14 +1,19 @@
-"""Run as a program, this is the `companion` command with a model pad, mock pins, and an OLED that takes anything."""
+"""Run as a program, this is the `companion` command with a model Pi 5 and pad, and an OLED that takes anything."""
 
-import os
 import runpy
 import sys
 import time
 from collections.abc import Sequence
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Any
 
 import smbus2
+from gpiozero.pins import local
 
+from companion.devices import diagnosis
 from companion.sim.chip import ModelClock, Rc522Model, standins
+from companion.sim.lgpio import PI_5_REVISION, Lgpio, write_pi_5
 
 
 class RealTimeChip(Rc522Model):
@@ -30,7 +35,11 @@ class WillingBus:
 
 
 if __name__ == "__main__":
-    os.environ.update(GPIOZERO_PIN_FACTORY="mock", GPIOZERO_MOCK_PIN_CLASS="mockpwmpin")
-    sys.modules.update(standins(RealTimeChip()))
-    vars(smbus2).update(SMBus=WillingBus)
-    runpy.run_module("companion", run_name="__main__")
+    with TemporaryDirectory() as root:
+        diagnosis.ROOT = Path(root)
+        write_pi_5(diagnosis.ROOT)
+        modules: dict[str, Any] = {**standins(RealTimeChip()), "lgpio": Lgpio(diagnosis.ROOT)}
+        sys.modules.update(modules)
+        vars(local).update(get_pi_revision=lambda: PI_5_REVISION)
+        vars(smbus2).update(SMBus=WillingBus)
+        runpy.run_module("companion", run_name="__main__")

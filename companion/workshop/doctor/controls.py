@@ -7,7 +7,7 @@ from contextlib import ExitStack
 from companion.contract.errors import CompanionError
 from companion.contract.names import Button, Sound
 from companion.devices import pins
-from companion.devices.buttons import open_button
+from companion.devices.buttons import open_buttons
 from companion.devices.buzzer import Buzzer
 from companion.devices.hubs.probe import Clock
 from companion.devices.oled import CONTROLLERS
@@ -49,14 +49,14 @@ def check_sound(buzzer: Buzzer, person: Person | None, clock: Clock) -> Iterator
 def check_buttons(person: Person | None, clock: Clock) -> Iterator[Finding]:
     presses: deque[Button] = deque()
     with ExitStack() as stack:
-        is_down: dict[Button, Callable[[], bool]] = {}
+        is_down: dict[Button, Callable[[Button], bool]] = {}
         for button in Button:
             try:
-                is_down[button] = stack.enter_context(open_button(button, presses.append, lambda: _now_ms(clock)))
+                is_down[button] = stack.enter_context(open_buttons(presses.append, buttons=[button]))
             except CompanionError as error:
                 yield refused(f"button.{button}", error)
         stuck, until_ms = list(is_down), _now_ms(clock) + STUCK_MS
-        while (stuck := [button for button in stuck if is_down[button]()]) and _now_ms(clock) < until_ms:
+        while (stuck := [button for button in stuck if is_down[button](button)]) and _now_ms(clock) < until_ms:
             clock.sleep_ms(PAUSE_MS)
         for button in is_down:
             check, name = f"button.{button}", f"The {button} button (BCM {pins.BUTTONS[button]})"

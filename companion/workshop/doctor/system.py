@@ -58,10 +58,10 @@ def i2c_hz() -> int | None:
 
 
 def check_permissions() -> Iterator[Finding]:
-    patterns = {"spi": "spidev0.0", "i2c": "i2c-1", "gpio": "gpiochip*"}
-    nodes = {group: list(_at("dev").glob(pattern)) for group, pattern in patterns.items()}
-    # Some of a Pi's GPIO chips are not the header's, so one that may be used is enough.
-    denied = [group for group in nodes if nodes[group] and not any(map(_may_use, nodes[group]))]
+    nodes = {"spi": _at("dev/spidev0.0"), "i2c": _at("dev/i2c-1")}
+    if not diagnosis.gpio_chip_trouble():
+        nodes["gpio"] = _at(f"dev/gpiochip{diagnosis.gpio_chip()}")
+    denied = [group for group, node in nodes.items() if node.exists() and not diagnosis.may_use(node)]
     if denied:
         remedy = f"Run `sudo usermod -aG {','.join(denied)} $USER`, then log in again."
         yield failed("permissions", f"This user may not use {' or '.join(map(str.upper, denied))}.", remedy)
@@ -83,7 +83,10 @@ def check_gpio() -> Iterator[Finding]:
         except Exception as error:  # they do their work, and fail, on import
             yield refused("gpio", f"{module} does not load: {diagnosis.gpio_trouble(error)}")
             return
-    yield passed("gpio", "The GPIO and SPI libraries load.")
+    if trouble := diagnosis.gpio_chip_trouble():
+        yield refused("gpio", trouble[0].upper() + trouble[1:])
+    else:
+        yield passed("gpio", f"The GPIO and SPI libraries load. The header is /dev/gpiochip{diagnosis.gpio_chip()}.")
 
 
 def check_modem_manager() -> Iterator[Finding]:
@@ -154,13 +157,9 @@ def _classic(copies: list[Path]) -> Finding:
             "gpio", f"The old RPi.GPIO has overwritten rpi-lgpio in {folder}.", f"{remove}, and reinstall that."
         )
     remedy = f"{remove}, if pip installed it. {diagnosis.GPIO_PACKAGES}"
-    if re.search(r"(Pi|Module) 5", diagnosis.pi_model() or ""):
+    if diagnosis.is_pi_5():
         return failed("gpio", f"The old RPi.GPIO in {folder} does not work on a Pi 5.", remedy)
     return warned("gpio", f"The old RPi.GPIO in {folder} is in use, and not rpi-lgpio.", remedy)
-
-
-def _may_use(node: Path) -> bool:
-    return os.access(node, os.R_OK | os.W_OK)
 
 
 def _at(path: str) -> Path:

@@ -1,0 +1,36 @@
+"""Points the two GPIO libraries at the chip that has the header's pins."""
+
+import os
+import warnings
+from typing import Any
+
+from companion.devices import diagnosis
+
+
+def open_device(kind: str, bcm: int, **options: object) -> Any:
+    """Return a gpiozero device of the class named `kind`. Raise whatever the libraries raise."""
+    with warnings.catch_warnings(action="ignore"):  # gpiozero warns of each pin library that it tries
+        import gpiozero
+
+        if gpiozero.Device.pin_factory is None:
+            gpiozero.Device.pin_factory = _lgpio_factory()
+        return getattr(gpiozero, kind)(bcm, **options)
+
+
+def configure_rpi_lgpio() -> None:
+    """Call it before `RPi.GPIO.setmode`. By itself rpi-lgpio knows only a Pi 5's chip, and otherwise takes chip 0."""
+    os.environ["RPI_LGPIO_CHIP"] = str(diagnosis.gpio_chip())
+
+
+def _lgpio_factory() -> Any:
+    """Return None, which leaves the choice to gpiozero, if lgpio is not wanted or not installed.
+
+    By itself gpiozero tries only chips 4 and 0.
+    """
+    if os.environ.get("GPIOZERO_PIN_FACTORY", "lgpio").lower() != "lgpio":
+        return None
+    try:
+        from gpiozero.pins.lgpio import LGPIOFactory
+    except ImportError:
+        return None
+    return LGPIOFactory(diagnosis.gpio_chip())
