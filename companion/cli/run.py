@@ -58,7 +58,7 @@ def main(args: Namespace) -> int:
     with ExitStack() as stack:
         stack.enter_context(claim_readers(settings))
         store = stack.enter_context(open_store(settings.store))
-        pad = stack.enter_context(open_pad())
+        pad = stack.enter_context(open_pad(gain_db=settings.gain_db))
         oled = stack.enter_context(open_oled(settings.oled, came_round=watchdog.watch("OLED", lambda: None)))
 
         def pressed(button: Button) -> None:
@@ -83,7 +83,7 @@ def main(args: Namespace) -> int:
         if wiring.hubs:
             from companion.devices.hubs.ports import open_hubs  # which alone needs pyserial
 
-            hubs = stack.enter_context(open_hubs(wiring, settings.ports, now_ms))
+            hubs = stack.enter_context(open_hubs(wiring, settings.ports, now_ms, settings.gain_db))
             stack.enter_context(daemon.serving_hubs(hubs))
         if url := stack.enter_context(serving_record(source, settings.listen, settings.page_port, lan)):
             log.info("The record is at %s", url)

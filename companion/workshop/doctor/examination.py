@@ -158,7 +158,7 @@ class Examination:
             yield unchecked("pad", _OFF_A_PI)
         known = [place for place in self._plan.layout.spots if wiring.sockets.get(place, UNKNOWN) != UNKNOWN]
         sockets = {place: wiring.sockets[place] for place in known if self._plan.trusted}
-        probe = Probe(parts.cables, pad.look if pad else None)
+        probe = Probe(parts.cables, pad.look if pad else None, self._settings.gain_db)
         probe.meet(wiring.hubs)
         check = ReaderCheck(probe, ({PAD: ON_THE_PI} if pad else {}) | sockets)
         check.run(person)
