@@ -16,10 +16,15 @@ MARGIN_PX = 2
 Point = tuple[int, int]
 
 
-def draw_map(layout: Layout, wanted: Map) -> Bitmap:
-    """A place is a dot and a marked one a block. A card to be moved is a frame, with an arrow to its mark."""
+def draw_map(layout: Layout, wanted: Map, *, narrow: bool = False) -> Bitmap:
+    """A place is a dot and a marked one a block. A card to be moved is a frame, with an arrow to its mark.
+
+    A narrow map leaves out the places to the left and right of the track, unless it points at one.
+    """
     slots = [place for place, spot in layout.spots.items() if spot.slot]
-    half_width = max(abs(layout.spots[place].x_mm) for place in slots) // MM_PER_PX + MARGIN_PX
+    needed = {*wanted.marked, wanted.source, *(place for _, place in wanted.seats)}
+    across = [place for place in layout.spots if kind_of(place) == "corner" or place in needed] if narrow else slots
+    half_width = max(abs(layout.spots[place].x_mm) for place in across or slots) // MM_PER_PX + MARGIN_PX + narrow
     half_height = max(abs(layout.spots[place].y_mm) for place in slots) // MM_PER_PX + MARGIN_PX
 
     def at(place: Place) -> Point:
