@@ -76,6 +76,7 @@ class Referee:
         self.console = Console()
         self.position = Position(game, journal)
         self.finished = False
+        self.children_may_stop = False  # a kiosk sets it while it cannot read the teacher's card
         self._game, self._fittings, self._surface, self._now_ms = game, fittings, surface, now_ms
         self._links, self._presses = Links(fittings.network, self.position), 0
         self._questions, self._held = Questions(), Held()
@@ -248,7 +249,8 @@ class Referee:
     def _menu(self) -> list[Choice]:
         progress, own, shared = self.progress, self._game.menu(self.view()), self.reserved()
         if self._fittings.for_children:  # until set-up is done, there is nothing to lose by stopping
-            own = [choice for choice in own if choice.id != last_word.STOP_ID or not progress.begun]
+            may_stop = self.children_may_stop or not progress.begun
+            own = [choice for choice in own if choice.id != last_word.STOP_ID or may_stop]
             shared = [] if self.position.went_back or progress.over else undo.undo_choices(self.position)
         return [
             *own[:1],
