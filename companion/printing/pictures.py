@@ -1,13 +1,16 @@
 """Pictures as pixels, fine enough for the size at which they are printed."""
 
 from collections.abc import Mapping
+from contextlib import suppress
 from io import BytesIO
 from math import ceil
 from pathlib import Path
 
-from PIL import Image, ImageOps
+from PIL import Image
 
 from companion.contract.pictures import OWN, own_picture
+from companion.packs.folder import NotUsableError
+from companion.packs.pictures import read_picture
 from companion.screens.art import in_colour
 
 DOTS_A_MM = 12  # about 300 to the inch
@@ -23,19 +26,16 @@ def pixels(code: str, size: int, originals: Mapping[str, Path]) -> Image.Image |
     if not code.startswith(OWN):
         return in_colour(code, size)
     if code in originals:
-        return _owners(originals[code], size)
+        with suppress(NotUsableError):  # a Pi may have memory for a photo's preview, but not for all of it
+            return _owners(originals[code], size)
     return _owners(BytesIO(copy), size) if (copy := own_picture(code)) else None
 
 
 def _owners(source: Path | BytesIO, size: int) -> Image.Image:
     """With a clear border, as OpenMoji's have, which the drawings count on."""
-    with Image.open(source) as opened:
-        opened.draft(None, (size, size))
-        image = ImageOps.exif_transpose(opened)
-        if image.mode.startswith("I"):  # 16 bits of grey, which a plain conversion would clip to white
-            image = image.point(lambda level: level / 256).convert("L")
-        scale = 0.8 * size / max(image.size)
-        image = image.convert("RGBA").resize((ceil(image.width * scale), ceil(image.height * scale)))
+    image = read_picture(source, ceil(0.8 * size))
+    scale = 0.8 * size / max(image.size)
+    image = image.convert("RGBA").resize((ceil(image.width * scale), ceil(image.height * scale)))
     page = Image.new("RGBA", (size, size))
     page.paste(image, ((size - image.width) // 2, (size - image.height) // 2))
     return page
