@@ -51,6 +51,7 @@ class Panel(Watched):
         super().__init__()
         self.address = 0x3C
         self.plugged = True
+        self.acknowledges = True  # some cheap modules cannot pull SDA low, and a Pi stops at the address
         self.frames = 0  # whole screens of data taken
         self.messages = 0
         self.refused = 0
@@ -104,7 +105,7 @@ class Panel(Watched):
             self.flowing.wait(PATIENCE_S)
         with self.changed:
             self.changed.notify_all()
-            if address != self.address or not self.plugged:
+            if address != self.address or not (self.plugged and self.acknowledges):
                 self.refused += 1
                 raise OSError(errno.EREMOTEIO, "Remote I/O error")
             self.messages += 1
