@@ -23,6 +23,10 @@ CHECK_EVERY_S = 0.5
 
 _NO_OPERATION = 0xE3  # on all three controllers
 _NO_ANSWER = "The OLED does not answer at I2C address 0x3C or 0x3D. Check its VCC, GND, SDA and SCL wires."
+_NEVER_ANSWERED = (
+    f"{_NO_ANSWER} If they are right, try another module, with four pins: some cheap ones never acknowledge on I2C, "
+    "so a Pi cannot drive them, and one with seven pins needs a reset line."
+)
 
 
 class Oled:
@@ -158,7 +162,7 @@ def _open_panel(controller: str, stack: ExitStack) -> _Panel:
         raise diagnosis.cannot_open("OLED", why) from None
     panel = _Panel(getattr(drivers, controller), links, (OSError, DeviceNotFoundError))
     if not panel.connect():
-        raise CompanionError(_NO_ANSWER)
+        raise CompanionError(_NEVER_ANSWERED)
     stack.callback(panel.switch_off)
     return panel
 

@@ -10,7 +10,7 @@ from typing import Any, Protocol
 from companion.contract.errors import CompanionError
 from companion.contract.inputs import Attention, Fault, Reading
 from companion.contract.names import PAD
-from companion.devices import diagnosis, pins
+from companion.devices import diagnosis, gpio, pins
 from companion.devices.readings import reading_of
 from nfchub.rc522 import DEFAULT_GAIN_DB, Rc522
 from nfchub.reader import FAULT, Reader
@@ -160,6 +160,7 @@ def _construct(mfrc522: Any) -> Any:
     library_log = logging.getLogger("mfrc522Logger")
     handlers = list(library_log.handlers)
     try:
+        gpio.configure_rpi_lgpio()
         with warnings.catch_warnings(action="ignore"):  # RPi.GPIO warns of a pin that a killed run left as an output
             return mfrc522.MFRC522(pin_mode=11, pin_rst=pins.PAD_RESET)  # 11 is BCM numbering, as gpiozero uses
     except Exception as error:

@@ -10,7 +10,6 @@ from companion.contract.errors import CompanionError
 from companion.contract.layout import Layout
 from companion.contract.names import Place
 from companion.contract.wiring import UNKNOWN, Socket, Wiring
-from companion.daemon import now_ms
 from companion.devices.buttons import open_buttons
 from companion.devices.buzzer import open_buzzer
 from companion.devices.hubs.cables import SerialCables
@@ -107,7 +106,7 @@ def _walk(settings: Settings, layout: Layout, default: Wiring, believed: Wiring,
         with suppress(CompanionError):  # the terminal is enough
             console.draw_with(stack.enter_context(open_oled(settings.oled)).show)
         with suppress(CompanionError):
-            stack.enter_context(open_buttons(console.press, now_ms))
+            stack.enter_context(open_buttons(console.press))
             console.has_buttons = True
         if settings.sound:
             console.play = stack.enter_context(open_buzzer()).play

@@ -122,6 +122,7 @@ def test_a_frame_of_the_wrong_shape_fails_in_its_caller(bench):
         (lambda bench: bench.i2c_off(errno.EACCES), "usermod -aG i2c"),
         (lambda bench: bench.i2c_off(errno.EBUSY), "the I2C bus failed"),
         (lambda bench: bench.no_oled(), "does not answer at I2C address 0x3C or 0x3D"),
+        (lambda bench: setattr(bench.panel, "acknowledges", False), "never acknowledge"),
         (lambda bench: bench.uninstall("luma.oled"), "pip install luma.oled"),
         (lambda bench: (bench.i2c_off(), bench.not_a_pi()), "not a Raspberry Pi"),
     ],
