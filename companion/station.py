@@ -9,7 +9,7 @@ from typing import Any
 
 from companion.contract.events import Ruling
 from companion.contract.game import Box, Result
-from companion.contract.inputs import Attention, Input, Pressed
+from companion.contract.inputs import Attention, Bell, Input, Pressed, Tick
 from companion.contract.journal import Acted, Effects, Fouled
 from companion.contract.language import ENGLISH, Language
 from companion.contract.names import Place, Sound
@@ -61,6 +61,7 @@ class Snapshot:
     record_open: bool = False
     language: Language = ENGLISH  # of every output
     speech: bool | None = None  # whether a kiosk's lesson has prompts spoken. None outside a kiosk
+    timed: bool = field(default=False, compare=False)  # a timer brought it, and not a player
     private: Private = field(default_factory=Private, compare=False)
 
     @property
@@ -107,7 +108,7 @@ class Station:
                     self._start(now_ms)
             elif effects := self._device.handle(event, now_ms):
                 self._store.commit(effects.writes)
-                self._show(self._device, effects)
+                self._show(self._device, effects, self._is_timer(event, now_ms))
         except StoreError as error:
             # The device is now ahead of the disk. It is dropped, and built again from what was saved.
             log.error("%s", error)
@@ -142,6 +143,11 @@ class Station:
         """The winners and points of the game on the table, as they would be stored."""
         referee = self._device and self._device.referee
         return referee.result() if referee else None
+
+    def _is_timer(self, event: Input, now_ms: int) -> bool:
+        """A reading may be the first input after a deadline, and then shows what the timer changed."""
+        is_due = self._deadline_ms is not None and self._deadline_ms <= now_ms
+        return isinstance(event, Tick | Bell) or (is_due and not isinstance(event, Pressed))
 
     def _hear(self, taught: Taught, now_ms: int) -> None:
         device, effects = self._device, Effects()
@@ -186,13 +192,13 @@ class Station:
         self._device = Kiosk(*parts, languages()) if self._kit.kiosk else Device(*parts)
         self._show(self._device, Effects())
 
-    def _show(self, device: Device, effects: Effects) -> None:
+    def _show(self, device: Device, effects: Effects, timed: bool = False) -> None:
         self._deadline_ms = device.deadline_ms()
         if isinstance(device, Kiosk):
             self._language, self._teacher = device.register.language, page.view_of(device)
-        self._publish(self._snapshot(device, effects))
+        self._publish(self._snapshot(device, effects, timed))
 
-    def _snapshot(self, device: Device, effects: Effects) -> Snapshot:
+    def _snapshot(self, device: Device, effects: Effects, timed: bool) -> Snapshot:
         referee, screen = device.referee, device.screen()
         panel = DARK if isinstance(device, Kiosk) and device.is_dark else screen if screen.private else None
         return Snapshot(
@@ -206,6 +212,7 @@ class Station:
             record_open=referee is not None and referee.record_open,
             language=self._language,
             speech=self._teacher.lesson.speech if self._teacher else None,
+            timed=timed,
             private=Private(
                 panel, referee.pages() if referee else {}, device.owner_page(), self._teacher, self._answers
             ),

@@ -17,7 +17,27 @@ from companion.devices import buttons, diagnosis, pad, pins
 from companion.sim.chip import ModelClock, Rc522Model, standins
 
 PATIENCE_S = 10  # only a failing test waits this long
+# Each card's two lines of /proc/asound/cards, and its line of /proc/asound/pcm.
+HDMI = ("[vc4hdmi0       ]: vc4-hdmi - vc4-hdmi-0\n    vc4-hdmi-0", "MAI PCM : MAI PCM : playback 1")
+WEBCAM = ("[Webcam         ]: USB-Audio - HD Webcam\n    at usb-1.2", "USB Audio : USB Audio : capture 1")
+SPEAKER = ("[UACDemoV10     ]: USB-Audio - UACDemoV1.0\n    at usb-1.3", "USB Audio : USB Audio : playback 1")
+
+
+def alsa_files(*cards):
+    return {
+        "proc/asound/cards": "".join(f"{number:2} {card}\n" for number, (card, _) in enumerate(cards)).encode(),
+        "proc/asound/pcm": "".join(f"{number:02}-00: {pcm}\n" for number, (_, pcm) in enumerate(cards)).encode(),
+    }
+
+
+def write_files(root, files):
+    for name, content in files.items():
+        (root / name).parent.mkdir(parents=True, exist_ok=True)
+        (root / name).write_bytes(content)
+
+
 SOUND_PI = {
+    **alsa_files(HDMI, SPEAKER),
     "proc/device-tree/model": b"Raspberry Pi 4 Model B Rev 1.4\0",
     "proc/1/comm": b"systemd\n",
     "dev/spidev0.0": b"",
@@ -215,9 +235,7 @@ class Bench:
 
     def with_files(self, root):
         """The files in which a sound Pi describes itself, for a test to spoil."""
-        for name, content in SOUND_PI.items():
-            (root / name).parent.mkdir(parents=True, exist_ok=True)
-            (root / name).write_bytes(content)
+        write_files(root, SOUND_PI)
         (root / "usr/bin/vcgencmd").chmod(0o755)
         self._monkeypatch.setattr(diagnosis, "ROOT", root)
         self.root = root

@@ -67,7 +67,9 @@ def main(args: Namespace) -> int:
 
         stack.enter_context(open_buttons(pressed))
         buzzer = stack.enter_context(open_buzzer()) if settings.sound else None
-        speaker = stack.enter_context(open_speaker(words_for(kit.boxes), settings.speech))
+        speaker = stack.enter_context(
+            open_speaker(words_for(kit.boxes), settings.speech, card=settings.speaker, volume=settings.volume)
+        )
 
         def publish(snapshot: Snapshot) -> None:
             source.snapshot = snapshot

@@ -9,10 +9,11 @@ import unicodedata
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 
+from companion.contract.errors import CompanionError
 from companion.contract.language import Language
 from companion.contract.prompt import Screen
-from companion.devices import diagnosis
-from companion.screens.speech import spoken
+from companion.devices import diagnosis, sound_cards
+from companion.screens.speech import SpeechQueue, Utterance, spoken
 from companion.screens.words import Words
 from companion.station import Snapshot
 
@@ -20,13 +21,12 @@ log = logging.getLogger(__name__)
 
 PROGRAM = "espeak-ng"
 INSTALL = f"Install it with `sudo apt install {PROGRAM}`."
+CHECK = "Check the speaker with `companion doctor`."
 WORDS_A_MINUTE = 145  # its own 175 is too quick for a child
 MOST_LETTERS = 1000  # far more than a screen holds, and few enough that writing them never fills the pipe
 LONGEST_S = 60  # after which the program is taken to be stuck
-LOOK_EVERY_S = 0.1  # for the program's end. A newer prompt is heard at once
+LOOK_EVERY_S = 0.1  # for the program's end. A prompt that need not wait is heard at once
 NICENESS = 10
-
-Wish = tuple[Screen, Language] | None  # None: silence
 
 
 def as_plain_text(text: str) -> str:
@@ -36,22 +36,24 @@ def as_plain_text(text: str) -> str:
 
 
 class Speaker:
-    def __init__(self, words: Words, wanted: bool | None, command: Sequence[str]) -> None:
+    def __init__(self, words: Words, wanted: bool | None, command: Sequence[str], card: str, volume: int) -> None:
         self.trouble: str | None = None  # the first thing that went wrong
-        self._words, self._wanted, self._command = words, wanted, command
+        self._words, self._wanted, self._command, self._card, self._volume = words, wanted, command, card, volume
         self._changed = threading.Condition()
-        self._wish: Wish = None
+        self._shown: tuple[Screen, Language] | None = None  # None while speech is off
+        self._queue = SpeechQueue()
         self._closing = False
         self._process: subprocess.Popen[bytes] | None = None
         self._give_up_s = 0.0
 
     def follow(self, snapshot: Snapshot) -> None:
-        """Returns at once. It takes nothing but the public screen, so neither words nor their timing tell a secret."""
+        """Return at once. It heeds only the public screen, so neither words nor their timing tell a secret."""
         is_on = self._wanted is not False and (self._wanted if snapshot.speech is None else snapshot.speech)
-        wish = (snapshot.screen, snapshot.language) if is_on else None
-        if wish != self._wish:
+        was, self._shown = self._shown, (snapshot.screen, snapshot.language) if is_on else None
+        if self._shown != was:
+            text = as_plain_text(spoken(snapshot.screen, self._words.in_language(snapshot.language))) if is_on else ""
             with self._changed:
-                self._wish = wish
+                self._queue.offer(Utterance(text, snapshot.language), snapshot.timed)
                 self._changed.notify()
 
     def _close(self) -> None:
@@ -60,35 +62,37 @@ class Speaker:
             self._changed.notify()
 
     def _run(self) -> None:
-        taken: Wish = None
-        said = ("", "")
         while not self._closing:
-            with self._changed:
-                if self._wish is taken and not self._closing:
-                    self._changed.wait(LOOK_EVERY_S if self._process else None)
-                wish, is_new, taken = self._wish, self._wish is not taken, self._wish
             try:
                 self._reap()
-                # A screen may change in ways that are not spoken, such as a timer's note. That cuts nothing off.
-                if is_new and (saying := self._saying(wish)) != said:
-                    said = saying
+                if utterance := self._await_turn():
                     self._hush()
-                    self._start(*saying)
+                    self._start(*utterance)
             except FileNotFoundError:
                 self._complain(f"{PROGRAM} is not installed. {INSTALL}")
+            except CompanionError as error:
+                self._complain(str(error))
             except Exception as error:
                 self._complain(f"Speech failed ({diagnosis.one_line(error)}).")
         self._hush()
 
-    def _saying(self, wish: Wish) -> tuple[str, Language]:
-        return (as_plain_text(spoken(wish[0], self._words.in_language(wish[1]))), wish[1]) if wish else ("", "")
+    def _await_turn(self) -> Utterance | None:
+        """Return what to say now. If there is nothing, first wait until that may have changed."""
+        with self._changed:
+            utterance = self._queue.take(is_speaking=self._process is not None)
+            if not (utterance or self._closing):
+                self._changed.wait(LOOK_EVERY_S if self._process else None)
+            return utterance
 
     def _start(self, text: str, language: Language) -> None:
         if not text:
             return
-        command = [*self._command, "-v", language, "-s", str(WORDS_A_MINUTE), "-b", "1", "--stdin"]
-        pipe = subprocess.PIPE
-        process = self._process = subprocess.Popen(command, 0, stdin=pipe, stdout=subprocess.DEVNULL, stderr=pipe)
+        card = sound_cards.choose(sound_cards.sound_cards(), self._card)  # each time, since it may be plugged in late
+        environ = os.environ | {"ALSA_CARD": card.name} if card else None
+        voice = ["-v", language, "-s", str(WORDS_A_MINUTE), "-a", str(self._volume)]
+        command, pipe = [*self._command, *voice, "-b", "1", "--stdin"], subprocess.PIPE
+        process = subprocess.Popen(command, 0, stdin=pipe, stdout=subprocess.DEVNULL, stderr=pipe, env=environ)
+        self._process = process
         self._give_up_s = time.monotonic() + LONGEST_S
         with suppress(OSError):
             os.setpriority(os.PRIO_PROCESS, process.pid, NICENESS)
@@ -107,10 +111,10 @@ class Speaker:
             errors = [line for line in lines if line.lower().startswith("error")]
             if process.returncode or errors:
                 cause = (errors or lines or [f"status {process.returncode}"])[-1]
-                self._complain(f"{PROGRAM} could not speak ({cause}). Check the speaker with `{PROGRAM} hello`.")
+                self._complain(f"{PROGRAM} could not speak ({cause}). {CHECK}")
             self._hush()
         elif time.monotonic() > self._give_up_s:
-            self._complain(f"{PROGRAM} did not finish. Check the speaker with `{PROGRAM} hello`.")
+            self._complain(f"{PROGRAM} did not finish. {CHECK}")
             self._hush()
 
     def _hush(self) -> None:
@@ -127,9 +131,11 @@ class Speaker:
 
 
 @contextmanager
-def open_speaker(words: Words, wanted: bool | None, command: Sequence[str] = (PROGRAM,)) -> Iterator[Speaker]:
-    """`wanted` is the setting. Unless it is False, a kiosk's lesson has the last word."""
-    speaker = Speaker(words, wanted, command)
+def open_speaker(
+    words: Words, wanted: bool | None, command: Sequence[str] = (PROGRAM,), card: str = "", volume: int = 100
+) -> Iterator[Speaker]:
+    """`wanted`, `card` and `volume` are the settings. Unless `wanted` is False, a kiosk's lesson has the last word."""
+    speaker = Speaker(words, wanted, command, card, volume)
     thread = threading.Thread(target=speaker._run, name="speaker", daemon=True)
     thread.start()
     try:

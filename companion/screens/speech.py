@@ -1,11 +1,43 @@
-"""A screen as a sentence or two, for those who cannot read it yet."""
+"""Screens as sentences, for those who cannot read them yet: what is said, and when."""
 
 from collections.abc import Iterator
+from typing import NamedTuple
 
+from companion.contract.language import ENGLISH, Language
 from companion.contract.prompt import Message, Qr, Scores, Screen, YesNo, message, seat_name
 from companion.screens.words import Words
 
 SIGNS = {"◀▶": "arrows", "◀": "prev", "▶": "next", "✓": "ok", "↩": "back"}  # the pair before its halves
+
+
+class Utterance(NamedTuple):
+    text: str
+    language: Language
+
+
+SILENCE = Utterance("", ENGLISH)
+
+
+class SpeechQueue:
+    """Decides when each screen is spoken. Only the newest waits, since an older one no longer says what to do."""
+
+    def __init__(self) -> None:
+        self._newest = self._started = SILENCE
+        self._interrupting = False
+
+    def offer(self, utterance: Utterance, timed: bool) -> None:
+        """What a timer brought waits for its turn. An input that changes no spoken word changes nothing."""
+        if utterance != self._newest:
+            self._newest = utterance
+            self._interrupting |= not timed
+
+    def take(self, is_speaking: bool) -> Utterance | None:
+        """Return what to start saying now, in place of whatever is being said."""
+        must_wait, self._interrupting = is_speaking and not self._interrupting, False
+        if must_wait or self._newest == self._started:
+            return None
+        self._started = self._newest
+        return self._newest
 
 
 def spoken(screen: Screen, words: Words) -> str:

@@ -20,7 +20,7 @@ from companion.sim.readers import Dead
 from companion.store.database import open_store
 from companion.workshop.console import Console
 from companion.workshop.person import Ask
-from tests.bench import Bench
+from tests.bench import HDMI, SPEAKER, Bench, alsa_files, write_files
 from tests.workshop.owner import CARD, Tray
 
 VCGENCMD = "usr/bin/vcgencmd"
@@ -59,7 +59,7 @@ def test_a_sound_pad_build_passes_with_these_ids_and_makes_no_store(doctor, stor
     checks = doctor()
     assert (
         " ".join(having(checks, "ok"))
-        == "settings pi spi i2c i2c.speed permissions gpio store oled pad pad.reset power"
+        == "settings pi spi i2c i2c.speed permissions gpio speaker store oled pad pad.reset power"
     )
     assert (
         " ".join(having(checks, "unchecked")) == "oled.picture button.prev button.next button.ok button.back sound card"
@@ -89,7 +89,7 @@ def test_in_a_terminal_it_asks_for_what_only_a_person_can_do(bench, store, capsy
         monkeypatch.setattr(sys, "stdin", keyboard)
         monkeypatch.setattr(sys.stdout, "isatty", lambda: True)
         assert main(["doctor", f"--store={store}"]) == 0
-    assert capsys.readouterr().out.endswith("0 failed, 0 warned of, 0 not checked, 19 sound.\n")
+    assert capsys.readouterr().out.endswith("0 failed, 0 warned of, 0 not checked, 20 sound.\n")
 
 
 def test_a_tray_on_ptys_has_its_dead_reader_and_missing_hub_named(bench, store, capsys):
@@ -124,6 +124,24 @@ def test_one_cause_is_one_finding(bench, doctor, files, fault, check, status, wo
     checks = doctor()
     assert having(checks, "fail", "warn") == having(checks, status) == [check]
     assert words in checks[check]["detail"] + checks[check]["remedy"]
+
+
+@pytest.mark.parametrize(
+    ("cards", "setting", "status", "words"),
+    [
+        ([HDMI, SPEAKER], "", "ok", "goes to UACDemoV10"),
+        ([HDMI, SPEAKER], 'speaker = "vc4hdmi0"', "ok", "goes to vc4hdmi0"),
+        ([HDMI], "", "unchecked", "no USB speaker"),
+        ([HDMI], "kiosk = true", "warn", "no USB speaker"),
+        ([HDMI], 'speaker = "Gone"', "warn", "no sound card called Gone"),
+    ],
+)
+def test_it_lists_the_sound_cards_and_says_which_speaks(bench, doctor, tmp_path, cards, setting, status, words):
+    write_files(bench.root, alsa_files(*cards))
+    (tmp_path / "settings.toml").write_text(setting)
+    check = doctor(f"--settings={tmp_path / 'settings.toml'}")["speaker"]
+    assert (check["status"], words in check["detail"]) == (status, True)
+    assert "Sound cards: vc4hdmi0 (vc4-hdmi-0)" in check["detail"] + check["remedy"]
 
 
 def test_a_user_outside_a_group_is_told_which(bench, doctor, monkeypatch):

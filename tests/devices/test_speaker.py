@@ -10,10 +10,12 @@ from pathlib import Path
 import pytest
 
 from companion.contract.prompt import Keys, Prompt, Qr, Scores, Screen, YesNo, as_typed, message
+from companion.devices import diagnosis
 from companion.devices import speaker as speaking
 from companion.devices.speaker import open_speaker
 from companion.screens.speech import spoken
 from companion.station import LOOK_AWAY, Private, Snapshot, words_for
+from tests.bench import HDMI, SPEAKER, WEBCAM, alsa_files, until, write_files
 
 WORDS = words_for([])
 AWKWARD = "-w x.wav <audio src='a'/> [[h@loU]] \x01200S $(touch y)"
@@ -21,13 +23,6 @@ AWKWARD = "-w x.wav <audio src='a'/> [[h@loU]] \x01200S $(touch y)"
 
 def screen(text):
     return Screen(Prompt(as_typed(text)), Keys())
-
-
-def until(condition):
-    end_s = time.monotonic() + 30
-    while not condition():
-        assert time.monotonic() < end_s
-        time.sleep(0.01)
 
 
 class StandIn:
@@ -47,7 +42,7 @@ class StandIn:
         return not Path("/proc", self.calls()[call][0]).exists()
 
 
-def test_a_newer_prompt_cuts_off_the_older_and_nothing_outlives_the_speaker(tmp_path):
+def test_a_players_prompt_cuts_off_the_older_and_nothing_outlives_the_speaker(tmp_path):
     program = StandIn(tmp_path)
     with open_speaker(WORDS, True, program.command) as speaker:
         speaker.follow(Snapshot(screen("One")))
@@ -58,6 +53,60 @@ def test_a_newer_prompt_cuts_off_the_older_and_nothing_outlives_the_speaker(tmp_
         assert not program.is_gone(1)
     assert program.is_gone(1)
     assert [(flags.split()[1], text) for _, flags, text in calls] == [("en", "One."), ("fr", "Bonjour !")]
+
+
+def test_a_timers_prompt_waits_for_the_end_and_only_the_newest_is_spoken(tmp_path):
+    end = tmp_path / "end"
+    program = StandIn(tmp_path, f'until [ -e "{end}" ]; do sleep 0.01; done')
+    with open_speaker(WORDS, True, program.command) as speaker:
+        speaker.follow(Snapshot(screen("Match")))
+        program.calls(1)
+        for text in ("Into your cage", "Your roll"):
+            speaker.follow(Snapshot(screen(text), timed=True))
+            time.sleep(0.05)  # time for a speaker that is at fault to show it
+        speaker.follow(Snapshot(replace(screen("Your roll"), note=as_typed("a press that changes no word"))))
+        time.sleep(0.05)
+        assert not program.is_gone(0)
+        end.touch()
+        assert [text for _, _, text in program.calls(2)] == ["Match.", "Your roll."]
+
+
+@pytest.fixture
+def alsa(tmp_path, monkeypatch):
+    """A program that, as ALSA does, plays on the first card unless ALSA_CARD names another."""
+    monkeypatch.setattr(diagnosis, "ROOT", tmp_path)
+    monkeypatch.delenv("ALSA_CARD", raising=False)
+    return StandIn(tmp_path, 'echo "${ALSA_CARD-vc4hdmi0}" >> "$0"')
+
+
+@pytest.mark.parametrize(
+    ("cards", "setting", "heard_on"),
+    [
+        ([HDMI, SPEAKER], "", "UACDemoV10"),
+        ([HDMI, WEBCAM, SPEAKER], "", "UACDemoV10"),
+        ([HDMI, WEBCAM], "", "vc4hdmi0"),
+        ([SPEAKER, HDMI], "VC4HDMI0", "vc4hdmi0"),
+        ([HDMI, SPEAKER], "1", "UACDemoV10"),
+    ],
+)
+def test_a_usb_speaker_speaks_unless_the_setting_chooses_another(alsa, tmp_path, cards, setting, heard_on):
+    write_files(tmp_path, alsa_files(*cards))
+    with open_speaker(WORDS, True, alsa.command, setting, volume=40) as speaker:
+        speaker.follow(Snapshot(screen("One")))
+        (_, flags, _), [card] = alsa.calls(2)
+    assert (card, "-a 40" in flags) == (heard_on, True)
+
+
+def test_a_chosen_speaker_that_is_missing_is_named_and_speaks_once_it_is_plugged_in(alsa, tmp_path):
+    write_files(tmp_path, alsa_files(HDMI))
+    with open_speaker(WORDS, True, alsa.command, "UACDemoV10") as speaker:
+        speaker.follow(Snapshot(screen("One")))
+        until(lambda: speaker.trouble)
+        write_files(tmp_path, alsa_files(HDMI, SPEAKER))
+        speaker.follow(Snapshot(screen("Two")))
+        (_, _, text), [card] = alsa.calls(2)
+    assert (text, card) == ("Two.", "UACDemoV10")
+    assert "no sound card called UACDemoV10" in speaker.trouble
 
 
 def test_private_screens_and_unspoken_changes_neither_speak_nor_interrupt(tmp_path):
@@ -93,7 +142,7 @@ def test_any_text_stays_text(tmp_path):
     with open_speaker(WORDS, True, program.command) as speaker:
         speaker.follow(Snapshot(screen(AWKWARD)))
         [(_, flags, text)] = program.calls(1)
-    assert flags == "-v en -s 145 -b 1 --stdin"
+    assert flags == "-v en -s 145 -a 100 -b 1 --stdin"
     assert text == "-w x.wav <audio src='a'/> h@loU 200S $(touch y)."
 
 

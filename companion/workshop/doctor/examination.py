@@ -92,8 +92,10 @@ class Examination:
             self._add_on_a_pi([check], find)
         if self._plan.wiring.hubs:
             self.add("modem-manager", system.check_modem_manager)
-        if self._settings.speech or (self._settings.kiosk and self._settings.speech is None):
+        speaks = self._settings.kiosk if self._settings.speech is None else self._settings.speech
+        if speaks:
             self.add("speech", system.check_speech)
+        self.add("speaker", lambda: system.check_speaker(self._settings.speaker, speaks))
         self.add("store", lambda: saved.check_store(self._settings.store))
         self.add("pack", lambda: saved.check_packs(self._settings))
 

@@ -7,11 +7,13 @@ import subprocess
 import sys
 from collections.abc import Iterator
 from contextlib import suppress
+from dataclasses import replace
 from importlib import import_module
 from pathlib import Path
 
-from companion.devices import diagnosis, speaker
-from companion.workshop.doctor.findings import Finding, failed, passed, refused, unchecked, warned
+from companion.contract.errors import CompanionError
+from companion.devices import diagnosis, sound_cards, speaker
+from companion.workshop.doctor.findings import Finding, Status, failed, passed, refused, unchecked, warned
 
 I2C_HZ = 400_000
 VCGENCMD_TIMEOUT_S = 5
@@ -103,9 +105,27 @@ def check_modem_manager() -> Iterator[Finding]:
 
 def check_speech() -> Iterator[Finding]:
     if shutil.which(speaker.PROGRAM):
-        yield passed("speech", f"{speaker.PROGRAM} is installed. To hear the speaker, run `{speaker.PROGRAM} hello`.")
+        yield passed("speech", f"{speaker.PROGRAM} is installed.")
     else:
         yield warned("speech", f"{speaker.PROGRAM} is not installed, so no prompt is spoken.", speaker.INSTALL)
+
+
+def check_speaker(setting: str, is_wanted: bool) -> Iterator[Finding]:
+    cards = sound_cards.sound_cards()
+    listed = sound_cards.listed(cards)
+    try:
+        card = sound_cards.choose(cards, setting)
+    except CompanionError as error:
+        yield replace(refused("speaker", error), status=Status.WARN)
+        return
+    if card:
+        trial = f"ALSA_CARD={card.name} {speaker.PROGRAM} hello"
+        yield passed("speaker", f"Speech goes to {card.name}. To hear it, run `{trial}`. {listed}")
+    elif is_wanted:
+        cause = f"There is no USB speaker, so speech goes to ALSA's default card, which may be HDMI. {listed}"
+        yield warned("speaker", cause, "Plug one in, or put another card's name in the `speaker` setting.")
+    else:
+        yield unchecked("speaker", f"There is no USB speaker, which only speech needs. {listed}")
 
 
 def check_power() -> Iterator[Finding]:
