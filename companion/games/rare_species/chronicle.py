@@ -15,7 +15,18 @@ from companion.games.rare_species import artwork, board
 from companion.games.rare_species.notices import word
 from companion.games.rare_species.pack import Animal, read_animals
 from companion.games.rare_species.props import RareSpeciesProps
-from companion.games.rare_species.rules import Action, Land, PutRight, Release, Roll, State, Step, Try, UnseenMiss
+from companion.games.rare_species.rules import (
+    Action,
+    Land,
+    PutPawn,
+    PutRight,
+    Release,
+    Roll,
+    State,
+    Step,
+    Try,
+    UnseenMiss,
+)
 from companion.games.rare_species.view import SeatView, View
 
 MARK = Ink("#ff5a1f", artwork.INK, 2)
@@ -41,7 +52,7 @@ class RareSpeciesChronicle:
     def reveal(self, state: State, homes: Mapping[Card, Place], marked: Card | None) -> Sketch:
         seats = [
             SeatView(
-                board.corner(seat, len(state.players)),
+                board.corner(seat, len(state.players), state.house),
                 player.pawn,
                 len(player.caged),
                 tuple(self._animals[species] for species in sorted(player.pairs)),
@@ -76,6 +87,10 @@ class RareSpeciesChronicle:
             case PutRight(female, seat):
                 where = word("tell.cages", name=seat_name(seat)) if seat else word("tell.middle")
                 return word("tell.put-right", female=self._name(female), where=where)
+            case PutPawn(seat, None):
+                return word("tell.pawn-corner", name=seat_name(seat))
+            case PutPawn(seat, int(space)):
+                return word("tell.pawn", name=seat_name(seat), place=place_name(board.GREENS[space - 1]))
             case LastRound():
                 return word("tell.last-round")
         return word("tell.stop")
@@ -87,7 +102,7 @@ class RareSpeciesChronicle:
         return None
 
     def corrects(self, action: Action) -> bool:
-        return isinstance(action, PutRight)
+        return isinstance(action, PutRight | PutPawn)
 
     def subject(self, action: Action) -> Card | None:
         return board.female(action.female) if isinstance(action, Try | Release | PutRight) else None
@@ -99,8 +114,11 @@ class RareSpeciesChronicle:
             yield artwork.park_outline(self._layout, seat, Ink(None, SEAT_COLOURS[seat - 1], 6))
         for green, male in zip(board.GREENS, males, strict=False):  # fewer, while they are being dealt
             yield from self._at(green, artwork.card_front(male, is_male=True)) if male else ()
-        for seat, owned in enumerate(seats, 1):
-            yield from self._at(board.TRACK[owned.pawn - 1] if owned.pawn else owned.corner, artwork.pawn(seat))
+        places = [board.TRACK[owned.pawn - 1] if owned.pawn else owned.corner for owned in seats]
+        for seat, (owned, place) in enumerate(zip(seats, places, strict=True), 1):
+            yield from self._at(
+                place, placed(artwork.pawn(seat), board.CORNER_SPREAD_MM[places[: seat - 1].count(place)])
+            )
             yield from self._pairs(seat, owned.pairs)
 
     def _pairs(self, seat: Seat, pairs: Sequence[Animal]) -> Iterator[Shape]:

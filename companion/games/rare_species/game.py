@@ -92,7 +92,7 @@ class RareSpecies:
     players = (2, 3, 4, 1)
     house_rules = tuple(
         HouseRule(rule, word(f"house.{rule}"), word(f"house.{rule}-text"), rule == rules.SIX_SPECIES)
-        for rule in (rules.STEAL_PAIRS_AT_ONCE, rules.SKIP_OCCUPIED, rules.SIX_SPECIES)
+        for rule in (rules.STEAL_PAIRS_AT_ONCE, rules.SKIP_OCCUPIED, rules.SIX_SPECIES, rules.ONE_CORNER)
     )
     open = RareSpeciesGame
     script_words = Words
