@@ -2,6 +2,8 @@
 
 import json
 import random
+import re
+import sqlite3
 from contextlib import closing, contextmanager, suppress
 from http.client import HTTPConnection
 
@@ -20,9 +22,27 @@ from companion.sim.scripts.lines import lines_of
 from companion.sim.scripts.runner import Script
 from companion.sim.slot_readers import SlotReaders
 from companion.sim.virtual_table import VirtualTable, stick_tags
+from companion.store import codec
 from companion.store.archive import Archive
+from companion.store.database import open_store
 from companion.web.record.serving import serving_record
 from companion.web.record.source import Source
+
+
+def stored_rulings(path):
+    """Every game's, straight from the file."""
+    with closing(sqlite3.connect(path)) as database:
+        bodies = [body for (body,) in database.execute("SELECT body FROM entries ORDER BY id")]
+    return re.findall(r'{"rule":"(\w+)","seat"', "".join(bodies))
+
+
+def store_as_by_other_rules(path, old, new):
+    """Store the game that is being played again, with this text changed, as the only game."""
+    with open_store(path) as store:
+        saved = store.load()
+        texts = [(codec.kind_of(entry), codec.encode(entry).replace(old, new)) for entry in saved.journal.entries]
+        store.erase(everything=False)
+        store.commit([saved.journal.header, *(codec.decode_entry(*text) for text in texts)])
 
 
 class Sitting:

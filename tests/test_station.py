@@ -6,12 +6,7 @@ import pytest
 from companion.contract.journal import Acted, Evidence
 from companion.store.database import open_store
 from tests.harness import rig_in
-
-
-def stored_rulings(path):
-    with closing(sqlite3.connect(path)) as database:
-        query = "SELECT value ->> 'rule' FROM entries, json_each(body, '$.rulings') ORDER BY entries.id"
-        return [rule for (rule,) in database.execute(query)]
+from tests.stored import store_as_by_other_rules, stored_rulings
 
 
 def test_a_ruling_is_committed_before_it_is_published(tmp_path):
@@ -85,8 +80,7 @@ def test_a_game_that_replays_differently_is_kept_but_not_resumed(tmp_path, old, 
         rig.hands.choose("roll-3")
         rig.tap("female-3")
         rig.table.power_off()
-        with closing(sqlite3.connect(rig.path)) as database, database:
-            database.execute("UPDATE entries SET body = replace(body, ?, ?)", [old, new])
+        store_as_by_other_rules(rig.path, old, new)
         kept = stored_rulings(rig.path)
         rig.hands.switch_on()
         assert rig.text[0] == "Cannot go on"

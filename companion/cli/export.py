@@ -14,6 +14,7 @@ from companion.contract.journal import Opened
 from companion.referee.record import Record, Status
 from companion.store import codec
 from companion.store.archive import Archive
+from companion.store.games import Summary
 
 FORMAT = 1
 
@@ -35,10 +36,10 @@ def main(args: Namespace) -> int:
         raise CompanionError(f"There is no game in {store}. Play one first.")
     number = archive.latest() if args.game is None else args.game
     record = Record(boxes, journal := archive.journal(number))
-    opens = record.status is not Status.OVER and not record.opened
+    opens = record.status not in (Status.OVER, Status.DAMAGED) and not record.opened
     if opens:
         record = Record(boxes, replace(journal, entries=(*journal.entries, Opened())))
-    text = _as_script(record) if args.format == "table" else _as_json(number, record)
+    text = _as_script(record) if args.format == "table" else _as_json(archive.summary(number), record)
     if opens:  # only once there is something to print, and before any of it is
         archive.note(number, Opened())
         print(f"Game {number} is unfinished, so its record now says that it was opened.", file=sys.stderr)
@@ -52,8 +53,9 @@ def _as_script(record: Record) -> str:
     return transcribe(record)
 
 
-def _as_json(number: int, record: Record) -> str:
+def _as_json(stored: Summary, record: Record) -> str:
     journal = record.journal
     entries = [{"kind": codec.kind_of(entry), **json.loads(codec.encode(entry))} for entry in journal.entries]
-    game = {"format": FORMAT, **summary(number, record), "header": json.loads(codec.encode(journal.header))}
+    about = summary(replace(stored, standing=record.standing, opened=record.opened))
+    game = {"format": FORMAT, **about, "header": json.loads(codec.encode(journal.header))}
     return json.dumps({**game, "entries": entries}, indent=1) + "\n"

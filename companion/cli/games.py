@@ -6,9 +6,9 @@ from collections.abc import Callable
 
 from companion.catalog import shipped_boxes
 from companion.cli.options import add_settings, settings_of
-from companion.contract.journal import Fouled, Undone
-from companion.referee.record import Record
+from companion.referee.record import Record, Status
 from companion.store.archive import Archive
+from companion.store.games import Summary
 
 ROW = "{number:>6}  {game:<14}{build:<12}{players:>7}{turns:>7}{fouls:>7}{undos:>7}  {status}"
 
@@ -21,34 +21,39 @@ def add_to(add_parser: Callable[..., ArgumentParser]) -> None:
 
 
 def main(args: Namespace) -> int:
-    archive, boxes = Archive(settings_of(args).store), shipped_boxes()
-    latest = archive.latest()
-    for number in range(latest, 0, -1):
-        row = summary(number, Record(boxes, archive.journal(number)))
-        if number == latest and not args.json:
-            print(ROW.format_map({key: key for key in row}))
+    boxes = shipped_boxes()
+    games = Archive(settings_of(args).store).summaries(lambda journal: Record(boxes, journal).standing)
+    if not args.json:
+        print(ROW.format_map({key: key for key in summary(games[0])}) if games else "No game has been played yet.")
+    for row in map(summary, reversed(games)):
         print(json.dumps(row) if args.json else _in_columns(row))
-    if not latest and not args.json:
-        print("No game has been played yet.")
     return 0
 
 
-def summary(number: int, record: Record) -> dict[str, object]:
-    header, entries = record.journal.header, record.journal.entries
-    turns = record.game.progress(record.moments[-1].state).turns if record.game and record.moments else 0
+def summary(game: Summary) -> dict[str, object]:
     return {
-        "number": number,
-        "game": header.game,
-        "build": header.layout.build,
-        "players": header.setup.players,
-        "turns": turns if record.game else None,
-        "fouls": sum(isinstance(entry, Fouled) for entry in entries),
-        "undos": entries.count(Undone()),
-        "status": record.status.value,
-        "opened": record.opened,
+        "number": game.number,
+        "game": game.game,
+        "build": game.build,
+        "players": game.players,
+        "turns": game.standing and game.standing.turns,
+        "fouls": game.fouls,
+        "undos": game.undos,
+        "status": _status(game).value,
+        "opened": game.opened,
+        "damaged": game.damaged,
     }
+
+
+def _status(game: Summary) -> Status:
+    if game.cut_short and game.closed:
+        return Status.DAMAGED
+    if game.standing is None or game.standing.turns is None:
+        return Status.READ_ONLY
+    return Status.OVER if game.standing.over else Status.LEFT if game.closed else Status.PLAYING
 
 
 def _in_columns(row: dict[str, object]) -> str:
     line = ROW.format_map({key: "?" if value is None else value for key, value in row.items()})
-    return f"{line}, record opened" if row["opened"] else line
+    mended = row["damaged"] and row["status"] != Status.DAMAGED
+    return ", ".join([line, *["damaged"] * bool(mended), *["record opened"] * bool(row["opened"])])

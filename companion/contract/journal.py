@@ -94,6 +94,11 @@ class Opened:
 
 
 @dataclass(frozen=True)
+class Damaged:
+    """The entries that once came next were lost to damage."""
+
+
+@dataclass(frozen=True)
 class Asking:
     """The questions that are open from here on, so that pulling the plug answers none."""
 
@@ -115,7 +120,17 @@ class Unpaired:
 
 
 Phoning = Paired | Unpaired
-Entry = Asking | Acted | Fouled | Homed | Threw | Closed | Undone | Vouched | Heard | Replaced | Opened | Phoning
+Entry = (
+    Asking | Acted | Fouled | Homed | Threw | Closed | Undone | Vouched | Heard | Replaced | Opened | Damaged | Phoning
+)
+
+
+@dataclass(frozen=True)
+class Standing:
+    """How far a game has got. It is stored after each move, so that games can be listed without replaying them."""
+
+    turns: int | None  # None if the rules do not give the game's stored rulings
+    over: bool = False
 
 
 @dataclass(frozen=True)
@@ -152,7 +167,7 @@ class Unshelved:
 
 
 # A header begins a game, and entries go to the latest.
-Write = Header | Entry | Tagged | Shelved | Unshelved | ClassWrite
+Write = Header | Entry | Standing | Tagged | Shelved | Unshelved | ClassWrite
 
 
 @dataclass(frozen=True)

@@ -9,7 +9,20 @@ from typing import Any
 from companion.contract.errors import CompanionError
 from companion.contract.events import LastRound
 from companion.contract.game import AnyGame, Box
-from companion.contract.journal import Acted, Asking, Closed, Entry, Homed, Journal, Opened, Phoning, Threw, Undone
+from companion.contract.journal import (
+    Acted,
+    Asking,
+    Closed,
+    Damaged,
+    Entry,
+    Homed,
+    Journal,
+    Opened,
+    Phoning,
+    Standing,
+    Threw,
+    Undone,
+)
 from companion.contract.names import Card, Place
 from companion.referee.position import Position
 
@@ -21,6 +34,7 @@ class Status(StrEnum):
     OVER = "over"
     LEFT = "left"  # before its end
     READ_ONLY = "read-only"  # these rules do not give its stored rulings
+    DAMAGED = "damaged"  # its end was lost
 
 
 @dataclass
@@ -57,6 +71,13 @@ class Record:
         """A game that cannot go on has no secret left to spoil."""
         return self.opened or self.status is not Status.PLAYING
 
+    @property
+    def standing(self) -> Standing:
+        if self.game is None:
+            return Standing(None)
+        turns = self.game.progress(self.moments[-1].state).turns if self.moments else 0
+        return Standing(turns, self.status is Status.OVER)
+
     def _replay(self, game: AnyGame) -> None:
         walk = Walk(game, self.journal)
         for entry in self.journal.entries:
@@ -64,8 +85,11 @@ class Record:
         self.game, self.set_up, self.moments = game, walk.set_up, walk.moments
         if game.progress(walk.position.state).over:
             self.status = Status.OVER
+        elif Closed() not in self.journal.entries:
+            self.status = Status.PLAYING
         else:
-            self.status = Status.LEFT if Closed() in self.journal.entries else Status.PLAYING
+            last = [entry for entry in self.journal.entries if isinstance(entry, Acted | Undone | Damaged)][-1:]
+            self.status = Status.DAMAGED if last == [Damaged()] else Status.LEFT
 
 
 class Walk:

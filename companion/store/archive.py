@@ -1,15 +1,20 @@
 """Stored games, for those who only look. It takes no lock, so it works beside a running daemon."""
 
 import sqlite3
-from collections.abc import Iterator
-from contextlib import closing, contextmanager
-from dataclasses import dataclass
+from collections.abc import Callable
+from contextlib import closing, suppress
+from dataclasses import dataclass, replace
 from pathlib import Path
+from typing import TypeVar
 
 from companion.contract.classroom import Classroom, Day, Result
-from companion.contract.journal import Entry, Header, Journal, Opened, Saved
-from companion.store import classroom, codec, tables
-from companion.store.errors import ELSEWHERE, StoreError, cannot_save
+from companion.contract.journal import Entry, Header, Journal, Saved, Standing
+from companion.store import classroom, games, repair, salvage, tables
+from companion.store.database import open_store
+from companion.store.errors import ELSEWHERE, MALFORMED, DamagedError, StoreError, cannot_read, cannot_save
+from companion.store.games import Summary
+
+Found = TypeVar("Found")
 
 
 @dataclass(frozen=True)
@@ -18,7 +23,7 @@ class Edition:
 
     number: int
     game: str
-    seed: int
+    checksum: int
     entries: int
     opened: bool
 
@@ -32,7 +37,7 @@ class Archive:
         return self._path
 
     def stamp(self) -> tuple[tuple[int, int], ...]:
-        """It differs after a write, and costs far less than a read."""
+        """Return a cheap token that changes whenever the store is written."""
         try:
             found = [Path(f"{self._path}{part}").stat() for part in ("", "-wal")]
         except OSError:
@@ -40,67 +45,92 @@ class Archive:
         return tuple((each.st_size, each.st_mtime_ns) for each in found)
 
     def latest(self) -> int:
-        """Games are numbered from 1, in the order they were begun, so this is also how many there are."""
-        with self._reading() as database:
-            return tables.latest_number(database)
+        """Return the latest game's number, which is also how many there are."""
+        return self._read(games.latest)
 
     def edition(self) -> Edition | None:
-        with self._reading() as database:
-            if not (number := tables.latest_number(database)):
-                return None
-            header = tables.header(database, number)
-            kinds = [kind for (kind,) in database.execute("SELECT kind FROM entries WHERE game = ?", [number])]
-        return Edition(number, header.game, header.seed, len(kinds), codec.kind_of(Opened()) in kinds)
+        """Return None if there is no game, or all of the latest was lost."""
+        game = self._read(lambda database: (number := games.latest(database)) and games.summary(database, number))
+        if not (game and game.game and game.pack):
+            return None
+        return Edition(game.number, game.game, game.checksum, game.entries, game.opened)
+
+    def summary(self, number: int) -> Summary:
+        return self._read(lambda database: games.summary(database, number))
+
+    def summaries(self, replay: Callable[[Journal], Standing]) -> list[Summary]:
+        """Return every game's summary, the oldest first. Only a game whose standing is not stored is replayed."""
+
+        def read(database: sqlite3.Connection) -> list[Summary]:
+            found = games.summaries(database)
+            for number, standing in games.missing_standings(database, replay):
+                found[number - 1] = replace(found[number - 1], standing=standing)
+            return found
+
+        return self._read(read, check_log=True)
 
     def shelf(self) -> Saved:
-        """The stored boxes and every tag, as of one moment, with no game."""
-        with self._reading() as database:
-            database.execute("BEGIN")
-            return Saved(tables.tags(database), None, boxes=tables.boxes(database))
+        """Return the stored boxes and every tag, as of one moment, with no game."""
+        return self._read(lambda database: Saved(tables.tags(database), None, boxes=tables.boxes(database)))
 
     def classroom(self) -> Classroom:
-        with self._reading() as database:
-            database.execute("BEGIN")
-            return classroom.load(database)
+        return self._read(classroom.load)
 
     def days(self) -> tuple[Day, ...]:
-        """The oldest first. The last is today."""
-        with self._reading() as database:
-            return classroom.days(database)
+        """Return every day, the oldest first. The last is today."""
+        return self._read(classroom.days)
 
     def results(self, day: int | None = None) -> tuple[Result, ...]:
-        """Of that day or of all, in the order that their games were begun."""
-        with self._reading() as database:
-            return classroom.results(database, day)
+        """Return the results of that day or of all, in the order that their games were begun."""
+        return self._read(lambda database: classroom.results(database, day))
 
     def header(self, number: int) -> Header:
-        with self._reading() as database:
-            return tables.header(database, number)
+        return self._read(lambda database: games.header(database, number))
 
     def journal(self, number: int) -> Journal:
-        with self._reading() as database:
-            journal = tables.journal(database, number)
-        if journal is None:
-            raise StoreError(f"There is no game {number} in {self._path}. List them with `companion games`.")
-        return journal
+        if journal := self._read(lambda database: games.journal(database, number)):
+            return journal
+        if 0 < number <= self.latest():
+            raise StoreError(f"Game {number} is damaged from its start, so none of it can be read. Look in a backup.")
+        raise StoreError(f"There is no game {number} in {self._path}. List them with `companion games`.")
 
     def note(self, number: int, entry: Entry) -> None:
         """Add to a game's journal. SQLite's own lock keeps this apart from the daemon's commits."""
+        if self._read_as_it_is(lambda database: games.summary(database, number), check_log=True) is None:
+            with open_store(self._path):  # which upgrades or repairs it
+                pass
         try:
             with closing(sqlite3.connect(f"{self._path.as_uri()}?mode=rw", uri=True)) as database:
-                database.execute("PRAGMA synchronous = FULL")
+                database.executescript("PRAGMA synchronous = FULL; PRAGMA secure_delete = ON")
                 with database:
-                    tables.append(database, number, entry)
+                    database.execute("BEGIN IMMEDIATE")
+                    games.append(database, number, [entry])
         except sqlite3.Error as error:
             raise cannot_save(self._path, error) from error
+        except MALFORMED as error:
+            raise cannot_read(self._path, error) from error
 
-    @contextmanager
-    def _reading(self) -> Iterator[sqlite3.Connection]:
+    def _read(self, read: Callable[[sqlite3.Connection], Found], check_log: bool = False) -> Found:
+        """Read the store or, if it is older or what is wanted is damaged, a sound copy of it."""
+        if found := self._read_as_it_is(read, check_log):
+            return found[0]
+        with closing(repair.sound_copy(self._path)) as copy:
+            try:
+                return read(copy.database)
+            except MALFORMED as error:
+                raise cannot_read(self._path, error) from error
+
+    def _read_as_it_is(self, read: Callable[[sqlite3.Connection], Found], check_log: bool) -> tuple[Found] | None:
         if not self._path.is_file():
             raise StoreError(
                 f"There is no store at {self._path}. Play a game with `companion run` first, or {ELSEWHERE}."
             )
-        with tables.reading(self._path) as database:
-            if tables.is_blank(database, self._path):
+        if check_log and not salvage.is_log_sound(self._path):
+            return None
+        with suppress(DamagedError), tables.reading(self._path) as database:
+            version = tables.version_of(database, self._path)
+            if not version:
                 raise StoreError(f"{self._path} is empty. Play a game first, or {ELSEWHERE}.")
-            yield database
+            if version == tables.VERSION:
+                return (read(database),)
+        return None

@@ -10,6 +10,7 @@ from companion.contract.journal import (
     Acted,
     Asking,
     Closed,
+    Damaged,
     Entry,
     Evidence,
     Fouled,
@@ -27,10 +28,10 @@ from companion.contract.journal import (
 from companion.contract.layout import Layout, Spot
 from companion.contract.pack import Pack, Row
 
-BARE: dict[str, Entry] = {"closed": Closed(), "undone": Undone(), "opened": Opened()}
+BARE: dict[str, Entry] = {"closed": Closed(), "undone": Undone(), "opened": Opened(), "damaged": Damaged()}
 
 
-def encode(value: Header | Entry | Pack) -> str:
+def encode(value: object) -> str:
     return json.dumps(value, default=_plain, separators=(",", ":"))
 
 
@@ -42,30 +43,29 @@ def kind_of(entry: Entry) -> str:
     return type(entry).__name__.lower()
 
 
-def decode_header(text: str) -> Header:
-    data = json.loads(text)
+def header_from(data: Mapping[str, Any], pack: Pack) -> Header:
     setup, layout = data["setup"], data["layout"]
     spots = {place: Spot(**spot) for place, spot in layout["spots"].items()}
     return Header(
         data["game"],
         Setup(**{**setup, "house": tuple(setup["house"])}),  # an older header lacks the later fields
         data["seed"],
-        _pack(data["pack"]),
+        pack,
         Layout(layout["build"], spots, frozenset(layout["wired"])),
         data.get("box", ""),
     )
 
 
-def decode_pack(text: str) -> Pack:
-    return _pack(json.loads(text))
+def decode_pack(text: bytes) -> Pack:
+    return pack_from(json.loads(text))
 
 
-def _pack(pack: Mapping[str, Any]) -> Pack:
+def pack_from(pack: Mapping[str, Any]) -> Pack:
     tables = {name: tuple(Row(**row) for row in rows) for name, rows in pack["tables"].items()}
     return Pack(pack["name"], tables, pack.get("pictures", {}))
 
 
-def decode_entry(kind: str, text: str) -> Entry:
+def decode_entry(kind: str, text: bytes) -> Entry:
     match kind, json.loads(text):
         case "acted", {"action": action, "fields": fields, "rulings": rulings, "evidence": seen}:
             return Acted(action, dict(fields), tuple(Ruling(**ruling) for ruling in rulings), _evidence(**seen))
@@ -77,7 +77,7 @@ def decode_entry(kind: str, text: str) -> Entry:
             return Threw(tuple(numbers))
         case "asking", {"questions": questions}:
             return Asking(tuple(Unanswered(**question) for question in questions))
-        case "closed" | "undone" | "opened", _:
+        case "closed" | "undone" | "opened" | "damaged", _:
             return BARE[kind]
         case "vouched", {"place": place}:
             return Vouched(place)

@@ -5,13 +5,13 @@
 
 import fcntl
 import sqlite3
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack, closing, contextmanager, suppress
 from dataclasses import replace
 from pathlib import Path
 
-from companion.contract.journal import Saved, Write
-from companion.store import files, tables, wholesale
+from companion.contract.journal import Journal, Saved, Standing, Write
+from companion.store import files, games, tables, wholesale
 from companion.store.errors import (
     ELSEWHERE,
     MALFORMED,
@@ -20,7 +20,7 @@ from companion.store.errors import (
     StoreInUseError,
     cannot_read,
     cannot_save,
-    is_corruption,
+    is_damage,
 )
 
 __all__ = ["Store", "StoreError", "StoreInUseError", "locked", "memory_store", "open_store"]
@@ -38,12 +38,12 @@ class Store:
         self._commits = 0
 
     def load(self) -> Saved:
-        """Damage that has come to light since the store was opened is dealt with here."""
+        """Read what a station starts from. Damage that has come to light since the store was opened is repaired."""
         try:
             saved = None if self._damaged else self._read()
         except DamagedError:
             saved = None
-        saved = saved or self._start_afresh()
+        saved = saved or self._repair()
         set_aside, self._set_aside = self._set_aside, False
         return replace(saved, set_aside=True) if set_aside else saved
 
@@ -54,10 +54,10 @@ class Store:
             return
         try:
             with self._database:
-                for write in writes:
-                    tables.write(self._database, write)
-        except sqlite3.Error as error:
-            self._damaged |= is_corruption(error)
+                self._database.execute("BEGIN IMMEDIATE")  # an export may add to the game, and so to its summary
+                tables.write(self._database, writes)
+        except (sqlite3.Error, ValueError) as error:
+            self._damaged |= is_damage(error)
             raise cannot_save(self._path, error) from error
         self._commits += 1
 
@@ -77,13 +77,11 @@ class Store:
         except sqlite3.Error as error:
             raise cannot_save(self._path, error) from error
 
-    def upgrade(self) -> None:
-        try:
-            tables.upgrade(self._database)
-        except sqlite3.Error as error:
-            if not isinstance(cannot_read(self._path, error), DamagedError):
-                raise cannot_save(self._path, error) from error
-            self._start_afresh()
+    def fill_standings(self, replay: Callable[[Journal], Standing]) -> None:
+        """Replay the games that an upgrade or a repair has left with no standing, so that no listing need do so."""
+        with suppress(sqlite3.Error, *MALFORMED), self._database:  # a listing can still work them out
+            for number, standing in games.missing_standings(self._database, replay):
+                games.append(self._database, number, [standing])
 
     def close(self) -> None:
         self._database.close()
@@ -94,14 +92,14 @@ class Store:
         except (sqlite3.Error, *MALFORMED) as error:
             raise cannot_read(self._path, error) from error
 
-    def _start_afresh(self) -> Saved:
+    def _repair(self) -> Saved:
         self._damaged = True  # until it is done, which a full disk may prevent
         with suppress(StoreError), tables.reading(self._path) as witness:
             # The last connection to close would fold the log into the damaged file, unless it is read-only.
             witness.execute("PRAGMA user_version")
             self._database.close()
         self._database.close()
-        files.set_aside(self._path)
+        files.rebuild(self._path, damaged=True)
         self._database, self._damaged, self._set_aside = _connect(self._path), False, True
         return self._read()
 
@@ -115,7 +113,7 @@ class Store:
 
 @contextmanager
 def open_store(path: Path) -> Iterator[Store]:
-    """Open, upgrade or create the store. A damaged one is set aside, and a file that is not ours is left as it is."""
+    """Open, upgrade or create the store. A damaged one is repaired, and a file that is not ours is left as it is."""
     path = path.resolve()
     if path.is_dir():
         raise StoreError(f"The store {path} is a folder. Name a file in it, such as {path / 'companion.db'}.")
@@ -124,7 +122,6 @@ def open_store(path: Path) -> Iterator[Store]:
     with locked(path):
         set_aside = files.make_ready(path)
         with closing(Store(_connect(path), path, set_aside)) as store:
-            store.upgrade()
             yield store
 
 
@@ -132,7 +129,7 @@ def open_store(path: Path) -> Iterator[Store]:
 def memory_store() -> Iterator[Store]:
     """A store that touches no disk, and is gone when it is closed."""
     with closing(sqlite3.connect(":memory:")) as database:
-        database.executescript(tables.SCHEMA)
+        tables.create(database)
         yield Store(database, Path(":memory:"))
 
 
@@ -154,7 +151,7 @@ def locked(path: Path) -> Iterator[None]:
 def _connect(path: Path) -> sqlite3.Connection:
     try:
         with ExitStack() as on_failure:
-            database = on_failure.enter_context(closing(sqlite3.connect(path)))
+            database = on_failure.enter_context(closing(tables.connect(path)))
             database.execute("PRAGMA journal_mode = WAL")
             database.execute(f"PRAGMA synchronous = {SYNCHRONOUS}")
             on_failure.pop_all()

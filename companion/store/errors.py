@@ -7,7 +7,7 @@ from companion.contract.errors import CompanionError
 
 ELSEWHERE = "name another with --store"
 MALFORMED = (ValueError, KeyError, TypeError, AttributeError, RecursionError)  # what decoding a spoilt row raises
-DAMAGE = (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB)
+DAMAGE = (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB, sqlite3.SQLITE_ERROR, sqlite3.SQLITE_TOOBIG, None)
 PRIMARY_CODE = 0xFF
 
 
@@ -27,13 +27,13 @@ class DamagedError(StoreError):
     """The file itself is spoilt. A disk that is full, read-only or failing is another matter, and may get better."""
 
 
-def is_corruption(error: Exception) -> bool:
+def is_damage(error: Exception) -> bool:
+    """Return whether an error means a spoilt store. To a sound query, a plain error means that a table has gone."""
     return _code(error) in DAMAGE
 
 
 def cannot_read(path: Path, error: Exception) -> StoreError:
-    # To a query that is known to be sound, a plain error means that a table or column has gone.
-    if is_corruption(error) or _code(error) in (None, sqlite3.SQLITE_ERROR):
+    if is_damage(error):
         cause = " ".join(str(error).split())[:100]
         return DamagedError(f"The store {path} is damaged ({ascii(cause)[1:-1]}). Restore a copy, or {ELSEWHERE}.")
     return StoreError(f"Cannot open the store {path}: {error}. Check that its disk has room and can be written to.")

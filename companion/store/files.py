@@ -1,104 +1,47 @@
-"""Getting a sound store into place: making a new one, and setting a damaged one aside."""
+"""Gets a sound store into place: a new one, an upgraded one, or the repair of a damaged one."""
 
 import logging
 import os
 import re
 import sqlite3
-from collections.abc import Sequence
 from contextlib import closing, suppress
 from itertools import count
 from pathlib import Path
 
-from companion.contract.journal import Tagged, Write
-from companion.store import classroom, tables
-from companion.store.errors import ELSEWHERE, MALFORMED, DamagedError, StoreError, cannot_save
+from companion.store import repair, rows, salvage, tables
+from companion.store.errors import DamagedError, cannot_save
+from companion.store.repair import Copy, size_of
 
 log = logging.getLogger(__name__)
 
-MAGIC = b"SQLite format 3\0"
-OWNER_AT = slice(68, 72)  # the application id, in an SQLite file's header
-VERSION_AT = slice(60, 64)
 PARTS = ("", "-wal", "-shm", "-journal")
+DRAFT, NEW, REPAIRED = "-draft", "-new", "-repaired"  # a store that is being written, and one that is ready
+PAGE_FORMAT_AT, PAGE_FORMATS = slice(18, 21), (b"\1\1\0", b"\2\2\0")  # SQLite minds some of these only when it writes
 
 
 def make_ready(path: Path) -> bool:
-    """Leave a store at this path that can be loaded. True if a damaged one had to be set aside."""
+    """Leave a store at this path that can be loaded. Return whether a damaged one had to be set aside."""
     try:
-        if _size(path) == 0 and _size(_part(path, "-wal")) > 0:
-            raise DamagedError(f"The store {path} is empty, though its log is not.")
-        if _size(path) == 0 or _is_blank(path):
-            _replace(path, (), aside=None)
-        return False
-    except DamagedError:
-        set_aside(path)
-        return True
+        was_damaged = _move_in(path)
+        if not size_of(path) and not size_of(salvage.log_of(path)):
+            with closing(sqlite3.connect(":memory:")) as blank:
+                tables.create(blank)
+                _replace(path, Copy(blank, damaged=False))
+        elif (version := _checked_version(path)) != tables.VERSION:
+            was_damaged |= rebuild(path, damaged=version is None)
     except OSError as error:
         raise cannot_save(path, error) from error
+    return was_damaged
 
 
-def set_aside(path: Path) -> None:
-    """Keep the damaged files under a new name, and begin a fresh store with what can still be read of them."""
-    try:
-        _refuse_unless_ours(path)
-        names = (path.with_name(f"{path.stem}.damaged-{number}{path.suffix}") for number in count(1))
-        aside = next(name for name in names if not any(os.path.lexists(_part(name, part)) for part in PARTS))
-        rescued = _rescue(path)
-        _replace(path, rescued, aside)
-    except OSError as error:
-        raise cannot_save(path, error) from error
-    tags = sum(isinstance(write, Tagged) for write in rescued)
-    log.warning("The store %s was damaged, and is kept as %s. A new one has %d of its tags.", path, aside.name, tags)
-
-
-def _is_blank(path: Path) -> bool:
-    with tables.reading(path) as database:
-        if tables.is_blank(database, path):
-            return True
-        tables.saved(database)
-        return False
-
-
-def _refuse_unless_ours(path: Path) -> None:
-    """SQLite will not open the file, so its first bytes and its name are all there is to go by."""
-    if _size(path) == 0:
-        return
-    with path.open("rb") as file:
-        head = file.read(OWNER_AT.stop)
-    if not head.startswith(MAGIC) or len(head) < OWNER_AT.stop:
-        if path.suffix != ".db":
-            raise StoreError(f"{path} is not a database, and was left as it is. Please {ELSEWHERE}.")
-    else:
-        tables.check_owner(path, int.from_bytes(head[OWNER_AT]), int.from_bytes(head[VERSION_AT]))
-
-
-def _rescue(path: Path) -> list[Write]:
-    """Enrolling a box again is a chore, and a game whose own pages are sound need not end."""
-    rescued: list[Write] = []
-    if _size(path) == 0:  # SQLite would delete the log of an empty file
-        return rescued
-    with suppress(StoreError), tables.reading(path) as database:
-        tags = {tag.uid: tag for tag in tables.tags(database) if all(isinstance(v, str) for v in vars(tag).values())}
-        rescued += tags.values()
-    with suppress(StoreError), tables.reading(path) as database:
-        for row in tables.box_rows(database):
-            with suppress(*MALFORMED):
-                rescued.append(tables.box_of(row))
-    for table in ("classroom", "days", "results"):
-        with suppress(StoreError), tables.reading(path) as database:
-            for row in classroom.rows(database, table):
-                with suppress(*MALFORMED):
-                    rescued.append(classroom.decode(table, row))
-    with suppress(StoreError), tables.reading(path) as database:
-        if game := tables.game_in_progress(database):
-            rescued += [game.header, *game.entries]
-            if (result := classroom.of_latest_game(database)) and result in rescued:
-                rescued.remove(result)
-                rescued.append(result)  # written after the header, it belongs to that game again
-    return rescued
+def rebuild(path: Path, damaged: bool) -> bool:
+    """Replace a store with a sound copy of it. Return whether it was damaged, and so has been set aside."""
+    with closing(repair.sound_copy(path)) as copy:
+        return _replace(path, Copy(copy.database, damaged or copy.damaged))
 
 
 def remove_set_aside(path: Path) -> None:
-    """Damaged stores hold games and results too."""
+    """Delete the damaged stores that were set aside, which hold games and results too."""
     for file in path.parent.iterdir():
         if re.fullmatch(
             rf"{re.escape(path.stem)}\.damaged-[0-9]+{re.escape(path.suffix)}({'|'.join(PARTS)})", file.name
@@ -106,33 +49,86 @@ def remove_set_aside(path: Path) -> None:
             file.unlink()
 
 
-def _replace(path: Path, writes: Sequence[Write], aside: Path | None) -> None:
-    """The new store is whole before it gets its name, so neither a cut nor a full disk leaves half of one."""
-    draft = _part(path, "-draft")
+def remove(path: Path) -> None:
+    """Delete a database with its log."""
+    for part in PARTS:
+        beside(path, part).unlink(missing_ok=True)
+
+
+def beside(path: Path, ending: str) -> Path:
+    return path.with_name(path.name + ending)
+
+
+def check(database: sqlite3.Connection, path: Path) -> int:
+    """Check all that a station starts from, and return the store's format. Earlier games are left, to start quickly."""
+    if (version := tables.version_of(database, path)) == tables.VERSION:
+        repair.check_log(path)
+        if database.execute("PRAGMA page_count").fetchone()[0] < size_of(path) // tables.PAGE_BYTES:
+            tables.check_pages(database)  # if its length is spoilt, new pages would be written over games
+        for table in tables.SMALL_TABLES:
+            tables.check_pages(database, table)
+            list(rows.every(database, table))
+        tables.saved(database)
+    return version
+
+
+def _checked_version(path: Path) -> int | None:
+    """Return a store's format, or None if it is damaged."""
+    if size_of(path):
+        with path.open("rb") as file:
+            page_format = file.read(PAGE_FORMAT_AT.stop)[PAGE_FORMAT_AT]
+        with suppress(DamagedError), tables.reading(path) as database:
+            version = check(database, path)
+            return version if page_format in PAGE_FORMATS else None
+    return None
+
+
+def _replace(path: Path, copy: Copy) -> bool:
+    """Write the copy in full before it takes the store's place, so that no power cut or full disk leaves half of it."""
+    draft = beside(path, DRAFT)
     try:
-        _draft(draft, writes)
-    except sqlite3.Error as error:
+        remove(draft)
+        with closing(sqlite3.connect(draft)) as database:
+            database.executescript("PRAGMA synchronous = OFF; PRAGMA journal_mode = MEMORY")
+            copy.database.backup(database)
+            database.execute("PRAGMA journal_mode = WAL")
+        with suppress(FileNotFoundError, PermissionError):
+            was = path.stat()
+            draft.chmod(was.st_mode)
+            os.chown(draft, was.st_uid, was.st_gid)
+        _sync(draft)
+        draft.rename(beside(path, REPAIRED if copy.damaged else NEW))
+        _sync(path.parent)
+        return _move_in(path)
+    except (sqlite3.Error, OSError) as error:
+        with suppress(OSError):
+            remove(draft)
         raise cannot_save(path, error) from error
+
+
+def _move_in(path: Path) -> bool:
+    """Give a store that is ready its name, and return whether it is a repair. After a power cut this is done again."""
+    is_repair = beside(path, REPAIRED).exists()
+    if is_repair:
+        _set_aside(path)
+    elif beside(path, NEW).exists():
+        for part in PARTS[1:]:
+            beside(path, part).unlink(missing_ok=True)
+    else:
+        return False
+    _sync(path.parent)  # the old log must be gone before the new store can be taken for its own
+    beside(path, REPAIRED if is_repair else NEW).rename(path)
+    _sync(path.parent)
+    return is_repair
+
+
+def _set_aside(path: Path) -> None:
+    names = (path.with_name(f"{path.stem}.damaged-{number}{path.suffix}") for number in count(1))
+    aside = next(name for name in names if not any(os.path.lexists(beside(name, part)) for part in PARTS))
     for part in PARTS:
         with suppress(FileNotFoundError):
-            if aside:
-                _part(path, part).rename(_part(aside, part))
-            else:
-                _part(path, part).unlink()
-    draft.rename(path)
-    _sync(path.parent)
-
-
-def _draft(draft: Path, writes: Sequence[Write]) -> None:
-    for part in PARTS:
-        _part(draft, part).unlink(missing_ok=True)
-    with closing(sqlite3.connect(draft)) as database:
-        database.executescript(f"PRAGMA synchronous = OFF; PRAGMA journal_mode = MEMORY; {tables.SCHEMA}")
-        with database:
-            for write in writes:
-                tables.write(database, write)
-        database.execute("PRAGMA journal_mode = WAL")
-    _sync(draft)
+            beside(path, part).rename(beside(aside, part))
+    log.warning("The store %s was damaged, and is kept as %s. All that was sound is in a new one.", path, aside.name)
 
 
 def _sync(path: Path) -> None:
@@ -141,11 +137,3 @@ def _sync(path: Path) -> None:
         os.fsync(descriptor)
     finally:
         os.close(descriptor)
-
-
-def _part(path: Path, ending: str) -> Path:
-    return path.with_name(path.name + ending)
-
-
-def _size(path: Path) -> int:
-    return path.stat().st_size if path.exists() else 0

@@ -1,148 +1,120 @@
-"""The store's tables, and the queries on them."""
+"""The store's format, and reading and writing all that a station keeps in it."""
 
+import json
 import sqlite3
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from contextlib import closing, contextmanager
+from itertools import groupby
 from pathlib import Path
-from typing import Any
 
 from companion.contract.classroom import ClassWrite
-from companion.contract.journal import Closed, Entry, Header, Journal, Saved, Shelved, Tagged, Unshelved, Write
-from companion.store import classroom, codec
+from companion.contract.journal import Entry, Header, Saved, Shelved, Standing, Tagged, Unshelved, Write
+from companion.store import classroom, codec, games, rows
 from companion.store.errors import ELSEWHERE, MALFORMED, StoreError, cannot_read
 
 APPLICATION_ID = int.from_bytes(b"Cmpn")
-VERSION = 2
-BOXES = "CREATE TABLE boxes (id TEXT PRIMARY KEY, game TEXT NOT NULL, label TEXT NOT NULL, pack TEXT NOT NULL, own INTEGER NOT NULL)"  # noqa: E501
-# In `tags`, the column `game` holds a box's id. Format 1 had only shipped boxes, whose ids are their games'.
-SCHEMA = f"""
-BEGIN;
-CREATE TABLE games (id INTEGER PRIMARY KEY, header TEXT NOT NULL);
-CREATE TABLE entries (id INTEGER PRIMARY KEY, game INTEGER NOT NULL REFERENCES games, kind TEXT NOT NULL, body TEXT NOT NULL);
-CREATE INDEX entries_by_game ON entries (game);
-CREATE TABLE tags (uid TEXT PRIMARY KEY, game TEXT NOT NULL, card TEXT NOT NULL, UNIQUE (game, card));
-{BOXES};
-{";".join(classroom.TABLES)};
-PRAGMA application_id = {APPLICATION_ID};
-PRAGMA user_version = {VERSION};
-COMMIT;
-"""  # noqa: E501
+VERSION = 3
+HIGHEST_VERSION = 999  # a number above this is damage, not a later format
+PAGE_BYTES = 4096
+SCHEMA = {
+    table: f"CREATE TABLE {table} (id {'INTEGER' if table in rows.NUMBERED else 'TEXT'} PRIMARY KEY, body TEXT)"
+    for table in rows.TABLES
+}
+SMALL_TABLES = ("tags", "boxes", "classroom", "days", "results")  # all that are no part of a game
+
+
+def connect(name: str | Path) -> sqlite3.Connection:
+    """Open a database to write. Deleted rows are overwritten, so that salvage never brings one back."""
+    database = sqlite3.connect(name)
+    database.execute("PRAGMA secure_delete = ON")
+    return database
+
+
+def create(database: sqlite3.Connection) -> None:
+    stamp = f"PRAGMA application_id = {APPLICATION_ID}; PRAGMA user_version = {VERSION}"
+    database.executescript(f"PRAGMA page_size = {PAGE_BYTES}; BEGIN; {';'.join(SCHEMA.values())}; {stamp}; COMMIT")
 
 
 @contextmanager
 def reading(path: Path) -> Iterator[sqlite3.Connection]:
-    """Read-only, since merely opening a file to write may change it."""
+    """Open a store read-only, as of one moment. Merely opening a file to write may change it."""
     try:
         with closing(sqlite3.connect(f"{path.as_uri()}?mode=ro", uri=True)) as database:
+            database.execute("BEGIN")
             yield database
     except (sqlite3.Error, *MALFORMED) as error:
         raise cannot_read(path, error) from error
 
 
-def is_blank(database: sqlite3.Connection, path: Path) -> bool:
-    """Refuses what is neither blank nor a store that this version knows."""
-    (owner,) = database.execute("PRAGMA application_id").fetchone()
-    if not owner and database.execute("SELECT count(*) FROM sqlite_master").fetchone() == (0,):
-        return True
-    check_owner(path, owner, _version(database))
-    return False
+def version_of(database: sqlite3.Connection, path: Path) -> int:
+    """Return a store's format, or 0 if it is blank. Another program's database and a later format are refused."""
+    owner, version, vacuums, page_bytes = (
+        database.execute(f"PRAGMA {name}").fetchone()[0]
+        for name in ("application_id", "user_version", "auto_vacuum", "page_size")
+    )
+    schema = dict(database.execute("SELECT name, sql FROM sqlite_master WHERE sql IS NOT NULL"))
+    if not owner and not schema:
+        return 0
+    check_owner(path, APPLICATION_ID if schema == SCHEMA else owner, version)
+    if 0 < version < VERSION and "summaries" not in schema:
+        return int(version)
+    if (owner, version, vacuums, page_bytes, schema) != (APPLICATION_ID, VERSION, 0, PAGE_BYTES, SCHEMA):
+        raise ValueError("its tables are not those of its format")
+    return VERSION
 
 
 def check_owner(path: Path, application_id: int, version: int) -> None:
     if application_id != APPLICATION_ID:
         raise StoreError(f"{path} is another program's database, and was left as it is. Please {ELSEWHERE}.")
-    if version > VERSION:
+    if VERSION < version <= HIGHEST_VERSION:
         raise StoreError(f"The store {path} is from a newer companion. Upgrade this one, or {ELSEWHERE}.")
 
 
-def upgrade(database: sqlite3.Connection) -> None:
-    """From format 1. Tables and version go in one transaction, so a power cut leaves one format or the other."""
-    missing = [*[BOXES] * (_version(database) < VERSION), *classroom.TABLES * (not classroom.is_there(database))]
-    if missing:
-        with database:
-            database.execute("BEGIN IMMEDIATE")
-            for table in missing:
-                database.execute(table)
-            database.execute(f"PRAGMA user_version = {VERSION}")
-
-
-def _version(database: sqlite3.Connection) -> int:
-    return int(database.execute("PRAGMA user_version").fetchone()[0])
+def check_pages(database: sqlite3.Connection, table: str = "") -> None:
+    """Raise ValueError unless SQLite's own structure is sound, for one table or for the whole file."""
+    (verdict,) = database.execute(f"PRAGMA integrity_check({table or 1})").fetchone()
+    if verdict != "ok":
+        raise ValueError(verdict)
 
 
 def saved(database: sqlite3.Connection) -> Saved:
-    return Saved(tags(database), game_in_progress(database), boxes=boxes(database), classroom=classroom.load(database))
+    return Saved(tags(database), games.in_progress(database), boxes=boxes(database), classroom=classroom.load(database))
 
 
 def boxes(database: sqlite3.Connection) -> tuple[Shelved, ...]:
-    return tuple(map(box_of, box_rows(database)))
-
-
-def box_rows(database: sqlite3.Connection) -> Iterable[Sequence[Any]]:
-    """Those who only read may meet format 1, which has no such table."""
-    if _version(database) < 2:
-        return ()
-    columns = ", ".join(f"CAST({column} AS BLOB)" for column in ("id", "game", "label", "pack"))
-    return database.execute(f"SELECT {columns}, own FROM boxes ORDER BY rowid")
-
-
-def box_of(row: Sequence[Any]) -> Shelved:
-    """Its text is decoded here, so that one spoilt row does not hide those after it."""
-    box, game, label, pack = (cell.decode() for cell in row[:-1])
-    return Shelved(box, game, label, codec.decode_pack(pack), bool(row[-1]))
+    found = (json.loads(data) for _, data in rows.every(database, "boxes"))
+    return tuple(Shelved(**{**fields, "pack": codec.pack_from(fields["pack"])}) for fields in found)
 
 
 def tags(database: sqlite3.Connection) -> tuple[Tagged, ...]:
-    return tuple(Tagged(*row) for row in database.execute("SELECT game, card, uid FROM tags"))
+    found = ((json.loads(data), str(uid)) for uid, data in rows.every(database, "tags"))
+    return tuple(Tagged(box, card, uid) for (box, card), uid in found)
 
 
-def game_in_progress(database: sqlite3.Connection) -> Journal | None:
-    latest = journal(database, latest_number(database))
-    return None if latest is None or Closed() in latest.entries else latest
+def write(database: sqlite3.Connection, writes: Iterable[Write]) -> None:
+    """Store each write in turn. Entries go to the latest game."""
+    for are_entries, run in groupby(writes, lambda what: isinstance(what, Entry | Standing)):
+        if are_entries:
+            games.append(database, games.latest(database), [what for what in run if isinstance(what, Entry | Standing)])
+        else:
+            for what in run:
+                _write(database, what)
 
 
-def latest_number(database: sqlite3.Connection) -> int:
-    """Games are numbered from 1, so 0 means that there is none."""
-    return int(database.execute("SELECT max(id) FROM games").fetchone()[0] or 0)
-
-
-def header(database: sqlite3.Connection, number: int) -> Header:
-    return codec.decode_header(database.execute("SELECT header FROM games WHERE id = ?", [number]).fetchone()[0])
-
-
-def journal(database: sqlite3.Connection, number: int) -> Journal | None:
-    if not 0 < number <= latest_number(database):
-        return None
-    rows = database.execute("SELECT kind, body FROM entries WHERE game = ? ORDER BY id", [number])
-    return Journal(header(database, number), tuple(codec.decode_entry(*row) for row in rows))
-
-
-def write(database: sqlite3.Connection, what: Write) -> None:
+def _write(database: sqlite3.Connection, what: Write) -> None:
     match what:
         case Header():
-            database.execute("INSERT INTO games (header) VALUES (?)", [codec.encode(what)])
-        case Shelved(box, game, label, pack, own):
-            database.execute(
-                "INSERT INTO boxes (id, game, label, pack, own) VALUES (?, ?, ?, ?, ?) ON CONFLICT (id) DO UPDATE"
-                " SET game = excluded.game, label = excluded.label, pack = excluded.pack, own = excluded.own",
-                [box, game, label, codec.encode(pack), own],
-            )
+            games.begin(database, what)
+        case Shelved(box):
+            rows.put(database, "boxes", box, codec.encode(what).encode())
         case Unshelved(box):
-            database.execute("DELETE FROM boxes WHERE id = ?", [box])
-            database.execute("DELETE FROM tags WHERE game = ?", [box])
+            rows.delete(database, "boxes", [box])
+            rows.delete(database, "tags", [tag.uid for tag in tags(database) if tag.box == box and tag.uid])
         case Tagged(box, card, uid):
-            database.execute("DELETE FROM tags WHERE game = ? AND card = ?", [box, card])
+            holder = codec.encode([box, card])
+            database.execute("DELETE FROM tags WHERE substr(body, ?) = ?", [rows.CHECKSUM_BYTES + 1, holder])
             if uid:
-                database.execute("INSERT INTO tags (uid, game, card) VALUES (?, ?, ?)", [uid, box, card])
-        case _ if isinstance(what, ClassWrite):
-            classroom.write(database, what)
+                rows.add(database, "tags", uid, holder.encode())
         case _:
-            append(database, None, what)
-
-
-def append(database: sqlite3.Connection, number: int | None, entry: Entry) -> None:
-    """To the latest game, if none is named."""
-    database.execute(
-        "INSERT INTO entries (game, kind, body) SELECT coalesce(?, max(id)), ?, ? FROM games",
-        [number, codec.kind_of(entry), codec.encode(entry)],
-    )
+            assert isinstance(what, ClassWrite)
+            classroom.write(database, what)

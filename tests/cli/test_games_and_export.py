@@ -1,14 +1,16 @@
 import json
-import sqlite3
-from contextlib import closing
 
 import pytest
 
+from companion.catalog import shipped_boxes
 from companion.cli import main
 from companion.packs.loading import load_layout
+from companion.referee.record import Record
+from companion.store.archive import Archive
 from tests.games.rare_species.model import ModelGame
 from tests.harness import records
-from tests.stored import muddle, sitting
+from tests.store.released import played
+from tests.stored import muddle, sitting, store_as_by_other_rules
 
 BUILDS = ["pad", "tray", "tray+track"]
 
@@ -89,21 +91,28 @@ def test_the_list_is_the_same_whichever_card_was_tried(tmp_path, run):
 def test_a_game_that_replays_differently_is_listed_and_exported_only_as_stored(tmp_path, run):
     with sitting(tmp_path / "a.db", "game rare-species; start; roll 3; tap female-3"):
         pass
-    with closing(sqlite3.connect(tmp_path / "a.db")) as database, database:
-        database.execute("UPDATE entries SET body = replace(body, 'R8', 'R99')")
+    store_as_by_other_rules(tmp_path / "a.db", "R8", "R99")
     assert "--format json" in run("export", "--format", "table", status=2)
     assert run("games").splitlines()[1].endswith("read-only")
     assert '"R99"' in run("export")
 
 
-def test_a_game_stored_before_there_were_ways_to_play_is_exported_the_same(tmp_path, run):
-    with sitting(tmp_path / "a.db", "game rare-species; start; roll 3; tap female-3; choose stop"):
-        exports = run("export"), run("export", "--format", "table")
-    with closing(sqlite3.connect(tmp_path / "a.db")) as database, database:
-        database.execute("UPDATE games SET header = json_remove(header, '$.setup.way')")
-        assert '"way"' not in database.execute("SELECT header FROM games").fetchone()[0]
-    assert (run("export"), run("export", "--format", "table")) == exports
-    assert (json.loads(exports[0])["header"]["setup"]["way"], "way" in exports[1].split()) == ("", False)
+def test_a_game_stored_before_there_were_ways_to_play_is_exported_with_none(tmp_path, run):
+    played(tmp_path / "a.db", 1)
+    assert json.loads(run("export", "1"))["header"]["setup"]["way"] == ""
+    assert "way" not in run("export", "1", "--format", "table").split()
+
+
+def test_listing_replays_no_game_and_agrees_with_replaying(tmp_path, run, monkeypatch):
+    with sitting(tmp_path / "a.db", "game rare-species; build tray; start") as game:
+        for seed in range(12):
+            muddle(game, seed, 5)
+            standing = Record(shipped_boxes(), Archive(game.path).journal(1)).standing
+            with monkeypatch.context() as patch:
+                patch.setattr(Record, "__init__", None)
+                row = json.loads(run("games", "--json"))
+            assert (row["turns"], row["status"] == "over") == (standing.turns, standing.over)
+    assert row["undos"]
 
 
 def test_what_cannot_be_exported_gets_one_line(tmp_path, run):

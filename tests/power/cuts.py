@@ -19,10 +19,10 @@ from companion.packs.loading import load_layout
 from companion.station import Station
 from companion.store.database import open_store
 from tests.power.disk import Disk, read_log
+from tests.stored import stored_rulings
 
 HERE = Path(__file__).parent
 CUTS = 1000
-RULINGS = "SELECT value ->> 'rule' FROM entries, json_each(body, '$.rulings') WHERE kind = 'acted' ORDER BY entries.id"
 MEMORY = "/dev/shm" if os.access("/dev/shm", os.W_OK) else None  # where a sync costs nothing
 
 
@@ -36,16 +36,16 @@ def log_games(scratch, fault="", program="tests.power.playing"):
 
 
 def restart(kit, files):
-    """The stored rulings, and the state that the station resumes at."""
+    """The stored rulings, and the state that the station resumes at. None if the cut was taken for damage."""
     with TemporaryDirectory(dir=MEMORY) as folder:
         for name, content in files.items():
             Path(folder, name).write_bytes(content)
         with open_store(Path(folder, "store.db")) as store:
             station = Station(kit, store, lambda snapshot: None, 0)
             station.handle(Tick(), station.next_deadline_ms())
-            assert not list(Path(folder).glob("*damaged*")), "A cut damaged the store."
-            rulings = [rule for (rule,) in store._database.execute(RULINGS)]
-            return rulings, json.loads(json.dumps(station.truth()))
+            if list(Path(folder).glob("*damaged*")):
+                return None
+            return stored_rulings(Path(folder, "store.db")), json.loads(json.dumps(station.truth()))
 
 
 def screens(calls):

@@ -5,12 +5,14 @@ from dataclasses import replace
 import pytest
 
 from companion.contract.classroom import Classroom, Day, Ending, Lesson, Pin, Result, TeacherCard
+from companion.contract.journal import Damaged, Journal
 from companion.store.archive import Archive
 from companion.store.database import open_store
 from companion.store.errors import BadBackupError
+from tests.store.released import sample
 from tests.store.test_damage import scribble
 from tests.store.test_database import ENTRIES, HEADER, sql
-from tests.store.test_formats import OWN, TAG, dump, released
+from tests.store.test_formats import OWN, TAG, dump
 
 LESSON = Lesson(20, "fr", False, OWN.id, "Les <Écureuils> of room nine")
 FIRST = Result(1, 1, "Otters", "rare-species", "rare-species", 2, Ending.TIME, (3, 1), (1,), 14, 900_000, True)
@@ -38,7 +40,7 @@ def test_it_is_all_read_back_and_a_result_belongs_only_to_its_own_game(path):
 
 @pytest.mark.parametrize("number", [1, 2])
 def test_an_older_store_has_an_empty_classroom_and_takes_one(tmp_path, number):
-    path = released(tmp_path / "a.db", number)
+    path = sample(tmp_path / "a.db", number)
     assert (Archive(path).classroom(), Archive(path).results(), Archive(path).days()) == (Classroom(), (), (Day(),))
     with open_store(path) as store:
         store.commit([PIN])
@@ -51,7 +53,7 @@ def test_all_that_can_be_read_is_rescued(path):
         assert (store.load().classroom, Archive(path).results()) == (replace(WHOLE, lesson=Lesson()), (FIRST, SECOND))
     scribble(path, "entries")
     with open_store(path) as store:
-        assert (store.load().journal, Archive(path).results()) == (None, (FIRST, SECOND))
+        assert (store.load().journal, Archive(path).results()) == (Journal(HEADER, (Damaged(),)), (FIRST, SECOND))
 
 
 @pytest.mark.parametrize("everything", [False, True])
@@ -71,7 +73,7 @@ def test_a_backup_replaces_all_but_the_pin_and_the_card(path, tmp_path):
         store.commit([Pin("newer"), Lesson(5)])
         store.restore(path)
         assert (store.load().classroom, store.load().boxes) == (replace(WHOLE, pin=Pin("newer")), (OWN,))
-        store.restore(released(tmp_path / "old.db", 1))
+        store.restore(sample(tmp_path / "old.db", 1))
         assert (len(store.load().tags), store.load().classroom) == (24, Classroom(card=CARD, pin=Pin("newer")))
 
 
@@ -82,8 +84,8 @@ def test_a_backup_replaces_all_but_the_pin_and_the_card(path, tmp_path):
         lambda path: path.write_text("day,group\n"),
         lambda path: path.unlink(),
         lambda path: scribble(path, "tags"),
-        lambda path: sql(path, "UPDATE games SET header = '{}' WHERE id = 1"),
-        lambda path: sql(path, "UPDATE results SET body = '[]' WHERE id = 1"),
+        lambda path: path.write_bytes(path.read_bytes()[:-8192]),
+        lambda path: sql(path, "CREATE TRIGGER wipe AFTER INSERT ON entries BEGIN DELETE FROM tags; END"),
         lambda path: sql(path, "PRAGMA user_version = 99"),
     ],
 )

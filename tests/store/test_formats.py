@@ -1,5 +1,6 @@
-"""Boxes in the store, and the way from format 1 to format 2."""
+"""Boxes in the store, and the way from formats 1 and 2 to today's."""
 
+import json
 import os
 import random
 import shutil
@@ -12,11 +13,16 @@ from pathlib import Path
 
 import pytest
 
-from companion.contract.journal import Shelved, Tagged, Unshelved
+from companion.catalog import shipped_boxes
+from companion.cli import main
+from companion.contract.journal import Journal, Shelved, Tagged, Unshelved
+from companion.referee.record import Record
+from companion.store import codec
 from companion.store.archive import Archive
 from companion.store.database import StoreError, open_store
 from tests.harness import rig_in
 from tests.power.disk import Call, Disk, read_log
+from tests.store.released import played, sample
 from tests.store.test_damage import scribble
 from tests.store.test_database import ENTRIES, HEADER, sql
 
@@ -24,11 +30,6 @@ HERE = Path(__file__).parent
 OWN = Shelved("rare-species.own-1", "rare-species", "Ёжик's <box>", HEADER.pack, own=True)
 COPY = Shelved("rare-species.copy-2", "rare-species", "", HEADER.pack)
 TAG = Tagged(OWN.id, "male-1", "04aa")
-
-
-def released(path, number):
-    sql(path, (HERE / f"format-{number}.sql").read_text("utf-8") + "PRAGMA journal_mode = WAL;")
-    return path
 
 
 def dump(path):
@@ -47,13 +48,65 @@ def test_a_box_is_committed_with_its_tags_or_not_at_all_and_goes_with_them(tmp_p
         assert (store.load().boxes, store.load().tags) == ((COPY,), ())
 
 
-def test_format_1_is_read_as_it_is_and_upgraded_to_just_what_a_new_store_has(tmp_path):
-    path = released(tmp_path / "a.db", 1)
-    before, journal, shelf = dump(path), Archive(path).journal(1), Archive(path).shelf()
-    assert (dump(path), journal.header.box, len(shelf.tags), shelf.boxes) == (before, "rare-species", 24, ())
-    with open_store(path) as store, open_store(tmp_path / "new.db"):
-        assert store.load() == replace(shelf, journal=journal)
-    assert dump(path) == (2, before[1] | dump(tmp_path / "new.db")[1])
+def plain(value):
+    return json.loads(codec.encode(value))
+
+
+def within(old, new):
+    """Whether all that was said is still said. Later versions may add keys."""
+    if isinstance(old, dict):
+        return all(within(value, new[key]) for key, value in old.items())
+    if isinstance(old, list):
+        return len(old) == len(new) and all(map(within, old, new))
+    return old == new
+
+
+@pytest.mark.parametrize("number", [1, 2])
+def test_a_released_store_is_read_as_it_is_and_upgraded_whole(tmp_path, capsys, number):
+    def run(*words):
+        assert main([*words, "--store", str(path)]) == 0
+        return capsys.readouterr().out
+
+    def listed():
+        return [json.loads(line) for line in run("games", "--json").splitlines()]
+
+    told, archive = played(path := tmp_path / "a.db", number), Archive(path)
+    before = path.read_bytes()
+    assert (within(told["games"], listed()), path.read_bytes()) == (True, before)
+    path.chmod(0o640)
+    with open_store(path) as store:
+        saved = store.load()
+        store.fill_standings(lambda journal: Record(shipped_boxes(), journal).standing)
+    assert (dump(path)[0], saved.set_aside, path.stat().st_mode & 0o777) == (3, False, 0o640)
+    assert (within(told["games"], listed()), len(archive.summaries(replay=None))) == (True, len(told["games"]))
+    assert within(told["tags"], sorted(list(vars(tag).values()) for tag in saved.tags))
+    now = {"boxes": saved.boxes, "classroom": saved.classroom, "days": archive.days(), "results": archive.results()}
+    assert within({key: told[key] for key in now if key in told}, plain(now))
+    with rig_in(tmp_path / "table") as rig:
+        rig.table.power_off()
+        shutil.copy(path, rig.path)
+        rig.hands.switch_on()
+        for kind, value, _ in told["rest"]:
+            rig.hands.choose(f"roll-{value}") if kind == "roll" else rig.tap(f"female-{value}")
+        assert rig.hands.truth() == told["end"]
+    for export in told["exports"]:
+        journal = archive.journal(export["number"])
+        entries = [{"kind": codec.kind_of(entry), **plain(entry)} for entry in journal.entries]
+        assert within(export["header"], plain(journal.header))
+        assert within([entry for entry in export["entries"] if entry["kind"] != "opened"], entries)
+
+
+def test_a_pack_is_stored_once_however_many_games_use_it(tmp_path):
+    chance = random.Random(1)
+    photos = {f"photo-{n}.jpg": chance.randbytes(3300).hex() for n in range(46)}
+    header, sizes = replace(HEADER, pack=replace(HEADER.pack, pictures=photos)), []
+    for games in (0, 1, 10):
+        with open_store(path := tmp_path / f"{games}.db") as store:
+            store.commit([header, *ENTRIES] * games)
+            assert store.load().journal == (Journal(header, ENTRIES) if games else None)
+        sizes.append(path.stat().st_size)
+    pack_bytes = len(codec.encode(header.pack))
+    assert (sizes[1] - sizes[0] < 1.15 * pack_bytes, sizes[2] - sizes[1] < 0.2 * pack_bytes) == (True, True)
 
 
 def test_a_power_cut_at_any_instant_of_the_upgrade_leaves_a_store_that_opens_whole(tmp_path):
@@ -61,7 +114,7 @@ def test_a_power_cut_at_any_instant_of_the_upgrade_leaves_a_store_that_opens_who
         pytest.skip("The shim needs a C compiler: apt-get install gcc libc6-dev")
     shim, folder, log = tmp_path / "shim.so", tmp_path.resolve() / "disk", tmp_path / "log"
     folder.mkdir()
-    path, disk, chance = released(folder / "a.db", 1), Disk(), random.Random(1)
+    path, disk, chance = sample(folder / "a.db", 1), Disk(), random.Random(1)
     for call in (Call("write", "a.db", 0, path.read_bytes()), Call("sync", "a.db", 0, b""), Call("sync", ".", 0, b"")):
         disk.take(call)
     subprocess.run(["cc", "-shared", "-fPIC", "-o", shim, HERE.parent / "power" / "shim.c", "-ldl"], check=True)
@@ -81,14 +134,14 @@ def test_a_power_cut_at_any_instant_of_the_upgrade_leaves_a_store_that_opens_who
             with open_store(cut / "a.db") as store:
                 store.commit([OWN])
                 assert store.load() == replace(whole, boxes=(OWN,))
-    assert (set(formats), len(whole.tags)) == ({1, 2}, 24)
+    assert (set(formats), len(whole.tags)) == ({1, 3}, 24)
 
 
 @pytest.mark.parametrize(
     ("spoil", "boxes"),
     [
         (lambda path: scribble(path, "entries"), (OWN, COPY)),
-        (lambda path: sql(path, "UPDATE boxes SET pack = CAST(x'ff' AS TEXT) WHERE own"), (COPY,)),
+        (lambda path: sql(path, "UPDATE boxes SET body = CAST(x'ff' AS TEXT) WHERE id LIKE '%own%'"), (COPY,)),
         (lambda path: sql(path, "DROP TABLE boxes"), ()),
     ],
 )
@@ -102,7 +155,7 @@ def test_the_boxes_that_can_be_read_are_rescued_from_a_damaged_store(tmp_path, s
 
 
 def test_a_store_of_format_2_opens_whole(tmp_path):
-    released(tmp_path / "store.db", 2)
+    sample(tmp_path / "store.db", 2)
     with rig_in(tmp_path, tagged=False) as rig:
         rig.tap("female-1")
         assert rig.text[:2] == ["Red: Match!", "Wolf"]

@@ -14,7 +14,7 @@ from companion.contract.inputs import Tick
 from companion.contract.teacher import Erase, Restore
 from companion.modes.mode import Kit
 from companion.station import Snapshot, Station, painter_for
-from companion.store import backup, wholesale
+from companion.store import backup
 from companion.store.database import Store
 from companion.web.guard import read_body, read_object
 from companion.web.teacher.desk import Desk, RefusedError
@@ -82,7 +82,7 @@ class Backups:
         source = self._desk.source
         kit, shown = Kit(source.boxes, source.layout, lambda: 0, kiosk=True), list[Snapshot]()
         try:
-            with closing(Store(wholesale.checked(self._upload), self._upload)) as store:
+            with closing(Store(backup.read_backup(self._upload).database, self._upload)) as store:
                 station = Station(kit, store, shown.append, 0)
                 station.handle(Tick(), station.next_deadline_ms() or 0)
             painter_for(kit).paint(shown[-1].panel)

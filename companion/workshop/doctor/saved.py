@@ -3,7 +3,7 @@
 import os
 import shutil
 import sqlite3
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import closing, suppress
 from pathlib import Path
 from typing import Any
@@ -12,7 +12,7 @@ from companion.catalog import box_from
 from companion.contract.errors import CompanionError
 from companion.packs.settings import KEYS, Settings, UnfitError, find_settings, load_settings
 from companion.packs.settings_text import Mistakes, assignments
-from companion.store import tables
+from companion.store import files, games, tables
 from companion.store.errors import ELSEWHERE, MALFORMED, DamagedError, cannot_read
 from companion.workshop.doctor.findings import Finding, failed, guarded, passed, refused, warned
 
@@ -43,9 +43,12 @@ def check_store(store: Path) -> Iterator[Finding]:
     ):
         remedy = f"Run this as the user who runs `companion run`, or {ELSEWHERE}."
         yield failed("store", f"This user cannot write the store {store}.", remedy)
-    elif is_there and (damage := _damage(store)):
-        remedy = "Restore a copy. Or start `companion run`, which sets it aside and rescues what it can."
+    elif is_there and (damage := _damage(store, files.check)):
+        remedy = "Start `companion run`, which sets it aside and keeps all that is sound. Or restore a copy."
         yield failed("store", f"{damage.partition('). ')[0]}).", remedy)
+    elif is_there and _damage(store, _check_every_game):
+        remedy = "`companion games` marks any game that it cost. The card may be wearing out, so keep a backup."
+        yield warned("store", f"The store {store} is damaged among its earlier games.", remedy)
     elif (free_mb := shutil.disk_usage(folder).free >> 20) < LEAST_FREE_MB:
         yield (warned if free_mb else failed)("store", f"The store's disk has {free_mb} MB free.", "Make room on it.")
     else:
@@ -68,7 +71,13 @@ def _check_pack(check: str, folder: Path) -> list[Finding]:
     return guarded(check, find)
 
 
-def _damage(store: Path) -> str | None:
+def _check_every_game(database: sqlite3.Connection, store: Path) -> None:
+    tables.check_pages(database)
+    if tables.version_of(database, store) == tables.VERSION:
+        games.summaries(database)
+
+
+def _damage(store: Path, check: Callable[[sqlite3.Connection, Path], object]) -> str | None:
     log = store.with_name(f"{store.name}-wal")
     if not store.stat().st_size and log.exists() and log.stat().st_size:
         return f"The store {store} is damaged (it is empty, though its log is not). "
@@ -76,11 +85,7 @@ def _damage(store: Path) -> str | None:
     how = "mode=ro" if log.exists() else "immutable=1"
     try:
         with closing(sqlite3.connect(f"{store.as_uri()}?{how}", uri=True)) as database:
-            if not tables.is_blank(database, store):
-                (verdict,) = database.execute("PRAGMA quick_check(1)").fetchone()
-                if verdict != "ok":
-                    raise ValueError(verdict)
-                tables.saved(database)
+            check(database, store)
     except (sqlite3.Error, *MALFORMED) as error:
         trouble = cannot_read(store, error)
         if not isinstance(trouble, DamagedError):

@@ -1,0 +1,117 @@
+"""Makes a sound copy, in today's format, of a store that may be older or damaged. The store itself is not changed."""
+
+import sqlite3
+from collections.abc import Callable
+from contextlib import ExitStack, closing
+from dataclasses import dataclass
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from companion.store import games, rows, salvage, tables, upgrade
+from companion.store.errors import ELSEWHERE, DamagedError, StoreError, cannot_read, cannot_save
+
+MAGIC = b"SQLite format 3\0"
+OWNER_AT = slice(68, 72)  # the application id, in an SQLite file's header
+VERSION_AT = slice(60, 64)
+SCRATCH = "/var/tmp"  # where SQLite keeps its own temporary files. /tmp may be memory
+
+
+@dataclass(frozen=True)
+class Copy:
+    """A database with no name, which is gone when it is closed."""
+
+    database: sqlite3.Connection
+    damaged: bool  # something in the store was spoilt
+
+    def close(self) -> None:
+        self.database.close()
+
+
+def sound_copy(path: Path) -> Copy:
+    """Copy every sound row of a store, and mark the games that have lost any."""
+    try:
+        return _copy(path, _read)
+    except DamagedError:
+        return _copy(path, _salvage)
+
+
+def check_log(path: Path) -> None:
+    if not salvage.is_log_sound(path):
+        raise cannot_read(path, ValueError("its write-ahead log is spoilt"))
+
+
+def _copy(path: Path, fill: Callable[[Path, sqlite3.Connection], bool]) -> Copy:
+    try:
+        with ExitStack() as on_failure:
+            database = on_failure.enter_context(closing(tables.connect("")))
+            tables.create(database)
+            damaged = fill(path, database)
+            database.commit()
+            on_failure.pop_all()
+    except (sqlite3.Error, OSError) as error:
+        raise cannot_save(path, error) from error
+    return Copy(database, damaged)
+
+
+def _read(path: Path, copy: sqlite3.Connection) -> bool:
+    """Copy a store through SQLite. Raises DamagedError unless SQLite can reach every row."""
+    if not size_of(path) and size_of(salvage.log_of(path)):  # SQLite would delete the log
+        raise cannot_read(path, ValueError("it is empty, though its log is not"))
+    with tables.reading(path) as store:
+        version = tables.version_of(store, path)
+        if version < tables.VERSION:
+            return bool(version) and upgrade.copy_rows(store, copy)
+        check_log(path)
+        tables.check_pages(store)
+        store.backup(copy)
+        return _mend(copy)
+
+
+def _salvage(path: Path, copy: sqlite3.Connection) -> bool:
+    """Copy a store page by page.
+
+    Closing a file drops every lock that this process has on it, the daemon's too. So if SQLite can still open the
+    store, and a daemon may therefore be using it, it is SQLite's copy of the pages that is read.
+    """
+    with TemporaryDirectory(dir=SCRATCH) as folder:
+        pages = Path(folder, "pages")
+        if not _copy_pages(path, pages):
+            _refuse_unless_ours(path)
+            pages = path
+        salvage.copy_rows(pages, copy)
+    _mend(copy)
+    return True
+
+
+def _copy_pages(path: Path, to: Path) -> bool:
+    if not size_of(path) or not salvage.is_log_sound(path):
+        return False
+    try:
+        with tables.reading(path) as store, closing(sqlite3.connect(to)) as pages:
+            pages.execute("PRAGMA synchronous = OFF")
+            store.backup(pages)
+    except DamagedError:
+        return False
+    # A spoilt header may give too few pages, or pages of another size.
+    return size_of(to) >= size_of(path) - size_of(path) % tables.PAGE_BYTES
+
+
+def _mend(copy: sqlite3.Connection) -> bool:
+    return rows.drop_spoilt(copy, *tables.SMALL_TABLES) | games.mend(copy)
+
+
+def _refuse_unless_ours(path: Path) -> None:
+    """Refuse a file that SQLite cannot open, unless its first bytes or its name show that it is a store."""
+    if not size_of(path):
+        return
+    with path.open("rb") as file:
+        head = file.read(OWNER_AT.stop)
+    owner = int.from_bytes(head[OWNER_AT])
+    if owner == tables.APPLICATION_ID or (head.startswith(MAGIC) and len(head) == OWNER_AT.stop):
+        tables.check_owner(path, owner, int.from_bytes(head[VERSION_AT]))
+    elif path.suffix != ".db":
+        raise StoreError(f"{path} is not a database, and was left as it is. Please {ELSEWHERE}.")
+
+
+def size_of(path: Path) -> int:
+    return path.stat().st_size if path.exists() else 0

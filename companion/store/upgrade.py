@@ -1,0 +1,95 @@
+"""Reads stores of formats 1 and 2 into today's.
+
+Their rows have no checksums, so one is taken to be sound if it can be decoded. Format 1 has only games and tags, and
+the earliest stores of format 2 lack the kiosk's tables.
+"""
+
+import json
+import sqlite3
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from typing import Any
+
+from companion.contract.journal import Closed, Damaged, Entry, Shelved, Tagged
+from companion.store import classroom, codec, games, tables
+from companion.store.errors import MALFORMED, is_damage
+
+
+def copy_rows(old: sqlite3.Connection, new: sqlite3.Connection) -> bool:
+    """Copy all that can be read into a new store, and return whether anything could not be."""
+    upgrade = _Upgrade(old, new)
+    upgrade.copy_boxes()
+    upgrade.copy_games()
+    upgrade.copy_classroom()
+    return upgrade.damaged
+
+
+class _Upgrade:
+    def __init__(self, old: sqlite3.Connection, new: sqlite3.Connection) -> None:
+        self.damaged = False
+        self._old, self._new = old, new
+        self._tables = {name for (name,) in old.execute("SELECT name FROM sqlite_master")}
+
+    def copy_boxes(self) -> None:
+        for box, game, label, pack, own in self._rows("boxes", "id", "game", "label", "pack", "own"):
+            with self._unless_spoilt():
+                shelved = Shelved(box.decode(), game.decode(), label.decode(), codec.decode_pack(pack), own != b"0")
+                tables.write(self._new, [shelved])
+        for box, card, uid in self._rows("tags", "game", "card", "uid"):
+            with self._unless_spoilt():
+                tables.write(self._new, [Tagged(box.decode(), card.decode(), uid.decode())])
+
+    def copy_games(self) -> None:
+        last = 0
+        with self._unless_spoilt():
+            (last,) = self._old.execute("SELECT count(*) FROM games").fetchone()
+        for number in range(1, last + 1):
+            with self._unless_spoilt():
+                (text,) = self._old.execute("SELECT CAST(header AS BLOB) FROM games WHERE id = ?", [number]).fetchone()
+                fields = json.loads(text)
+                games.begin(self._new, codec.header_from(fields, codec.pack_from(fields["pack"])))
+            if games.latest(self._new) < number:
+                games.mark_lost(self._new, games.Summary(number))
+            else:
+                games.append(self._new, number, self._entries(number, is_latest=number == last))
+                games.forget_standing(self._new, number)
+
+    def copy_classroom(self) -> None:
+        for table in ("classroom", "days"):
+            for key, body in self._rows(table, "id", "body"):
+                with self._unless_spoilt():
+                    classroom.write(self._new, classroom.decode(table, key.decode(), json.loads(body)))
+        for game, body in self._rows("results", "game", "body"):
+            with self._unless_spoilt():
+                classroom.write_result(self._new, classroom.result_from(json.loads(body)), int(game or 0))
+
+    def _entries(self, number: int, is_latest: bool) -> list[Entry]:
+        entries: list[Entry] = []
+        is_closed = not is_latest
+        with self._unless_spoilt():
+            query = "SELECT CAST(kind AS BLOB), CAST(body AS BLOB) FROM entries WHERE game = ? ORDER BY id"
+            found = self._old.execute(query, [number]).fetchall()
+            is_closed |= any(kind == b"closed" for kind, _ in found)
+            for kind, body in found:
+                entries.append(codec.decode_entry(kind.decode(), body))
+            return entries
+        return [*entries, Damaged(), *[Closed()] * is_closed]
+
+    def _rows(self, table: str, *columns: str) -> Sequence[Any]:
+        """Return a table's rows as bytes, so that one that is spoilt does not hide those after it."""
+        found = []
+        if table in self._tables:
+            with self._unless_spoilt():
+                cells = ", ".join(f"CAST({column} AS BLOB)" for column in columns)
+                for row in self._old.execute(f"SELECT {cells} FROM {table} ORDER BY rowid"):
+                    found.append(row)
+        return found
+
+    @contextmanager
+    def _unless_spoilt(self) -> Iterator[None]:
+        try:
+            yield
+        except (sqlite3.Error, *MALFORMED) as error:
+            if not (is_damage(error) or isinstance(error, sqlite3.IntegrityError)):
+                raise
+            self.damaged = True
