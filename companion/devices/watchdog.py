@@ -11,6 +11,8 @@ from threading import Event
 log = logging.getLogger(__name__)
 
 FEEDS_PER_TIMEOUT = 6  # so a stall of the SD card may last five sixths of the timeout, whenever it begins
+LONGEST_UPGRADE_S = 7200  # each stored game is replayed once
+REST_OF_START_S = 180  # as the unit allows for all of an ordinary start
 
 
 class Watchdog:
@@ -52,6 +54,18 @@ class Watchdog:
             yield
         finally:
             self._set_timeout(0)
+
+    @contextmanager
+    def starting_slowly(self) -> Iterator[None]:
+        """Ask systemd to wait for a store to be upgraded or repaired, which would otherwise be begun again for ever."""
+        self._extend_start(LONGEST_UPGRADE_S)
+        yield
+        self._extend_start(REST_OF_START_S)
+
+    def _extend_start(self, by_s: int) -> None:
+        if self._address:
+            self._send(self._address, b"EXTEND_TIMEOUT_USEC=%d" % (by_s * 1_000_000))
+            self._fed_s = None  # it has yet to say that it is ready
 
     def _set_timeout(self, at_least_s: float) -> None:
         if self._address and self._timeout_s:
