@@ -1,13 +1,21 @@
 """What a game's simulated people are given in a soak, and what they give back."""
 
-from collections.abc import Callable, Mapping, Sequence, Set
+from collections.abc import Callable, Collection, Mapping, Sequence, Set
 from dataclasses import dataclass
 from typing import Any, NoReturn, Protocol
 
-from companion.contract.names import Place
+from companion.contract.events import Ruling
+from companion.contract.names import Place, Seat
 from companion.contract.prompt import Screen
 
 Audit = Callable[[Mapping[str, Any]], str | None]  # looks at the referee's state, and gives a complaint or nothing
+
+# Where a screen may name a seat, apart from in a message.
+ADDRESSEE = "addressee"  # the seat beside the title, or None
+PAWNS = "pawns"  # a tuple of seats
+SCORES = "scores"  # a tuple of points, in seat order
+STANDING = "a pawn on the map"  # a seat and a place
+MARKED = "a place on the map"  # which may be a seat's own
 
 
 @dataclass(frozen=True)
@@ -18,6 +26,11 @@ class Seating:
     wired: frozenset[Place]
     proper: bool  # they play by the book, on sound readers
     way: str = ""
+
+
+class ExpectedSeats(Protocol):
+    def on(self, screen: Screen, where: str) -> Collection[object] | None:
+        """The right values for one of the parts above, or for a seat's name in the message of that id. None: any."""
 
 
 class Room(Protocol):
@@ -40,13 +53,19 @@ class Room(Protocol):
 
     def wait(self, duration_ms: int) -> None: ...
 
-    def compare_rulings(self, rulings: Sequence[str], state: Mapping[str, object], patience_ms: int) -> None:
-        """Since the last comparison these rules have applied, or will have within the patience, and no others."""
+    def compare_rulings(self, rulings: Sequence[Ruling], state: Mapping[str, object], patience_ms: int) -> None:
+        """Since the last comparison these rulings were given, or will be within the patience, and no others."""
 
     def compare_in_part(
-        self, rulings: Sequence[str], excused: Set[str], state: Mapping[str, object], audit: Audit | None
+        self, rulings: Sequence[Ruling], excused: Set[str], state: Mapping[str, object], audit: Audit | None
     ) -> None:
         """At once, and only the rules that are not excused and these keys, since the referee may not know it all."""
+
+    def compare_screens(self, expected: ExpectedSeats) -> None:
+        """From the latest move on, screens name these seats. Every screen since the last call is checked too."""
+
+    def compare_result(self, winners: Sequence[Seat], points: Sequence[int | None]) -> None:
+        """The game is over, and this is the result to be stored."""
 
     def allow_question(self, question: str) -> None:
         """Even proper play may be asked this, once."""

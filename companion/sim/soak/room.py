@@ -5,15 +5,17 @@ from collections import Counter
 from collections.abc import Mapping, Sequence, Set
 from typing import NamedTuple, NoReturn
 
-from companion.contract.names import Place
+from companion.contract.events import Ruling
+from companion.contract.names import Place, Seat
 from companion.contract.prompt import Screen
-from companion.contract.soak import Audit
+from companion.contract.soak import Audit, ExpectedSeats
 from companion.modes.mode import Kit
 from companion.sim.scripts.lines import Line
 from companion.sim.scripts.opening import Opening
 from companion.sim.scripts.stage import Stage
 from companion.sim.soak.failure import GameFailedError, Kind
 from companion.sim.soak.leaks import LeakWatch
+from companion.sim.soak.screens import ScreenWatch
 from companion.sim.soak.transcript import Transcript
 from companion.sim.virtual_table import VirtualTable, stick_tags
 from companion.station import Snapshot
@@ -28,6 +30,7 @@ class Call(NamedTuple):
 
     rule: str
     line: int
+    seat: Seat | None = None
 
 
 class SoakRoom:
@@ -40,6 +43,7 @@ class SoakRoom:
         stick_tags(store, kit.boxes)
         self._stage = Stage(opening, VirtualTable(kit, store, self._watch))
         self._table, self._script, self._leaks, self._proper = self._stage.table, script, leaks, proper
+        self._screens = ScreenWatch()
         self._ruled: list[Call] = []
         self._fouled: list[Call] = []
         self._question: str | None = None
@@ -70,13 +74,14 @@ class SoakRoom:
         self._script.add(line, None)
         self._act(line, 0)
 
-    def compare_rulings(self, rulings: Sequence[str], state: Mapping[str, object], patience_ms: int) -> None:
+    def compare_rulings(self, rulings: Sequence[Ruling], state: Mapping[str, object], patience_ms: int) -> None:
         end_ms = self.now_ms + patience_ms
         while len(self._ruled) < len(rulings) and self.now_ms < end_ms:
             self.wait(GLANCE_MS)
         given, self._ruled = self._ruled, []
-        if [call.rule for call in given] != list(rulings):
-            self._wrong_rulings(given, rulings)
+        if [call.rule for call in given] != (due := [ruling.rule for ruling in rulings]):
+            self._wrong_rulings(given, due)
+        self._compare_seats(given, rulings)
         truth = self._table.station and self._table.station.truth()
         if truth != state and (held := json.loads(json.dumps(truth))) != state:
             self._script.expect(self._script.last, "state", state)
@@ -84,15 +89,16 @@ class SoakRoom:
             self.dispute(f"The referee's state has {json.dumps(differs or held)}.")
 
     def compare_in_part(
-        self, rulings: Sequence[str], excused: Set[str], state: Mapping[str, object], audit: Audit | None
+        self, rulings: Sequence[Ruling], excused: Set[str], state: Mapping[str, object], audit: Audit | None
     ) -> None:
         self._look_for_leaks()  # the people may by now allow less than they did during the step
-        given, self._ruled = self._ruled, []
-        ruled = [call.rule for call in given if call.rule not in excused]
-        if ruled != (due := [rule for rule in rulings if rule not in excused]):
+        given, self._ruled = [call for call in self._ruled if call.rule not in excused], []
+        rulings = [ruling for ruling in rulings if ruling.rule not in excused]
+        if (ruled := [call.rule for call in given]) != (due := [ruling.rule for ruling in rulings]):
             if not excused:
                 self._wrong_rulings(given, due)
             self.dispute(f"The referee ruled {ruled}, and the people {due}.")
+        self._compare_seats(given, rulings)
         truth = (self._table.station and self._table.station.truth()) or {}
         for key, value in state.items():
             if truth.get(key) != value and (held := json.loads(json.dumps(truth.get(key)))) != value:
@@ -100,6 +106,16 @@ class SoakRoom:
                 self.dispute(f"The referee's state has {key} {json.dumps(held)}.")
         if complaint := audit and audit(truth):
             self.dispute(complaint)
+
+    def compare_screens(self, expected: ExpectedSeats) -> None:
+        if complaint := self._screens.complaint(expected):
+            self.dispute(complaint)
+
+    def compare_result(self, winners: Sequence[Seat], points: Sequence[int | None]) -> None:
+        result = self._table.station and self._table.station.result()
+        given, due = result and (list(result.winners), list(result.points)), (list(winners), list(points))
+        if given != due:
+            self.dispute(f"The result's winners and points are {given}, and the people's {due}.")
 
     def allow_question(self, question: str) -> None:
         self._allowed = question
@@ -120,6 +136,11 @@ class SoakRoom:
     def dispute(self, complaint: str) -> NoReturn:
         raise GameFailedError(Kind.WRONG_RULING, complaint)
 
+    def _compare_seats(self, given: Sequence[Call], rulings: Sequence[Ruling]) -> None:
+        for call, due in zip(given, rulings, strict=True):
+            if call.seat != due.seat:
+                self.dispute(f"The referee ruled {call.rule} for seat {call.seat}, and the people for seat {due.seat}.")
+
     def _wrong_rulings(self, given: Sequence[Call], due: Sequence[str]) -> NoReturn:
         agreed = 0
         while agreed < min(len(given), len(due)) and given[agreed].rule == due[agreed]:
@@ -137,11 +158,12 @@ class SoakRoom:
         self._look_for_leaks()
 
     def _watch(self, snapshot: Snapshot) -> None:
-        if snapshot.rulings or snapshot.fouls:
-            self._ruled += [Call(rule, self._script.last) for rule in snapshot.rulings]
+        if snapshot.ruled or snapshot.fouls:
+            self._ruled += [Call(ruling.rule, self._script.last, ruling.seat) for ruling in snapshot.ruled]
             self._fouled += [Call(rule, self._script.last) for rule in snapshot.fouls]
             self.rules.update(snapshot.rulings)
             self.fouls.update(snapshot.fouls)
+        self._screens.see(snapshot)
         self._leaks.see(snapshot)
         self._look_for_leaks()
         if snapshot.screen.question != self._question:

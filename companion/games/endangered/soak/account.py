@@ -46,6 +46,8 @@ class Account:
         self.left_out: frozenset[Card] = frozenset()  # among the discards when it did, so it has lost track of them
         self.turn: Seat = 1
         self.last_mover: Seat = 1
+        self.newsmaker: Seat | None = None  # who moved or claimed last
+        self.skipped: tuple[Seat, ...] = ()  # who missed a turn just before this one
         self.turns = 0
         self.rolls = 1  # that the mover still has
         self.may_take = True  # the top discard, in place of the next roll

@@ -3,21 +3,24 @@
 from collections.abc import Callable, Sequence
 from functools import partial
 
+from companion.contract.events import Ruling
 from companion.contract.names import Seat
 from companion.games.endangered.soak import expecting, meddling, showing
 from companion.games.endangered.soak.account import Player
 from companion.games.endangered.soak.box import EQUIPMENT, WILDS, Square
 from companion.games.endangered.soak.onlooker import Onlooker
 from companion.games.endangered.soak.party import RULES, Party
+from companion.games.endangered.soak.screens import Seats, seats_at
 
 
 class Calling(Onlooker):
-    def __init__(self, party: Party, rulings: Sequence[str]) -> None:
+    def __init__(self, party: Party, rulings: Sequence[Ruling]) -> None:
         super().__init__(party.chance)
         self._party, self._account = party, party.account
-        self._rulings = [*rulings, "E1", "E3"]
+        self._rulings = [*rulings, Ruling("E1"), Ruling("E3")]
         self._has_called = True  # since the last comparison
         self._at_stake = ""
+        self._caller = 1  # who called last
 
     def due(self, step: str, actor: Seat) -> None:
         if self._has_called:
@@ -44,43 +47,49 @@ class Calling(Onlooker):
     def claimed(self, player: Player, deck: str, at_enter: bool, rules: Sequence[str]) -> None:
         on_paper = player.on_paper
 
-        def claim() -> list[str]:
+        def claim() -> list[Ruling]:
             player.on_paper = on_paper  # an undo takes the copy back too
-            return [*showing.claim(self._party, player, deck, at_enter), *rules]
+            return showing.claim(self._party, player, deck, at_enter) + [Ruling(rule, player.seat) for rule in rules]
 
+        self._caller = player.seat
         self._call(claim)
 
     def round_ends(self) -> None:
         self._party.choose("round-done")
-        self._rulings += ["E23", *showing.all_hands(self._party)]
+        self._rulings += [Ruling("E23"), *showing.all_hands(self._party)]
         self._has_called = True
 
-    def _call(self, errand: Callable[[], list[str]]) -> None:
+    def _call(self, errand: Callable[[], list[Ruling]]) -> None:
         """Now and then it is taken back and done again."""
         party = self._party
         if party.goes_wrong():
             state = expecting.progress(self._account, "claims", "play", 0)
             party.room.compare_in_part([*self._rulings, *errand()], frozenset(), {}, None)
             self._rulings = []
+            party.expect_seats(Seats())  # the account never holds a call that is taken back
             party.undo_the_turn()
             party.room.compare_in_part((), RULES, state, None)
         self._rulings += errand()
         self._has_called = True
         party.secrecy.show_only(())
 
-    def _lose_a_wild(self) -> list[str]:
+    def _lose_a_wild(self) -> list[Ruling]:
         party, mover = self._party, self._account.mover
+        self._caller = mover.seat
+        party.step_up(mover.seat)
         party.choose("wild", f"seat-{mover.seat}")
         showing.six(party, mover, mover.deck)
         self._must_say("loses-wild" if self._account.of_kind(mover.hand, WILDS[mover.deck]) else "no-wild")
-        return ["E16"]
+        return [Ruling("E16", mover.seat)]
 
     def _lose(self, kind: str) -> None:
         party, mover = self._party, self._account.mover
         party.secrecy.foresee(self._account.box.equipment)  # all are offered
+        self._caller = mover.seat
+        party.step_up(mover.seat)
         party.choose("lose", f"seat-{mover.seat}", f"kind-{kind}")
         owns = kind in mover.wants[EQUIPMENT]
-        self._rulings += ["E20"] * (not owns)
+        self._rulings += [Ruling("E20", mover.seat)] * (not owns)
         self._at_stake, self._has_called = kind, True
         party.secrecy.show_only([kind] * owns)
 
@@ -89,7 +98,7 @@ class Calling(Onlooker):
         lost = kind if self._account.of_kind(self._account.mover.aside, kind) else WILDS[EQUIPMENT]
         party.secrecy.foresee([lost] * is_odd)
         party.choose("odd" if is_odd else "even")
-        self._rulings.append("E20")
+        self._rulings.append(Ruling("E20", self._account.turn))
         self._has_called = True
         party.secrecy.show_only([lost] * is_odd)
         self._must_say("loses" if is_odd else "stays")
@@ -107,3 +116,4 @@ class Calling(Onlooker):
         state = expecting.progress(self._account, "claims", step, 0)
         audit = partial(expecting.only_what_was_shown, self._account)
         self._party.room.compare_in_part(rulings, frozenset(), state, audit)
+        self._party.expect_seats(seats_at(self._account, step, self._caller, self._caller))

@@ -47,6 +47,7 @@ def _to_claim(table: Table, player: Player) -> str | None:
 
 def _claim(table: Table, player: Player, deck: str, at_enter: bool) -> bool:
     account = table.account
+    account.newsmaker = player.seat
     if not account.has_six(player, deck):
         table.onlooker.claimed(player, deck, at_enter, ["E22"])
         return False

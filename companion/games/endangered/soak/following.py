@@ -3,6 +3,7 @@
 from collections.abc import Callable, Sequence
 from functools import partial
 
+from companion.contract.events import Ruling
 from companion.contract.names import Card, Seat
 from companion.games.endangered.soak import expecting, meddling, showing
 from companion.games.endangered.soak.account import Account, Player
@@ -10,6 +11,7 @@ from companion.games.endangered.soak.box import EQUIPMENT, WILDS, Square
 from companion.games.endangered.soak.onlooker import How, Move, Onlooker
 from companion.games.endangered.soak.party import RULES, Party
 from companion.games.endangered.soak.rolling import Dice
+from companion.games.endangered.soak.screens import Seats, seats_at
 from companion.games.endangered.soak.tapping import Tapper
 
 WITH_CARDS = ("deal", "draw", "discard", "rummage", "trade", "take", "pass", "join", "lose-wild")
@@ -19,7 +21,7 @@ RECOUNTS = 0.03  # of the moves, once a tap has been missed
 
 
 class Following(Onlooker):
-    def __init__(self, party: Party, rulings: Sequence[str]) -> None:
+    def __init__(self, party: Party, rulings: Sequence[Ruling]) -> None:
         super().__init__(party.chance)
         self._party, self._account = party, party.account
         self._tapper, self._dice = Tapper(party), Dice(party)
@@ -50,8 +52,8 @@ class Following(Onlooker):
             meddling.at_any_time(party)
             self._compare()
 
-    def ruled(self, *rules: str) -> None:
-        self._rulings += rules
+    def ruled(self, seat: Seat | None, *rules: str) -> None:
+        self._rulings += [Ruling(rule, seat) for rule in rules]
 
     def offers(self, choice: str) -> bool:
         return choice in self._party.offered or choice in self._party.menu()
@@ -107,12 +109,14 @@ class Following(Onlooker):
 
     def has_no_wild(self) -> None:
         party, mover = self._party, self._account.mover
+        party.step_up(mover.seat)
         party.choose("none")
         if party.blurred and not party.offered:
             showing.six(party, mover, mover.deck)
 
     def claimed(self, player: Player, deck: str, at_enter: bool, rules: Sequence[str]) -> None:
-        self._rulings += [*showing.claim(self._party, player, deck, at_enter), *rules]
+        self._rulings += showing.claim(self._party, player, deck, at_enter)
+        self.ruled(player.seat, *rules)
 
     def turn_begins(self) -> None:
         party = self._party
@@ -127,6 +131,7 @@ class Following(Onlooker):
             return
         party.room.compare_in_part(self._rulings, frozenset(), {}, None)
         self._rulings = []
+        party.expect_seats(Seats())  # the undos go back through every step of the turn
         party.undo_the_turn()
         party.tally["turns_taken_back"] += 1
         self._dice.take_back_the_turn()
@@ -136,7 +141,7 @@ class Following(Onlooker):
         if self._party.blurred:
             self._tapper.catch_up()
         if self._counted_early:
-            self._rulings.remove("E23")
+            self._rulings.remove(Ruling("E23"))
         self._rulings += showing.all_hands(self._party)
 
     def _finish_digging(self) -> None:
@@ -153,6 +158,7 @@ class Following(Onlooker):
         if party.blurred and step in WITH_CARDS:
             rulings += self._early_count()
             party.room.compare_in_part(rulings, RULES_OF_CARDS, {}, partial(expecting.each_card_once, account))
+            party.expect_seats(Seats())
             return
         if step == "discard" and self._at_stake and not account.of_kind(account.mover.hand, self._at_stake):
             self._at_stake = WILDS[EQUIPMENT]
@@ -164,14 +170,15 @@ class Following(Onlooker):
         else:
             self._expected |= expecting.cards(account)
             party.room.compare_in_part(rulings, frozenset(), self._expected, None)
+        party.expect_seats(seats_at(account, step, self._actor, account.newsmaker))
 
-    def _early_count(self) -> list[str]:
+    def _early_count(self) -> list[Ruling]:
         """A discard that went unseen ends a move a draw too soon, and the last move of all begins the count."""
         is_last_move = self.time_is_up and self._account.is_last_of_the_round and not self._account.rolls
         if self._counted_early or not is_last_move or "count" not in self._party.offered:
             return []
         self._counted_early = True
-        return ["E23"]
+        return [Ruling("E23")]
 
     def _is_as_it_was(self, excused: frozenset[str]) -> None:
         self._party.room.compare_in_part((), excused, self._expected, None)
@@ -183,9 +190,10 @@ class Following(Onlooker):
         elif party.goes_wrong(0.1) or (party.blurred and party.happens(RECOUNTS)):
             player = party.chance.choice([each for each in self._account.players if each.stage != "waiting"])
             party.tally["recounts"] += 1
+            party.step_up(player.seat)
             party.choose("recount", f"seat-{player.seat}")
             showing.six(party, player, player.deck)
-            self.ruled("E3")
+            self.ruled(player.seat, "E3")
         else:
             return
         self._compare()
@@ -218,5 +226,8 @@ class Following(Onlooker):
         tell()
 
     def _take_it_back(self) -> None:
-        self._party.undo()
+        party, seats = self._party, self._party.seats
+        party.expect_seats(Seats())  # the account never holds a step that is taken back
+        party.undo()
         self._is_as_it_was(excused=RULES)
+        party.expect_seats(seats)

@@ -40,7 +40,8 @@ def tap_again(party: Party) -> None:
 
 def claim_too_soon(party: Party) -> None:
     if early := [player for player in party.account.players if player.stage == "outer"]:
-        party.choose("claim", f"seat-{party.chance.choice(early).seat}")
+        party.step_up(seat := party.chance.choice(early).seat)
+        party.choose("claim", f"seat-{seat}")
         if not party.has_a_notice() or not party.offered:
             party.room.dispute("A claim was heard from a player who has not been in.")
 
@@ -104,6 +105,7 @@ def _read_a_checklist(party: Party) -> None:
     if len(player.on_paper) == len(DECKS) or "checklist" not in party.menu():
         return
     party.tally["checklists_read"] += 1
+    party.step_up(player.seat)
     party.choose("checklist", f"seat-{player.seat}", "ready")
     if not party.room.screen.private:
         party.room.dispute("A checklist is shown on a screen that is not private.")

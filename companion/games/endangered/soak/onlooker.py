@@ -29,6 +29,11 @@ class Move(NamedTuple):
     giver: Seat | None = None  # None: a pile
     taker: Seat | None = None  # None: the discards
 
+    @property
+    def seat(self) -> Seat | None:
+        """Whose move it is: the one who lets the card go, or else the one who gets it."""
+        return self.giver if self.how in (How.DISCARDED, How.PASSED) else self.taker
+
 
 class Onlooker:
     """This one tells nobody, so the game is played with no companion."""
@@ -40,8 +45,8 @@ class Onlooker:
     def due(self, step: str, actor: Seat) -> None:
         """All that went before is done, and this is what the table does next."""
 
-    def ruled(self, *rules: str) -> None:
-        """These have just applied."""
+    def ruled(self, seat: Seat | None, *rules: str) -> None:
+        """These have just applied to that seat, or to the whole table."""
 
     def offers(self, choice: str) -> bool:
         """Whether this can be told at present."""

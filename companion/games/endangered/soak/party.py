@@ -2,12 +2,14 @@
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 
 from companion.contract.names import PAD, Card, Seat
 from companion.contract.prompt import Message
 from companion.contract.props import Chance
 from companion.contract.soak import Room, Seating
 from companion.games.endangered.soak.account import Account
+from companion.games.endangered.soak.screens import Seats, messages_on
 from companion.games.endangered.soak.secrecy import Secrecy
 
 RULES = frozenset(f"E{number}" for number in range(1, 24))
@@ -31,6 +33,7 @@ class Party:
         self.bell_turn: int | None = None  # E23: time runs out in this turn, or soon after
         self.has_tray = len(seating.wired) > 1
         self.last_tap: tuple[Card, str] | None = None  # if no button has come since
+        self.seats = Seats()  # whom the screens are to name
 
     def happens(self, share: float) -> bool:
         return share > 0 and self.chance.random() < share
@@ -58,12 +61,16 @@ class Party:
             self.room.wait(NOTICE_MS)
 
     def messages(self) -> Iterator[Message]:
-        prompt = self.room.screen.prompt
-        waiting: list[object] = [prompt.title, *prompt.body]
-        while waiting:
-            if isinstance(part := waiting.pop(), Message):
-                yield part
-                waiting += [value for _, value in part.values]
+        return messages_on(self.room.screen)
+
+    def expect_seats(self, seats: Seats) -> None:
+        self.seats = replace(seats, last_caller=seats.caller or self.seats.last_caller)
+        self.room.compare_screens(self.seats)
+
+    def step_up(self, seat: Seat) -> None:
+        """This seat is about to have its hand or its list checked."""
+        self.let_a_notice_pass()
+        self.expect_seats(replace(self.seats, caller=seat))
 
     def number(self, name: str) -> int | None:
         """One that the screen's words about the last move have a place for."""

@@ -2,15 +2,17 @@
 
 from collections import Counter
 
+from companion.contract.events import Ruling
 from companion.contract.pack import Pack
 from companion.contract.props import Chance
 from companion.contract.soak import Room, Seating
 from companion.games.endangered.soak import playing
 from companion.games.endangered.soak.account import Account
-from companion.games.endangered.soak.box import DECKS, Box
+from companion.games.endangered.soak.box import DECKS, SIX, Box
 from companion.games.endangered.soak.calling import Calling
 from companion.games.endangered.soak.following import Following
 from companion.games.endangered.soak.party import Party
+from companion.games.endangered.soak.screens import RESULTS, SetUp, title_of
 from companion.games.endangered.soak.secrecy import Secrecy
 from companion.games.endangered.soak.table import Habits, Table
 
@@ -20,6 +22,7 @@ MISSED_TAPS = 1 / 20
 PAPER_SHARE = 0.5  # of the checklists
 TIMED_SHARE = 0.2  # of the games
 LAST_BELL_TURN = 50
+SAVED_MS = 5000  # how long the result is shown, and then each winner's animal
 WHIMS = 0.03
 FALSE_CLAIMS = 0.01
 EARLY_SHUFFLES = 0.003  # only where taps are missed too, since after either the referee cannot be held to every card
@@ -50,7 +53,8 @@ class EndangeredPeople:
         party.misses = MISSED_TAPS * self._misses_taps
         party.bell_turn = chance.choice(range(LAST_BELL_TURN)) if party.happens(TIMED_SHARE) else None
         party.press("start")
-        sealed = ["E2" for player in account.players if not player.on_paper]
+        room.compare_screens(SetUp())
+        sealed = [Ruling("E2", player.seat) for player in account.players if not player.on_paper]
         onlooker = (Calling if seating.way == "claims" else Following)(party, sealed)
         habits = Habits(
             whims=WHIMS,
@@ -63,3 +67,16 @@ class EndangeredPeople:
         if not account.is_over:
             raise RuntimeError(f"Nobody has won after {account.turns} turns.")
         onlooker.due("over", account.winners[0])
+        _read_the_result(party)
+
+
+def _read_the_result(party: Party) -> None:
+    """Unless time ran out, only the winner's cards are counted."""
+    account, room = party.account, party.room
+    party.let_a_notice_pass()
+    if title_of(room.screen) not in RESULTS:
+        room.dispute("The game is over, and the screen does not say who won.")
+    room.wait(SAVED_MS * (len(account.winners) + 1))
+    room.compare_screens(party.seats)
+    claimed = [SIX * len(DECKS) if player.seat == account.winner else None for player in account.players]
+    room.compare_result(account.winners, claimed if account.winner else party.seats.points)

@@ -23,13 +23,13 @@ def play(table: Table) -> None:
     account, onlooker = table.account, table.onlooker
     for player in account.players:
         table.draw(player, SIX, "", "deal")
-    onlooker.ruled("E1", "E3")
+    onlooker.ruled(None, "E1", "E3")
     while not account.is_over and account.turns < MOST_TURNS:
         onlooker.turn_begins()
         _turn(table)
         if not account.winner:
             _pass_the_dice(account, onlooker.time_is_up)
-        onlooker.ruled(*["E23"] * account.out_of_time)
+        onlooker.ruled(None, *["E23"] * account.out_of_time)
         onlooker.turn_ends()
     if account.out_of_time:
         onlooker.round_ends()
@@ -52,9 +52,12 @@ def _pass_the_dice(account: Account, time_is_up: bool) -> None:
         account.out_of_time = True
         return
     account.turn = account.turn % len(account.players) + 1
+    skipped = []
     while account.mover.misses:
         account.mover.misses -= 1
+        skipped.append(account.turn)
         account.turn = account.turn % len(account.players) + 1
+    account.skipped = tuple(seat for seat in skipped if seat != account.turn)
     account.turns, account.rolls, account.may_take = account.turns + 1, 1, True
     if account.mover.stage == "waiting":
         claiming.go_in(account)
@@ -65,15 +68,16 @@ def _move(table: Table) -> None:
     onlooker.due("turn" if account.may_take else "roll", account.turn)
     takes = account.may_take and swapping.wants_the_top(table)
     account.rolls, account.may_take, account.last_mover = account.rolls - 1, False, account.turn
+    account.newsmaker = account.turn
     if takes:
         swapping.take_the_top(table)
         return
     total = onlooker.throw(2)
     if not table.free_board:
-        onlooker.ruled("E5")
+        onlooker.ruled(account.turn, "E5")
     if total == 12:
         account.rolls += 1
-        onlooker.ruled("E6")
+        onlooker.ruled(account.turn, "E6")
         if table.free_board:
             onlooker.said("double-six")
             onlooker.due("square", account.turn)
@@ -117,7 +121,7 @@ def _land(table: Table, number: int, switched: bool = False, sent: bool = False)
     elif sent:
         _obey(table, NOTHING, switched)
     else:
-        table.onlooker.ruled(*["E7"] * (not table.free_board))
+        table.onlooker.ruled(mover.seat, *["E7"] * (not table.free_board))
         if square.does == "move":
             _advance(table, int(square.value), switched, sent=True)
         else:
@@ -126,7 +130,7 @@ def _land(table: Table, number: int, switched: bool = False, sent: bool = False)
 
 def _announce(table: Table, square: Square) -> None:
     table.onlooker.landed(square)
-    table.onlooker.ruled(*["E5"] * table.free_board)
+    table.onlooker.ruled(table.account.turn, *["E5"] * table.free_board)
 
 
 def _obey(table: Table, square: Square, switched: bool) -> None:
@@ -138,7 +142,7 @@ def _obey(table: Table, square: Square, switched: bool) -> None:
         case "switch" if switched:
             pass
         case does if does in IN_COMPANY and len(account.company()) == 1:
-            onlooker.ruled("E17")
+            onlooker.ruled(mover.seat, "E17")
         case does if does in SWAPS:
             SWAPS[does](table)
         case "draw":
@@ -146,7 +150,7 @@ def _obey(table: Table, square: Square, switched: bool) -> None:
         case "miss" | "again":
             mover.misses += square.does == "miss"
             account.rolls += square.does == "again"
-            onlooker.ruled("E7")
+            onlooker.ruled(mover.seat, "E7")
         case "other":
             onlooker.due("other", mover.seat)
             onlooker.said("done")
@@ -165,7 +169,7 @@ def _switch(table: Table) -> None:
     other = table.chance.choice(on_enter if on_enter and account.has_six(mover, EQUIPMENT) else others)
     table.onlooker.due("switch", mover.seat)
     table.onlooker.said(f"seat-{other.seat}")
-    table.onlooker.ruled("E13")
+    table.onlooker.ruled(mover.seat, "E13")
     there, other.square = other.square, mover.square
     if table.free_board:
         table.onlooker.due("square", mover.seat)
@@ -178,7 +182,7 @@ def _lose(table: Table, kind: str) -> None:
     if owns:
         table.onlooker.due("risk", mover.seat)
     is_lost = owns and table.onlooker.throw(1) % 2 == 1
-    table.onlooker.ruled("E20")
+    table.onlooker.ruled(mover.seat, "E20")
     if is_lost:
         mover.stage, mover.square, account.rolls = "sent-back", account.box.start, 0
         lost = account.of_kind(mover.hand, kind) or account.of_kind(mover.hand, WILDS[EQUIPMENT])

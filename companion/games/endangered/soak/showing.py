@@ -1,7 +1,9 @@
 """Showing the companion a hand's six: for a claim, a recount, LOSE A WILD or the count when time is up."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
+from companion.contract.events import Ruling
 from companion.contract.names import Card
 from companion.contract.prompt import Scores
 from companion.games.endangered.soak.account import Player
@@ -11,9 +13,10 @@ from companion.games.endangered.soak.party import Party
 MOST_ROUNDS = 8  # of all six, when some taps are missed
 
 
-def claim(party: Party, player: Player, deck: str, at_enter: bool) -> list[str]:
+def claim(party: Party, player: Player, deck: str, at_enter: bool) -> list[Ruling]:
     """Returns the rulings that come before the claim's own."""
     opening = ["yes"] if at_enter and party.seating.way != "claims" else ["claim", f"seat-{player.seat}"]
+    party.step_up(player.seat)
     party.choose(*opening)
     rulings = _copy_paper(party, player, deck)
     if party.goes_wrong(2):
@@ -25,7 +28,7 @@ def claim(party: Party, player: Player, deck: str, at_enter: bool) -> list[str]:
     return rulings
 
 
-def all_hands(party: Party) -> list[str]:
+def all_hands(party: Party) -> list[Ruling]:
     """E23: every hand but equipment that a claim has proved. Returns the rulings."""
     account, rulings = party.account, []
     party.tally["games_out_of_time"] += 1
@@ -33,14 +36,14 @@ def all_hands(party: Party) -> list[str]:
     for player in account.players:
         for deck in (REMEDY,) if player.stage in ("waiting", "inner") else DECKS:
             if player.cards[deck]:
-                if party.addressed() != player.seat:
-                    party.room.dispute(f"Seat {player.seat}'s hand is the next to count, and is not asked for.")
+                _await_the_call(party, player)
                 party.choose("count")
-                rulings += [*_copy_paper(party, player, deck), "E23"]
+                rulings += [*_copy_paper(party, player, deck), Ruling("E23", player.seat)]
                 six(party, player, deck)
             elif party.seating.way == "claims" and player.stage != "outer":
+                _await_the_call(party, player)
                 party.choose("not-drawn")
-                rulings.append("E23")
+                rulings.append(Ruling("E23", player.seat))
     _read_the_scores(party)
     return rulings
 
@@ -61,7 +64,14 @@ def six(party: Party, player: Player, deck: str) -> None:
     party.room.dispute(f"Seat {player.seat} has shown its six, and the count goes on.")
 
 
-def _copy_paper(party: Party, player: Player, deck: str) -> list[str]:
+def _await_the_call(party: Party, player: Player) -> None:
+    if party.addressed() != player.seat:
+        party.room.dispute(f"Seat {player.seat}'s hand is the next to count, and is not asked for.")
+    newsmaker = party.account.newsmaker
+    party.expect_seats(replace(party.seats, actor=player.seat, caller=player.seat, newsmaker=newsmaker))
+
+
+def _copy_paper(party: Party, player: Player, deck: str) -> list[Ruling]:
     if deck not in player.on_paper:
         return []
     party.choose("ready")
@@ -69,7 +79,7 @@ def _copy_paper(party: Party, player: Player, deck: str) -> list[str]:
     party.choose(*ticks, "done")
     player.on_paper = tuple(other for other in player.on_paper if other != deck)
     party.tally["papers_copied"] += 1
-    return ["E2"]
+    return [Ruling("E2", player.seat)]
 
 
 def _read_the_scores(party: Party) -> None:

@@ -92,10 +92,10 @@ def lose_a_wild(table: Table) -> None:
     else:
         table.onlooker.due("lose-wild", mover.seat)
         table.onlooker.has_no_wild()
-        table.onlooker.ruled("E16")
+        table.onlooker.ruled(mover.seat, "E16")
 
 
 def _done(table: Table, step: str, rule: str) -> None:
     table.onlooker.due(step, table.account.turn)
     table.onlooker.said("done")
-    table.onlooker.ruled(rule)
+    table.onlooker.ruled(table.account.turn, rule)

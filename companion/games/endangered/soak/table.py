@@ -48,7 +48,7 @@ class Table:
                 self._shuffle(deck)
             drawn.append(card := account.piles[deck].pop())
             betrays = account.betrays_a_shuffle(card, deck)
-            self.onlooker.ruled(*["E8"] * betrays)
+            self.onlooker.ruled(player.seat, *["E8"] * betrays)
             self.move(Move(How.DRAWN, card, deck, taker=player.seat), rule)
             if betrays:
                 account.own_up_to_a_shuffle(deck)
@@ -69,7 +69,7 @@ class Table:
         unwanted = self.least_wanted(mover)[: len(fresh)]
         moves = [Move(How.DISCARDED, card, mover.deck, giver=mover.seat) for card in fresh]
         if set(unwanted) == set(fresh) and self.onlooker.thrown_back(moves):
-            self.onlooker.ruled(rule)
+            self.onlooker.ruled(mover.seat, rule)
             for move in moves:
                 self.carry(move)
         else:
@@ -80,7 +80,7 @@ class Table:
         self.carry(move)
 
     def show(self, move: Move, rule: str) -> None:
-        self.onlooker.ruled(*[rule] * bool(rule))
+        self.onlooker.ruled(move.seat, *[rule] * bool(rule))
         self.onlooker.moved(move)
 
     def carry(self, move: Move) -> None:

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, replace
 
+from companion.contract.events import Ruling
 from companion.contract.names import Card, Place, Seat
 from companion.games.rare_species.reckoning import SPACES, corner_behind, walk
 
@@ -20,7 +21,7 @@ def mate(female: Card) -> Card:
 
 @dataclass
 class Account:
-    """Each move returns the ids of the rules that it applies."""
+    """Each move returns its rulings."""
 
     males: tuple[int, ...]
     house: tuple[str, ...]
@@ -32,6 +33,8 @@ class Account:
     turns: int = 0
     rolls: int = 0
     last_round: bool = False
+    last_rulings: tuple[Ruling, ...] = ()
+    last_zone: tuple[Place, ...] = ()  # where the female of the last ruling goes
 
     def copy(self) -> "Account":
         return replace(self, homes=dict(self.homes), pawns=list(self.pawns), parked=dict(self.parked))
@@ -44,6 +47,27 @@ class Account:
     def sought(self) -> int | None:
         space = self.pawns[self.turn - 1]
         return self.males[space - 1] if space and self.step == "try" else None
+
+    @property
+    def seats(self) -> range:
+        return range(1, len(self.pawns) + 1)
+
+    @property
+    def points(self) -> tuple[int, ...]:
+        return tuple(list(self.parked.values()).count(seat) for seat in self.seats)
+
+    @property
+    def winners(self) -> tuple[Seat, ...]:
+        """Caged females break a tie. They never stop early, so any are left only when time is up."""
+        if self.step != "over":
+            return ()
+        scores = [(self.points[seat - 1], -len(self.free(CAGES[seat]))) for seat in self.seats]
+        return tuple(seat for seat in self.seats if scores[seat - 1] == max(scores))
+
+    def standing(self, seat: Seat) -> Place:
+        """A pawn's corner, or the square of the male beside it."""
+        space = self.pawns[seat - 1]
+        return GREENS[space - 1] if space else self.homes[f"pawn-{seat}"]
 
     def females(self) -> list[Card]:
         return [card for card in FEMALES if self.homes.get(card, PARK) != PARK]
@@ -68,73 +92,77 @@ class Account:
         space = walk(start, number, live, self._held(), skipping)
         return space, not skipping and space != walk(start, number, live, (), False)
 
-    def roll(self, number: int) -> list[str]:
+    def roll(self, number: int) -> list[Ruling]:
         space, blocked = self.landing(number)
         self.pawns[self.turn - 1], self.homes[self.pawn] = space, f"track-{space}"
         self.step, self.rolls = "try", self.rolls + 1
-        return ["R4", "R5"] if blocked else ["R4"]
+        return self._ruled(*(Ruling(rule, self.turn) for rule in (["R4", "R5"] if blocked else ["R4"])))
 
-    def turn_over(self, card: Card, cage: Place | None) -> list[str]:
+    def turn_over(self, card: Card, cage: Place | None) -> list[Ruling]:
         """The cage is where she goes if she is won."""
         owner = self.owner(card)
         if FEMALES[card] != self.sought:
+            self.last_zone = CAGES[owner] if owner else YELLOWS
             return self.miss("R9" if owner is None else "R11" if owner == self.turn else "R13")
         if owner == self.turn or (owner and "steal-pairs-at-once" in self.house):
             self.homes[card] = self.homes[mate(card)] = PARK
             self.parked[FEMALES[card]] = self.turn
         else:
             assert cage, "with full cages they try only their own"
-            self.homes[card] = cage
-        return ["R8" if owner is None else "R10" if owner == self.turn else "R12", *self._end_turn()]
+            self.homes[card], self.last_zone = cage, CAGES[self.turn]
+        return self._last_move("R8" if owner is None else "R10" if owner == self.turn else "R12")
 
-    def miss(self, rule: str) -> list[str]:
+    def miss(self, rule: str) -> list[Ruling]:
         if rule == "R13" and self.own():
             self.step = "release"
-            return [rule]
-        return [rule, *self._end_turn()]
+            return self._ruled(Ruling(rule, self.turn))
+        return self._last_move(rule)
 
-    def release(self, card: Card, yellow: Place) -> list[str]:
-        self.homes[card] = yellow
-        return ["R14", *self._end_turn()]
+    def release(self, card: Card, yellow: Place) -> list[Ruling]:
+        self.homes[card], self.last_zone = yellow, YELLOWS
+        return self._last_move("R14")
 
     def state(self) -> dict[str, object]:
         """As a table script's record has it."""
-        seats = range(1, len(self.pawns) + 1)
-        cages: list[list[int]] = [[] for _ in seats]
-        pairs: list[list[int]] = [[] for _ in seats]
+        cages: list[list[int]] = [[] for _ in self.seats]
+        pairs: list[list[int]] = [[] for _ in self.seats]
         for card, species in FEMALES.items():
             if seat := self.parked.get(species):
                 pairs[seat - 1].append(species)
             elif seat := OWNERS.get(self.homes.get(card, PARK)):
                 cages[seat - 1].append(species)
-        over = self.step == "over"
-        scores = [
-            (len(paired), len(caged)) for paired, caged in zip(pairs, cages, strict=True)
-        ]  # they never stop early
         return {
-            "turn": None if over else self.turn,
+            "turn": None if self.step == "over" else self.turn,
             "step": self.step,
-            "winners": [seat for seat in seats if scores[seat - 1] == max(scores)] if over else [],
+            "winners": list(self.winners),
             "pawns": self.pawns,
             "cages": cages,
             "pairs": pairs,
         }
 
-    def _end_turn(self) -> list[str]:
+    def _ruled(self, *rulings: Ruling) -> list[Ruling]:
+        self.last_rulings = rulings
+        return list(rulings)
+
+    def _last_move(self, rule: str) -> list[Ruling]:
+        """The mover gets this ruling, and the turn ends."""
+        return self._ruled(Ruling(rule, self.turn), *self._end_turn())
+
+    def _end_turn(self) -> list[Ruling]:
         self.turns += 1
         if not (live := self._live()):
             self.step = "over"
-            return ["R17"]
+            return [Ruling("R17")]
         self.step = "roll"
-        missed: list[str] = []
+        missed: list[Ruling] = []
         while True:
             if self.last_round and self.turn == len(self.pawns):
                 self.step = "over"
-                return [*missed, "R18"]
+                return [*missed, Ruling("R18")]
             self.turn = self.turn % len(self.pawns) + 1
             if not live.issubset(self._held()):
                 return missed
-            missed.append("R6")
+            missed.append(Ruling("R6", self.turn))
 
     def _live(self) -> set[int]:
         return {space for space, species in enumerate(self.males, 1) if species not in self.parked}

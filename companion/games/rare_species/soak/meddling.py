@@ -160,6 +160,8 @@ def _tap_another_card(party: Party) -> None:
 
 def _ask_why(party: Party) -> None:
     party.do("choose why")
+    for _ in party.room.screen.keys.options[1:]:
+        party.do("press next")
     party.do("press ok")
     party.expect()
 

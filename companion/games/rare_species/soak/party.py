@@ -2,10 +2,12 @@
 
 from collections.abc import Sequence
 
+from companion.contract.events import Ruling
 from companion.contract.names import PAD, Card, Place
 from companion.contract.props import Chance
 from companion.contract.soak import Room, Seating
 from companion.games.rare_species.soak.account import FEMALES, GREENS, OWNERS, YELLOWS, Account
+from companion.games.rare_species.soak.screens import Seats
 from companion.games.rare_species.soak.secrecy import NOTICED_MS, Secrecy
 
 SLOTS = (*GREENS, *YELLOWS, *OWNERS)
@@ -81,9 +83,10 @@ class Party:
     def begin_move(self) -> None:
         self.history.append(self.account.copy())
 
-    def expect(self, rulings: Sequence[str] = (), patience_ms: int = NOTICED_MS) -> None:
+    def expect(self, rulings: Sequence[Ruling] = (), patience_ms: int = NOTICED_MS) -> None:
         self.secrecy.foresee(self.account)
         self.room.compare_rulings(rulings, self.account.state(), REPORTED_MS if self.blind else patience_ms)
+        self.room.compare_screens(Seats(self.account))
         self.secrecy.follow(self.account)
 
     def own_up(self) -> None:

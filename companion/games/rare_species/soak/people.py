@@ -8,11 +8,13 @@ from companion.games.rare_species.soak import fumbling, meddling, rolling, tryin
 from companion.games.rare_species.soak.account import TWELVE, deal
 from companion.games.rare_species.soak.ailing import Ailments
 from companion.games.rare_species.soak.party import PLAINLY_MS, Party
+from companion.games.rare_species.soak.screens import RESULTS, title_of
 from companion.games.rare_species.soak.secrecy import Secrecy
 
 CLUMSINESS = (0.04, 0.08, 0.2)  # a table's chance of going wrong, at each point where it can
 TIMED = 0.5  # of the short games that are not played by the book
 LATEST_BELL = 20  # turns
+RESULT_WITHIN_S = 30  # the last verdict and the last pair's fact come first
 
 
 class RareSpeciesPeople:
@@ -54,7 +56,7 @@ class RareSpeciesPeople:
                 self._move(party)
             party.own_up()
         room.wait(PLAINLY_MS)
-        party.expect()
+        _read_the_result(party)
         party.own_up()
 
     def _goes_wrong(self, party: Party) -> bool:
@@ -82,6 +84,17 @@ class RareSpeciesPeople:
             party.chance.choice(fumbling.ways_to_put_away(party, card))(party, card)
         else:
             trying.put_away(party, card)
+
+
+def _read_the_result(party: Party) -> None:
+    room = party.room
+    for _ in range(RESULT_WITHIN_S):
+        party.expect()
+        if title_of(room.screen) in RESULTS:
+            room.compare_result(party.account.winners, party.account.points)
+            return
+        room.wait(PLAINLY_MS)
+    room.dispute("The game is over, and the screen does not say who won.")
 
 
 def _hear_the_bell(party: Party) -> None:

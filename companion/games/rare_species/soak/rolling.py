@@ -69,10 +69,10 @@ def _miscount(party: Party, number: int) -> None:
 
 def _land(party: Party, number: int) -> None:
     space = party.account.landing(number)[0]
-    party.account.roll(number)
+    rulings = party.account.roll(number)
     party.secrecy.foresee(party.account)
     _point_out(party, space)
-    party.expect(["R4"])
+    party.expect(rulings[:1])  # where a pawn ends does not tell that it was blocked
 
 
 def _point_out(party: Party, space: int) -> None:

@@ -1,5 +1,6 @@
 """A try and a release, done by the book."""
 
+from companion.contract.events import Ruling
 from companion.contract.names import PAD, Card
 from companion.games.rare_species.soak.account import CAGES, FEMALES, PARK, YELLOWS, mate
 from companion.games.rare_species.soak.party import PLAINLY_MS, Party
@@ -32,7 +33,7 @@ def make_try(party: Party, card: Card) -> None:
         show(party, card)
 
 
-def turn_over(party: Party, card: Card) -> list[str]:
+def turn_over(party: Party, card: Card) -> list[Ruling]:
     """Enter a try in the account, just before the gesture that lets the referee rule on it."""
     account = party.account
     party.begin_move()
@@ -45,7 +46,7 @@ def turn_over(party: Party, card: Card) -> list[str]:
     return rulings
 
 
-def hear_verdict(party: Party, card: Card, rulings: list[str], patience_ms: int = NOTICED_MS) -> None:
+def hear_verdict(party: Party, card: Card, rulings: list[Ruling], patience_ms: int = NOTICED_MS) -> None:
     party.expect(rulings, patience_ms)
     party.secrecy.verdict_given(party.room.now_ms)
     party.note_if_seen(card)

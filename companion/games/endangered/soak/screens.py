@@ -1,0 +1,111 @@
+"""Whom each screen must name, by the people's account."""
+
+from collections.abc import Collection, Iterator
+from dataclasses import dataclass
+
+from companion.contract.names import Seat
+from companion.contract.prompt import Message, Screen
+from companion.contract.soak import ADDRESSEE, MARKED, PAWNS, SCORES
+from companion.games.endangered.soak.account import Account
+
+RESULTS = ("over.wins", "tally.tie", "saved")
+TO_THE_CALLER = ("hush.", "count.", "risk.which", "ask.six")  # whoever has something checked
+TO_NOBODY = ("play.", "last.round", "last.ask", "tally.none", "tick.", "read.", "menu.", "who.", "ask.", "notice.")
+
+
+def title_of(screen: Screen) -> str:
+    return screen.prompt.title.id.removeprefix("endangered.")
+
+
+def messages_on(screen: Screen) -> Iterator[Message]:
+    waiting: list[object] = [screen.prompt.title, *screen.prompt.body]
+    while waiting:
+        if isinstance(part := waiting.pop(), Message):
+            yield part
+            waiting += [value for _, value in part.values]
+
+
+@dataclass(frozen=True)
+class Seats:
+    """The seats to be named at one moment. Unless a screen is known to be about another, it may name only the actor."""
+
+    actor: Seat | None = None  # who is to do something next. None: the referee cannot be held to that
+    caller: Seat | None = None  # who is having a hand or a list checked
+    last_caller: Seat | None = None  # a notice to them may stay on the screen after the check
+    newsmaker: Seat | None = None  # who moved or claimed last
+    skipped: tuple[Seat, ...] = ()
+    squares: tuple[tuple[str, int], ...] = ()  # each pawn's track and square
+    winners: tuple[Seat, ...] = ()
+    points: tuple[int, ...] = ()
+
+    def on(self, screen: Screen, where: str) -> Collection[object] | None:
+        title, where = title_of(screen), where.removeprefix("endangered.")
+        if where in (MARKED, "slot.seat"):
+            return None  # these say where a card was touched down, or is to be
+        if title in RESULTS:
+            return self._in_the_result(title, where) if self.actor else None
+        if where == SCORES:
+            return []
+        seats = self._named(screen, title, where)
+        if seats is None:
+            return None
+        if where == PAWNS:
+            return [(seat,) for seat in seats]
+        is_general = title.startswith(TO_NOBODY) or not screen.prompt.title.id.startswith("endangered.")
+        return [*seats, None] if where == ADDRESSEE and is_general else seats
+
+    def _named(self, screen: Screen, title: str, where: str) -> Collection[Seat | None] | None:
+        picked = screen.keys.picked or ""
+        if where == "ask.from-hand":
+            return [int((screen.question or "").removeprefix("from-hand-"))]
+        if picked.startswith("seat-") and where != ADDRESSEE:
+            return [int(picked.removeprefix("seat-"))]
+        if title in ("notice.show-paper", "notice.not-yet") and self.actor:  # a claim's verdict
+            return self.winners or [self.newsmaker]
+        if self.last_caller and title.startswith("notice."):
+            return [self.last_caller]
+        if self.caller and title.startswith(TO_THE_CALLER):
+            return [self.caller]
+        if self.actor is None:
+            return None
+        if title == "pawn.fix":
+            places = {(each.id.rpartition("-")[2], dict(each.values).get("square")) for each in messages_on(screen)}
+            return [seat for seat, square in enumerate(self.squares, 1) if square in places]
+        if where.startswith("news."):
+            return [self.newsmaker]
+        return self.skipped if where == "turn.skipped" else [self.actor]
+
+    def _in_the_result(self, title: str, where: str) -> Collection[object]:
+        winners = self.winners
+        if title == "saved":
+            return winners
+        if not winners or (title == "tally.tie") != (len(winners) > 1):
+            return []
+        if where == ADDRESSEE:
+            return winners if title == "over.wins" else [None]
+        return [self.points] if where == SCORES else [winners] if where == PAWNS else winners
+
+
+def seats_at(account: Account, step: str, actor: Seat, newsmaker: Seat | None) -> Seats:
+    over = step == "over"
+    return Seats(
+        actor,
+        newsmaker=newsmaker,
+        skipped=account.skipped,
+        squares=tuple((player.deck, player.square) for player in account.players),
+        winners=tuple(account.winners) if over else (),
+        points=tuple(map(account.collected, account.players)) if over else (),
+    )
+
+
+class SetUp:
+    """Seats choose in turn from the first, each beginning with its animal. Then the first is dealt to."""
+
+    def __init__(self) -> None:
+        self._seat, self._title = 0, ""
+
+    def on(self, screen: Screen, where: str) -> Collection[object] | None:
+        title = title_of(screen)
+        self._seat += title == "animal.title" != self._title
+        self._title = title
+        return Seats(1 if title == "deal.title" else self._seat).on(screen, where)

@@ -1,0 +1,80 @@
+"""Checks whom every screen names against the people's account."""
+
+from collections.abc import Iterator
+
+from companion.contract.prompt import Map, Message, Pawns, Prompt, Scores, Screen
+from companion.contract.soak import ADDRESSEE, STANDING, MARKED, PAWNS, SCORES, ExpectedSeats
+from companion.station import Snapshot
+
+SEAT_NAME = "seat."  # how the message id of a seat's name begins
+
+
+class ScreenWatch:
+    """Keeps the screens of a move until the people have entered that move in their account.
+
+    A screen shown before the move's first ruling must agree with the earlier account, and one shown from its last
+    ruling on with the new account. Any other may agree with either. The screen still on show must agree with the new.
+    """
+
+    def __init__(self) -> None:
+        self._screens: list[Screen] = []
+        self._ruled_at: list[int] = []  # indexes of the screens that came with a ruling
+        self._showing: Screen | None = None
+        self._earlier: ExpectedSeats | None = None
+
+    def see(self, snapshot: Snapshot) -> None:
+        if snapshot.view is None:
+            return  # no game is on the table
+        if snapshot.ruled:
+            self._ruled_at.append(len(self._screens))
+        if snapshot.ruled or snapshot.panel != self._showing:
+            self._showing = snapshot.panel
+            self._screens.append(snapshot.panel)
+
+    def complaint(self, expected: ExpectedSeats) -> str | None:
+        """Check the screens since the last call, and return what is wrong with the first that fails."""
+        earlier, screens, ruled_at = self._earlier or expected, self._screens, self._ruled_at
+        self._earlier, self._screens, self._ruled_at = expected, [], []
+        for index, screen in enumerate(screens):
+            if ruled_at and index < ruled_at[0]:
+                wrong = _misnamed(screen, earlier)
+            elif ruled_at and index >= ruled_at[-1]:
+                wrong = _misnamed(screen, expected)
+            else:
+                wrong = _misnamed(screen, earlier) and _misnamed(screen, expected)
+            if wrong:
+                return wrong
+        return _misnamed(self._showing, expected) if self._showing else None
+
+
+def _misnamed(screen: Screen, expected: ExpectedSeats) -> str | None:
+    for where, value in _mentions(screen.prompt):
+        right = expected.on(screen, where)
+        if right is not None and value not in right:
+            due = f"{' or '.join(map(str, right))} is right" if right else "that has no place here"
+            return f"The screen {screen.prompt.title.id} has {value} for {where}. By the people's account, {due}."
+    return None
+
+
+def _mentions(prompt: Prompt) -> Iterator[tuple[str, object]]:
+    """Each way in which a prompt points at a seat, with the value that it has there."""
+    yield ADDRESSEE, prompt.seat
+    for part in (prompt.title, *prompt.body):
+        match part:
+            case Message():
+                yield from _names(part, prompt.title.id)
+            case Pawns(seats):
+                yield PAWNS, seats
+            case Scores(points):
+                yield SCORES, points
+            case Map(marked=marked, seats=standing):
+                yield from ((MARKED, place) for place in marked)
+                yield from ((STANDING, pawn) for pawn in standing)
+
+
+def _names(message: Message, within: str) -> Iterator[tuple[str, int]]:
+    if message.id.startswith(SEAT_NAME):
+        yield within, int(message.id.removeprefix(SEAT_NAME))
+    for _, value in message.values:
+        if isinstance(value, Message):
+            yield from _names(value, message.id)
