@@ -115,7 +115,7 @@ def test_a_leak_on_the_page_alone_is_caught(run, monkeypatch):
 
 def test_a_name_that_stays_too_long_is_caught(run, monkeypatch):
     monkeypatch.setattr(aftermath, "end_verdict", lambda memory, scene: memory)
-    monkeypatch.setattr(view, "VERDICT_MS", 60_000)
+    monkeypatch.setattr(view, "VERDICT_MS", 20_000)
     caught(run, "leaks", 3)
 
 

@@ -19,6 +19,7 @@ WALK_MS = 700  # until a lifted pawn is missed
 NOTICE_MS = 3100  # then the screen is itself again
 ON_THE_PAD = 0.15  # of the taps at a tray
 BELL_A_STEP = 0.3
+ABOUT_A_MOVE = ("endangered.news.", "endangered.switch.", "endangered.enter.")  # how those messages' ids begin
 
 
 class Party:
@@ -74,7 +75,7 @@ class Party:
 
     def number(self, name: str) -> int | None:
         """One that the screen's words about the last move have a place for."""
-        told = (each for each in self.messages() if each.id.startswith(("endangered.news.", "endangered.switch.")))
+        told = (each for each in self.messages() if each.id.startswith(ABOUT_A_MOVE))
         values = (dict(message.values).get(name) for message in told)
         return next((value for value in values if isinstance(value, int) and value), None)
 
