@@ -87,7 +87,7 @@ class Account:
 
     def landing(self, number: int) -> tuple[int, bool]:
         """Where this roll ends, and whether another pawn was in the way."""
-        start = self.pawns[self.turn - 1] or corner_behind(self.turn, len(self.pawns))
+        start = self.pawns[self.turn - 1] or corner_behind(self.turn, len(self.pawns), self.house)
         live, skipping = self._live(), "skip-occupied" in self.house
         space = walk(start, number, live, self._held(), skipping)
         return space, not skipping and space != walk(start, number, live, (), False)
@@ -174,5 +174,7 @@ class Account:
 def deal(males: list[int], females: list[int], players: int, house: tuple[str, ...]) -> Account:
     homes = {f"male-{species}": place for species, place in zip(males, GREENS, strict=False)}
     homes |= {f"female-{species}": place for species, place in zip(females, YELLOWS, strict=False)}
-    homes |= {f"pawn-{seat}": f"corner-{corner_behind(seat, players) // 3 + 1}" for seat in range(1, players + 1)}
+    homes |= {
+        f"pawn-{seat}": f"corner-{corner_behind(seat, players, house) // 3 + 1}" for seat in range(1, players + 1)
+    }
     return Account(tuple(males), house, homes, [None] * players, {})
