@@ -52,31 +52,32 @@ def _font(size_px: int) -> ImageFont.FreeTypeFont:
     return ImageFont.truetype(str(file), size_px * EM, layout_engine=ImageFont.Layout.BASIC)
 
 
-def outline(code: str) -> Bitmap:
+def outline(code: str, size_px: int = SIZE_PX) -> Bitmap:
+    """A picture in one bit: OpenMoji's as its black lines, and a pack's own as lines or dithered."""
     if not code.startswith(OWN):
-        return _emoji(code or STAND_IN)
-    return _own(copy) if (copy := own_picture(code)) else _emoji(STAND_IN)
+        return _emoji(code or STAND_IN, size_px)
+    return _own(copy, size_px) if (copy := own_picture(code)) else _emoji(STAND_IN, size_px)
 
 
 @cache
-def _own(copy: bytes) -> Bitmap:
+def _own(copy: bytes, size_px: int) -> Bitmap:
     try:
         with Image.open(BytesIO(copy), formats=("WEBP",)) as image:
-            return one_bit(image.convert("RGBA"), SIZE_PX)
+            return one_bit(image.convert("RGBA"), size_px)
     except OSError:  # a damaged store must not stop a game for the sake of a picture
-        return _emoji(STAND_IN)
+        return _emoji(STAND_IN, size_px)
 
 
 @cache
-def _emoji(code: str) -> Bitmap:
+def _emoji(code: str, size_px: int) -> Bitmap:
     if (picture := in_colour(code, DRAWN_PX)) is None:
-        return _emoji(STAND_IN)
+        return _emoji(STAND_IN, size_px)
     page = Image.new("RGB", picture.size, "white")
     page.paste(picture, mask=picture)
     red, green, blue = page.split()
     ink = ImageChops.lighter(ImageChops.lighter(red, green), blue).point(lambda level: 255 * (level < OUTLINE_BELOW))
     if not ink.getbbox():  # a few have no black line in them
-        return one_bit(page.convert("RGBA"), SIZE_PX)
+        return one_bit(page.convert("RGBA"), size_px)
     ink = ink.crop(ink.getbbox())
-    ink.thumbnail((SIZE_PX, SIZE_PX), Image.Resampling.BOX)
-    return ink.point(lambda level: 255 * (level > LIT_ABOVE)).convert("1")
+    ink.thumbnail((size_px, size_px), Image.Resampling.BOX)
+    return ink.point(lambda level: 255 * (level > LIT_ABOVE * size_px / SIZE_PX)).convert("1")

@@ -21,6 +21,8 @@ FACES = (
     fontpkg_noto_sans.ROOT / "files" / "NotoSans[wdth,wght].ttf",  # for Greek, Cyrillic and the rest of Latin
 )
 IN_NO_FACE = "\U0010ffff"
+VOWELS = "aeiouyàâäéèêëîïôöùûü"
+SYLLABLE = re.compile(rf"(?:[cpst]h|[bcfgp][lr]|[dt]r|[^\W{VOWELS}])[{VOWELS}](?=\w)")
 DEVANAGARI = range(0x900, 0x980)  # the second face has it, but its letters join and change places
 
 
@@ -91,19 +93,60 @@ def line(text: str) -> Bitmap:
     return image
 
 
+def block(lines: list[str], line_px: int) -> Bitmap:
+    """Lines under each other, `line_px` apart."""
+    image, _ = blank(max(map(width_px, lines), default=0), len(lines) * line_px + (line_px < LINE_PX))
+    for row, text in enumerate(lines):
+        stamp(image, line(text), 0, row * line_px)
+    return image
+
+
 def words_in(text: str) -> list[str]:
     """A no-break space, such as French puts before a question mark, is part of its word."""
     return re.findall(r"[\S\u00a0\u202f]+", text)
 
 
-def wrap(text: str, room_px: int) -> list[str]:
-    """Break at spaces. A word wider than the room is broken at its hyphens or, with none, overruns its line."""
+def wrap(text: str, room_px: int, hyphen: str | None = None) -> list[str]:
+    """Break at spaces. A word wider than the room is broken at its hyphens.
+
+    What is still too wide overruns its line or, if `hyphen` is given, is split with that mark.
+    """
     lines: list[str] = []
-    for word in words_in(text):
+    for word in words_in(unicodedata.normalize("NFC", text)):
         if lines and width_px(f"{lines[-1]} {word}") <= room_px:
             lines[-1] += f" {word}"
-        elif width_px(word) > room_px:
-            lines += filter(None, re.split(r"(?<=\w-)", word))
-        else:
+        elif width_px(word) <= room_px:
             lines.append(word)
+        else:
+            first, *rest = filter(None, re.split(r"(?<=\w-)", word))
+            lines += _split(first, room_px, hyphen)
+            for piece in rest:
+                if width_px(lines[-1] + piece) <= room_px:
+                    lines[-1] += piece
+                else:
+                    lines += _split(piece, room_px, hyphen)
     return lines
+
+
+def _split(word: str, room_px: int, hyphen: str | None) -> list[str]:
+    """Break a word into lines, before a consonant and its vowel if it can, which is where syllables mostly start."""
+    lines = []
+    while hyphen is not None and width_px(word) > room_px:
+        ends = [end for end in range(1, min(len(word), room_px // 2)) if width_px(word[:end] + hyphen) <= room_px]
+        if not ends:
+            break
+        syllables = [found.start() for found in SYLLABLE.finditer(word, 2) if hyphen and found.start() in ends[-4:]]
+        end = (syllables or ends)[-1]
+        lines.append(word[:end] + hyphen)
+        word = word[end:]
+    return [*lines, word]
+
+
+def cut_short(lines: list[str], most: int, room_px: int) -> list[str]:
+    """The first `most` lines, ending in an ellipsis if there were more."""
+    if len(lines) <= most:
+        return lines
+    last = lines[most - 1]
+    while last and width_px(f"{last}…") > room_px:
+        last = last[:-1]
+    return [*lines[: most - 1], f"{last}…"]

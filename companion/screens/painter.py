@@ -23,11 +23,11 @@ from companion.contract.prompt import (
     Scores,
     Screen,
     YesNo,
+    as_typed,
     message,
     seat_name,
 )
-from companion.screens import icons, lettering
-from companion.screens.art import outline
+from companion.screens import art, icons, lettering
 from companion.screens.bitmaps import Bitmap, blank, doubled, seat_shape, stamp
 from companion.screens.lettering import LINE_PX
 from companion.screens.qr import qr_code
@@ -35,14 +35,44 @@ from companion.screens.table_map import draw_map
 from companion.screens.words import Words
 
 WIDTH_PX, HEIGHT_PX = 128, 64
-BODY_TOP_PX, BODY_PX = 12, 41
 FOOT_TOP_PX = 53
 TIGHT_GAP_PX, WIDE_GAP_PX = 3, 8
-BODY_LINES = 3
+TITLE_LINES = 2
+SMALL_ART_PX = 27
+TIGHT_LINE_PX = 10  # from the top of a capital to the tail of a g, with no row to spare
 DIE_PX, SMALL_DIE_PX = 33, 21
 MOST_PAWNS = 4  # more are drawn as their shapes alone, in two rows
+AS_TYPED = as_typed("").id
 TUMBLING_DIE = "1F3B2"
 SPARE_ICONS = (Icon.HOP, Icon.TAP)  # they only repeat the title, so they give way to a long name
+
+
+@dataclass(frozen=True)
+class Squeeze:
+    """What the middle of the screen gives up to make room for its words. The type is never made smaller."""
+
+    spare_icons: bool = False
+    compact: bool = True  # a small die, and a map without its sides
+    art_px: int = SMALL_ART_PX  # 0: left out
+    line_px: int = TIGHT_LINE_PX
+    split_words: bool = False
+
+    def keeps(self, part: Part) -> bool:
+        return bool(self.art_px) if isinstance(part, Art) else self.spare_icons or part not in SPARE_ICONS
+
+
+ROOMY = tuple(Squeeze(spare_icons, False, art.SIZE_PX, LINE_PX) for spare_icons in (True, False))
+# The first that fits is used. A picture goes last, since those who cannot read yet play by it.
+SQUEEZES = (
+    *ROOMY,
+    Squeeze(art_px=art.SIZE_PX, line_px=LINE_PX),
+    Squeeze(line_px=LINE_PX),
+    Squeeze(),
+    Squeeze(line_px=LINE_PX, split_words=True),
+    Squeeze(split_words=True),
+    Squeeze(art_px=0),
+    Squeeze(art_px=0, split_words=True),
+)
 
 
 @dataclass
@@ -50,6 +80,7 @@ class Frame:
     image: Bitmap
     text: list[str] = field(default_factory=list)
     fits: bool = True  # False if any words ran out of room
+    squeezed: bool = False  # True if they needed a second line of title, or more room than `ROOMY` gives
 
     @property
     def digest(self) -> str:
@@ -69,8 +100,8 @@ class Painter:
             case (Qr(url), Message() as text):
                 self._link(frame, screen, url, text)
                 return frame
-        self._head(frame, screen.prompt)
-        self._body(frame, screen.prompt)
+        top_px = self._head(frame, screen.prompt)
+        self._body(frame, screen.prompt, top_px)
         self._foot(frame, screen.keys, screen.note)
         return frame
 
@@ -81,15 +112,15 @@ class Painter:
         if seat := screen.prompt.seat:
             frame.text.append(say(seat_name(seat)))
             frame.image.paste(_badge(seat_shape(seat), frame.text[-1]), (left, 0))
-        words = self._text(frame, text, WIDTH_PX - left)
-        frame.fits &= left + words.width <= WIDTH_PX
-        frame.image.paste(words, (left, BODY_TOP_PX + 2))
+        words = self._text(frame, text, (WIDTH_PX - left, FOOT_TOP_PX - LINE_PX), ROOMY[0])
+        frame.image.paste(words, (left, LINE_PX + 2))
         if screen.keys.back:
             frame.text.append(f"↩ {say(screen.keys.back)}")
             back = lettering.line(frame.text[-1])
             stamp(frame.image, back, WIDTH_PX - back.width, FOOT_TOP_PX)
 
-    def _head(self, frame: Frame, prompt: Prompt) -> None:
+    def _head(self, frame: Frame, prompt: Prompt) -> int:
+        """Draw the seat and the title, and return their height."""
         title, left = self._words.say(prompt.title), 0
         if prompt.seat is None:
             frame.text.append(title)
@@ -99,31 +130,39 @@ class Painter:
             frame.image.paste(badge, (0, 0))
             frame.text.append(f"{name}: {title}")
             left = badge.width + TIGHT_GAP_PX
-        spare = WIDTH_PX - left - lettering.width_px(title)
-        frame.fits &= spare >= 0
-        stamp(frame.image, lettering.line(title), left or max(0, spare // 2), 0)
+        lines = lettering.wrap(title, WIDTH_PX - left, hyphen="-") or [""]
+        frame.fits &= len(lines) <= TITLE_LINES
+        frame.squeezed |= len(lines) > 1
+        lines = lettering.cut_short(lines, TITLE_LINES, WIDTH_PX - left)
+        for row, line in enumerate(map(lettering.line, lines)):
+            stamp(frame.image, line, left or (WIDTH_PX - line.width) // 2, row * TIGHT_LINE_PX)
+        return LINE_PX + (len(lines) - 1) * TIGHT_LINE_PX
 
-    def _body(self, frame: Frame, prompt: Prompt) -> None:
-        parts = prompt.body
-        crowded = len(parts) > 3
-        if any(part in SPARE_ICONS for part in parts) and not self._has_room(parts, crowded):
-            parts = tuple(part for part in parts if part not in SPARE_ICONS)
-        pictures = {part: self._picture(frame, part, crowded) for part in parts if not isinstance(part, Message)}
-        room_px = WIDTH_PX - sum(picture.width + TIGHT_GAP_PX for picture in pictures.values())
-        row = [self._text(frame, part, room_px) if isinstance(part, Message) else pictures[part] for part in parts]
-        body = _in_a_row(row, WIDTH_PX)
-        frame.fits &= body.width <= WIDTH_PX
-        area, _ = blank(WIDTH_PX, BODY_PX)
-        area.paste(body, (max(0, WIDTH_PX - body.width) // 2, (BODY_PX - body.height + 1) // 2))
-        frame.image.paste(ImageChops.invert(area) if prompt.bright else area, (0, BODY_TOP_PX))
+    def _body(self, frame: Frame, prompt: Prompt, top_px: int) -> None:
+        height_px = FOOT_TOP_PX - top_px
+        for squeeze in SQUEEZES:
+            tried = self._row(prompt.body, height_px, squeeze)
+            if tried.fits:
+                break
+        frame.text += tried.text
+        frame.fits &= tried.fits
+        frame.squeezed |= squeeze not in ROOMY
+        body, (area, _) = tried.image, blank(WIDTH_PX, height_px)
+        area.paste(body, (max(0, WIDTH_PX - body.width) // 2, (height_px - body.height + 1) // 2))
+        frame.image.paste(ImageChops.invert(area) if prompt.bright else area, (0, top_px))
 
-    def _has_room(self, parts: Sequence[Part], crowded: bool) -> bool:
-        """For the longest word, which cannot be broken."""
-        trial, say = Frame(blank(1, 1)[0]), self._words.say
-        pictures = [self._picture(trial, part, crowded) for part in parts if not isinstance(part, Message)]
-        words = [word for part in parts if isinstance(part, Message) for word in lettering.words_in(say(part))]
-        widest_px = max(map(lettering.width_px, words), default=0)
-        return not words or sum(picture.width + TIGHT_GAP_PX for picture in pictures) + widest_px <= WIDTH_PX
+    def _row(self, parts: Sequence[Part], height_px: int, squeeze: Squeeze) -> Frame:
+        """The pictures and the words, side by side."""
+        row = Frame(blank(1, 1)[0])
+        crowded, parts = len(parts) > 3, list(filter(squeeze.keeps, parts))
+        pictures = {part: self._picture(row, part, squeeze, crowded) for part in parts if not isinstance(part, Message)}
+        room = (WIDTH_PX - sum(picture.width + TIGHT_GAP_PX for picture in pictures.values()), height_px)
+        images = [
+            self._text(row, part, room, squeeze) if isinstance(part, Message) else pictures[part] for part in parts
+        ]
+        row.image = _in_a_row(images, WIDTH_PX)
+        row.fits &= row.image.width <= WIDTH_PX and row.image.height <= height_px
+        return row
 
     def _foot(self, frame: Frame, keys: Keys, note: Message | None) -> None:
         """In the order of the buttons under the panel. A note takes the labels' room, that of `ok` last."""
@@ -148,30 +187,32 @@ class Painter:
         if hints := "  ".join(filter(None, (pick, ok, back))):
             frame.text.append(hints)
 
-    def _text(self, frame: Frame, text: Message, room_px: int) -> Bitmap:
-        said = self._words.say(text)
-        lines = [line for part in said.split("\n") for line in lettering.wrap(part, room_px)]
+    def _text(self, frame: Frame, text: Message, room_px: tuple[int, int], squeeze: Squeeze) -> Bitmap:
+        said, width_px, most = self._words.say(text), room_px[0], room_px[1] // squeeze.line_px
+        hyphen = ("" if _is_typed(text) else "-") if squeeze.split_words else None
+        lines = [line for part in said.split("\n") for line in lettering.wrap(part, width_px, hyphen)]
+        block = lettering.block(lettering.cut_short(lines, most, width_px), squeeze.line_px)
         frame.text.append(said.replace("\n", " "))
-        frame.fits &= len(lines) <= BODY_LINES
-        return _in_a_column([lettering.line(line) for line in lines[:BODY_LINES]])
+        frame.fits &= len(lines) <= most and block.width <= width_px
+        return block
 
-    def _picture(self, frame: Frame, part: Part, crowded: bool) -> Bitmap:
+    def _picture(self, frame: Frame, part: Part, squeeze: Squeeze, crowded: bool) -> Bitmap:
         match part:
             case Art(code):
-                return outline(code)
+                return art.outline(code, squeeze.art_px)
             case Icon():
                 return icons.icon(part)
             case Die(None):
-                return outline(TUMBLING_DIE)
+                return art.outline(TUMBLING_DIE, squeeze.art_px or SMALL_ART_PX)
             case Die(int(number)):
-                return icons.die(number, SMALL_DIE_PX if crowded else DIE_PX)
+                return icons.die(number, SMALL_DIE_PX if crowded or squeeze.compact else DIE_PX)
             case Pawns(seats) if len(seats) > MOST_PAWNS:
                 shapes, half = [doubled(seat_shape(seat)) for seat in seats], (len(seats) + 1) // 2
                 return _in_a_column([_in_a_row(shapes[:half], 0), blank(1, 4)[0], _in_a_row(shapes[half:], 0)])
             case Pawns(seats):
                 return _in_a_row([icons.pawn(seat) for seat in seats], WIDTH_PX)
             case Map():
-                return draw_map(self._layout, part)
+                return draw_map(self._layout, part, narrow=squeeze.compact)
             case Scores(points):
                 return self._scores(frame, points)
             case YesNo(picked):
@@ -186,6 +227,11 @@ class Painter:
     def _yes_no(self, picked: bool | None) -> Bitmap:
         no, yes = self._words.say(message("key.no")), self._words.say(message("key.yes"))
         return _in_a_row([_answer("◀", no, picked is False), _answer("▶", yes, picked is True)], 0)
+
+
+def _is_typed(text: Message) -> bool:
+    """Whether it holds what someone typed. That may be a password, to which no hyphen must be added."""
+    return text.id == AS_TYPED or any(isinstance(value, Message) and _is_typed(value) for _, value in text.values)
 
 
 def _badge(shape: Bitmap | None, text: str) -> Bitmap:
