@@ -165,18 +165,17 @@ class Painter:
         return row
 
     def _foot(self, frame: Frame, keys: Keys, note: Message | None) -> None:
-        """In the order of the buttons under the panel. A note takes the labels' room, that of `ok` last."""
+        """In the order of the buttons under the panel. A note takes only the room that it needs from their labels."""
         labels = (("◀▶", keys.pick), ("✓", keys.ok), ("↩", keys.back))
-        pick, ok, back = (
-            "" if label is None else sign if note and sign != "✓" else f"{sign} {self._words.say(label)}"
-            for sign, label in labels
-        )
-        if lettering.width_px(pick + ok + back) + 2 * TIGHT_GAP_PX > WIDTH_PX:
+        pick, ok, back = ("" if label is None else f"{sign} {self._words.say(label)}" for sign, label in labels)
+        if note or lettering.width_px(pick + ok + back) + 2 * TIGHT_GAP_PX > WIDTH_PX:
             pick = pick[:2]  # the arrows speak for themselves
         left = lettering.line(pick)
         if note:
             frame.text.append(self._words.say(note))
             left = _in_a_row([_badge(None, frame.text[-1]), left], 0)
+        if note and left.width + lettering.width_px(ok + back) + 2 * TIGHT_GAP_PX > WIDTH_PX:
+            back = back[:1]
         if note and left.width + lettering.width_px(ok + back) + 2 * TIGHT_GAP_PX > WIDTH_PX:
             ok = ok[:1]
         back_x = WIDTH_PX - lettering.width_px(back)
