@@ -1,5 +1,6 @@
 """Finds the games. Each is a folder in `companion.games` that offers a `TITLE`, an `ORDER`, words and a pack."""
 
+import logging
 import pkgutil
 from dataclasses import replace
 from functools import cache
@@ -11,12 +12,16 @@ from companion import games
 from companion.contract.game import Box
 from companion.contract.pack import Pack, Problem, ProblemsError
 from companion.contract.pack_form import PackForm
+from companion.contract.pictures import remember
 from companion.packs import about
+from companion.packs.isolated import isolated
 from companion.packs.loading import builds, load_layout, load_pack, load_words
 from companion.packs.reading import Reading, read_folder
 from companion.screens.painter import Painter
 from companion.screens.proofs import proofread, proofread_label
 from companion.station import words_for
+
+log = logging.getLogger(__name__)
 
 
 @cache
@@ -27,10 +32,16 @@ def shipped_boxes() -> tuple[Box, ...]:
 
 def box_from(folder: Path) -> Box:
     """The box that an owner's pack describes. A pack with mistakes is refused, with a line for each."""
-    reading = read_folder(folder, _forms())
+    forms = _forms()
+    reading = isolated(lambda: read_folder(folder, forms))
     if reading.mistakes:
         raise ProblemsError(*(replace(mistake, file=str(folder / mistake.file)) for mistake in reading.mistakes))
-    return replace(_ours(reading.about.game), pack=reading.pack, id=box_id_for(reading), label=reading.pack.name)
+    for warning in reading.passed_over:  # or edits would seem to do nothing
+        log.warning("%s", replace(warning, file=str(folder / warning.file)))
+    remember(reading.pack.pictures)  # the child's memory of them went with it
+    return replace(
+        _ours(reading.about.game), pack=reading.pack, id=box_id_for(reading.about.id), label=reading.pack.name
+    )
 
 
 def check_pack(folder: Path) -> Reading:
@@ -38,9 +49,9 @@ def check_pack(folder: Path) -> Reading:
     return read_folder(folder, _forms(), _on_the_oled)
 
 
-def box_id_for(reading: Reading) -> str:
+def box_id_for(pack_id: str) -> str:
     """The prefix keeps it apart from the id of any game, even of one that is added later."""
-    return f"pack-{reading.about.id}"
+    return f"pack-{pack_id}"
 
 
 def _on_the_oled(game: str, pack: Pack) -> list[Problem]:

@@ -12,6 +12,7 @@ from companion.contract.game import Box
 from companion.contract.journal import Saved, Tagged
 from companion.contract.pack import Problem
 from companion.modes.restless import is_changeable
+from companion.packs.report import report_lines
 from companion.packs.tags import TagList, read_tag_list, write_tag_list
 from companion.packs.tags_merge import Merge, merge
 from companion.station import words_for
@@ -51,7 +52,7 @@ def import_tags(file: Path, store: Path, fitted: Sequence[Box], overwrite: bool)
     with open_store(store) as opened:
         listed, plan = _planned(file, fitted, opened.load(), overwrite)
         opened.commit(plan.writes)
-    for warning in listed.problems:
+    for warning in report_lines(listed.problems):
         print(warning, file=sys.stderr)
     counted = _counted(len(listed.tags), len({box for box, _ in listed.tags} | listed.boxes.keys()))
     written = {(write.box, write.card) for write in plan.writes if isinstance(write, Tagged)}
@@ -70,7 +71,7 @@ def _planned(file: Path, fitted: Sequence[Box], saved: Saved, overwrite: bool) -
 
 
 def _refusal(problems: Sequence[Problem], last_word: str) -> CompanionError:
-    return CompanionError("\n".join([*map(str, sorted(problems, key=lambda problem: problem.row or 0)), last_word]))
+    return CompanionError("\n".join([*report_lines(sorted(problems, key=lambda problem: problem.row or 0)), last_word]))
 
 
 def _write_whole(file: Path, data: bytes) -> None:

@@ -3,13 +3,23 @@
 import json
 from argparse import ArgumentParser, Namespace
 from collections.abc import Callable
+from dataclasses import replace
 from pathlib import Path
 
 from companion.catalog import box_id_for, check_pack, shipped_boxes
+from companion.cli.boxes import stored_shelf
+from companion.cli.options import add_settings, settings_of
 from companion.contract.errors import CompanionError
+from companion.contract.game import Box
+from companion.contract.journal import Saved, Tagged
+from companion.contract.own import is_draft
 from companion.contract.pack import Problem
+from companion.contract.shelf import shelf
+from companion.packs.about import id_for
 from companion.packs.reading import Reading
+from companion.packs.report import report_lines
 from companion.packs.starting import start_pack
+from companion.store.database import open_store
 
 HAS_MISTAKES = 1
 
@@ -17,10 +27,14 @@ HAS_MISTAKES = 1
 def add_to(add_parser: Callable[..., ArgumentParser]) -> None:
     parser = add_parser("pack", help="start or check a pack of your own cards", description=__doc__)
     verbs = parser.add_subparsers(title="commands", metavar="COMMAND", required=True)
-    new = verbs.add_parser("new", help="copy our pack into a folder, to edit in a spreadsheet")
+    new = verbs.add_parser("new", help="copy our pack, or a learned box, into a folder to edit in a spreadsheet")
     new.add_argument("game", metavar="GAME")
     new.add_argument("folder", type=Path, metavar="DIR")
     new.add_argument("--semicolons", action="store_true", help="for an Excel that writes 1,5 for one and a half")
+    new.add_argument(
+        "--from", dest="box", metavar="BOX", help="start from this learned box, and move its tags to the pack"
+    )
+    add_settings(new, "store")
     new.set_defaults(main=_new)
     check = verbs.add_parser("check", help="report every mistake in a pack, and warn of what may spoil a game")
     check.add_argument("folder", type=Path, metavar="DIR")
@@ -32,10 +46,56 @@ def _new(args: Namespace) -> int:
     boxes = {box.title.id: box for box in shipped_boxes()}
     if (box := boxes.get(args.game.lower())) is None:
         raise CompanionError(f"There is no game called {args.game!r}. Use one of: {', '.join(boxes)}.")
-    for file in start_pack(args.folder, box.title.id, box.title.pack_form, box.pack, ";" if args.semicolons else ","):
-        print(file)
-    print(f"Edit these, then run `companion pack check {args.folder}`.")
+    if args.box:
+        _new_from_learned(args, box.title.id, settings_of(args).store)
+    else:
+        print(*_write(args, box), sep="\n")
+    print(f"Edit the files, then run `companion pack check {args.folder}`.")
     return 0
+
+
+def _write(args: Namespace, box: Box) -> list[Path]:
+    separator = ";" if args.semicolons else ","
+    return start_pack(args.folder, box.title.id, box.title.pack_form, box.pack, separator, box.label)
+
+
+def _new_from_learned(args: Namespace, game: str, store: Path) -> None:
+    """A tag is on one card of one box, so the tags are moved."""
+    _learned_box(args.box, game, stored_shelf(store))  # a slip in its name must not create a store
+    new_id = box_id_for(id_for(args.folder))
+    with open_store(store) as opened:
+        saved = opened.load()
+        box = _learned_box(args.box, game, saved)
+        if saved.journal and saved.journal.header.box == box.id:
+            raise CompanionError(f"A game with {box.id} is still open, and needs its tags. Finish or stop it first.")
+        if any(tag.box == new_id for tag in saved.tags):
+            raise CompanionError(f"The store already has tags for {new_id}. Give the folder another name.")
+        tags = [tag for tag in saved.tags if tag.box == box.id]
+        files = _write(args, box)
+        try:
+            opened.commit(
+                [*(Tagged(box.id, tag.card, None) for tag in tags), *(replace(tag, box=new_id) for tag in tags)]
+            )
+        except CompanionError:
+            for file in files:
+                file.unlink()
+            raise
+    print(*files, sep="\n")
+    print(
+        f"Moved {_count(len(tags), 'tag')} from {box.id} to {new_id}. They follow the ids in these files: keep those."
+    )
+    print(f"To play with these cards, add {args.folder.resolve()} to `packs` in the settings.")
+
+
+def _learned_box(name: str, game: str, saved: Saved) -> Box:
+    tagged = {tag.box for tag in saved.tags}
+    boxes = {box.id: box for box in shelf(shipped_boxes(), saved.boxes) if box.title.id == game and box.id in tagged}
+    if (box := boxes.get(name.lower())) is None:
+        remedy = f"Use one of: {', '.join(boxes)}." if boxes else "Learn one first, or name another store with --store."
+        raise CompanionError(f"There is no learned box of {game} called {name!r}. {remedy}")
+    if is_draft(box.pack):
+        raise CompanionError(f"{box.id} is not all learned yet. Go on with `companion enrol {box.id}`.")
+    return box
 
 
 def _check(args: Namespace) -> int:
@@ -47,8 +107,8 @@ def _check(args: Namespace) -> int:
 def _report(reading: Reading) -> str:
     mistakes = len(reading.mistakes)
     counts = f"{_count(mistakes, 'mistake')}, {_count(len(reading.problems) - mistakes, 'warning')}"
-    verdict = "The pack cannot be used yet" if mistakes else f"The pack is ready, as {box_id_for(reading)}"
-    return "\n".join([*map(str, reading.problems), f"{verdict}: {counts}."])
+    verdict = "The pack cannot be used yet" if mistakes else f"The pack is ready, as {box_id_for(reading.about.id)}"
+    return "\n".join([*report_lines(reading.problems), f"{verdict}: {counts}."])
 
 
 def _count(number: int, thing: str) -> str:
@@ -61,7 +121,7 @@ def _as_json(reading: Reading) -> dict[str, object]:
         "ok": not reading.mistakes,
         "game": reading.about.game,
         "id": reading.about.id or None,
-        "box": box_id_for(reading) if known else None,
+        "box": box_id_for(reading.about.id) if known else None,
         "name": reading.about.name or None,
         "tables": {name: [dict(row.cells) for row in rows] for name, rows in reading.pack.tables.items()},
         "pictures": dict(reading.picture_files),

@@ -30,6 +30,8 @@ class Table:
     required: tuple[str, ...]  # columns
     optional: bool = False
     varying: Callable[[Mapping[str, str]], Mapping[str, Holds]] | None = None  # where one cell says what another holds
+    numbered: bool = False  # if no row has a `number`, they are numbered in order
+    numbered_within: str = ""  # a column, for each of whose values the numbers begin again
 
 
 @dataclass(frozen=True)

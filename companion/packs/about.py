@@ -1,18 +1,16 @@
 """pack.toml: which game a pack is for, and what it is called."""
 
 import re
-import tomllib
 import unicodedata
 from collections.abc import Mapping
 from dataclasses import dataclass
-from difflib import get_close_matches
 from pathlib import Path
 
-from companion.contract.pack import Problem, ProblemsError
 from companion.contract.pack_form import Findings, PackForm
 from companion.packs import cells
+from companion.packs.settings_text import MOST_SHOWN, Mistakes, assignments, nearest, shown
 from companion.packs.sheets import tidy
-from companion.packs.text import MEGABYTE, read_text
+from companion.packs.text import accent_warning
 
 FILE = "pack.toml"
 FORMAT = 1
@@ -48,7 +46,7 @@ def read_about(file: Path, forms: Mapping[str, PackForm], findings: Findings) ->
     if game not in forms or "tables" not in values:
         return About(game if game in forms else None, pack_id, name or pack_id)
     listed = values["tables"] if isinstance(values["tables"], list) else [values["tables"]]
-    tables = tuple(cells.words(tidy(" ".join(map(str, listed)))).replace(".csv", "").split())
+    tables = tuple(re.sub(r"\.(csv|xlsx?|ods)\b", "", cells.words(tidy(" ".join(map(str, listed))))).split())
     known = [table.name for table in forms[game].tables]
     for table in tables:
         if table not in known:
@@ -66,22 +64,22 @@ def id_for(folder: Path) -> str:
 
 
 def _values(file: Path, findings: Findings) -> dict[str, object]:
-    text = read_text(file, MEGABYTE).replace("\xa0", " ")
-    text = re.sub("(?m)^```.*", "", text)  # pasted from a page
-    try:
-        table = tomllib.loads(text)
-    except (ValueError, RecursionError) as error:
-        remedy = 'Write each line as key = "value", in straight quotes.'
-        raise ProblemsError(Problem(file.name, None, f"{error}. {remedy}")) from error
+    mistakes = Mistakes(file)
     values: dict[str, object] = {}
-    for typed, value in table.items():
-        if (key := tidy(typed).lower()) not in KEYS:
-            near = get_close_matches(key, KEYS, 1)
-            remedy = f"If {near[0]} is meant, correct it." if near else f"The keys are: {', '.join(KEYS)}."
-            findings.in_file(file.name, f"there is no key called {typed!r}. {remedy}")
-        elif key in values:
-            findings.in_file(file.name, f"{key} is set twice. Remove one of them.")
-        values.setdefault(key, value)
+    for found in assignments(mistakes):
+        if found.section not in ("", "pack"):
+            mistakes.add(
+                found.line, f"{found.key} is under [{found.section}], but a pack has no sections. Remove that."
+            )
+        elif found.key not in KEYS:
+            mistakes.add(found.line, f"there is no key called {shown(found.key)}. {nearest(found.key, KEYS)}")
+        elif values.setdefault(found.key, found.value) != found.value:
+            mistakes.add(found.line, f"{found.key} is set twice. Keep one of them.")
+    for line, text in sorted(mistakes.found)[:MOST_SHOWN]:
+        findings.in_file(file.name, f"line {line}: {text}")
+    if "\ufffd" in (name := str(values.get("name", ""))):
+        findings.in_file(file.name, "the name has lost letters to a wrong encoding. Type it again, and save as UTF-8.")
+    findings.problems += accent_warning(file.name, mistakes.code_page, [name])
     return values
 
 

@@ -1,13 +1,16 @@
 """A pack's folder. Its files are found in any letter case, and nothing outside it is ever opened."""
 
+import os
 import re
 import unicodedata
+from functools import cached_property
 from pathlib import Path
 
 from companion.contract.errors import CompanionError
 
-TABLE_ENDINGS = (".csv", ".tsv", ".txt", ".csv.txt", ".csv.csv")  # the last two where Windows hides endings
-WORKBOOK_ENDINGS = (".xlsx", ".xls", ".ods", ".numbers")
+TEXT_ENDINGS = (".csv", ".tsv", ".txt", ".csv.txt", ".csv.csv")  # the last two where Windows hides endings
+WORKBOOK_ENDINGS = (".xlsx", ".xlsm", ".xls", ".ods", ".numbers")  # the last is refused, with a remedy
+MOST_FILES = 5000
 
 
 class NotUsableError(CompanionError):
@@ -16,29 +19,44 @@ class NotUsableError(CompanionError):
 
 class Folder:
     def __init__(self, path: Path) -> None:
-        self.path, self._root = path, path.resolve()
+        self.root = path.resolve()
 
     def find(self, *names: str) -> Path | None:
         """The one file that has any of these names. Each may lead through folders within this one."""
         found = [file for name in names for file in self._matches(name)]
         if len(found) > 1:
             raise NotUsableError(f"it could be {' or '.join(file.name for file in found)}. Keep only one of them.")
-        if found and not found[0].is_file():
+        return self.check(found[0]) if found else None
+
+    def check(self, file: Path) -> Path:
+        """Return the file if it is an ordinary one within the folder."""
+        if not self._inside(file).is_file():
             raise NotUsableError("it is not an ordinary file. Put the file itself in the pack's folder.")
-        return found[0] if found else None
+        return file
+
+    @cached_property
+    def files(self) -> list[Path]:
+        """The files in it, then those in its folders that are not hidden, until there are more than `MOST_FILES`."""
+        files: list[Path] = []
+        for folder, folders, names in os.walk(self.root):
+            folders[:] = sorted(name for name in folders if not name.startswith((".", "__MACOSX")))
+            files += [Path(folder, name) for name in sorted(names)]
+            if len(files) > MOST_FILES:
+                break
+        return files
 
     def _matches(self, name: str) -> list[Path]:
         steps = [step for step in re.split(r"[/\\]", name) if step not in ("", ".")]
         if ".." in steps or re.match(r"[/\\]|~[/\\]|[A-Za-z]+:", name):
             raise NotUsableError("it points outside the pack's folder. Copy the file in, and give only its name.")
-        found = [self._root]
+        found = [self.root]
         for step in steps:
             found = [self._inside(entry) for folder in found for entry in _entries(folder, step)]
         return found
 
     def _inside(self, entry: Path) -> Path:
         try:
-            if entry.resolve(strict=True).is_relative_to(self._root):
+            if entry.resolve(strict=True).is_relative_to(self.root):
                 return entry
         except (OSError, RuntimeError):
             pass  # a broken link, or a loop of them
@@ -47,12 +65,13 @@ class Folder:
 
 def _entries(folder: Path, name: str) -> list[Path]:
     try:
-        return sorted(entry for entry in folder.iterdir() if _plain(entry.name) == _plain(name))
+        return sorted(entry for entry in folder.iterdir() if plain(entry.name) == plain(name))
     except NotADirectoryError:
         return []
     except OSError as error:
         raise NotUsableError(f"its folder cannot be listed: {error.strerror}. Check who may read it.") from error
 
 
-def _plain(name: str) -> str:
+def plain(name: str) -> str:
+    """Return the form in which names are compared."""
     return unicodedata.normalize("NFC", " ".join(name.split())).casefold()  # a Mac keeps accents apart from letters

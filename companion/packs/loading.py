@@ -11,7 +11,7 @@ from companion.contract.errors import CompanionError
 from companion.contract.layout import Layout, Spot, kind_of
 from companion.contract.pack import Pack
 from companion.contract.pack_form import PackForm
-from companion.packs.sheets import survey_text
+from companion.packs.sheets import Sheet
 
 
 def load_pack(folder: Traversable, form: PackForm) -> Pack:
@@ -19,7 +19,7 @@ def load_pack(folder: Traversable, form: PackForm) -> Pack:
     tables = {}
     for table in form.tables:
         file = folder / f"{table.name}.csv"
-        tables[table.name], _ = survey_text(file, file.read_text("utf-8"), table.columns)
+        tables[table.name], _ = Sheet(file.name, file.read_text("utf-8")).read(table.columns)
     return Pack(load_toml(folder / "pack.toml")["name"], tables)
 
 

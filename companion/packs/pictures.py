@@ -31,6 +31,7 @@ class Album:
     def __init__(self, folder: Folder) -> None:
         self._folder = folder
         self._codes: dict[Path, str] = {}
+        self.named: set[Path] = set()  # by any cell, even if they cannot be used
         self.copies: dict[str, str] = {}  # by code, as `Pack.pictures` has them
         self.files: dict[str, str] = {}  # by code
 
@@ -45,6 +46,7 @@ class Album:
             raise NotUsableError(
                 "it is no emoji, no OpenMoji code and no file in the pack's folder. Type an emoji, or a file's name."
             )
+        self.named.add(file)
         if file not in self._codes:
             self._codes[file] = self._add(file)
         return self._codes[file]
@@ -66,7 +68,7 @@ class Album:
             raise NotUsableError(f"{error.strerror}. Check who may read it.") from error
         read_picture(file, COPY_PX).save(copy := BytesIO(), "WEBP", quality=COPY_QUALITY, exif=b"", xmp=b"")
         self.copies[code] = b64encode(copy.getvalue()).decode()
-        self.files[code] = file.relative_to(self._folder.path.resolve()).as_posix()
+        self.files[code] = file.relative_to(self._folder.root).as_posix()
         return code
 
 

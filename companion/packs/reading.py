@@ -1,6 +1,7 @@
-"""An owner's folder into a pack, with everything that is wrong with it."""
+"""Reads an owner's folder as a pack, with everything that is wrong with it."""
 
-from collections.abc import Callable, Mapping
+from collections import Counter
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
@@ -9,9 +10,10 @@ from companion.contract.pack import Pack, Problem, ProblemsError, Row
 from companion.contract.pack_form import Findings, Holds, PackForm, Table
 from companion.packs import about, cells
 from companion.packs.about import About
-from companion.packs.folder import TABLE_ENDINGS, WORKBOOK_ENDINGS, Folder, NotUsableError
+from companion.packs.finding import TableFinder
+from companion.packs.folder import Folder, NotUsableError
 from companion.packs.pictures import Album
-from companion.packs.sheets import survey_sheet
+from companion.packs.sheets import Sheet
 
 LONGEST_CELL = 2000
 NOTHING_KNOWN = About(None, "", "")
@@ -23,6 +25,7 @@ class Reading:
     about: About = NOTHING_KNOWN
     pack: Pack = field(default_factory=lambda: Pack("", {}))  # as far as it could be read
     picture_files: Mapping[str, str] = field(default_factory=dict)  # by code
+    passed_over: tuple[Problem, ...] = ()  # those of the problems that tell of a second copy of a table
 
     @property
     def mistakes(self) -> list[Problem]:
@@ -46,18 +49,21 @@ def read_folder(
         return Reading(tuple(replace(problem, file=about.FILE) for problem in error.problems))
     if said.game is None:
         return Reading(tuple(findings.problems), said)
-    reader, form = _Reader(folder, said.tables), forms[said.game]
+    form = forms[said.game]
+    reader = _Reader(folder, form, said.tables)
     tables = {table.name: rows for table in form.tables if (rows := reader.rows(table))}
     pack = Pack(said.name, tables, reader.album.copies)
     more = [*form.check(pack), *(proofread(said.game, pack) if proofread else ())]
-    return Reading((*findings.problems, *reader.all_problems(more)), said, pack, reader.album.files)
+    problems = [*findings.problems, *reader.all_problems(more), *reader.finder.unread({file, *reader.album.named})]
+    problems.sort(key=lambda problem: problem.warning)
+    return Reading(tuple(problems), said, pack, reader.album.files, tuple(reader.finder.passed_over))
 
 
 class _Reader:
     """Rows name their file as the game does. Problems get its real name at the end."""
 
-    def __init__(self, folder: Folder, listed: tuple[str, ...] | None) -> None:
-        self._folder, self._listed = folder, listed
+    def __init__(self, folder: Folder, form: PackForm, listed: tuple[str, ...] | None) -> None:
+        self.finder, self._listed = TableFinder(folder, form.tables), listed
         self._problems: list[Problem] = []
         self._real_names: dict[str, str] = {}
         self._unread: set[str] = set()
@@ -68,39 +74,41 @@ class _Reader:
         name, rows = f"{table.name}.csv", tuple[Row, ...]()
         problems: list[Problem] = []
         try:
-            if file := self._file(table):
-                self._real_names[name] = file.name
-                rows, problems = survey_sheet(file, table.columns, table.required)
+            if sheet := self._sheet(table):
+                self._real_names[name] = sheet.name
+                rows, problems = sheet.read(table.columns, table.required)
         except NotUsableError as error:
             problems = [Problem(name, None, str(error))]
             self._unread.add(name)
         except ProblemsError as error:
             problems = list(error.problems)
+            self._real_names[name] = problems[0].file
             self._unread.add(name)
         self._problems += [replace(problem, file=name) for problem in problems]
-        return tuple(self._understood(replace(row, file=name), table) for row in rows)
+        understood = [self._understood(replace(row, file=name), table) for row in rows]
+        if table.numbered and not any(row.cells.get("number") for row in rows):
+            return tuple(_numbered(understood, table.numbered_within))
+        return tuple(understood)
 
     def all_problems(self, more: list[Problem]) -> list[Problem]:
         """In the order of files and rows, less what only repeats that a file or a cell could not be read."""
-        problems = self._problems + [problem for problem in more if not self._repeats(problem)]
+        problems = (
+            self._problems + self.finder.passed_over + [problem for problem in more if not self._repeats(problem)]
+        )
         problems.sort(key=lambda problem: (problem.file, problem.row or 0))
         return [replace(problem, file=self._real_names.get(problem.file, problem.file)) for problem in problems]
 
     def _repeats(self, problem: Problem) -> bool:
         return problem.file in self._unread or problem in self._refused
 
-    def _file(self, table: Table) -> Path | None:
-        file = self._folder.find(*(table.name + ending for ending in TABLE_ENDINGS))
-        wanted = not table.optional or (self._listed is not None and table.name in self._listed)
-        if file and self._listed is not None and not wanted:
-            unread = f"it is not read. Add {table.name} to the tables in {about.FILE}, or remove that line."
-            self._problems.append(Problem(file.name, None, unread, warning=True))
+    def _sheet(self, table: Table) -> Sheet | None:
+        if table.optional and self._listed is not None and table.name not in self._listed:
+            remedy = f"Add {table.name} to the tables in {about.FILE}, or remove that line."
+            self.finder.leave_out(table, remedy)
             return None
-        if file is None and any(self._folder.find(table.name + ending) for ending in WORKBOOK_ENDINGS):
-            raise NotUsableError("there is only a workbook of this name. Save it as CSV UTF-8.")
-        if file is None and wanted:
-            raise NotUsableError("there is no such file. Put it back, or take one from `companion pack new`.")
-        return file
+        if (sheet := self.finder.find(table)) is None and (not table.optional or self._listed is not None):
+            raise NotUsableError("there is no such file or sheet. Put it back, or take one from `companion pack new`.")
+        return sheet
 
     def _understood(self, row: Row, table: Table) -> Row:
         read = {column: self._cell(row, column, holds) for column, holds in table.columns.items()}
@@ -125,3 +133,10 @@ class _Reader:
                 self._problems += row.error(f"the {column} {cell[:60]!r} will not do: {error}").problems
                 self._refused.add(lack)
             return ""
+
+
+def _numbered(rows: Sequence[Row], within: str) -> Iterator[Row]:
+    counts = Counter[str]()
+    for row in rows:
+        counts[group := row.cells.get(within, "")] += 1
+        yield replace(row, cells={**row.cells, "number": str(counts[group])})

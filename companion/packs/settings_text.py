@@ -11,7 +11,7 @@ from pathlib import Path
 
 from companion.contract.errors import CompanionError
 from companion.packs.isolated import isolated
-from companion.packs.text import MEGABYTE, decode, read_bytes
+from companion.packs.text import MEGABYTE, decode, read_bytes, refusal
 
 MAX_CHARACTERS = 100_000  # thirty times our own layout
 MAX_VALUE_LINES = 200
@@ -99,7 +99,7 @@ def _scan(mistakes: Mistakes) -> Iterator[Assignment]:
     saved = isolated(lambda: decode(mistakes.file, data, CODE_PAGES))
     text, mistakes.code_page = saved.content.replace("\ufeff", "").replace("\u200b", ""), saved.code_page
     if len(text) > MAX_CHARACTERS:
-        raise CompanionError(f"{mistakes.file}: it is longer than {MAX_CHARACTERS} characters. Is it the right file?")
+        raise refusal(mistakes.file, f"it is longer than {MAX_CHARACTERS} characters. Is it the right file?")
     lines = [line.strip() for line in text.split("\n")]
     section, at = "", 0
     while at < len(lines):
@@ -124,6 +124,9 @@ def _value(first: str, following: list[str]) -> tuple[object, int]:
         return value, 0
     if bare := _BARE_WORD.fullmatch(first):
         return bare[1].strip(), 0
+    if first.startswith(('"""', "'''")):
+        end = next((more for more, line in enumerate(following, 1) if first[:3] in line), 0)
+        return _parsed("\n".join([first, *following[:end]])), end
     if not first.startswith("["):
         return None, 0
     for more, line in enumerate(following, 1):

@@ -2,6 +2,7 @@
 
 import csv
 import json
+from base64 import b64decode
 from io import StringIO
 from pathlib import Path
 
@@ -9,12 +10,12 @@ from companion.contract.errors import CompanionError
 from companion.contract.pack import Pack
 from companion.contract.pack_form import PackForm, Table
 from companion.packs import about
-from companion.packs.folder import TABLE_ENDINGS
+from companion.packs.folder import TEXT_ENDINGS, WORKBOOK_ENDINGS
 from companion.packs.sheets import safe_cell
 
 ABOUT = """\
 # Edit the CSV files beside this one in a spreadsheet, then run `companion pack check` on this folder.
-# They began as the companion's own, whose texts a language model wrote. Emoji are drawn by OpenMoji (CC BY-SA 4.0).
+# A language model wrote any texts that came with the companion. Emoji are drawn by OpenMoji (CC BY-SA 4.0).
 format = {format}
 game = "{game}"
 name = {name}
@@ -23,14 +24,15 @@ id = "{id}"
 """
 
 
-def start_pack(folder: Path, game: str, form: PackForm, ours: Pack, separator: str = ",") -> list[Path]:
-    """The files written: all of them, or none."""
-    name = folder.resolve().name.encode(errors="replace").decode()[: about.LONGEST_NAME]
+def start_pack(folder: Path, game: str, form: PackForm, pack: Pack, separator: str = ",", name: str = "") -> list[Path]:
+    """Write all of the files or none, and return them. A table that the pack lacks gets only its headings."""
+    name = (name or folder.resolve().name).encode(errors="replace").decode()[: about.LONGEST_NAME]
     said = ABOUT.format(
         format=about.FORMAT, game=game, name=json.dumps(name, ensure_ascii=False), id=about.id_for(folder)
     )
-    files = {f"{table.name}.csv": _sheet(table, ours, separator) for table in form.tables} | {about.FILE: said.encode()}
-    clashing = {about.FILE, *(table.name + ending for table in form.tables for ending in TABLE_ENDINGS)}
+    files = {f"{table.name}.csv": _sheet(table, pack, separator) for table in form.tables} | {about.FILE: said.encode()}
+    files |= {f"{code}.webp": b64decode(copy) for code, copy in pack.pictures.items()}
+    clashing = {*files, *(table.name + ending for table in form.tables for ending in TEXT_ENDINGS + WORKBOOK_ENDINGS)}
     written: list[Path] = []
     try:
         folder.mkdir(parents=True, exist_ok=True)
@@ -51,5 +53,6 @@ def _sheet(table: Table, pack: Pack, separator: str) -> bytes:
     text = StringIO()
     writer = csv.writer(text, delimiter=separator)
     writer.writerow(table.columns)
-    writer.writerows([safe_cell(row.cells[column]) for column in table.columns] for row in pack.tables[table.name])
+    for row in pack.tables.get(table.name, ()):
+        writer.writerow([safe_cell(row.cells.get(column, "")) for column in table.columns])
     return text.getvalue().encode("utf-8-sig")  # without the mark, Excel reads and saves in an older encoding

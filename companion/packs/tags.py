@@ -17,9 +17,9 @@ from companion.contract.pack import Problem, ProblemsError, Row
 from companion.contract.prompt import Message, verbatim
 from companion.contract.shelf import shelf
 from companion.packs.settings_text import folded, nearest
-from companion.packs.sheets import safe_cell, survey_sheet
+from companion.packs.sheets import read_tables, safe_cell
 from companion.packs.tags_boxes import AGAIN, box_in, details_of
-from companion.packs.tags_uids import BadUidError, read_uid, uid_cell
+from companion.packs.tags_uids import BadUidError, doubt_about, read_uid, uid_cell
 
 COLUMNS = ("box", "card", "uid", "note", "details")
 REQUIRED = COLUMNS[:3]
@@ -74,8 +74,12 @@ def read_tag_list(
     file: Path, fitted: Sequence[Box], stored: Sequence[Shelved], is_changeable: Callable[[Uid], bool]
 ) -> TagList:
     """Goes on past every bad row. Whether the piles have gaps depends on the store, and is left to the merge."""
-    rows, problems = survey_sheet(file, COLUMNS, REQUIRED)
-    listed = TagList(problems=problems)
+    opened = read_tables(file)
+    sheet = opened.sheet_for("tags", COLUMNS, REQUIRED)
+    rows, problems = sheet.read(COLUMNS, REQUIRED)
+    unread = f"it is not read. Only {sheet.name} is: put every tag there."
+    problems += [Problem(other.name, None, unread, warning=True) for other in opened.sheets if other is not sheet]
+    listed = TagList(problems=[*opened.warnings, *problems])
     refused = _take_boxes(rows, fitted, listed)
     added = {box.id: box for box in (*stored, *(box for box, _ in listed.boxes.values()))}
     boxes = {box.id: (box.id, faces_of(box)) for box in shelf(fitted, added.values())}
@@ -88,7 +92,7 @@ def read_tag_list(
             continue
         uid = key = None
         with _noting(listed):
-            uid = _uid(row, uid_rows, is_changeable)
+            uid = _uid(row, uid_rows, is_changeable, listed)
         if found := boxes.get(row.cells["box"]) or names.get(_name(row.cells["box"])):
             with _noting(listed):
                 key = _card(row, *found, card_rows, listed)
@@ -145,11 +149,15 @@ def _try_out(box: Box, row: Row) -> None:
         raise row.error(f"the pack of {box.id} has a mistake. {cause} {AGAIN}") from error
 
 
-def _uid(row: Row, seen: dict[Uid, Row], is_changeable: Callable[[Uid], bool]) -> Uid:
+def _uid(row: Row, seen: dict[Uid, Row], is_changeable: Callable[[Uid], bool], listed: TagList) -> Uid:
     try:
         uid = read_uid(row.cells["uid"])
     except BadUidError as error:
         raise row.error(str(error)) from None
+    if doubt := doubt_about(row.cells["uid"], uid):
+        if row.cells["uid"].lower() != uid_cell(uid):
+            raise row.error(f"{doubt} To keep it as it stands, write {uid_cell(uid)}.")
+        listed.problems.append(row.warning(doubt))  # an export writes it so, and a reader did report it
     if is_changeable(uid):
         raise row.error(f"the UID {uid} is of a kind that changes at each read, as a phone's does. Use a sticker.")
     if (first := seen.setdefault(uid, row)) is not row:

@@ -7,6 +7,9 @@ from companion.contract.names import Uid
 
 DIGITS = (8, 14, 20)  # ISO 14443-3 has UIDs of 4, 7 and 10 bytes
 SPREADSHEET_DIGITS = 15  # a longer number is rounded, and ends in zeros
+CASCADE = "88"  # a tag sends this before the first three bytes of a longer UID
+NXP = "04"  # a UID of seven bytes begins with its maker's code, and NXP makes the NTAGs
+MAKERS = (NXP, "02", "05", "07", "16", "1d", "53")  # of the stickers that are commonly sold
 
 _GAP = re.compile(r"[\s:,\-\u2010-\u2015\u2212]+")
 _NUMBER = re.compile(r"\d+([.,]\d+e|e(?=\+))[+-]?\d+|\d+[.,]\d+|\d{1,3}([,.' ]\d{3})+([.,]0+)?|\d+e-\d{1,3}")
@@ -27,6 +30,8 @@ def read_uid(cell: str) -> Uid:
     if not text:
         raise BadUidError("there is no UID. Fill it in, or remove the row.")
     groups = [group.removeprefix("0x") for group in _GAP.split(text) if group != "0x"]
+    if _are_decimal_bytes(text, groups):
+        return bytes(map(int, groups)).hex()
     if len(groups) * 2 in DIGITS and all(0 < len(group) <= 2 for group in groups):
         groups = [group.zfill(2) for group in groups]  # some readers print each byte with no leading zero
     uid, shown = "".join(groups), repr(cell[:40])
@@ -43,3 +48,28 @@ def read_uid(cell: str) -> Uid:
     if not whole:
         raise BadUidError(f"the UID {shown} is not 4, 7 or 10 bytes of two digits each. Copy it again, whole.")
     return uid
+
+
+def doubt_about(cell: str, uid: Uid) -> str | None:
+    """Return why a reader would probably never report this UID, with the remedy."""
+    shown = repr(cell[:40])
+    if re.fullmatch("[1-9][0-9]*0{4}", uid) and _GAP.search(cell) is None and "x" not in cell.lower():
+        return f"the UID {shown} ends in zeros, like a number that a spreadsheet has rounded. Copy it again, as text."
+    if re.fullmatch(r"\d\d?([\s,:-]+\d\d?)+", cell) and not re.search(r"\b0\d", cell):
+        decimal = bytes(map(int, re.findall(r"\d+", cell))).hex()
+        if decimal != uid and re.search(r",|\b\d\b", cell):
+            return f"the bytes of the UID {shown} may be in decimal. If so, write {uid_cell(decimal)}."
+    if len(uid) == DIGITS[1] and uid.endswith(NXP) and not uid.startswith(MAKERS):
+        turned = bytes.fromhex(uid)[::-1].hex()
+        return f"the UID {shown} seems to have its bytes reversed, as some apps show them. Write {uid_cell(turned)}."
+    if uid.startswith(CASCADE):
+        return f"the UID {shown} begins with the cascade byte, 88, so it is only part of a longer one. Copy that whole."
+    return None
+
+
+def _are_decimal_bytes(text: str, groups: list[str]) -> bool:
+    """A group of three digits cannot be a byte in hexadecimal."""
+    if len(groups) * 2 not in DIGITS or "x" in text or _NUMBER.fullmatch(text):
+        return False
+    in_range = all(re.fullmatch("[0-9]{1,3}", group) and int(group) < 256 for group in groups)
+    return in_range and any(len(group) == 3 for group in groups)

@@ -60,13 +60,20 @@ def decode(file: Traversable, data: bytes, code_pages: Collection[str] = CODE_PA
     return Text(text.lstrip("\ufeff").rstrip(DOS_END), CODE_PAGES.get(encoding))
 
 
+def check_letters(file: Traversable, text: str) -> None:
+    """Refuse text in which an earlier conversion has replaced letters that it could not read."""
+    if (at := text.find("\ufffd")) >= 0:
+        line = text.count("\n", 0, at) + 1
+        raise refusal(file, f"line {line} has lost letters to a wrong encoding. Type them again. {SAVE_AGAIN}")
+
+
 def accent_warning(file: str, code_page: str | None, values: Iterable[str]) -> Iterator[Problem]:
     """Show the accented words of a file that was not Unicode, since a few accents can pass for another code page's."""
     words = list(dict.fromkeys(word[:40] for value in values for word in value.split() if not word.isascii()))
     if code_page and words:
         more = f" and {len(words) - MOST_WORDS_SHOWN} more" if len(words) > MOST_WORDS_SHOWN else ""
         cause = f"it is not Unicode, and was read as {code_page}: {' '.join(words[:MOST_WORDS_SHOWN])}{more}"
-        yield Problem(file, None, f"{cause}. Are those words right? {SAVE_AGAIN}", warning=True)
+        yield Problem(file, None, f"{cause}. Check those words. {SAVE_AGAIN}", warning=True)
 
 
 def too_large(file: Traversable, most_bytes: int) -> ProblemsError:

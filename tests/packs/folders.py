@@ -4,6 +4,7 @@ import csv
 from dataclasses import replace
 from io import StringIO
 
+from openpyxl import Workbook
 from PIL import Image, ImageDraw
 
 from companion.catalog import box_from, check_pack, shipped_boxes
@@ -32,6 +33,19 @@ def written(rows, **dialect):
     text = StringIO()
     csv.writer(text, **{"lineterminator": "\n", **dialect}).writerows(rows)
     return text.getvalue()
+
+
+def workbook(file, merged=(), **sheets):
+    book = Workbook()
+    book.remove(book.active)
+    for title, rows in sheets.items():
+        sheet = book.create_sheet(title)
+        for row in rows:
+            sheet.append(row)
+        for cells in merged:
+            sheet.merge_cells(cells)
+    book.save(file)
+    return file
 
 
 def edit(file, row, **cells):

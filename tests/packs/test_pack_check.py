@@ -52,6 +52,25 @@ def test_every_mistake_is_reported_at_once_and_only_once(tmp_path, capsys):
     assert not report["ok"]
 
 
+def test_a_mistake_comes_first_and_like_warnings_are_one_line(tmp_path, capsys):
+    header, *rows = grid(file := begun(tmp_path) / "cards.csv")
+    file.write_text(written([header, *([*row[:3], "5", row[4]] for row in rows)]), "utf-8")
+    edit(tmp_path / "squares.csv", 6, square="jail")
+    assert main(["pack", "check", str(tmp_path)]) == 1
+    mistake, warnings, verdict = capsys.readouterr().out.splitlines()
+    assert mistake.startswith("squares.csv, row 6: the square 'jail'")
+    assert "could tick 'camera'" in warnings
+    assert "The same goes for 'tent' (row 3), 'boat' (row 4)" in warnings
+    assert verdict == "The pack cannot be used yet: 1 mistake, 20 warnings."
+
+
+def test_an_accent_that_may_be_misread_is_shown_as_it_was_read(tmp_path):
+    edit(file := begun(tmp_path, "rare-species") / "species.csv", 2, name="Guépard")
+    file.write_text(file.read_text("utf-8"), "mac-roman")
+    (line,) = said(tmp_path)
+    assert f": {box_from(tmp_path).pack.tables['species'][0].cells['name']}. Check those words." in line
+
+
 def test_a_table_that_cannot_be_read_is_one_mistake(tmp_path):
     (begun(tmp_path) / "cards.csv").unlink()
     assert [line[:32] for line in said(tmp_path)] == ["cards.csv: there is no such file"]
@@ -69,7 +88,7 @@ def test_json_has_the_pack_as_understood_and_a_warning_is_no_failure(tmp_path, c
 @pytest.mark.parametrize(
     ("table", "row", "cells", "cause"),
     [
-        ("cards", 2, {"copies": "7"}, "row 2: warning: 8 players could tick camera"),
+        ("cards", 2, {"copies": "7"}, "row 2: warning: 8 players could tick 'camera'"),
         ("cards", 3, {"name": "camera"}, "row 3: warning: row 2 is also called"),
         ("cards", 3, {"name": "Expeditionszeltstangen"}, "row 3: warning: the name 'Expeditionszeltstangen' is cut"),
         ("cards", 3, {"name": "Tent خيمة"}, "row 3: warning: the OLED cannot draw 'خيمة'"),
@@ -78,7 +97,7 @@ def test_json_has_the_pack_as_understood_and_a_warning_is_no_failure(tmp_path, c
         ("squares", 2, {"reader": "cage-1-1"}, "row 2: warning: 'cage-1-1' is no pawn reader"),
         ("squares", 9, {"reader": "Track 3"}, "row 9: warning: track-3 is also under the square in row 2"),
         ("squares", 40, {"reader": "track-1"}, "row 40: warning: pawns are not sensed on the inner track"),
-        ("squares", 24, {"value": "2"}, "row 24: warning: a miss square has no use for a value"),
+        ("squares", 24, {"value": "2"}, "row 24: warning: a 'miss' square has no use for a value"),
         ("squares", 3, {"square": "other", "value": "Sing a song. " * 9}, "row 3: warning: the value 'Sing"),
         ("squares", 3, {"number": "40"}, "squares.csv: the outer track has no square 2, 37"),
         ("pamphlets", 2, {"country": "The Democratic Republic of the Congo"}, "row 2: warning: the animal 'Tiger'"),
@@ -99,7 +118,7 @@ def test_a_kind_needs_a_copy_for_each_player_who_could_tick_it(tmp_path, pamphle
     edit(tmp_path / "cards.csv", 2, copies=str(players))
     assert said(tmp_path) == []
     edit(tmp_path / "cards.csv", 2, copies=str(players - 1))
-    assert f"{players} players could tick camera" in said(tmp_path)[0]
+    assert f"{players} players could tick 'camera'" in said(tmp_path)[0]
 
 
 def test_a_thin_deck_without_wilds_is_warned_of(tmp_path):

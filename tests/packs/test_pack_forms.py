@@ -10,7 +10,7 @@ from companion.contract.errors import CompanionError
 from companion.contract.pack_form import Holds
 from companion.games.endangered.pack import read_pack
 from companion.packs import cells
-from tests.packs.folders import OURS, begun, cells_of, edit, grid, ring, written
+from tests.packs.folders import OURS, begun, cells_of, edit, grid, ring, said, written
 
 
 def retyped(holds, cell):
@@ -114,9 +114,9 @@ def test_pack_toml_may_be_saved_loosely(tmp_path, encoding):
     [
         ("", "it names no game"),
         ('game = "chess"', "no game called 'chess'"),
-        ("game = “endangered”", "straight quotes"),
-        ('game = "endangered"\nnmae = "x"', "If name is meant"),
-        ('game = "endangered"\nGame = "endangered"', "set twice"),
+        ('game = "endangered"\nname = "Zoo', "line 2: the value of name cannot be read"),
+        ('game = "endangered"\nnmae = "x"', "Did you mean name?"),
+        ('game = "endangered"\nGame = "rare-species"', "also set on line 1"),
         ('game = "endangered"\nformat = 2', "reads format 1"),
         ('game = "endangered"\nid = "a.b"', "the id 'a.b' will not do"),
         ('game = "endangered"\nname = [1]', "not text"),
@@ -140,10 +140,41 @@ def test_two_files_for_one_table_are_refused(tmp_path, other):
         box_from(tmp_path)
 
 
-def test_a_table_saved_only_as_a_workbook_is_not_taken_for_left_out(tmp_path):
-    (begun(tmp_path) / "squares.csv").rename(tmp_path / "squares.xlsx")
-    with pytest.raises(CompanionError, match="Save it as CSV"):
-        box_from(tmp_path)
+@pytest.mark.parametrize(
+    ("typed", "name"),
+    [("“Mon zoo”", "Mon zoo"), ("Mon zoo", "Mon zoo"), ('"“Big” cats"', "“Big” cats"), ('"""\nMon\nzoo"""', "Mon zoo")],
+)
+def test_pack_toml_takes_the_quotes_that_the_settings_take(tmp_path, typed, name):
+    (begun(tmp_path) / "pack.toml").write_text(f"name = {typed}\ngame = “endangered”\n", "utf-8")
+    assert box_from(tmp_path).label == name
+
+
+@pytest.mark.parametrize("name", ["Guêpe", "Løve", "Æbler", "Ocelot\u2019s"])
+def test_one_accent_in_pack_toml_is_read_as_windows_1252_and_shown(tmp_path, name):
+    (begun(tmp_path, "rare-species") / "pack.toml").write_text(f'game = "rare-species"\nname = "{name}"\n', "cp1252")
+    assert box_from(tmp_path).label == name
+    assert f"read as Windows-1252: {name}." in said(tmp_path)[0]
+
+
+@pytest.mark.parametrize("blank", [False, True])
+@pytest.mark.parametrize(("game", "table"), [("rare-species", "species"), ("endangered", "squares")])
+def test_rows_with_no_numbers_are_numbered_in_order(tmp_path, game, table, blank):
+    header, *rows = grid(file := begun(tmp_path, game) / f"{table}.csv")
+    at = header.index("number")
+    rows = [[*row[:at], *row[at + 1 :]] for row in [header, *rows]]
+    rows[0] += ["number"] * blank
+    file.write_text(written(rows), "utf-8")
+    assert cells_of(box_from(tmp_path).pack) == cells_of(OURS[game].pack)
+
+
+def test_one_missing_number_is_not_guessed(tmp_path):
+    edit(begun(tmp_path, "rare-species") / "species.csv", 4, number="")
+    assert said(tmp_path) == ["species.csv, row 4: there is no number. Fill in that column, or remove the row."]
+
+
+def test_a_thirteenth_animal_with_no_number_is_one_too_many(tmp_path):
+    (begun(tmp_path, "rare-species") / "species.csv").write_text("\n".join(["name", *"abcdefghijklm"]))
+    assert said(tmp_path) == ["species.csv, row 14: the game has 12 animals, and this is one more. Remove a row."]
 
 
 @pytest.mark.parametrize(

@@ -5,7 +5,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from companion.contract.errors import CompanionError
-from companion.packs.sheets import MOST_BYTES, MOST_ROWS, read_sheet, safe_cell, survey_sheet, tidy
+from companion.contract.pack import ProblemsError
+from companion.packs.sheets import MOST_BYTES, MOST_ROWS, read_tables, safe_cell, tidy
 from tests.packs.folders import written
 
 COLUMNS = ("id", "name", "fact")
@@ -40,7 +41,10 @@ ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32",
 
 def read(tmp_path, data):
     (file := tmp_path / "zoo.csv").write_bytes(data.encode() if isinstance(data, str) else data)
-    return read_sheet(file, COLUMNS, ("id", "name"))
+    rows, problems = read_tables(file).sheets[0].read(COLUMNS, ("id", "name"))
+    if mistakes := [problem for problem in problems if not problem.warning]:
+        raise ProblemsError(*mistakes)
+    return rows
 
 
 @pytest.mark.parametrize("saved", [*FORMS, *ENCODINGS])
@@ -64,7 +68,8 @@ def test_rows_are_numbered_as_a_spreadsheet_shows_them(tmp_path):
         ("id,name,fact\n1,Tiger,Big, and striped\n", "row 2: 'and striped' is under no heading"),
         ('id,name\n1,"Tiger\n2,Lion\n', "row 2: a cell opens a quote"),
         ('id,name\n1,"Tiger\n2,"Lion"\n', "row 2: a cell opens a quote"),
-        (b"PK\x03\x04 and so on", "not a text file"),
+        ("id,name\n1,L\ufffdwe\n", "line 2 has lost letters"),
+        (b"PK\x03\x04 and so on", "no xlsx, xls or ods workbook"),
         ("id,name\n1,Ti\0ger and other animals\n", "not a text file"),
         ("id,name\n" + "1,a\n" * (MOST_ROWS + 1), "more than 5000 rows"),
         ("id,name\n" + " " * MOST_BYTES, "larger than 2 MB"),
@@ -76,9 +81,28 @@ def test_what_is_in_doubt_is_refused_with_its_cause(tmp_path, data, cause):
         read(tmp_path, data)
 
 
+TABLES = {
+    "cp1250": ("Żółw błotny", "Żółwie żyją bardzo długo i chowają się w skorupie.", "Ryś", "Ryś świetnie słyszy."),
+    "cp1251": ("Тигр", "Полоски каждого тигра неповторимы.", "Медведь", "Медведь спит всю зиму."),
+    "cp1253": ("Τίγρη", "Κάθε τίγρη έχει τις δικές της ρίγες.", "Αρκούδα", "Κοιμάται όλο τον χειμώνα."),
+    "cp1252": ("Bär", "Der Bär schläft den ganzen Winter über.", "Löwe", "Löwen leben in großen Rudeln."),
+    "mac-roman": ("Guépard", "Le guépard est très rapide à la course.", "Zèbre", "Le zèbre a une robe rayée."),
+}
+
+
+@pytest.mark.parametrize("encoding", TABLES)
+def test_a_table_in_an_older_encoding_is_read_and_its_accented_words_are_shown(tmp_path, encoding):
+    cells = TABLES[encoding]
+    (file := tmp_path / "zoo.csv").write_text(written([COLUMNS, (1, *cells[:2]), (2, *cells[2:])]), encoding)
+    rows, (warning,) = read_tables(file).sheets[0].read(COLUMNS)
+    assert tuple(row.cells[column] for row in rows for column in COLUMNS[1:]) == cells
+    assert warning.warning
+    assert re.search(f"not Unicode.*: {cells[0]} .*{cells[2]}", warning.text)
+
+
 def test_a_misspelt_optional_column_is_warned_of(tmp_path):
     (file := tmp_path / "zoo.csv").write_text("id,name,facts\n1,Tiger,Big\n")
-    (warning,) = survey_sheet(file, COLUMNS)[1]
+    (warning,) = read_tables(file).sheets[0].read(COLUMNS)[1]
     assert warning.warning
     assert "If it is meant as fact" in warning.text
 

@@ -16,6 +16,7 @@ from companion.packs.tags_boxes import is_same_box
 from companion.packs.tags_uids import BadUidError, read_uid
 from companion.store.archive import Archive
 from companion.store.database import open_store
+from tests.packs.folders import workbook
 
 RARE, ENDANGERED = shipped_boxes()[:2]
 NAMES = ["=1+1", 'Żubr, "the" 牛', "1-2", "@home; a  b", "007"]
@@ -139,6 +140,55 @@ def test_a_uid_is_the_same_however_it_is_written(cell):
 def test_a_spoilt_uid_is_refused_with_its_cause(cell, cause):
     with pytest.raises(BadUidError, match=cause):
         read_uid(cell)
+
+
+DOUBTFUL = {
+    "80:E5:D4:C3:B2:A1:04": "bytes reversed, as some apps show them. Write 0x04a1b2c3d4e580",
+    "12300000000000": "a spreadsheet has rounded",
+    "12340000": "a spreadsheet has rounded",
+    "8804A1B2": "cascade byte",
+    "88 04 A1 B2 C3 D4 E5": "cascade byte",
+    "4, 61, 78, 95": "in decimal. If so, write 0x043d4e5f",
+    "4 61 78 95": "in decimal",
+    "4:61:78:95": "in decimal",
+}
+
+
+@pytest.mark.parametrize("cell", DOUBTFUL)
+def test_a_uid_that_no_reader_is_likely_to_report_is_refused_with_its_cause(desk, cell):
+    assert desk.take(listing(f'rare-species,male-1,"{cell}"')) == 2
+    assert DOUBTFUL[cell] in desk.err
+
+
+@pytest.mark.parametrize("cell", ["04 61 78 95", "14 61 78 95", "1d:e5:d4:c3:b2:a1:04", "04a1b2c3d4e504", "0x12340000"])
+def test_a_uid_that_only_resembles_a_doubtful_one_is_taken(desk, cell):
+    assert (desk.take(listing(f"rare-species,male-1,{cell}")), desk.err) == (0, "")
+
+
+def test_a_doubtful_uid_as_an_export_writes_it_is_taken_with_a_warning(desk):
+    assert desk.take(listing("rare-species,male-1,0x8804a1b2")) == 0
+    assert "warning: the UID '0x8804a1b2' begins with the cascade byte" in desk.err
+    assert desk.tags == {("male-1", "8804a1b2")}
+
+
+def test_bytes_that_can_only_be_decimal_are_put_right():
+    assert read_uid("4, 161, 178, 12") == "04a1b20c"
+
+
+def test_a_list_in_a_workbook_brings_back_every_tag_and_names_the_sheet_that_is_not_read(desk):
+    book = workbook(desk.file.with_suffix(".xlsx"), Notes=[["Bought in May"]], Sheet1=desk.exported())
+    assert desk.enrol(desk.new, "--import", book) == 0
+    assert set(Archive(desk.new).shelf().tags) == TAGS
+    assert "tags.xlsx, sheet Notes: warning: it is not read" in desk.err
+
+
+@pytest.mark.parametrize(
+    ("number", "cause"), [(412e13, "into the number"), (1234e4, "rounded"), (4123456, "leading zero"), (41234567, "")]
+)
+def test_a_uid_that_a_workbook_holds_as_a_number_is_taken_only_if_whole(desk, number, cause):
+    book = workbook(desk.file.with_suffix(".xlsx"), tags=[["box", "card", "uid"], ["rare-species", "male-1", number]])
+    assert desk.enrol(desk.new, "--import", book) == (2 if cause else 0)
+    assert cause in desk.err if cause else desk.tags == {("male-1", "41234567")}
 
 
 def test_every_bad_row_is_reported_at_once_and_nothing_is_changed(desk):

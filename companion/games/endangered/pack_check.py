@@ -29,9 +29,11 @@ CARDS = Table(
 SQUARES = Table(
     "squares",
     {"track": Holds.WORD, "number": Holds.NUMBER, "square": Holds.WORD, "value": Holds.TEXT, "reader": Holds.WORD},
-    required=("track", "number", "square", "value"),
+    required=("track", "square", "value"),
     optional=True,
     varying=_value,
+    numbered=True,
+    numbered_within="track",
 )
 PAMPHLETS = Table(
     "pamphlets",
@@ -79,7 +81,7 @@ def _locked_out(contents: Contents, cards: Sequence[Row]) -> Iterator[Problem]:
         players = min(MOST_PLAYERS, listing + sharers) if listing or not contents.pamphlets else 0
         if 0 < kind.copies < players:
             yield row.warning(
-                f"{players} players could tick {kind.id}, but its copies come to {kind.copies}, so one may be unable "
+                f"{players} players could tick {kind.id!r}, but its copies come to {kind.copies}, so one may be unable "
                 f"to win. Give it {players} copies, list it in fewer pamphlets, or seat fewer players."
             )
 
@@ -123,7 +125,7 @@ def _idle_values(squares: Sequence[Row]) -> Iterator[Problem]:
     plain = [does for does in Does if does not in NUMBERED + WORDED]
     for row in squares:
         if row.cells["value"] and row.cells["square"] in plain:
-            yield row.warning(f"a {row.cells['square']} square has no use for a value. Leave it empty.")
+            yield row.warning(f"a {row.cells['square']!r} square has no use for a value. Leave it empty.")
 
 
 def showings(pack: Pack) -> Iterator[Showing]:

@@ -39,6 +39,8 @@ def survey(pack: Pack, findings: Findings) -> dict[Species, Animal]:
 
 def _new_number(row: Row, taken: dict[Species, Animal]) -> Species:
     number = row.need("number")
+    if len(taken) == len(SPECIES):
+        raise row.error(f"the game has {len(SPECIES)} animals, and this is one more. Remove a row.")
     if not number.isdecimal() or int(number) not in SPECIES or int(number) in taken:
         raise row.error(f"the number {number!r} will not do. Use each of 1 to {len(SPECIES)} once.")
     return int(number)

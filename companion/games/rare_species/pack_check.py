@@ -11,7 +11,8 @@ from companion.games.rare_species.pack import survey
 SPECIES = Table(
     "species",
     {"number": Holds.NUMBER, "name": Holds.TEXT, "picture": Holds.PICTURE, "fact": Holds.TEXT},
-    required=("number", "name"),
+    required=("name",),
+    numbered=True,
 )
 
 
