@@ -55,7 +55,7 @@ def add_to(add_parser: Callable[..., ArgumentParser]) -> None:
     what.add_argument("--import", type=Path, metavar="FILE", dest="source", help="take in such a file")
     parser.add_argument("--overwrite", action="store_true", help="let --export replace a file, or --import tags")
     parser.add_argument("--json", action="store_true", help="with --list, print one JSON object a box")
-    add_settings(parser, "build", "store", "sound", "packs")
+    add_settings(parser, "build", "store", "gain_db", "sound", "packs")
     parser.set_defaults(main=main)
 
 
@@ -118,7 +118,7 @@ def _at_the_pad(kit: Kit, settings: Settings, args: Namespace) -> None:
         if saved.journal and saved.journal.header.box == box.id and errand not in (Errand.COPY, Errand.OWN):
             print("A game with this box is still open. It will go on with the tags as you leave them.")
         try:
-            enrol(kit, store, keyboard, errand, box.id, card, settings.sound)
+            enrol(kit, store, keyboard, errand, box.id, card, settings)
         except KeyboardInterrupt:
             print(f"\n{_outcome(box, boxes, Boxes(kit, store.load()))}")
             raise

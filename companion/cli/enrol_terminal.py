@@ -13,6 +13,7 @@ from companion.devices.buzzer import open_buzzer
 from companion.devices.pad import PAUSE_MS, open_pad
 from companion.modes.errands import Errand
 from companion.modes.mode import Kit
+from companion.packs.settings import Settings
 from companion.store.database import Store
 
 FIRST_POLLS = 4  # enough for a card that was left on the pad to settle, so that it is not learned as the first
@@ -38,10 +39,14 @@ class Keyboard:
         return line.decode(errors="replace")
 
 
-def enrol(kit: Kit, store: Store, keyboard: Keyboard, errand: Errand, box_id: str, card: str, sound: bool) -> None:
+def enrol(
+    kit: Kit, store: Store, keyboard: Keyboard, errand: Errand, box_id: str, card: str, settings: Settings
+) -> None:
     with ExitStack() as stack:
-        pad = stack.enter_context(open_pad())
-        play: Callable[[Sound], None] = stack.enter_context(open_buzzer()).play if sound else lambda sound: None
+        pad = stack.enter_context(open_pad(gain_db=settings.gain_db))
+        play: Callable[[Sound], None] = (
+            stack.enter_context(open_buzzer()).play if settings.sound else lambda sound: None
+        )
         front = Front(kit, store, lambda line: print(line, flush=True), play, now_ms())
         polls = 0
         while polls < FIRST_POLLS or not front.is_awake:
