@@ -8,7 +8,7 @@ from companion.contract.errors import CompanionError
 from companion.contract.events import Move, Surface
 from companion.contract.game import Box
 from companion.contract.inputs import Attention, Bell, Fault, Input, Phoned, Polled, Pressed, Tag, Tick, Unreadable
-from companion.contract.journal import Effects, Header, Journal, Saved
+from companion.contract.journal import Damaged, Effects, Header, Journal, Saved
 from companion.contract.mat import Mat
 from companion.contract.names import PAD, Button, Place, Sound, Uid
 from companion.contract.owner import OwnerPage
@@ -51,6 +51,7 @@ BARE_TRAY = Mat()
 WAKING = Screen(Prompt(message("waking.title"), (Icon.PAD, message("waking.text"))), Keys())
 CANNOT_RESUME = Prompt(message("resume.title"), (Icon.WARNING, message("resume.text")))
 SET_ASIDE = Prompt(message("damaged.title"), (Icon.WARNING, message("damaged.text")))
+MOVES_LOST = Prompt(message("damaged.moves"), (Icon.WARNING, message("damaged.moves-text")))
 
 
 @dataclass(frozen=True)
@@ -188,7 +189,9 @@ class Device:
         effects = Effects()
         self._mode = self._first_mode(now_ms, effects)
         self._report(self._mode, (), now_ms, effects)
-        if self._saved.set_aside:
+        if self.referee and self._saved.journal and self._saved.journal.entries[-1:] == (Damaged(),):
+            self._mode.console.show(MOVES_LOST)
+        elif self._saved.set_aside:
             self._mode.console.post(SET_ASIDE, now_ms)
         return effects
 

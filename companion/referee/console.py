@@ -72,6 +72,11 @@ class Console:
         self.reset()
         self._in_menu = True
 
+    def show(self, page: Prompt) -> None:
+        """Show news until a button is pressed or a move is made."""
+        self.reset()
+        self._pages = (page,)
+
     def post(self, bulletin: Prompt | None, now_ms: int) -> None:
         """Unlike a notice, it gives way to a verdict, a question and anything picked."""
         self._bulletin, self._bulletin_until_ms = bulletin, now_ms + BULLETIN_MS

@@ -37,7 +37,18 @@ from companion.contract.events import (
 )
 from companion.contract.game import AnyGame, Fix, Progress, Result, Scene
 from companion.contract.inputs import Phoned
-from companion.contract.journal import Asking, Closed, Effects, Evidence, Fouled, Homed, Journal, Opened, Undone
+from companion.contract.journal import (
+    Asking,
+    Closed,
+    Effects,
+    Evidence,
+    Fouled,
+    Homed,
+    Journal,
+    Opened,
+    Standing,
+    Undone,
+)
 from companion.contract.mat import Mat
 from companion.contract.names import Button, Card, Place, Seat, Sound
 from companion.contract.phones import Network, SeatPage
@@ -153,7 +164,7 @@ class Referee:
                 return event
             case Chose(undo.UNDO.id):
                 last = self.position.history[-1]
-                effects.writes.append(self.position.take(Undone()))
+                effects.writes += [self.position.take(Undone()), self._standing()]
                 self.start_afresh(self._surface, TakenBack(last.action, last.acted.rulings), effects)
             case Chose(last_word.OPEN_RECORD.id):
                 effects.writes.append(self.position.take(Opened()))
@@ -332,12 +343,16 @@ class Referee:
             effects.sounds.append(Sound.ASK)
         self._questions.ask(ask.question)
 
+    def _standing(self) -> Standing:
+        progress = self.progress
+        return Standing(progress.turns, progress.over)
+
     def _act(self, action: object, cause: Cause) -> None:
         outcome = self.position.act(action, cause.evidence)
         if isinstance(outcome, Refusal):
             self._tell(Refused(action, outcome.rule), cause)
             return
-        cause.effects.writes += [outcome, *self.position.make_homes(self._surface.resting)]
+        cause.effects.writes += [outcome, self._standing(), *self.position.make_homes(self._surface.resting)]
         if isinstance(action, LastRound):  # it overtakes no question, held gesture or half-made choice
             self._tell(Ruled(action, outcome.rulings), cause)
             return
