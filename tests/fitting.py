@@ -45,7 +45,7 @@ def misfits(screens, language):
     paint, found = gallery.painter().in_language(language).paint, {}
     for screen in dict.fromkeys(screens):
         frame = paint(screen)
-        if not frame.fits or unshowable("".join(frame.text)):
+        if not frame.fits or frame.squeezed or unshowable("".join(frame.text)):
             ids = [word for word in gallery.messages_in(screen) if not word.startswith(("seat.", VERBATIM))]
             found.setdefault(" ".join(ids) or str(frame.text), " | ".join(frame.text))
     return [f"{text}  ({ids})" for ids, text in found.items()]
