@@ -44,7 +44,7 @@ class _Contact:
 
 @contextmanager
 def open_buttons(
-    on_press: Callable[[Button], None], now_ms: object = None, *, buttons: Sequence[Button] = tuple(pins.BUTTONS)
+    on_press: Callable[[Button], None], buttons: Sequence[Button] = tuple(pins.BUTTONS)
 ) -> Iterator[Callable[[Button], bool]]:
     """Give a way to ask whether one is down. `on_press` runs on the polling thread, so it should only hand it on."""
     with ExitStack() as stack:
