@@ -6,6 +6,7 @@ import pytest
 
 from companion.cli import main
 from companion.printing.hardware import diagrams
+from companion.printing.hardware.pages import pad_page
 
 HARDWARE = Path(__file__).parents[2] / "hardware"
 PICTURES = {"pad-wiring.svg", "hub-wiring.svg"}
@@ -111,3 +112,8 @@ def test_what_cannot_be_built_is_refused_and_nothing_is_written(tmp_path, capsys
     assert hardware(tmp_path / "out", *flags, layout=layout) == 2
     assert re.search(complaint, capsys.readouterr().err)
     assert not (tmp_path / "out").exists()
+
+
+@pytest.mark.parametrize("words", ["| USB speaker | 1 |", "never acknowledge"])
+def test_the_parts_list_has_a_speaker_and_says_which_oleds_cannot_work(words):
+    assert words in pad_page()

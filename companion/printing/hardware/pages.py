@@ -19,6 +19,7 @@ def pad_page() -> str:
             ("part", "its pin", "Pi header pin", "which is"),
             ((wire.part, wire.pin, wire.header_pin, wire.function) for wire in wires.pad_wires()),
         ),
+        usb_ma=power.USB_PORT_MA,
         loads=_table(("on the Pi's 3.3 V pins", "mA at most"), [*power.PAD_LOADS.items(), ("**In all**", load_ma)]),
         supplies=_table(
             ("Pi", "typical mA", "with the parts", "supply to buy"),

@@ -26,9 +26,22 @@ def pad_parts() -> list[Part]:
         Part("Power supply", 1, 10, "see [Power](#power)"),
         Part("microSD card", 1, 8, "16 GB or more"),
         Part("RC522 reader module", 1, 3, "with its header soldered on: most come loose"),
-        Part("OLED, 128 by 64", 1, 15, "the four-pin I²C kind: a 2.42-inch SSD1309 reads best; or SSD1306, SH1106"),
+        Part(
+            "OLED, 128 by 64",
+            1,
+            15,
+            "the four-pin I²C kind: a 2.42-inch SSD1309 reads best; or SSD1306, SH1106. Buy one that is sold for a Pi: "
+            "some cheap ones never acknowledge on I²C, so a Pi cannot drive them, and seven-pin ones need a reset line",
+        ),
         Part("Push button, normally open", len(pins.BUTTONS), 0.5, "no resistors: the Pi's pull-ups are used"),
         Part("Passive piezo buzzer", 1, 1, "optional; an active one plays one note, a magnetic one draws too much"),
+        Part(
+            "USB speaker",
+            1,
+            10,
+            "optional, for speech; one that takes its sound over USB, since a Zero 2 W and a Pi 5 have no audio jack. "
+            "A Zero 2 W also needs a micro-USB OTG adapter",
+        ),
         Part("Half-size breadboard", 1, 3, "holds the buttons and the buzzer"),
         Part("Jumper wire, socket to socket, 20 cm", to_modules, 0.1, "for the reader and the OLED"),
         Part("Jumper wire, socket to pin, 20 cm", len(pad_wires()) - to_modules, 0.1, "for the breadboard"),
