@@ -19,9 +19,9 @@ source "$DEPLOY/lib/release.sh"
 source "$DEPLOY/lib/classroom.sh"
 source "$DEPLOY/lib/uninstall.sh"
 
-PACKAGES=(python3-venv python3-lgpio python3-rpi-lgpio python3-spidev)
+PACKAGES=(python3-venv python3-lgpio python3-rpi-lgpio python3-spidev espeak-ng)
 SERVICE_USER=_companion # no login can have this name
-DEVICE_GROUPS=spi,i2c,gpio,dialout,video # video lets the doctor ask about the power supply
+DEVICE_GROUPS=spi,i2c,gpio,dialout,audio,video # video lets the doctor ask about the power supply
 declare -A FILES=(
     [companion]=/usr/local/bin/companion
     [companion.service]=/etc/systemd/system/companion.service

@@ -19,13 +19,13 @@ settle_classroom() {
         [[ ! -r $path ]] || is_ours "$path" || refuse "$path was not put there by this installer. Move it away first."
     done
     if $KIOSK; then
-        PACKAGES+=(espeak-ng dnsmasq-base)
+        PACKAGES+=(dnsmasq-base)
         # Installing it now could take over the connection that this install came in by.
         [[ -d $ROOT/etc/NetworkManager || ! -e $ROOT/etc/os-release ]] ||
             refuse "The hotspot needs NetworkManager, which is not installed. $USE_IMAGER"
     fi
     if $HDMI; then
-        PACKAGES+=(cage seatd chromium)
+        PACKAGES+=(cage xwayland seatd chromium) # Bookworm's cage exits without xwayland, but does not depend on it
         [[ -e $ROOT/usr/bin/chromium ]] || ((NEEDED_MB += BROWSER_MB))
         [[ ! -L $ROOT/etc/systemd/system/display-manager.service ||
             $(readlink "$ROOT/etc/systemd/system/default.target") == */multi-user.target ]] ||
@@ -122,6 +122,7 @@ sum_up_classroom() {
     if $DRY || ! $KIOSK; then return; fi
     echo "From the next boot the Pi's Wi-Fi is the hotspot $(sed -n 's/^ssid=//p' "$ROOT$HOTSPOT"), and joins no other network."
     echo "The teacher's card shows its password. The teacher's page is then at http://$HOTSPOT_ADDRESS:$page_port/teacher"
+    echo 'The hotspot takes about 8 devices at once. For more, use a cable to a Wi-Fi router, as in docs/install.md.'
     grep -qs 'ieee80211_regdom=' "$ROOT/boot/firmware/cmdline.txt" ||
         echo 'Wi-Fi stays off until it has a country. Set one under Localisation Options in: sudo raspi-config'
 }

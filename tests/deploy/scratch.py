@@ -19,7 +19,7 @@ STORE = "var/lib/companion/companion.db"
 UNIT = "etc/systemd/system/companion.service"
 CARD = {
     CONFIG: "#dtparam=i2c_arm=on\n#dtparam=spi=on\ndtoverlay=vc4-kms-v3d\n\n[cm4]\notg_mode=1\n\n[all]\n\n",
-    "etc/group": "root:x:0:\ndialout:x:20:\nvideo:x:44:\nspi:x:995:\ni2c:x:994:\ngpio:x:993:\n",
+    "etc/group": "root:x:0:\ndialout:x:20:\naudio:x:29:\nvideo:x:44:\nspi:x:995:\ni2c:x:994:\ngpio:x:993:\n",
     "etc/os-release": 'PRETTY_NAME="Debian GNU/Linux 12 (bookworm)"\nVERSION_CODENAME=bookworm\nID=debian\n',
     "etc/passwd": "root:x:0:0:root:/root:/bin/bash\n",
     "etc/rpi-issue": "Raspberry Pi reference\n",

@@ -95,8 +95,21 @@ play_companion() {
     fi
 }
 
+# Bookworm's, which does not depend on Xwayland and yet exits without it.
+play_cage() {
+    grep -qx xwayland "$NOTES/packages" || die 1 'Cannot create XWayland server'
+    while [[ $1 != -- ]]; do shift; done
+    exec "${0%/*}/${2##*/}" "${@:3}"
+}
+
+# Raspberry Pi's wrapper on a Zero 2 W. Assumed: it looks for its own options only before the browser's.
+play_chromium() {
+    [[ $1 == --no-memcheck ]] || die 1 'waiting at a dialog about too little memory'
+    echo "showing ${*: -1}"
+}
+
 case $name in
-    apt-get) [[ $1 == update ]] || printf '%s\n' "$@" | grep -xE 'python3.*|espeak-ng|dnsmasq-base|cage|seatd|chromium' >>"$NOTES/packages" ;;
+    apt-get) [[ $1 == update ]] || printf '%s\n' "$@" | grep -xE 'python3.*|espeak-ng|dnsmasq-base|cage|xwayland|seatd|chromium' >>"$NOTES/packages" ;;
     dpkg-query) grep -qx "${*: -1}" "$NOTES/packages" && printf installed ;;
     dpkg) echo "${ARCHITECTURE-arm64}" ;;
     df) printf 'Avail\n %s\n' "${FREE_MB-9000}" ;;
@@ -121,6 +134,7 @@ case $name in
         exec "${@:4}"
         ;;
     systemctl) play_systemctl "$@" ;;
+    cage | chromium) "play_$name" "$@" ;;
     python3 | python) play_python "$@" ;;
     companion) play_companion "$@" ;;
     cp | mv) command -p "$name" "$@" ;; # only so that they can fail, as on a full card

@@ -3,12 +3,13 @@
 import os
 import re
 import shutil
+import subprocess
 from itertools import chain
 
 import pytest
 
 from companion.web.teacher.network import installed_hotspot
-from tests.deploy.scratch import SETTINGS
+from tests.deploy.scratch import PROJECT, SETTINGS, STANDIN
 from tests.deploy.test_unit import analyze
 
 HOTSPOT = "etc/NetworkManager/system-connections/companion.nmconnection"
@@ -26,13 +27,11 @@ def test_both_are_shown_by_a_dry_run_kept_by_an_upgrade_and_undone_by_an_uninsta
     card = pi.files()
     plan = pi.install("--kiosk", "--hdmi", "--dry-run")
     assert all(part in plan for part in (HOTSPOT, KIOSK, WANTS, SCREEN, "pin --unless-set", "dnsmasq-base cage"))
-    assert "espeak-ng" in plan
     assert pi.files() == card
 
     said = pi.install("--kiosk", "--hdmi")
     assert (pi.root / HOTSPOT).stat().st_mode & 0o777 == 0o600
     assert re.search(f"^LoadCredential=hotspot:/{HOTSPOT}$", pi.read(KIOSK), re.MULTILINE)
-    assert {"SupplementaryGroups=audio", "DeviceAllow=char-alsa rw"} <= set(pi.read(KIOSK).splitlines())
     shutil.copy(pi.root / HOTSPOT, tmp_path / "hotspot")
     hotspot = installed_hotspot({"CREDENTIALS_DIRECTORY": str(tmp_path)})
     assert (len(hotspot.password), hotspot.name in said) == (12, True)
@@ -49,6 +48,21 @@ def test_both_are_shown_by_a_dry_run_kept_by_an_upgrade_and_undone_by_an_uninsta
     pi.install("--kiosk")
     assert hotspot.password not in pi.read(HOTSPOT)
     assert not (pi.root / SCREEN).exists()
+
+
+def test_the_screen_starts_on_bookworm_and_with_little_memory(pi, tmp_path):
+    pi.install("--hdmi")
+    (command,) = re.findall(r"^ExecStart=/usr/bin/(.*)", pi.read(SCREEN).replace("\\\n", ""), re.MULTILINE)
+    for name in ("cage", "chromium"):
+        (tmp_path / name).symlink_to(STANDIN)
+    environ = {"PATH": os.environ["PATH"], "PI": pi.root, "NOTES": pi.notes, "PAGE_PORT": "8413"}
+    done = subprocess.run(f"./{command}", shell=True, cwd=tmp_path, env=environ, capture_output=True, text=True)
+    assert (done.stderr, done.stdout) == ("", "showing http://127.0.0.1:8413/\n")
+
+
+def test_the_installer_and_the_manual_say_how_many_the_hotspot_takes_and_what_to_do_for_more(pi):
+    for text in (pi.install("--kiosk"), (PROJECT / "docs/install.md").read_text()):
+        assert re.search(r"about 8 devices.*For more, .*cable", text, re.DOTALL)
 
 
 def test_at_a_terminal_it_asks_for_the_pin_while_the_service_is_stopped(pi):

@@ -69,7 +69,7 @@ def test_it_installs_what_the_pad_needs_and_knows_every_build(pi):
     pi.install()
     (pad,) = tomllib.loads((PROJECT / "pyproject.toml").read_text())["dependency-groups"]["pad"]
     assert any(call.endswith(f"--no-deps {pad}") for call in pi.calls)
-    assert any(call.endswith("300 python3-lgpio python3-rpi-lgpio python3-spidev") for call in pi.calls)
+    assert any(call.endswith("300 python3-lgpio python3-rpi-lgpio python3-spidev espeak-ng") for call in pi.calls)
     assert "dtparam=i2c_arm_baudrate=400000" in pi.read(CONFIG).splitlines()
     refusal = pi.install("--build=box", status=2)
     assert all(build in refusal for build in builds())

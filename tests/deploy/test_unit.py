@@ -18,7 +18,7 @@ FILES = PROJECT / "deploy/files"
 UNIT = FILES / "companion.service"
 WORST_EXPOSURE = 40  # in tenths
 # As the drivers name themselves in /proc/devices.
-DRIVERS = ["spi", "i2c", "gpiochip", "gpiomem", "gpiomem0", "bcm2835-gpiomem", "ttyACM"]
+DRIVERS = ["spi", "i2c", "gpiochip", "gpiomem", "gpiomem0", "bcm2835-gpiomem", "ttyACM", "alsa"]
 
 
 def values(key):
@@ -49,7 +49,7 @@ def test_it_is_hardened_and_yet_has_its_devices():
     assert [driver for driver in DRIVERS if not any(fnmatch(driver, pattern) for pattern in allowed)] == []
     assert not any(fnmatch("mem", pattern) for pattern in allowed)
     assert values("PrivateDevices") == values("ProcSubset") == values("PrivateUsers") == []
-    assert set(values("SupplementaryGroups")) == {"spi", "i2c", "gpio", "dialout"}
+    assert set(values("SupplementaryGroups")) == {"spi", "i2c", "gpio", "dialout", "audio"}
 
 
 def test_it_may_serve_pages_but_waits_for_no_network():
