@@ -14,6 +14,7 @@ from companion.packs.loading import load_layout
 from companion.packs.text import read_text
 from companion.sim.readers import Depth
 from companion.sim.scripts.expect import ExpectationError
+from companion.sim.scripts.limits import MOST_BYTES
 from companion.sim.scripts.runner import Step, play
 from companion.sim.slot_readers import SlotReaders
 
@@ -43,7 +44,7 @@ def main(args: Namespace) -> int:
         if len(args.files) > 1 and not args.json:
             print(f"== {name}")
         try:
-            for step in play(name, read_text(Path(name)), boxes, layout, depth):
+            for step in play(name, read_text(Path(name), MOST_BYTES), boxes, layout, depth):
                 print(json.dumps(step.record) if args.json else _transcript(step))
         except CompanionError as error:
             sys.stdout.flush()

@@ -9,6 +9,9 @@ from companion.catalog import shipped_boxes
 from companion.contract.errors import CompanionError
 from companion.sim.scripts.lines import one_of
 
+MOST_GAMES = 1_000_000
+MOST_PROCESSES = 256
+
 
 def add_to(add_parser: Callable[..., ArgumentParser]) -> None:
     parser = add_parser("soak", help="test the referee against simulated people", description=__doc__)
@@ -29,9 +32,11 @@ def main(args: Namespace) -> int:
 
     boxes = {box.title.id: box for box in shipped_boxes()}
     box = boxes[one_of(args.game, boxes, "game")]
-    processes = cores() if args.processes is None else args.processes
-    if args.games < 1 or processes < 1:
-        raise CompanionError("That would play nothing. Give --games and --processes 1 or more.")
+    processes = min(cores(), MOST_PROCESSES) if args.processes is None else args.processes
+    if not (1 <= args.games <= MOST_GAMES and 1 <= processes <= MOST_PROCESSES):
+        raise CompanionError(
+            f"That cannot be played. Give --games from 1 to {MOST_GAMES:,}, and --processes from 1 to {MOST_PROCESSES}."
+        )
     report = add_up(outcomes(box, args.games, args.seed, processes), args.save, f"{args.game}-{args.seed}")
     print(json.dumps(report) if args.json else "\n".join(readable(report)))
     return 1 if report["failures"] else 0

@@ -7,6 +7,9 @@ from collections.abc import Callable
 from companion.catalog import shipped_boxes
 from companion.contract.errors import CompanionError
 
+MOST_GAMES = 100_000
+MOST_FIDGETS = 10_000_000
+
 
 def add_to(add_parser: Callable[..., ArgumentParser]) -> None:
     parser = add_parser("week", help="test the kiosk against a simulated school week", description=__doc__)
@@ -22,8 +25,10 @@ def add_to(add_parser: Callable[..., ArgumentParser]) -> None:
 def main(args: Namespace) -> int:
     from companion.sim.week.run import FAILURES, run_week
 
-    if args.games < 1 or args.fidgets < 0:
-        raise CompanionError("That is no week. Give --games 1 or more, and --fidgets 0 or more.")
+    if not (1 <= args.games <= MOST_GAMES and 0 <= args.fidgets <= MOST_FIDGETS):
+        raise CompanionError(
+            f"That is no week. Give --games from 1 to {MOST_GAMES:,}, and --fidgets from 0 to {MOST_FIDGETS:,}."
+        )
     report = run_week(shipped_boxes(), args.games, args.fidgets, args.seed)
     lines = (f"{key.replace('_', ' '):14} {value}" for key, value in report.items() if value is not None)
     print(json.dumps(report) if args.json else "\n".join(lines))

@@ -6,12 +6,13 @@ from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
 from difflib import get_close_matches
 
-from companion.contract.errors import CompanionError
+from companion.contract.errors import CompanionError, shortened
+from companion.sim.scripts.limits import LONGEST_LINE, LONGEST_S, LONGEST_WORD, MOST_LINES
 
 # A comment runs from a # to the end of the line, unless the # is within a JSON string.
-BEFORE_COMMENT = re.compile(r'(?:[^"#]|"(?:\\.|[^"\\])*"|")*')
+# A string that is never closed takes the rest of the line, so that nothing is scanned twice.
+BEFORE_COMMENT = re.compile(r'(?:[^"#]|"(?:\\.|[^"])*"?)*')
 INVISIBLE = dict.fromkeys(map(ord, "\ufeff\u200b\x1a"))
-LONGEST_S = 365 * 24 * 60 * 60
 
 
 @dataclass(frozen=True)
@@ -28,10 +29,31 @@ class Line:
         return self.text.lower().split()[1:]
 
 
-def lines_of(text: str) -> Iterator[Line]:
-    for number, raw in enumerate(text.translate(INVISIBLE).split("\n"), 1):
-        if (code := BEFORE_COMMENT.match(raw)) and code[0].strip():
-            yield Line(number, code[0].strip())
+def lines_of(text: str, name: str = "script") -> Iterator[Line]:
+    """Yield the lines that say something, without their comments. One that is past a limit is refused."""
+    for number, raw in enumerate(text.translate(INVISIBLE).rstrip("\n").split("\n", MOST_LINES), 1):
+        try:
+            code = _code(number, raw)
+        except CompanionError as error:
+            raise CompanionError(f"{name}:{number}: {error}") from None
+        if code:
+            yield Line(number, code)
+
+
+def _code(number: int, raw: str) -> str:
+    if number > MOST_LINES:
+        raise CompanionError(f"A script may have {MOST_LINES:,} lines. Split it into several files.")
+    if len(raw) > LONGEST_LINE:
+        raise CompanionError(
+            f"A line may have {LONGEST_LINE:,} characters, and this has {len(raw):,}. "
+            "Put each step on a line of its own, and check a long value in parts."
+        )
+    code = before[0].strip() if (before := BEFORE_COMMENT.match(raw)) else ""
+    words = code.split()
+    for word in words[:2] if code.lower().startswith("expect") else words:  # the rest of an `expect` is JSON
+        if len(word) > LONGEST_WORD:
+            raise CompanionError(f"A word may have {LONGEST_WORD} characters. Correct {shortened(word)!r}.")
+    return code
 
 
 def expect_words(line: Line, form: str) -> Sequence[str]:

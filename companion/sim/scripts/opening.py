@@ -8,6 +8,7 @@ from companion.contract.game import Box, Setup
 from companion.contract.language import ENGLISH
 from companion.contract.names import Card, pile_of
 from companion.packs.languages import languages
+from companion.sim.scripts.limits import MOST_ADDED_CARDS
 from companion.sim.scripts.lines import Line, expect_words, one_of
 
 KIOSKS = ("playing", "idle", "new")  # where `start` leaves one: in the script's game, between games, or knowing no tag
@@ -57,6 +58,8 @@ class Opening:
                 if not is_extra(card, self.box):
                     raise CompanionError(f"{card!r} is no further copy of a card. Number it on from the pack's last.")
                 self.extras = sorted({*self.extras, card})
+                if len(self.extras) > MOST_ADDED_CARDS:
+                    raise CompanionError(f"A script may have {MOST_ADDED_CARDS} extra cards. Put more in a pack.")
             case "language":
                 self.language = one_of(expect_words(line, "CODE")[0], languages(), "language")
             case "kiosk":

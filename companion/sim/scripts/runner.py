@@ -31,7 +31,7 @@ def play(
     name: str, text: str, boxes: Sequence[Box], layout: Layout | None = None, depth: Depth = SlotReaders
 ) -> Iterator[Step]:
     """Each step as it is done. A layout overrides the script's build. Errors name the file and the line."""
-    lines = list(lines_of(text))
+    lines = list(lines_of(text, name))
     first = next((line for line in lines if line.verb in ("game", "start")), None)
     with TemporaryDirectory() as folder:
         script = Script(name, boxes, layout, Path(folder) / "scratch.db", depth)

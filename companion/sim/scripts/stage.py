@@ -6,8 +6,10 @@ from companion.contract.errors import CompanionError
 from companion.contract.names import Button, Card, Place
 from companion.sim.hands import TableHands
 from companion.sim.readers import PLAIN_AILMENTS, Ailment, Dropout, Ghost
+from companion.sim.scripts.limits import MOST_ADDED_CARDS, PollingBudget
 from companion.sim.scripts.lines import Line, duration_ms, expect_words, one_of
 from companion.sim.scripts.opening import Opening
+from companion.sim.slot_readers import SlotReaders
 from companion.sim.virtual_table import TEACHER, VirtualTable, uid_of
 
 STEPS = ("lift", "put", "tap", "press", "choose", "wait", "fault", "power", "time-up")
@@ -19,11 +21,19 @@ class Stage:
         self.table = table
         self._opening, self._hands = opening, TableHands(table, self._card)
         self._cards = [face.card for face in opening.box.title.faces(opening.box.pack)] + opening.extras
+        self._strangers: set[Card] = set()
+        self._budget = PollingBudget(chip_depth=not isinstance(table.readers, SlotReaders))
 
     def act(self, line: Line, pace_ms: int) -> None:
-        end_ms = self.table.now_ms + (0 if line.verb == "wait" else pace_ms)
+        start_ms = self.table.now_ms
+        if line.verb == "wait":
+            pace_ms = duration_ms(expect_words(line, "SECONDS")[0])
+        elif line.verb == "fault":
+            self._afflict(line)
+        if self.table.station or line.verb in ("start", "power"):  # nothing is polled while the power is off
+            self._budget.spend(pace_ms, start_ms)
         self._act(line, pace_ms)
-        self.table.wait(max(0, end_ms - self.table.now_ms))
+        self.table.wait(max(0, start_ms + pace_ms - self.table.now_ms))
 
     def _act(self, line: Line, pace_ms: int) -> None:
         table, hands, opening = self.table, self._hands, self._opening
@@ -46,11 +56,8 @@ class Stage:
                 table.press(Button(one_of(expect_words(line, "BUTTON")[0], list(Button), "button")))
             case "choose":
                 hands.choose(expect_words(line, "ID")[0])
-            case "wait":
-                table.wait(duration_ms(expect_words(line, "SECONDS")[0]))
-            case "fault":
-                ailment = self._ailment(line)
-                table.afflict(self._place(line.words[0]), ailment)
+            case "wait" | "fault":
+                pass  # all that is left of these is the time that they take
             case "power":
                 self._switch(one_of(expect_words(line, "on|off")[0], ["on", "off"], "power setting"))
             case "time-up":
@@ -66,6 +73,11 @@ class Stage:
             self._hands.switch_on()
         else:
             self.table.power_off()
+
+    def _afflict(self, line: Line) -> None:
+        ailment, place = self._ailment(line), self._place(line.words[0])
+        self.table.afflict(place, ailment)
+        self._budget.afflict(place, ailment, self.table.now_ms)
 
     def _ailment(self, line: Line) -> Ailment | None:
         match line.words:
@@ -83,4 +95,9 @@ class Stage:
         return one_of(word, [*self.table.kit.layout.spots, *UNSENSED_PLACES], "place")
 
     def _card(self, word: str) -> Card:
-        return word if re.fullmatch(f"stranger-[0-9]+|{TEACHER}", word) else one_of(word, self._cards, "card")
+        if not re.fullmatch("stranger-[0-9]+", word):
+            return word if word == TEACHER else one_of(word, self._cards, "card")
+        self._strangers.add(word)
+        if len(self._strangers) > MOST_ADDED_CARDS:
+            raise CompanionError(f"A script may have {MOST_ADDED_CARDS} strangers. Use one of them again.")
+        return word
