@@ -135,6 +135,7 @@ def _moves_and_squares():
     ]
     views += [replace(view, step=Step.RISK, rule="E20", lost=NOTEBOOK, news=news) for news in moves]
     views += [replace(view, step=Step.DISCARD, rule="E20", lost=NOTEBOOK, news=News(Tidings.SENT_BACK, 1, 1, 5))]
+    views += [replace(view, step=Step.ENTER, rule="E18", passing=28, news=news) for news in moves]
     return map(prompt, views)
 
 
@@ -146,6 +147,7 @@ def _news_and_turns():
         for (step, rule), news, skipped in product(starts, _all_news(), ((), (2,)))
     ]
     views.append(replace(view, step=Step.PLAY, lost=NOTEBOOK, news=News(Tidings.SENT_BACK, 1, lost="notebook")))
+    views += [replace(view, step=Step.ROLL, rule=rule, news=news) for rule in ("E6", "E7") for news in _all_news()]
     counting = replace(view, step=Step.TALLY, lesson=LessonView(tallying=Deck.EQUIPMENT))
     return [*map(prompt, views), *(lesson.prompt(replace(counting, news=news)) for news in _all_news())]
 

@@ -50,7 +50,7 @@ def told(view: View, news: News, own: bool = False) -> Message:
     form = ("go" if own else "rolled") if news.rolled else "to" if news.square else "free"
     moved = word(f"news.{form}", name=name, rolled=news.rolled or 0, square=news.square or 0)
     if news.what is Tidings.SENT_ON and news.rolled:
-        return word("news.rolled-on", name=name, rolled=news.rolled, square=news.square or 0)
+        return word(f"news.{form}-on", name=name, rolled=news.rolled, square=news.square or 0)
     if news.what in (Tidings.RETURNS, Tidings.SWITCHED) and not news.square:
         return word(f"news.{news.what}-free", name=name)
     return word(f"news.{news.what}", moved=moved, name=name, rolled=news.rolled or 0, square=news.square or 0)

@@ -51,7 +51,7 @@ def cages(seat: Seat) -> Zone:
 SLOTS = (*MIDDLE.places, *GREENS, *(place for seat in SEATS for place in cages(seat).places))
 
 
-def corner(seat: Seat, players: int, house: frozenset[str] = frozenset()) -> Place:
+def corner(seat: Seat, players: int, house: frozenset[str]) -> Place:
     return CORNERS[first_space(seat, players, house) // SPACES_A_SIDE]
 
 

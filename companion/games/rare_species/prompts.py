@@ -123,7 +123,7 @@ def _spaces(view: View, seat: Seat) -> list[Choice]:
 
     def beside(male: Animal | None) -> Message:
         named = male and not isinstance(male, Unnamed) and male.name
-        return word("deal.after", name=verbatim(named)) if named else word("pawn.here")
+        return word("pawn.beside", name=verbatim(named)) if named else word("pawn.here")
 
     spaces = [choice(space, GREENS[space - 1], beside(male)) for space, male in enumerate(view.males, 1)]
     return [choice(None, owned.corner, word("pawn.corner")), *spaces]

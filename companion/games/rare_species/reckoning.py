@@ -5,7 +5,7 @@ from collections.abc import Collection
 SPACES = 12
 
 
-def corner_behind(seat: int, players: int, house: Collection[str] = ()) -> int:
+def corner_behind(seat: int, players: int, house: Collection[str]) -> int:
     """The space before a seat's corner."""
     return 0 if "one-corner" in house else (seat - 1) * (6 if players == 2 else 3)
 

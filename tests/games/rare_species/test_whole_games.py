@@ -13,6 +13,15 @@ def test_proper_play_ends_with_no_foul_or_question(build, players, seed):
     assert not any(record["fouls"] or record["question"] for record in played)
 
 
+@pytest.mark.parametrize(("build", "players"), [("pad", 4), ("tray", 3), ("tray+track", 2)])
+def test_a_game_from_one_corner_with_pawns_corrected_ends_as_the_model_says(build, players):
+    script = ModelGame(players, 13, ("one-corner",), recall=0.9, slips=0.2).script(r5=build != "tray+track")
+    played = records(script, build)
+    assert "choose to-" in script
+    assert played[-1]["state"]["step"] == "over"
+    assert not any(record["fouls"] or record["question"] for record in played)
+
+
 @pytest.mark.parametrize("players", [2, 3, 4])
 def test_a_whole_game_can_be_played_on_a_tray_by_claims_alone(players):
     model = ModelGame(players, seed=21)
