@@ -1,8 +1,9 @@
-"""What start-up and a ruling cost with ten stored games, and with 10,000.
+"""What start-up, a ruling and `companion games` cost with ten stored games, and with 10,000.
 
 Run `python -m benchmarks.stored_games [FOLDER]`. The stores are made in FOLDER, whose disk is the one measured.
 """
 
+import subprocess
 import sys
 import time
 from collections.abc import Callable
@@ -14,7 +15,7 @@ from tempfile import TemporaryDirectory
 from companion.catalog import shipped_boxes
 from companion.contract.game import Setup
 from companion.contract.inputs import Tick
-from companion.contract.journal import Closed
+from companion.contract.journal import Closed, Standing
 from companion.contract.names import Button
 from companion.modes.mode import Kit
 from companion.packs.loading import load_layout
@@ -25,7 +26,7 @@ from companion.store.database import open_store
 
 SIZES = (10, 10_000)
 TURNS = 60  # about as long as a real game
-STARTS, RULINGS = 50, 300
+STARTS, RULINGS, LISTINGS = 50, 300, 5
 KIT = Kit(shipped_boxes()[:1], load_layout("pad"), lambda: 1)
 
 
@@ -51,7 +52,7 @@ def fill(path: Path, games: int) -> None:
         journal = store.load().journal
         assert journal
         for _ in range(games - 1):
-            store.commit([Closed(), journal.header, *journal.entries])
+            store.commit([Closed(), journal.header, *journal.entries, Standing(TURNS)])
 
 
 def start_up(path: Path) -> None:
@@ -59,6 +60,10 @@ def start_up(path: Path) -> None:
         station = Station(KIT, store, lambda snapshot: None, 0)
         station.handle(Tick(), station.next_deadline_ms() or 0)
         assert station.truth()
+
+
+def list_games(path: Path) -> None:
+    subprocess.run([sys.executable, "-m", "companion", "games", "--store", path], stdout=subprocess.DEVNULL, check=True)
 
 
 def time_ms(work: Callable[..., None], argument: object) -> float:
@@ -83,14 +88,15 @@ def main(folder: str | None = None) -> None:
             fill(path, games)
         # The stores take turns, so that whatever else the machine is doing falls on both.
         starts = [[time_ms(start_up, path) for path in paths] for _ in range(STARTS)]
+        listings = [[time_ms(list_games, path) for path in paths] for _ in range(LISTINGS)]
         tables = [table_at(path) for path in paths]
         for table, _ in tables:
             stack.callback(table.power_off)
         rulings = [[ruling_ms(*table) for table in tables] for _ in range(RULINGS)]
-        print("games  store MB  start-up ms  ruling ms  (medians)")
+        print("games  store MB  start-up ms  ruling ms  listing ms  (medians)")
         for at, (games, path) in enumerate(zip(SIZES, paths, strict=True)):
-            start, ruling = (median(row[at] for row in rows) for rows in (starts, rulings))
-            print(f"{games:5}  {path.stat().st_size / 1e6:8.1f}  {start:11.1f}  {ruling:9.2f}")
+            start, ruling, listing = (median(row[at] for row in rows) for rows in (starts, rulings, listings))
+            print(f"{games:5}  {path.stat().st_size / 1e6:8.1f}  {start:11.1f}  {ruling:9.2f}  {listing:10.0f}")
 
 
 if __name__ == "__main__":

@@ -56,7 +56,7 @@ class Archive:
         return Edition(game.number, game.game, game.checksum, game.entries, game.opened)
 
     def summary(self, number: int) -> Summary:
-        return self._read(lambda database: games.summary(database, number))
+        return self._read(lambda database: games.checked_summary(database, number))
 
     def summaries(self, replay: Callable[[Journal], Standing]) -> list[Summary]:
         """Return every game's summary, the oldest first. Only a game whose standing is not stored is replayed."""
@@ -96,7 +96,7 @@ class Archive:
 
     def note(self, number: int, entry: Entry) -> None:
         """Add to a game's journal. SQLite's own lock keeps this apart from the daemon's commits."""
-        if self._read_as_it_is(lambda database: games.summary(database, number), check_log=True) is None:
+        if self._read_as_it_is(lambda database: games.checked_summary(database, number), check_log=True) is None:
             with open_store(self._path):  # which upgrades or repairs it
                 pass
         try:

@@ -44,6 +44,13 @@ def summary(database: sqlite3.Connection, number: int) -> Summary:
     return _decode_summary(rows.get(database, "summaries", number))
 
 
+def checked_summary(database: sqlite3.Connection, number: int) -> Summary:
+    """Return a game's summary, having checked that the game is still as it says."""
+    if not _is_whole(database, game := summary(database, number)):
+        raise ValueError(f"game {number} fails its checksum")
+    return game
+
+
 def summaries(database: sqlite3.Connection) -> list[Summary]:
     """Return every game's summary, the oldest first, having checked every byte of every game."""
     found = [_decode_summary(data) for _, data in rows.every(database, "summaries")]

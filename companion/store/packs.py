@@ -28,7 +28,8 @@ def save(database: sqlite3.Connection, pack: Pack) -> str:
 
 
 def load(database: sqlite3.Connection, pack_id: str) -> Pack:
-    return codec.decode_pack(b"".join(rows.get(database, "packs", key) for key in _keys(pack_id)[:-1]))
+    *pieces, _ = (rows.get(database, "packs", key) for key in _keys(pack_id))
+    return codec.decode_pack(b"".join(pieces))
 
 
 def is_sound(database: sqlite3.Connection, pack_id: str) -> bool:
