@@ -13,11 +13,12 @@ SIZE_PX = 576  # the largest at which a picture is printed
 
 def rendered():
     """Each SVG's path, and its pixels."""
+    files = sorted(Path(str(VARIANTS)).glob("*.svg"))
     with chromium() as browser:
-        page = browser.new_page(viewport={"width": SIZE_PX, "height": SIZE_PX})
-        for file in sorted(Path(str(VARIANTS)).glob("*.svg")):
-            page.goto(file.as_uri())
-            yield file, Image.open(BytesIO(page.screenshot(omit_background=True))).convert("RGBA")
+        page = browser.new_page(viewport={"width": SIZE_PX, "height": SIZE_PX * len(files)})
+        page.set_content("<style>* { margin: 0 } svg { display: block }</style>" + "".join(map(Path.read_text, files)))
+        column = Image.open(BytesIO(page.screenshot(omit_background=True))).convert("RGBA")
+    return [(file, column.crop((0, SIZE_PX * at, SIZE_PX, SIZE_PX * (at + 1)))) for at, file in enumerate(files)]
 
 
 if __name__ == "__main__":

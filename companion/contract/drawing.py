@@ -1,7 +1,9 @@
 """A picture in millimetres, measured right of and below its middle. Colours are #rrggbb."""
 
 from dataclasses import dataclass
+from itertools import count
 from math import cos, sin, tau
+from textwrap import wrap
 
 from companion.contract.names import Seat
 from companion.contract.prompt import Message
@@ -62,6 +64,12 @@ Shape = Rect | Disc | Line | Label | Picture
 Drawing = tuple[Shape, ...]  # from the bottom up
 
 
+def name_lines(name: str, letters: int) -> list[str]:
+    """A whole name on one line of so many letters, or on two that are as little longer as can be."""
+    tries = (wrap(name, width, break_long_words=False) for width in count(letters))
+    return next(lines for lines in tries if len(lines) <= 2) or [""]
+
+
 def seat_mark(seat: Seat, middle: Point, radius_mm: float, colour: str) -> Shape:
     """The same shape as on the OLED."""
     if seat == 1:
@@ -70,8 +78,8 @@ def seat_mark(seat: Seat, middle: Point, radius_mm: float, colour: str) -> Shape
     return Line(tuple((middle[0] + reach_mm * x, middle[1] + reach_mm * y) for x, y in _OUTLINES[seat]), Ink(colour))
 
 
-def _corners(count: int, first_turn: float, reaches: tuple[float, ...] = (1,)) -> list[Point]:
-    polar = [(reaches[corner % len(reaches)], tau * (first_turn + corner / count)) for corner in range(count)]
+def _corners(total: int, first_turn: float, reaches: tuple[float, ...] = (1,)) -> list[Point]:
+    polar = [(reaches[corner % len(reaches)], tau * (first_turn + corner / total)) for corner in range(total)]
     return [(reach * cos(angle), reach * sin(angle)) for reach, angle in polar]
 
 

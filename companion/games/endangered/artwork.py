@@ -15,6 +15,7 @@ from companion.contract.drawing import (
     Point,
     Rect,
     Shape,
+    name_lines,
     seat_mark,
 )
 from companion.contract.layout import Layout
@@ -186,7 +187,7 @@ def _camp(layout: Layout, seat: Seat) -> Iterator[Shape]:
 
 def card_front(kind: Kind) -> Drawing:
     colour, (width, height) = DECK_COLOURS[kind.deck], CARD_MM
-    lines = wrap(kind.name, 10, max_lines=2, placeholder="…", break_long_words=False) or [""]
+    lines = name_lines(kind.name, 10)
     tops = [18] if len(lines) == 1 else [13.5, 21]
     return (
         Rect((0, 0), (width - 2, height - 2), Ink("#fff0b3" if kind.id == kind.deck.wild else PAPER, colour, 2), 5),

@@ -3,9 +3,8 @@
 from collections import Counter
 from collections.abc import Iterator
 from functools import cache
-from textwrap import wrap
 
-from companion.contract.drawing import Drawing, Ink, Label, Picture, Rect
+from companion.contract.drawing import Drawing, Ink, Label, Picture, Rect, name_lines
 from companion.contract.names import Seat, pile_of
 from companion.contract.prompt import seat_name, verbatim
 from companion.contract.props import Desk, Shelf, Side, Tabletop, Tile
@@ -119,7 +118,7 @@ def _to_tick(contents: Contents, sight: Sight) -> Shelf:
 @cache
 def _animal(animal: Named) -> Side:
     width, height = ANIMAL_MM
-    lines = wrap(animal.name, 13, max_lines=2, placeholder="…", break_long_words=False)
+    lines = name_lines(animal.name, 13)
     tops = [18.5] if len(lines) == 1 else [14.5, 23]
     drawing: Drawing = (
         Rect((0, 0), (width - 2, height - 2), Ink(PAPER, EDGE, 2), 6),

@@ -13,6 +13,7 @@ from companion.contract.drawing import (
     Point,
     Rect,
     Shape,
+    name_lines,
     seat_mark,
 )
 from companion.contract.layout import Layout
@@ -121,10 +122,12 @@ def rosette(winners: Sequence[Seat]) -> Drawing:
 
 def card_front(animal: Animal, is_male: bool) -> Drawing:
     colour = MALE_BLUE if is_male else FEMALE_PINK
+    lines = name_lines(animal.name, 16)
+    y, picture_mm, type_mm, tops = (-4.5, 43, 7.5, [18.5]) if len(lines) == 1 else (-7, 37, 6, [14, 20])
     return (
         Rect((0, 0), (CARD_MM - 2, CARD_MM - 2), Ink(PAPER, colour, 2.4), 5),
-        Picture((0, -4.5), animal.picture, 43),
-        Label((0, 18.5), verbatim(animal.name), 7.5, INK, CARD_MM - 7),
+        Picture((0, y), animal.picture, picture_mm),
+        *(Label((0, top), verbatim(line), type_mm, INK, CARD_MM - 7) for top, line in zip(tops, lines, strict=True)),
         *_sex_sign(is_male, Ink(None, colour, 1.2)),
     )
 
