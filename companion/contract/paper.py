@@ -72,6 +72,7 @@ class Cutouts:
     fronts: Sequence[Print]
     backs: Sequence[Print] = ()  # one for each front, or none
     spare: tuple[Print, Print] | None = None  # the front and back of what fills up the last sheet
+    back_colour: str | None = None  # under all the backs and past their edges, so that no edge shows where they lie
 
 
 @dataclass(frozen=True)

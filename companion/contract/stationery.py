@@ -23,9 +23,10 @@ from companion.contract.prompt import Message, message, seat_name, verbatim
 
 STICKER_MM = 25
 STICKER_ROOM_MM = 29  # a white sticker that lands anywhere on this white disc leaves no trace of where
-DRIFT_MM = 3  # a back's blank border: a printer seldom lays the two sides closer than a millimetre or two
+DRIFT_MM = 4.5  # a back's plain border: a home printer lays the two sides up to 4 mm apart, and a cut strays too
 PAWN_MM = (132, 28)
 PAWN_SIDE_MM = 38
+STOPWATCH = "23F1"  # for a guide's short game
 FOLD = Ink(None, FAINT, 0.2, dash_mm=1)
 
 
@@ -38,19 +39,24 @@ def _sticker_mark(colour: str) -> Print:
     )
 
 
-def card_back(size: Point, colour: str, ornament: Print) -> Print:
-    """The sticker is in the middle, and so over the reader whichever way round the card lies."""
-    panel = Rect(
-        (0, 0), (size[0] - 2 * DRIFT_MM - 0.6, size[1] - 2 * DRIFT_MM - 0.6), Ink(tint(colour, 0.3), colour, 0.6), 3
-    )
-    return (panel, *ornament, *_sticker_mark(colour))
+def back_colour(colour: str) -> str:
+    """The plain ground of the backs of a deck with this colour."""
+    return tint(colour, 0.3)
+
+
+def card_back(colour: str, ornament: Print) -> Print:
+    """What is drawn on `back_colour`. It has no frame, which would show a printer's drift against the card's edge.
+
+    The sticker is in the middle, and so over the reader whichever way round the card lies.
+    """
+    return (*ornament, *_sticker_mark(colour))
 
 
 def sticker_picture(colour: str) -> Print:
     """For the guide: a sticker, with its coil, on a card's back."""
     coil = (Disc((0, 0), radius, Ink(None, FAINT, 0.35)) for radius in (3.2, 4.2, 5.2))
     return (
-        Rect((0, 0), (22, 22), Ink(tint(colour, 0.3), colour, 0.6), 2),
+        Rect((0, 0), (22, 22), Ink(back_colour(colour), colour, 0.6), 2),
         Disc((0, 0), 7.2, Ink(WHITE, colour, 0.6)),
         *coil,
     )
@@ -107,19 +113,20 @@ Step = tuple[Print, Message, Message]  # a picture 24 mm square, a heading and a
 def guide(
     name: Message, aim: Message, colour: str, cover: Sequence[str], steps: Sequence[Step], notes: Sequence[Step]
 ) -> Page:
-    """Four numbered steps, then six notes."""
+    """Four numbered steps, then seven notes. The first note has the page's whole width."""
     width, top = PAGE_MM[0], -PAGE_MM[1] / 2
     shown = [picture for picture in cover if picture][:3]
-    title = (Paragraph(name, 13, colour, bold=True), Paragraph(aim, 4.3, above_mm=0.5))
+    title = (Paragraph(name, 12, colour, bold=True), Paragraph(aim, 4.2, above_mm=0.3))
     return Page(
         (
-            Rect((0, top + 20), (width - 1, 39), Ink(tint(colour, 0.1), colour, 0.6), 6),
-            Text((-35, top + 19.5), (110, 35), title, centred=False),
-            *(Picture((80 - 22 * at, top + 20), picture, 25) for at, picture in enumerate(shown)),
-            *(mark for at, step in enumerate(steps) for mark in _step(at + 1, step, top + 56 + 25 * at, colour)),
+            Rect((0, top + 16.5), (width - 1, 32), Ink(tint(colour, 0.1), colour, 0.6), 6),
+            Text((-35, top + 16), (110, 29), title, centred=False),
+            *(Picture((80 - 22 * at, top + 16.5), picture, 25) for at, picture in enumerate(shown)),
+            *(mark for at, step in enumerate(steps) for mark in _step(at + 1, step, top + 46 + 23.5 * at, colour)),
+            _note(notes[0], (0, top + 140.5), (width - 1, 21), colour),
             *(
-                _note(note, (98.5 * (at % 2 - 0.5), top + 163.5 + 34 * (at // 2)), colour)
-                for at, note in enumerate(notes)
+                _note(note, (98.5 * (at % 2 - 0.5), top + 168.3 + 32 * (at // 2)), (95, 30), colour)
+                for at, note in enumerate(notes[1:])
             ),
         )
     )
@@ -129,12 +136,13 @@ def _step(number: int, step: Step, y: float, colour: str) -> Iterator[Mark]:
     picture, heading, text = step
     yield Disc((-90, y), 5, Ink(colour))
     yield caption((-90, y), (8, 9), verbatim(str(number)), 6, WHITE)
-    yield Group((-69, y), picture, 0.92)
-    yield Text((21, y), (148, 24), (Paragraph(heading, 5, colour, bold=True), Paragraph(text, 4)), centred=False)
+    yield Group((-69, y), picture, 0.86)
+    yield Text((21, y), (148, 22.5), (Paragraph(heading, 5, colour, bold=True), Paragraph(text, 4)), centred=False)
 
 
-def _note(note: Step, middle: Point, colour: str) -> Group:
+def _note(note: Step, middle: Point, size: Point, colour: str) -> Group:
     picture, heading, text = note
     words = (Paragraph(heading, 4.3, colour, bold=True), Paragraph(text, 3.6, above_mm=0.3))
-    frame = Rect((0, 0), (95, 31.5), Ink(None, tint(colour, 0.45), 0.4), 4)
-    return Group(middle, (frame, Group((-37.5, 0), picture, 0.66), Text((9.5, -0.2), (73, 28), words, centred=False)))
+    frame = Rect((0, 0), size, Ink(None, tint(colour, 0.45), 0.4), 4)
+    told = Text((9.5, -0.2), (size[0] - 22, size[1] - 2.5), words, centred=False)
+    return Group(middle, (frame, Group((10 - size[0] / 2, 0), picture, 0.66), told))

@@ -8,6 +8,7 @@ from companion.contract.prompt import Message
 
 MARGIN_MM = 8  # most home and office printers leave 3 to 6.4 mm blank
 FOOT_MM = 15
+MOST_OFFSET_MM = 8  # of the backs: twice a home printer's drift, and they still stay on the paper
 MARK = Ink(None, INK, 0.15)
 
 

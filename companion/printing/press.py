@@ -13,7 +13,8 @@ from companion.contract.paper import Board, Cutouts, Page, Printable
 from companion.contract.prompt import message
 from companion.packs.languages import translation
 from companion.packs.loading import load_words
-from companion.printing.cutouts import cut_out
+from companion.printing.alignment import alignment_sides
+from companion.printing.cutouts import Backs, cut_out
 from companion.printing.foot import credit_for, foot
 from companion.printing.paper import Paper, Side
 from companion.printing.pdf import Pdf
@@ -40,10 +41,11 @@ class Press:
         font: Path | None = None,
         originals: Mapping[str, Path] | None = None,
         language: Language = ENGLISH,
+        backs: Backs | None = None,
     ) -> None:
         """`shipped` is our own pack for that game. `originals` are the files of the box's own pictures, by code."""
         self._box, self._shipped, self._paper = box, shipped, paper
-        self._faces, self._originals = Typefaces(font), originals or {}
+        self._faces, self._originals, self._backs = Typefaces(font), originals or {}, backs or Backs()
         common = (files("companion.screens") / "words.toml", files("companion.printing") / "print-words.toml")
         self._words = Words([*map(load_words, common), box.words], translation).in_language(language)
 
@@ -51,8 +53,14 @@ class Press:
         return [self.one(printable) for printable in self._box.title.sheets(self._box.pack, layout)]
 
     def one(self, printable: Printable) -> Printed:
+        return self._printed(printable, [side for part in printable.parts for side in self._sides(part)])
+
+    def test_sheet(self) -> Printed:
+        printable = Printable("test", message("print.part.test"), message("print.test.advice"), ())
+        return self._printed(printable, alignment_sides(self._backs.offset_mm))
+
+    def _printed(self, printable: Printable, sides: list[Side]) -> Printed:
         game, say = self._box.title, self._words.say
-        sides = [side for part in printable.parts for side in self._sides(part)]
         sheets = sum(not side.is_back for side in sides)
         name, two_sided = message("print.name", game=game.name, part=printable.name), sheets < len(sides)
         pdf = Pdf(say(name), self._paper, two_sided, self._words, self._faces, self._originals)
@@ -74,4 +82,4 @@ class Press:
             case Board():
                 yield from tile(part, self._paper)
             case Cutouts():
-                yield from cut_out(part, self._paper)
+                yield from cut_out(part, self._paper, self._backs)

@@ -4,7 +4,7 @@ from collections import Counter
 from itertools import pairwise
 
 import pytest
-from PIL import ImageChops, ImageOps
+from PIL import ImageOps
 from pypdfium2.raw import FPDF_PAGEOBJ_TEXT
 
 from companion.packs.languages import languages
@@ -51,22 +51,6 @@ def test_every_file_has_a_true_ruler_and_credits_the_art(game, paper):
         assert "OpenMoji (openmoji.org), CC BY-SA 4.0" in page.text
 
 
-@PAPERS
-@pytest.mark.parametrize(
-    ("game", "part"), [("rare-species", "cards"), ("endangered", "cards"), ("endangered", "pamphlets")]
-)
-def test_backs_lie_behind_fronts_when_flipped_on_the_long_edge(game, part, paper):
-    for front, back in leaves(game, paper, part):
-        assert "flipped on the long edge" in front.text
-        for left, top, right, bottom in front.cards():
-            x, y = back.width - (left + right) / 2, (top + bottom) / 2
-            assert any(abs(one.x - x) < 0.05 and top < one.y < bottom for one in back.outlines)
-            if part == "cards":
-                assert any(abs(one.x - x) + abs(one.y - y) < 0.05 and 29 < one.width < 31 for one in back.outlines)
-                assert max(right - left, bottom - top) <= 54.01
-        assert back.cuts(3.5)[1] == front.cuts(3.5)[1]
-
-
 def test_each_pamphlet_has_its_own_back():
     animals = []
     for front, back in leaves("endangered", "a4", "pamphlets"):
@@ -74,26 +58,6 @@ def test_each_pamphlet_has_its_own_back():
             animals.append(front.text_in(left, top, right, top + 30))
             assert back.text_in(back.width - right, top, back.width - left, top + 20) == animals[-1]
     assert len(set(animals)) == 24
-
-
-@GAMES
-def test_backs_are_the_same_within_a_deck_and_blank_at_their_edges(game):
-    """Five dots to the millimetre puts each card's corner on a whole pixel. Smoothing still varies by 1 or 2 in 255."""
-    backs = []
-    for _, sheet in leaves(game, "a4", "cards"):
-        picture = sheet.picture(5)
-        backs += [picture.crop([int(edge * 5 + 0.25) for edge in card]) for card in sheet.cards()]
-    half = len(backs) // 2
-    assert half == {"rare-species": 12, "endangered": 96}[game]
-    assert unlike(backs[0], backs[half]) > 100
-    for deck in (backs[:half], backs[half:]):
-        assert max(unlike(deck[0], back) for back in deck) <= 2
-        left, top, right, bottom = ImageChops.invert(deck[0]).getbbox()
-        assert min(left, top, deck[0].width - right, deck[0].height - bottom) >= 2.5 * 5
-
-
-def unlike(one, other):
-    return max(most for _, most in ImageChops.difference(one, other).getextrema())
 
 
 def test_every_card_is_printed_and_no_sheet_is_of_one_kind():
@@ -122,3 +86,10 @@ def test_a_parks_name_stands_clear_of_the_words_beside_it(language):
         beside = [(name, text) for name in names for text in texts if text is not name and abs(text.y - name.y) < 6]
         gaps_mm = [text.x - name.x - (text.width + name.width) / 2 for name, text in beside]
         assert (len(names), min(gaps_mm) > 3) == (2, True)
+
+
+@pytest.mark.parametrize(("game", "rule"), [("rare-species", "six-species"), ("endangered", "pass-enter")])
+def test_the_guide_has_the_short_game_by_the_name_that_the_screen_gives_it(game, rule):
+    text = pages_of(shipped(game, "letter")["guide"].pdf)[0].text
+    assert "The short game" in text
+    assert f"“{BOXES[game].words[f'{game}.house.{rule}']}”" in text

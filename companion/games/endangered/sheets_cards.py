@@ -5,7 +5,7 @@ from math import sin, tau
 from companion.contract.drawing import Ink, Line, Picture, Point, Rect
 from companion.contract.paper import Cutouts, Group, Mark, Print, caption
 from companion.contract.prompt import verbatim
-from companion.contract.stationery import card_back, write_in
+from companion.contract.stationery import back_colour, card_back, write_in
 from companion.games.endangered.artwork import CARD_MM, DECK_COLOURS
 from companion.games.endangered.notices import word
 from companion.games.endangered.own import LABEL
@@ -23,7 +23,7 @@ def deck_of_cards(contents: Contents, deck: Deck) -> Cutouts:
     spread = sorted(((copy + 0.5) / kind.copies, at) for at, kind in enumerate(kinds) for copy in range(kind.copies))
     fronts, back = [_front(contents, kinds[at]) for _, at in spread], _back(deck)
     spare = (*_frame(deck), write_in((0, 19), 30))
-    return Cutouts(CARD_MM, fronts, [back] * len(fronts), (spare, back))
+    return Cutouts(CARD_MM, fronts, [back] * len(fronts), (spare, back), back_colour(DECK_COLOURS[deck]))
 
 
 def picture_of(contents: Contents, kind: Kind, middle: Point, size_mm: float) -> Mark:
@@ -54,13 +54,13 @@ def _back(deck: Deck) -> Print:
     """A compass for the equipment, and a wreath for the remedies. Both are the same either way up."""
     ink = Ink(DECK_COLOURS[deck])
     if deck is Deck.EQUIPMENT:
-        points = ((0, 22.3), (40, 22), (90, 17.8), (140, 22))
+        points = ((0, 22.3), (40, 22), (90, 17.4), (140, 22))
         half = [
             Group((0, 0), (Line(((-2.6, -13.5), (0, -reach), (2.6, -13.5)), ink),), degrees=turn)
             for turn, reach in points
         ]
     else:
-        edge = [(2.1 * sin(tau * step / 16), -14.6 - step) for step in range(9)]
+        edge = [(2.1 * sin(tau * step / 16), -14.4 - step) for step in range(9)]
         leaf = (Line((*edge, *((-x, y) for x, y in reversed(edge))), ink),)
         half = [Group((0, 0), leaf, degrees=turn) for turn in (-42, -21, 0, 21, 42)]
-    return card_back(CARD_MM, DECK_COLOURS[deck], tuple(Group((0, 0), tuple(half), degrees=turn) for turn in (0, 180)))
+    return card_back(DECK_COLOURS[deck], tuple(Group((0, 0), tuple(half), degrees=turn) for turn in (0, 180)))

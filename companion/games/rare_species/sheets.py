@@ -21,7 +21,16 @@ from companion.contract.paper import (
     tint,
 )
 from companion.contract.prompt import message, seat_name, verbatim
-from companion.contract.stationery import Step, card_back, guide, pawns, sticker_picture
+from companion.contract.stationery import (
+    DRIFT_MM,
+    STOPWATCH,
+    Step,
+    back_colour,
+    card_back,
+    guide,
+    pawns,
+    sticker_picture,
+)
 from companion.games.rare_species import artwork
 from companion.games.rare_species.artwork import CARD_MM, FEMALE_PINK, FLOWER, HERB, MALE_BLUE, PALM, TREE, TROPHY
 from companion.games.rare_species.board import SEATS
@@ -44,6 +53,7 @@ def sheets(pack: Pack, layout: Layout) -> Sequence[Printable]:
             (side_mm, side_mm),
             [(Group((0, 0), _front(*animal, sex), side_mm / CARD_MM),) for animal in animals.items()],
             [_back(sex, side_mm)] * len(animals),
+            back_colour=back_colour(COLOURS[sex]),
         )
         for sex in COLOURS
     ]
@@ -103,11 +113,11 @@ def _back(sex: str, side_mm: float) -> Print:
     )
     star = Line(((0, -4), (1, -1), (4, 0), (1, 1), (0, 4), (-1, 1), (-4, 0), (-1, -1)), ink)
     emblem: Print = tuple(Disc((x, y), radius, ink) for x, y, radius in pads) if sex == "female" else (star,)
-    corner = (side_mm / 2 - 3) * 2**0.5
+    corner = (side_mm / 2 - DRIFT_MM) * 2**0.5
     room = corner - 14.5  # between the sticker's disc and the corner
     marks = (Group((0, -(14.5 + 0.42 * room)), emblem, room / 15),)
     turns = tuple(Group((0, 0), marks, degrees=45 + 90 * turn) for turn in range(4))
-    return card_back((side_mm, side_mm), COLOURS[sex], turns)
+    return card_back(COLOURS[sex], turns)
 
 
 def _park(seat: Seat) -> Print:
@@ -142,6 +152,7 @@ def _guide(animals: dict[int, Animal]) -> Page:
         "pair": (Group((-5, -2), (male,), degrees=-10), Group((5, 3), (female,), degrees=10)),
     }
     notes: dict[str, Print] = {
+        "short": (Picture((0, 0), STOPWATCH, 26),),
         "cages": (Group((0, 0), cage(52, SEAT_COLOURS[0]), 0.42),),
         "steal": (Picture((0, 0), MONKEY, 26),),
         "pawns": (Group((-6, 2), artwork.pawn(2), 0.4), Group((6, 2), artwork.pawn(3), 0.4)),
