@@ -80,7 +80,9 @@ class Ending(StrEnum):
     UNFINISHED = "unfinished"  # it is being played or, if it is not the latest, it could not be resumed
     FINISHED = "finished"
     TIME = "time"  # the timer ended it
-    TEACHER = "teacher"
+    LAST_ROUND = "last-round"  # the teacher called the last round, and it was played
+    TEACHER = "teacher"  # the teacher ended it at once
+    STOPPED = "stopped"  # by the players, which they can do only while the teacher's card cannot be read
     ABANDONED = "abandoned"
 
 
@@ -100,6 +102,9 @@ class Result:
     turns: int = 0
     played_ms: int = 0  # up to its latest write: set-up, pauses and time with the power off do not count
     time_up: bool = False  # the game has been told to end
+    called_by_teacher: bool = False  # and it was the teacher who told it, not the timer
+    tie_break: tuple[int, ...] = ()  # as in `game.Result`
+    first_of_day: bool = False
 
 
 @dataclass(frozen=True)

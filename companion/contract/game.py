@@ -104,6 +104,7 @@ class Result:
     points: tuple[int | None, ...]  # in seat order; None where they are secret, or were never counted
     turns: int
     ending: Ending | None  # None: it is not over
+    tie_break: tuple[int, ...] = ()  # each seat's count of whatever broke a tie for most points, if anything did
 
 
 class Source(StrEnum):

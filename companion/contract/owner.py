@@ -1,6 +1,7 @@
 """The owner's page: what it shows, and what it may ask for."""
 
 from dataclasses import dataclass
+from enum import StrEnum
 
 from companion.contract.own import Idea, Lot
 from companion.contract.prompt import Choice, Message, Prompt
@@ -53,6 +54,14 @@ class StepSheet:
     notice: Prompt | None
 
 
+class Closure(StrEnum):
+    """Why a kiosk closed the link."""
+
+    IDLE = "idle"  # its menus locked by themselves
+    LOCKED = "locked"  # the teacher went back to the kiosk
+    GAME = "game"
+
+
 @dataclass(frozen=True, repr=False)
 class OwnerPage:
     link: str  # the digest of its token
@@ -62,3 +71,4 @@ class OwnerPage:
     boxes: tuple[BoxSheet, ...] = ()
     makeable: tuple[tuple[str, Message], ...] = ()  # for each game that can have an own box: the choice, and its name
     step: StepSheet | None = None
+    closed: Closure | None = None  # if so, only `link` is filled in

@@ -28,7 +28,7 @@ class Resume:
 class EndGame:
     """Its result is kept either way."""
 
-    fairly: bool = False  # as the timer would, once the round is played out; otherwise at once
+    fairly: bool = False  # once the round is played out, and a pause goes on; otherwise at once
 
 
 @dataclass(frozen=True)
@@ -54,7 +54,17 @@ class SetPin:
 
 @dataclass(frozen=True)
 class NewDay:
+    """Begin a new day. A game that is being played moves to it."""
+
     date: str = ""  # YYYY-MM-DD, by the browser's clock
+
+
+@dataclass(frozen=True)
+class SetGroup:
+    """Correct the group of a stored result."""
+
+    result: Result  # as it is stored now
+    group: str
 
 
 @dataclass(frozen=True)
@@ -76,7 +86,7 @@ class Restore:
 
 WHOLESALE_WITHIN_S = 600  # for either of those two to rewrite a year's games on an SD card
 
-TeacherWish = Pause | Resume | EndGame | SetLesson | SetPin | NewDay | Erase | Restore
+TeacherWish = Pause | Resume | EndGame | SetLesson | SetPin | NewDay | SetGroup | Erase | Restore
 
 
 @dataclass(frozen=True, repr=False)
@@ -90,6 +100,7 @@ class Taught:
 class Answer(StrEnum):
     DONE = "done"
     NOT_NOW = "not-now"  # such as a pause with no game, or anything while the kiosk is waking
+    NOT_BEGUN = "not-begun"  # a last round, for a game that is still being set up
     UNFIT = "unfit"  # a value or a backup will not do
     UNSAVED = "unsaved"  # the disk refused it
 
@@ -99,7 +110,7 @@ class Stage(StrEnum):
     SET_UP = "set-up"  # no box can be played yet, or the teacher is seeing to the boxes
     IDLE = "idle"
     PLAYING = "playing"
-    LAST_ROUND = "last-round"  # time is up
+    LAST_ROUND = "last-round"  # time is up, or the teacher has called it
     PAUSED = "paused"
     OVER = "over"  # the winner is on the screen
     COUNTING = "counting"  # are all the cards back?
@@ -153,6 +164,7 @@ class TeacherView:
     # The digest of the token that the OLED shows now, after `Kit.teacher_network.address()`. It allows one `SetPin`.
     code: str | None = None
     current: Result | None = None  # of the game on the table
+    has_begun: bool = False  # the game on the table is past its set-up
     latest: Result | None = None  # of the last game begun, whether or not it is still there
     boxes: tuple[Playable, ...] = ()
     readers: tuple[Reader, ...] = ()

@@ -1,6 +1,7 @@
 """The owner's page, from the device's side: its one-time link, what it is shown, and what it may do.
 
-The link lives only in memory. It ends with a restart, with a newer link, and when a game begins.
+The link lives only in memory. It ends with a restart, with a newer link, when a game begins, and when a kiosk's
+menus lock.
 """
 
 from dataclasses import replace
@@ -10,7 +11,7 @@ from companion.contract.inputs import Phoned
 from companion.contract.journal import Effects
 from companion.contract.names import Sound
 from companion.contract.own import NO_NAME, Idea
-from companion.contract.owner import STOP, BoxSheet, Choose, Name, OwnerPage, StepSheet
+from companion.contract.owner import STOP, BoxSheet, Choose, Closure, Name, OwnerPage, StepSheet
 from companion.contract.phones import Network, digest
 from companion.contract.prompt import Art, Choice, Icon, Prompt, Qr, Screen, Via, message
 from companion.modes.boxes import Boxes, name_of
@@ -56,19 +57,28 @@ class Owner:
     def __init__(self, boxes: Boxes) -> None:
         self._boxes = boxes
         self._taken: OwnerPage | None = None
+        self._closed: OwnerPage | None = None
 
     @property
     def is_there(self) -> bool:
         return self._taken is not None
 
-    def shut_out(self) -> None:
+    @property
+    def heard(self) -> int:
+        """How many of the open page's requests have been answered."""
+        return self._taken.heard if self._taken else 0
+
+    def shut_out(self, why: Closure | None = None) -> None:
+        """Close the link. The page is told why, when it next looks."""
+        if self._taken:
+            self._closed = OwnerPage(self._taken.link, closed=why) if why else None
         self._taken = None
 
     def page(self, mode: Mode | None) -> OwnerPage | None:
         if isinstance(mode, ShowLink) and mode.token:
             return OwnerPage(digest(mode.token))
         if self._taken is None:
-            return None
+            return self._closed
         return replace(
             self._taken,
             boxes=tuple(map(self._sheet, self._boxes.all())),

@@ -16,6 +16,7 @@ from companion.contract.teacher import Hotspot
 from companion.sim.virtual_table import TEACHER, stick_tags
 from companion.store.archive import Archive
 from companion.store.database import open_store
+from companion.web.owner.network import OwnerNetwork
 from companion.web.record.serving import serving_record
 from companion.web.record.source import Source
 from companion.web.seat.network import Lan
@@ -69,7 +70,8 @@ class School:
     def __init__(self, folder, thread, build):
         self.rig, self._thread, self.lan = Rig(folder / "store.db", build, shipped_boxes(), seed=1), thread, Lan()
         table, self.posted, self.archive = self.rig.table, [], Archive(self.rig.path)
-        table.kit = replace(self.rig.kit, kiosk=True, teacher_network=TeacherNetwork(self.lan), hotspot=HOTSPOT)
+        networks = {"teacher_network": TeacherNetwork(self.lan), "owner_network": OwnerNetwork(self.lan)}
+        table.kit = replace(self.rig.kit, kiosk=True, hotspot=HOTSPOT, **networks)
         self.source = Source(table.kit.boxes, table.kit.layout, self.archive, None, self._post, lambda: table.now_ms)
         table._watch = lambda snapshot: setattr(self.source, "snapshot", snapshot)
 
@@ -85,6 +87,24 @@ class School:
         box = self.rig.kit.boxes[0]
         self.do(box.title.script_words().start, self.rig.hands, 2, box.title.lesson(box.pack).setup.house)
 
+    def play_as(self, teacher, group):
+        """Begin a game under this group's name, end it, and clear the table."""
+        assert teacher.post("wish", wish="group", group=group).status == 200
+        self.play()
+        assert teacher.post("wish", wish="end").status == 200
+        self.clear_table()
+
+    def miss(self):
+        self.choose("roll", "unseen-miss")
+
+    def cage_one_and_miss(self):
+        """Play a round in which Red cages a female, and Blue misses."""
+        self.choose("roll")
+        sought = self.source.snapshot.view.seats[0].pawn  # the males are dealt in order
+        self.do(self.rig.tap, f"female-{sought}")
+        self.do(self.rig.table.wait, 5000)
+        self.miss()
+
     def clear_table(self):
         """From the last screen of a game to the welcome."""
         for _ in range(5):
@@ -99,6 +119,14 @@ class School:
     def link(self):
         self.tap_card()
         self.choose("pin")
+        return self._code()
+
+    def owners_link(self):
+        self.tap_card()
+        self.choose("boxes", "page")
+        return self._code()
+
+    def _code(self):
         return next(part.url for part in self.source.snapshot.panel.prompt.body if isinstance(part, Qr))
 
     def pass_time(self, seconds):

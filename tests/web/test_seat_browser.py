@@ -121,3 +121,11 @@ def test_a_packs_text_is_never_markup_and_fits_the_narrowest_phone(browser, room
     assert page.locator("body").text_content().count(markup) == 13
     assert page.locator("em").count() == 0
     assert fits(page)
+
+
+def test_a_press_with_no_network_is_said_not_to_be_done(browser, room):
+    page = scan(browser, room.link("animal-tiger", "phone"))
+    expect(button(page, "Yes, open my page")).to_be_visible()
+    page.context.set_offline(True)
+    button(page, "Yes, open my page").tap()
+    expect(page.get_by_role("alert")).to_contain_text("That was not done")

@@ -7,6 +7,7 @@ from playwright.sync_api import expect
 
 from companion.contract.classroom import Lesson
 from companion.sim.readers import Dead
+from companion.web.teacher.sessions import IDLE_S
 from tests.sim.demo.serving import LAPTOP, chromium, open_page
 from tests.web.access import barriers
 from tests.web.school import PIN, school_in
@@ -82,6 +83,7 @@ def test_a_whole_day_by_keyboard(browser, tmp_path):
             download.value.save_as(tmp_path / file)
         assert LABEL in (tmp_path / "day.csv").read_text("utf-8-sig")
         press(page, "Start a new day")
+        press(page, "Start a new day")
         expect(page.get_by_label("Day", exact=True).locator("option")).to_have_count(2)
 
         page.locator("summary", has_text="Erase").press("Enter")
@@ -135,3 +137,152 @@ def test_a_phone_that_slept_through_a_game_shows_its_result(browser, tmp_path):
         school.clear_table()
         page.evaluate("delete document.hidden")
         expect(page.get_by_role("table")).to_contain_text("Ended by the teacher")
+
+
+@pytest.fixture
+def school(tmp_path):
+    with school_in(tmp_path) as school:
+        yield school
+
+
+@pytest.fixture
+def page(browser, school):
+    page = open_page(browser, f"{school.url}teacher")
+    unlock(page)
+    expect(page.locator("#headline")).to_have_text("Waiting for players")
+    yield page
+    page.context.close()
+
+
+def unlock(page):
+    page.locator("#unlock input").press_sequentially(f"{PIN}\n")
+
+
+def speak(page, language):
+    page.locator("[name=language]").select_option(language)
+    page.locator("#lesson button").click()
+    expect(page.locator("html")).to_have_attribute("lang", language or "en")
+
+
+@pytest.mark.parametrize("then", ["stays open", "is closed"])
+def test_lock_works_at_once_with_no_network(school, page, then):
+    context, copy = page.context, school.visitor()
+    copy.cookies.load({cookie["name"]: cookie["value"] for cookie in context.cookies()})
+    context.set_offline(True)
+    press(page, "Lock")
+    expect(page.locator("#desk")).to_be_hidden(timeout=2000)
+    if then == "is closed":
+        page.close()
+        context.set_offline(False)
+        page = context.new_page()
+        page.goto(f"{school.url}teacher/do/csv")
+    else:
+        with page.expect_response("**/lock"):
+            context.set_offline(False)
+    expect(page.get_by_label("PIN", exact=True)).to_be_visible()
+    assert copy.get("state").status == 401
+    unlock(page)
+    expect(page.locator("#headline")).to_have_text("Waiting for players")
+
+
+def test_what_was_asked_with_no_network_or_no_session_is_said_not_to_be_done(school, page):
+    page.get_by_label("Who plays next?").fill("Otters")
+    page.context.set_offline(True)
+    page.keyboard.press("Enter")
+    expect(page.locator("#group .note")).to_contain_text("That was not done")
+    page.evaluate("Object.defineProperty(document, 'hidden', {value: true, configurable: true})")
+    expect(page.locator("#trouble")).to_be_visible()
+    page.context.set_offline(False)
+    school.pass_time(IDLE_S)
+    page.keyboard.press("Enter")
+    expect(page.get_by_text("This page had locked, so that was not done")).to_be_visible()
+    unlock(page)
+    expect(page.get_by_label("Who plays next?")).to_have_value("Otters")
+    assert school.archive.classroom().lesson.group == ""
+
+
+def test_typed_text_outlasts_a_change_of_language_or_of_another_setting(school, page):
+    page.get_by_label("Who plays next?").fill("Otters")
+    speak(page, "fr")
+    expect(page.locator("#group input")).to_have_value("Otters")
+    expect(page.locator("#group").get_by_text("Pas encore enregistré.")).to_be_visible()
+    expect(page.locator("#lesson .note")).to_have_text("Enregistré.")
+    page.locator("[name=minutes]").fill("7")
+    school.tap_card()
+    school.choose("speech")
+    expect(page.locator("[name=speech]")).not_to_be_checked()
+    expect(page.locator("[name=minutes]")).to_have_value("7")
+
+
+def test_a_phone_shows_every_column_and_corrects_a_group(school, page):
+    teacher = school.teacher()
+    school.play_as(teacher, "Otters")
+    teacher.post("wish", wish="group", group="Oters")
+    school.play()
+    teacher.post("wish", wish="last-round")
+    school.cage_one_and_miss()
+    expect(page.get_by_role("table")).to_contain_text("Red 0, Blue 0", use_inner_text=True)
+    for language in ("fr", ""):
+        speak(page, language)
+        expect(page.get_by_role("rowheader")).to_have_text(["Otters", "Oters"])
+        look(page, f"results-{language or 'en'}")
+        for width in (320, 390, 820, 980):
+            page.set_viewport_size({"width": width, "height": 800})
+            edges = page.locator("tbody td").evaluate_all(
+                "(cells) => cells.map((c) => c.getBoundingClientRect().right)"
+            )
+            assert len(edges) >= 16
+            assert max(edges) <= width
+    press(page, "Change group: game 2")
+    look(page, "regroup")
+    page.keyboard.type("otters\n")
+    expect(page.get_by_role("rowheader")).to_have_text(["Otters"])
+    expect(page.get_by_text("The group is changed.")).to_be_visible()
+
+
+def test_the_page_asks_first_or_says_what_it_did(school, page):
+    note, dialog = page.locator("#game .note"), page.get_by_role("dialog")
+    school.choose("play", "players:2")
+    expect(page.locator("#headline")).to_have_text("A game is being set up")
+    press(page, "Last round")
+    expect(note).to_contain_text("Nothing was changed")
+    press(page, "End now")
+    expect(dialog).to_contain_text("cancelled and has no result")
+    press(page, "End now")
+    expect(page.locator("#headline")).to_have_text("Waiting for players")
+    school.play()
+    expect(page.locator("#headline")).to_have_text("A game is on")
+    page.locator("#pause").dblclick(delay=150)
+    expect(page.locator("#headline")).to_have_text("Paused")
+    press(page, "Last round")
+    expect(note).to_contain_text("still paused")
+    press(page, "Start a new day")
+    expect(dialog).to_contain_text("its result moves to the new day")
+    look(page, "new-day")
+    press(page, "Cancel")
+    assert school.archive.classroom().day.date == ""
+
+
+@pytest.mark.parametrize("everything", [False, True])
+def test_erasing_says_so_though_it_changes_the_language_or_locks_the_page(page, everything):
+    speak(page, "fr")
+    page.locator("details:has(#erase) summary").click()
+    page.locator("[name=everything]").set_checked(everything)
+    page.locator("#erase [name=pin]").press_sequentially(f"{PIN}\n")
+    page.locator("#yes").click()
+    expect(page.get_by_text("Effacé." if everything else "Erased.")).to_be_visible()
+    look(page, f"erased-{everything}")
+
+
+def test_the_record_asks_for_the_pin_when_the_session_ends_and_comes_back(school, page):
+    school.play_as(school.teacher(), "Otters")
+    page.get_by_role("link", name="See every move").click()
+    for reload in (False, True):
+        expect(page.get_by_role("slider")).to_be_visible()
+        school.pass_time(IDLE_S)
+        if reload:
+            page.goto("about:blank")
+            page.goto(f"{school.url}teacher/record/#moves")
+        expect(page.get_by_label("PIN", exact=True)).to_be_visible()
+        unlock(page)
+    expect(page.get_by_role("slider")).to_be_visible()

@@ -24,22 +24,15 @@ def school(tmp_path):
         yield school
 
 
-def play_as(school, teacher, group):
-    assert teacher.post("wish", wish="group", group=group).status == 200
-    school.play()
-    assert teacher.post("wish", wish="end").status == 200
-    school.clear_table()
-
-
 def files_of(school):
     return {file.name: file.read_bytes() for file in school.rig.path.parent.iterdir()}
 
 
 def test_a_label_stays_text_in_the_csv_and_days_are_kept_apart(school):
     teacher = school.teacher()
-    play_as(school, teacher, '=1+1;@A1,"Élan"')
+    school.play_as(teacher, '=1+1;@A1,"Élan"')
     assert teacher.post("wish", wish="new-day", date="2027-01-11").status == 200
-    play_as(school, teacher, " two\nlines ")
+    school.play_as(teacher, " two\nlines ")
     rows = [row[:4] for row in csv.reader(StringIO(teacher.get("csv").text.decode("utf-8-sig")))]
     assert rows[1:] == [["1", "", "'=1+1;'@A1,\"Élan\"", "1"], ["2", "2027-01-11", "two lines", "2"]]
     assert b"two lines" not in teacher.get("csv?day=1").text
@@ -48,7 +41,7 @@ def test_a_label_stays_text_in_the_csv_and_days_are_kept_apart(school):
 
 def test_a_label_may_have_a_joiner(school):
     teacher, label = school.teacher(), "\U0001f469\u200d\U0001f52c"
-    play_as(school, teacher, label)
+    school.play_as(teacher, label)
     assert [group["name"] for group in json.loads(teacher.get("results").text)["groups"]] == [label]
 
 
@@ -66,7 +59,7 @@ def test_what_will_not_do_changes_nothing(school):
 def test_a_backup_made_in_play_has_no_pin_and_resumes_on_another_kiosk(school, tmp_path):
     teacher = school.teacher()
     for _ in range(7):  # so that it comes in several parts
-        play_as(school, teacher, "Otters")
+        school.play_as(teacher, "Otters")
     school.play()
     copy = teacher.get("backup").text
     assert len(copy) > 100_000
@@ -83,7 +76,7 @@ def test_a_backup_made_in_play_has_no_pin_and_resumes_on_another_kiosk(school, t
 
 def test_a_bad_backup_is_refused_with_its_cause_and_changes_nothing(school, tmp_path):
     teacher = school.teacher()
-    play_as(school, teacher, "Otters")
+    school.play_as(teacher, "Otters")
     school.play()
     good, before = teacher.get("backup").text, (dump(school.rig.path), len(school.posted))
 
@@ -115,7 +108,7 @@ def test_a_bad_backup_is_refused_with_its_cause_and_changes_nothing(school, tmp_
 @pytest.mark.parametrize("everything", [False, True])
 def test_erasing_takes_the_pin_and_leaves_no_trace_in_any_file(school, everything):
     teacher = school.teacher()
-    play_as(school, teacher, "Otters of room nine")
+    school.play_as(teacher, "Otters of room nine")
     copy = teacher.get("backup").text
     teacher.ask("POST", f"/teacher/do/upload?at=0&size={len(copy)}", copy[:90_000])  # and the page was closed
     assert teacher.post("erase", pin="000000", everything=everything).status == 403
@@ -129,7 +122,7 @@ def test_erasing_takes_the_pin_and_leaves_no_trace_in_any_file(school, everythin
 
 def test_erasing_is_not_called_done_while_a_reader_keeps_the_old_rows_alive(school):
     teacher = school.teacher()
-    play_as(school, teacher, "Otters")
+    school.play_as(teacher, "Otters")
     school.do(school.rig.table.station._store._database.execute, "PRAGMA busy_timeout = 10")
     with closing(sqlite3.connect(school.rig.path)) as reader:
         reader.execute("BEGIN").execute("SELECT * FROM results").fetchall()

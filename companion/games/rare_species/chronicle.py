@@ -161,6 +161,9 @@ def _sketch(pieces: Drawing, seats: Sequence[SeatView], step: Step, movers: Sequ
         for seat, owned in enumerate(seats, 1)
     )
     headline = word("winners") if len(movers) > 1 else word(f"page.{step}", name=seat_name(movers[0]))
+    pairs = [len(owned.pairs) for owned in seats]
+    if step is Step.OVER and len(movers) < pairs.count(max(pairs)):
+        headline = word("page.by-cages", won=headline)
     return Sketch(pieces, headline, standings)
 
 

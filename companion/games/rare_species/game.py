@@ -48,7 +48,9 @@ class RareSpeciesGame:
 
     def result(self, state: State) -> Result:
         points = tuple(len(player.pairs) for player in state.players)
-        return Result(tuple(state.winners), points, state.turns, state.ending)
+        by_cages = 0 < len(state.winners) < points.count(max(points))
+        caged = tuple(len(player.caged) for player in state.players) if by_cages else ()
+        return Result(tuple(state.winners), points, state.turns, state.ending, caged)
 
     def amends(self, state: State, action: rules.Action) -> bool:
         return isinstance(action, rules.Land) and state.step is Step.TRY

@@ -40,6 +40,7 @@ LOCK = Choice("lock", _word("lock"), Via.BACK)
 BACK = Choice("back", message("key.back"), Via.BACK)
 LAST_ROUND = _item("last-round", "last-round", BELL)
 STOP = replace(_item(STOP_ID, "stop", Icon.CROSS), confirm=Prompt(_word("stop-ask"), (Icon.WARNING,)))
+CANCEL = replace(STOP, shows=Prompt(_word("stop"), (Icon.CROSS, _word("cancel-text"))))
 SKIP = _item("skip-count", "skip", Icon.TICK)
 BOXES = _item("boxes", "boxes", PARCEL)
 PIN = _item("pin", "pin", PHONE)
@@ -64,6 +65,11 @@ class Desk(MenuMode):
     def is_being_copied(self) -> bool:
         """Whether it shows something to be typed into a phone, which takes a while."""
         return self.link is not None or self._page == WIFI.id
+
+    @property
+    def _is_mid_game(self) -> bool:
+        progress = self._play.referee.progress if self._play else None
+        return progress is not None and progress.begun and not progress.over
 
     def offer(self) -> Offer:
         if self._page:
@@ -99,7 +105,7 @@ class Desk(MenuMode):
             case ["speech"]:
                 register.set_lesson(SetLesson(speech=not register.now.lesson.speech), effects)
             case ["new-day"]:
-                register.new_day(self._kit.today(), effects)
+                register.new_day(self._kit.today(), effects, with_game=self._is_mid_game)
             case ["found"]:
                 register.keep(effects, lost=Lost())
             case [PIN.id]:
@@ -116,8 +122,12 @@ class Desk(MenuMode):
         if self._play is None:
             return [DONE, *self._lost(), *[SKIP] * self._counting, BOXES]
         progress = self._play.referee.progress
-        endings = [] if progress.over else [*[LAST_ROUND] * (progress.begun and not progress.last_round), STOP]
-        return [DONE if progress.over else GO_ON, *endings, *self._play.referee.reserved()]
+        endings = [] if progress.over else [*[LAST_ROUND] * (not progress.last_round), STOP]
+        return [
+            DONE if progress.over else GO_ON,
+            *(endings if progress.begun else [CANCEL]),
+            *self._play.referee.reserved(),
+        ]
 
     def _lost(self) -> list[Choice]:
         if not self._register.now.lost.cards:
@@ -130,13 +140,14 @@ class Desk(MenuMode):
         register = self._register
         lesson, box = register.now.lesson, register.box()
         day = _item("new-day", "day", SUN, _word("day-text", number=register.now.day.number))
+        asked = (SUN, _word("day-game")) if self._is_mid_game else (SUN,)
         return [
             _item("timer", "timer", HOURGLASS, _minutes(lesson.minutes), CHANGE),
             _item("language", "language", GLOBE, message("language.name"), CHANGE),
             _item("speech", "speech", SPEAKER, _word("speech-on" if lesson.speech else "speech-off"), CHANGE),
             *([_item("game", "game", PARCEL, full_name_of(box), CHANGE)] if box and register.playable()[1:] else []),
             _item("group", "group", PEOPLE, _group(lesson.group), CHANGE),
-            *[replace(day, confirm=Prompt(_word("day-ask"), (SUN,)))] * register.has_results_today,
+            *[replace(day, confirm=Prompt(_word("day-ask"), asked))] * register.has_results_today,
             *[WIFI] * (self._kit.hotspot is not None),
             PIN,
         ]

@@ -6,10 +6,11 @@ from dataclasses import replace
 from companion.contract.classroom import Ending, Paused, TeacherCard, Unchecked
 from companion.contract.events import Arrived, Move, Surface
 from companion.contract.game import Box
-from companion.contract.inputs import Attention, Input, Phoned, Polled, Pressed, Tick
+from companion.contract.inputs import Attention, Fault, Input, Phoned, Polled, Pressed, Tick
 from companion.contract.journal import Closed, Effects, Journal, Saved
 from companion.contract.language import Language
 from companion.contract.names import PAD, Button, Sound
+from companion.contract.owner import Closure
 from companion.contract.prompt import Art, Keys, Prompt, Screen, message
 from companion.contract.teacher import Reader
 from companion.contract.wiring import Wiring
@@ -31,6 +32,10 @@ from companion.modes.teacher_card import LearnCard
 from companion.referee.latest import Latest
 
 PAUSED = Screen(Prompt(message("kiosk.paused"), (Art("270B"), message("kiosk.paused-text"))), Keys())
+PAUSED_WITHOUT_CARD = Screen(
+    Prompt(message("kiosk.paused"), (Art("270B"), message("kiosk.paused-no-card"))),
+    Keys(ok=message("kiosk.desk.go-on"), ok_is_next=False),
+)
 COVER = Screen(
     Prompt(message("private.title"), (Art("1F648"), message("private.text"))),
     Keys(ok=message("key.next")),
@@ -81,8 +86,10 @@ class Kiosk(Device):
     def screen(self) -> Screen:
         if self.desk:
             return self.desk.screen()
-        if self.is_paused or self._is_nudging:
-            return PAUSED if self.is_paused else quiet.NUDGE
+        if self.is_paused:
+            return PAUSED if self._can_read_card else PAUSED_WITHOUT_CARD
+        if self._is_nudging:
+            return quiet.NUDGE
         return COVER if self._covered else super().screen()
 
     def deadline_ms(self) -> int | None:
@@ -110,6 +117,7 @@ class Kiosk(Device):
     def settle(self, now_ms: int, effects: Effects) -> None:
         """After anything has happened."""
         if self.sitting:
+            self.sitting.play.referee.children_may_stop = not self._can_read_card
             self.sitting.follow(now_ms, effects)
             if self.sitting.play.referee.finished:
                 self._clear_table(self.sitting, effects)
@@ -129,13 +137,10 @@ class Kiosk(Device):
         if self.sitting and was_paused:
             self.sitting.play.catch_up(self._surface, now_ms, effects)
 
-    def end_game(self, fairly: bool, now_ms: int, effects: Effects) -> None:
+    def end_game(self, now_ms: int, effects: Effects) -> None:
         assert self.sitting
         self.resume(now_ms, effects)
         referee = self.sitting.play.referee
-        if fairly and referee.progress.begun:
-            referee.time_up(now_ms, effects)
-            return
         self.sitting.play.overrule(desk.STOP.id, now_ms, effects)
         if not (referee.progress.over or referee.finished):  # a game need not have a way of its own to stop
             self.sitting.follow(now_ms, effects)
@@ -151,6 +156,14 @@ class Kiosk(Device):
             {uid: at for uid, at in seen.items() if uid != card} for seen in (surface.resting, surface.glimpsed)
         )
         return replace(surface, resting=resting, glimpsed=glimpsed)
+
+    @property
+    def _can_read_card(self) -> bool:
+        """Whether the teacher's card would work. If not, what it guards would have no way out, so buttons do it.
+
+        A pad that is merely unreadable does not count: any child can do that with two cards.
+        """
+        return self.register.card is not None and self._table.surface.faults.get(PAD) != Fault()
 
     @property
     def _patience_ms(self) -> tuple[int, int]:
@@ -171,6 +184,7 @@ class Kiosk(Device):
         return quiet.CHORE_MS if busy else quiet.BACKSTAGE_MS
 
     def _route(self, event: Input, sensed: Sensed, now_ms: int, effects: Effects) -> None:
+        owner_heard = self._owner.heard
         was_nudging, unseen = self._is_nudging, self._is_nudging or self.is_dark
         self._quiet.advance(now_ms)
         if isinstance(event, Pressed) or sensed.moves:
@@ -181,14 +195,16 @@ class Kiosk(Device):
             case Pressed(button) if self.desk:
                 self.desk.press(button, now_ms, effects)
                 self._obey(self.desk.order, now_ms, effects)
+            case Pressed(Button.OK) if self.is_paused and not self._can_read_card:
+                self.resume(now_ms, effects)
             case Pressed(button) if self._covered and not self.is_paused:
                 self._covered = button is not Button.OK
             case Polled():
                 self._sense(event, sensed, now_ms, effects)
             case _ if not self.is_paused:
                 super()._route(event, sensed, now_ms, effects)
-        if isinstance(event, Phoned) and effects.writes:  # any pupil's phone can knock, but only a seat's is heard
-            self._quiet.end()
+        if isinstance(event, Phoned) and (effects.writes or self._owner.heard != owner_heard):
+            self._quiet.end()  # any pupil's phone can knock, but only a seat's or the owner's is heard
         if isinstance(event, Tick):
             self._time_out(now_ms, effects)
         if self._is_nudging and not was_nudging:
@@ -238,8 +254,11 @@ class Kiosk(Device):
                 if order == desk.SKIP.id:
                     self.register.keep(effects, unchecked=Unchecked())
                 self._mode = self._home()
-            case desk.STOP.id | desk.LAST_ROUND.id:
-                self.end_game(order == desk.LAST_ROUND.id, now_ms, effects)
+            case desk.STOP.id:
+                self.end_game(now_ms, effects)
+            case desk.LAST_ROUND.id if self.sitting:
+                self.resume(now_ms, effects)
+                self.sitting.call_last_round(now_ms, effects)
             case _:
                 self.resume(now_ms, effects)
                 if self.sitting and order != desk.GO_ON.id:
@@ -251,6 +270,7 @@ class Kiosk(Device):
             self.desk.tick(now_ms, effects)
             self.desk = self.desk if quiet_ms < self._lock_ms else None
         elif self._backstage and quiet_ms >= self._lock_ms:
+            self._owner.shut_out(Closure.IDLE)
             self._mode = self._enter(GoKiosk(), now_ms, effects)
         if self.sitting and quiet_ms >= (quiet.NIGHT_MS if self.is_paused else self._patience_ms[1]):
             self.sitting.follow(now_ms, effects)
@@ -284,7 +304,7 @@ class Kiosk(Device):
     def _enter(self, go: Go, now_ms: int, effects: Effects) -> Mode:
         if isinstance(go, GoKiosk | GoPlay):
             self._backstage = False
-            self._owner.shut_out()
+            self._owner.shut_out(Closure.GAME if isinstance(go, GoPlay) else Closure.LOCKED)
         if isinstance(go, GoPlay):
             go = replace(go, setup=replace(go.setup, teach=True))
         return super()._enter(go, now_ms, effects)

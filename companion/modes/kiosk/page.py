@@ -10,6 +10,7 @@ from companion.contract.teacher import (
     Pause,
     Playable,
     Resume,
+    SetGroup,
     SetLesson,
     SetPin,
     Stage,
@@ -33,6 +34,7 @@ def view_of(kiosk: Kiosk) -> TeacherView:
         has_card=register.card is not None,
         code=digest(token) if token else None,
         current=sitting.result if sitting else None,
+        has_begun=sitting is not None and sitting.play.referee.progress.begun,
         latest=register.now.latest,
         boxes=tuple(Playable(box.id, box.title.name, name_of(box)) for box in register.playable()),
         readers=kiosk.readers(),
@@ -50,11 +52,14 @@ def grant(kiosk: Kiosk, wish: TeacherWish, now_ms: int, effects: Effects) -> Ans
 
 
 def _grant(kiosk: Kiosk, wish: TeacherWish, now_ms: int, effects: Effects) -> Answer:
-    register = kiosk.register
-    playing = kiosk.sitting is not None and not kiosk.sitting.play.referee.progress.over
+    register, sitting = kiosk.register, kiosk.sitting
+    playing = sitting is not None and not sitting.play.referee.progress.over
+    begun = sitting is not None and sitting.play.referee.progress.begun
     match wish:
         case SetLesson():
             return Answer.DONE if register.set_lesson(wish, effects) else Answer.UNFIT
+        case SetGroup(result, group):
+            return Answer.DONE if register.set_group(result, group, effects) else Answer.UNFIT
         case SetPin(str(hashed)) if hashed:
             register.keep(effects, pin=Pin(hashed))
             if kiosk.desk:
@@ -62,7 +67,7 @@ def _grant(kiosk: Kiosk, wish: TeacherWish, now_ms: int, effects: Effects) -> An
                 kiosk.stir(now_ms)
             return Answer.DONE
         case NewDay(str(date)) if not date or DATE.fullmatch(date):
-            register.new_day(date, effects)
+            register.new_day(date, effects, with_game=playing and begun)
             return Answer.DONE
         case SetPin() | NewDay():
             return Answer.UNFIT
@@ -70,8 +75,12 @@ def _grant(kiosk: Kiosk, wish: TeacherWish, now_ms: int, effects: Effects) -> An
             kiosk.pause(effects)
         case Resume() if playing or kiosk.is_paused:
             kiosk.resume(now_ms, effects)
-        case EndGame(fairly) if playing:
-            kiosk.end_game(fairly, now_ms, effects)
+        case EndGame(fairly=False) if playing:
+            kiosk.end_game(now_ms, effects)
+        case EndGame() if playing and sitting:
+            if not begun:
+                return Answer.NOT_BEGUN
+            sitting.call_last_round(now_ms, effects)
         case _:
             return Answer.NOT_NOW
     kiosk.stir(now_ms)

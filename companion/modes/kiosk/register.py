@@ -60,14 +60,31 @@ class Register:
             self.keep(effects, lesson=replace(self.now.lesson, **changes))
         return all(fit)
 
-    def new_day(self, date: str, effects: Effects) -> None:
-        self.keep(effects, day=Day(self.now.day.number + self.has_results_today, date))
+    def set_group(self, result: Result, group: str, effects: Effects) -> bool:
+        """Correct a result's group. Return whether the result and the label will do."""
+        latest = self.now.latest
+        if latest is None or result.number > latest.number or not _is_label(group):
+            return False
+        if result.number == latest.number:  # it may have moved on since the page read it
+            self.keep(effects, latest=replace(latest, group=group))
+        else:
+            effects.writes.append(replace(result, group=group))
+        return True
+
+    def new_day(self, date: str, effects: Effects, with_game: bool = False) -> None:
+        """Begin a new day. `with_game` moves the latest result to it, for a game that is still being played."""
+        moved = self.now.latest if with_game and self.has_results_today else None
+        is_used = self.has_results_today and not (moved and moved.first_of_day)
+        self.keep(effects, day=Day(self.now.day.number + is_used, date))
+        if moved:
+            self.keep(effects, latest=replace(moved, day=self.now.day.number, first_of_day=True))
 
     def new_result(self, box: Box, players: int, today: str, effects: Effects) -> Result:
         if today and today != self.now.day.date:
             self.new_day(today, effects)
         number = self.now.latest.number + 1 if self.now.latest else 1
-        return Result(number, self.now.day.number, self.now.lesson.group, box.title.id, box.id, players)
+        day, group = self.now.day.number, self.now.lesson.group
+        return Result(number, day, group, box.title.id, box.id, players, first_of_day=not self.has_results_today)
 
     def found(self, box: Box, card: Card, effects: Effects) -> None:
         lost = self.now.lost

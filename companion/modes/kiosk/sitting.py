@@ -10,28 +10,36 @@ from companion.contract.prompt import Art, Prompt, message
 from companion.modes.kiosk.register import Register
 from companion.modes.mode import Kit
 from companion.modes.play import Play
+from companion.referee.evidence import BY_TEACHER
 
 MINUTE_MS = 60_000
 WARNING_MS = 2 * MINUTE_MS  # a round or two before the end
 HOURGLASS, BELL = Art("23F3"), Art("1F514")
 WARNING = Prompt(message("kiosk.warning"), (HOURGLASS, message("kiosk.warning-text")))
 TIME_UP = Prompt(message("kiosk.time-up"), (BELL, message("kiosk.time-up-text")))
+LAST_ROUND = Prompt(message("kiosk.last-round"), (BELL, message("kiosk.last-round-text")))
 ENDINGS = {
     None: Ending.UNFINISHED,
     game.Ending.PLAYED_OUT: Ending.FINISHED,
     game.Ending.TIME_UP: Ending.TIME,
-    game.Ending.STOPPED: Ending.TEACHER,  # since nobody else can
+    game.Ending.STOPPED: Ending.TEACHER,
 }
 
 
 class Sitting:
     def __init__(self, play: Play, register: Register, kit: Kit, result: Result | None) -> None:
-        self.play, self.result = play, result
+        self.play, self._has_result = play, result is not None
+        self._called_by_teacher = result is not None and result.called_by_teacher
         self._register, self._kit = register, kit
         self._played_ms = result.played_ms if result else 0
         self._since_ms: int | None = None  # while the clock runs
         self._warned, self._rung = False, play.referee.progress.last_round
         self._news: Prompt | None = None
+
+    @property
+    def result(self) -> Result | None:
+        """None until set-up is done. The register holds it, since the teacher may change its group or day."""
+        return self._register.now.latest if self._has_result else None
 
     @property
     def since_ms(self) -> int | None:
@@ -61,6 +69,12 @@ class Sitting:
         if referee.progress.begun and (effects.writes or self.result is None):
             self._score(effects)
 
+    def call_last_round(self, now_ms: int, effects: Effects) -> None:
+        """End the game with this round, on the teacher's word, unless the timer has already said so."""
+        if not self.play.referee.progress.last_round:
+            self._called_by_teacher = True
+            self.play.referee.time_up(now_ms, effects, by_teacher=True)
+
     def abandon(self, quiet_ms: int, effects: Effects) -> None:
         """The clock ran on after the players had gone, and is put back."""
         if self._since_ms is not None:
@@ -69,8 +83,7 @@ class Sitting:
 
     def cut_short(self, ending: Ending, effects: Effects) -> None:
         if self.result and self.result.ending is Ending.UNFINISHED:
-            self.result = replace(self.result, ending=ending, played_ms=self._played_ms)
-            self._register.keep(effects, latest=self.result)
+            self._register.keep(effects, latest=replace(self.result, ending=ending, played_ms=self._played_ms))
 
     @property
     def _limit_ms(self) -> int:
@@ -86,7 +99,8 @@ class Sitting:
             referee.time_up(now_ms, effects)
         near = self.remaining_ms is not None and self.remaining_ms <= self._warning_ms
         if referee.progress.last_round:
-            self._news, self._rung = self._news if self._rung else TIME_UP, True
+            if not self._rung:
+                self._news, self._rung = LAST_ROUND if self._called_by_teacher else TIME_UP, True
         elif near != self._warned:  # the teacher may have given more time
             self._news, self._warned = WARNING if near else None, near
         if self._news and self.play.is_calm:
@@ -94,17 +108,29 @@ class Sitting:
             effects.sounds.append(Sound.ASK)
             self._news = None
 
+    def _ending(self, ending: game.Ending | None) -> Ending:
+        """Add who ended the game, which the game itself does not know."""
+        if ending is game.Ending.TIME_UP and self._called_by_teacher:
+            return Ending.LAST_ROUND
+        if ending is game.Ending.STOPPED and not (self.result and self.result.ending is Ending.TEACHER):
+            by_teacher = self.play.referee.position.history[-1].acted.evidence == BY_TEACHER
+            return Ending.TEACHER if by_teacher else Ending.STOPPED
+        return ENDINGS[ending]
+
     def _score(self, effects: Effects) -> None:
         referee = self.play.referee
         so_far = referee.result()
-        self.result = replace(
+        result = replace(
             self.result
             or self._register.new_result(self.play.box, self.play.setup.players, self._kit.today(), effects),
-            ending=ENDINGS[so_far.ending],
+            ending=self._ending(so_far.ending),
             points=so_far.points,
             winners=so_far.winners,
             turns=so_far.turns,
             played_ms=self._played_ms,
             time_up=referee.progress.last_round,
+            called_by_teacher=self._called_by_teacher,
+            tie_break=so_far.tie_break,
         )
-        self._register.keep(effects, latest=self.result)
+        self._register.keep(effects, latest=result)
+        self._has_result = True

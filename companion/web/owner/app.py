@@ -14,6 +14,8 @@ from starlette.types import ASGIApp, Receive, Scope, Send
 from companion.contract.inputs import Phoned
 from companion.contract.owner import Choose, Name, OwnerPage, Wish
 from companion.contract.phones import digest
+from companion.contract.prompt import message
+from companion.modes.kiosk.quiet import CHORE_MS, MINUTE_MS
 from companion.screens.words import Words
 from companion.station import words_for
 from companion.web.guard import Guard, read_object
@@ -97,10 +99,19 @@ class _Owner:
         snapshot = self._source.snapshot
         page = snapshot.private.owner if snapshot else None
         if page is None or not compare_digest(page.link, digest(token)):
-            raise RefusalError(404, "owner-page.closed")
+            raise self._refusal(404, "closed")
+        if page.closed:
+            raise self._refusal(404, f"closed-{page.closed}")
         if page.key is not None and not (key and compare_digest(page.key, digest(key))):
-            raise RefusalError(403, "owner-page.taken")
+            raise self._refusal(403, "taken")
         return page
+
+    def _refusal(self, status: int, why: str) -> RefusalError:
+        """Say why the link does not open, and how to get another."""
+        snapshot = self._source.snapshot
+        way_back = "way-back-kiosk" if snapshot and snapshot.private.teacher else "way-back"
+        reason = message(f"owner-page.{why}", minutes=CHORE_MS // MINUTE_MS)
+        return RefusalError(status, f"owner-page.{way_back}", why=reason)
 
     async def _ask(self, request: Request, wish: Wish | None) -> Response:
         token, key = _secrets(request)

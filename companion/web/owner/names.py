@@ -1,6 +1,7 @@
 """A typed name: tidying it, and saying when the OLED will not do it justice."""
 
 import unicodedata
+from collections import Counter
 from collections.abc import Iterable
 
 from companion.contract.game import Title
@@ -24,6 +25,13 @@ def tidied(typed: object) -> str:
     if any(unicodedata.category(letter) in ("Cc", "Cf", "Cs") and letter not in JOINERS for letter in name):
         raise RefusalError(400, "owner-page.invisible")
     return name
+
+
+def repeated(names: Iterable[str]) -> set[str]:
+    """Return the names that differ from another in capitals at most."""
+    names = [name for name in names if name]
+    counts = Counter(name.casefold() for name in names)
+    return {name for name in names if counts[name.casefold()] > 1}
 
 
 def label_warning(label: str, painter: Painter) -> Message | None:

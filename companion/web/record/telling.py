@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from typing import Any
 
+from companion.contract.events import LastRound
 from companion.contract.game import Reason
 from companion.contract.journal import (
     Acted,
@@ -20,6 +21,7 @@ from companion.contract.mat import Mat
 from companion.contract.names import PAD, Card, pile_of
 from companion.contract.prompt import Message, message, seat_name, verbatim
 from companion.contract.record import Chronicle
+from companion.referee.evidence import BY_TEACHER
 from companion.referee.record import Moment, Record
 from companion.screens.words import Words
 
@@ -101,6 +103,8 @@ class Teller:
         return _word("closed")
 
     def _move(self, moment: Moment, acted: Acted) -> Message:
+        if acted.evidence == BY_TEACHER:
+            return _word("teacher-last-round" if acted.action == LastRound.__name__ else "teacher-ended")
         if self.chronicle is None:
             fields = ", ".join(f"{name} {value}" for name, value in acted.fields.items())
             return _word("stored", action=acted.action, fields=fields)
@@ -131,8 +135,8 @@ class Teller:
                 return message("page.sensed.answered", question=self._label(question), answer=said)
             case "phoned", (seat,):
                 return message("page.sensed.phoned", name=seat_name(int(seat)))
-            case "time-up", _:
-                return message("page.sensed.time-up")
+            case ("time-up" | "teacher") as kind, _:
+                return message(f"page.sensed.{kind}")
         return message("page.sensed.waited")
 
     def _label(self, name: str) -> Message:

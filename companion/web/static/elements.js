@@ -14,3 +14,13 @@ export function say(node, text) {
 
 export const artAt = (code) => `/art/${encodeURIComponent(code)}.svg`;
 export const art = (code) => make("img", { src: artAt(code), alt: "" });
+
+// The second half of a double tap would repeat the first, or land on whichever button had taken its place.
+export function ignoreDoubleTaps() {
+  const ignore = (event) => {
+    if (event.detail < 2 || !event.target.closest("button")) return;
+    event.preventDefault();
+    event.stopPropagation();
+  };
+  addEventListener("click", ignore, { capture: true });
+}

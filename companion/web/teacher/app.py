@@ -8,12 +8,12 @@ from typing import Any
 
 from starlette.applications import Starlette
 from starlette.requests import Request
-from starlette.responses import JSONResponse, PlainTextResponse, Response
+from starlette.responses import JSONResponse, PlainTextResponse, RedirectResponse, Response
 from starlette.routing import BaseRoute, Mount, Route
 from starlette.staticfiles import StaticFiles
 from starlette.types import ASGIApp, Receive, Scope, Send
 
-from companion.contract.teacher import EndGame, NewDay, Pause, Resume, SetLesson, TeacherWish
+from companion.contract.teacher import EndGame, NewDay, Pause, Resume, SetGroup, SetLesson, TeacherWish
 from companion.packs.sheets import tidy
 from companion.store.errors import StoreError
 from companion.web.guard import Guard, read_object
@@ -34,7 +34,9 @@ log = logging.getLogger(__name__)
 PACKAGE = "companion.web.teacher"
 STATIC = "/teacher-page"
 DO = f"{PATH}do/"
+RECORD = f"{PATH}record"
 JOINERS = dict.fromkeys((0x200C, 0x200D))  # unprintable alone, but part of Persian words and of some emoji
+DAY_DIGITS = 9
 OUR_SCRIPT = "x-teacher"  # a header that no form can send, nor another site's script
 
 Handler = Callable[[Request], Awaitable[Response]]
@@ -46,6 +48,8 @@ def with_teacher_page(others: ASGIApp, source: Source, address: str) -> ASGIApp:
 
     async def refuse(request: Request, error: Exception) -> Response:
         if isinstance(error, RefusedError):
+            if error.status == 401 and "text/html" in request.headers.get("accept", ""):  # a link was followed
+                return RedirectResponse(f"{PATH}#record" if request.url.path == f"{RECORD}/" else PATH, 303, PRIVATE)
             return PlainTextResponse(desk.words.say(error.why), error.status, PRIVATE)
         log.error("The teacher's page could not use the disk: %s", error)
         return PlainTextResponse(desk.words.say(word("refused.unsaved")), 507, PRIVATE)
@@ -64,7 +68,7 @@ def teacher_routes(desk: Desk) -> list[BaseRoute]:
     teacher = _Teacher(desk, door, backups)
     outside = (door.unlock, door.card, door.lock)
     looks = (teacher.state, teacher.results, teacher.csv, backups.backup)
-    changes = (teacher.wish, teacher.erase, door.pin, backups.upload, backups.restore)
+    changes = (teacher.wish, teacher.regroup, teacher.erase, door.pin, backups.upload, backups.restore)
     whole_record = cache(lambda: Page(desk.source, for_teacher=True))
 
     def record(request: Request) -> Page:
@@ -87,7 +91,7 @@ def teacher_routes(desk: Desk) -> list[BaseRoute]:
     return [
         *(route(handler, "GET") for handler in looks),
         *(route(handler, "POST") for handler in (*outside, *changes)),
-        *record_routes(f"{PATH}record", record),
+        *record_routes(RECORD, record),
         *(Route(path, teacher.front) for front in fronts for path in (front, front.upper())),
         Mount(STATIC, StaticFiles(packages=[(PACKAGE, "static")])),
     ]
@@ -120,6 +124,18 @@ class _Teacher:
         await self._desk.ask(_wish(await read_object(request)))
         return JSONResponse({})
 
+    async def regroup(self, request: Request) -> Response:
+        """Correct the group of one result."""
+        match await read_object(request):
+            case {"day": int(day), "number": int(number), "group": group} if 0 < day < 10**DAY_DIGITS:
+                async with self._desk.rewriting:
+                    for result in self._archive.results(day):
+                        if result.number == number:
+                            await self._desk.ask(SetGroup(result, _label(group)))
+                            return JSONResponse({})
+                raise RefusedError(404, "no-result")
+        raise RefusedError(400, "malformed")
+
     async def erase(self, request: Request) -> Response:
         """It takes the PIN again, for the phone that was left on a desk."""
         match await read_object(request):
@@ -134,9 +150,15 @@ class _Teacher:
 
 
 def _day_in(request: Request) -> int | None:
-    if (day := request.query_params.get("day", "")) and not (day.isdecimal() and len(day) < 10):
+    if (day := request.query_params.get("day", "")) and not (day.isdecimal() and len(day) <= DAY_DIGITS):
         raise RefusedError(400, "malformed")
     return int(day) if day else None
+
+
+def _label(typed: object) -> str:
+    if isinstance(typed, str) and tidy(typed).translate(JOINERS).isprintable():
+        return tidy(typed)
+    raise RefusedError(400, "unfit")
 
 
 def _wish(sent: dict[str, Any]) -> TeacherWish:
@@ -149,8 +171,8 @@ def _wish(sent: dict[str, Any]) -> TeacherWish:
             return EndGame(fairly=how == "last-round")
         case {"wish": "new-day", "date": str(date)}:
             return NewDay(date)
-        case {"wish": "group", "group": str(group)} if tidy(group).translate(JOINERS).isprintable():
-            return SetLesson(group=tidy(group))
+        case {"wish": "group", "group": group}:
+            return SetLesson(group=_label(group))
         case {"wish": "lesson", "minutes": minutes, "language": str(language), "speech": bool(speech), "box": str(box)}:
             if type(minutes) is int:
                 return SetLesson(minutes, language, speech, box)

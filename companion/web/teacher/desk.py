@@ -12,7 +12,7 @@ from companion.web.pages import RefusalError, words_now
 from companion.web.record.source import Source
 from companion.web.seat.app import ANSWER_WITHIN_S, LOOK_EVERY_S
 
-STATUSES = {Answer.NOT_NOW: 409, Answer.UNFIT: 400, Answer.UNSAVED: 507}
+STATUSES = {Answer.NOT_NOW: 409, Answer.NOT_BEGUN: 409, Answer.UNFIT: 400, Answer.UNSAVED: 507}
 
 
 class RefusedError(RefusalError):
@@ -27,6 +27,7 @@ def word(name: str, **values: Message | str | int) -> Message:
 class Desk:
     def __init__(self, source: Source) -> None:
         self.source, self._words = source, words_for(source.boxes)
+        self.rewriting = asyncio.Lock()  # so that a result read before a restore is not written back after it
         self._tickets = count(secrets.randbits(48))  # a station may still hold answers to an earlier server's
 
     @property
@@ -43,9 +44,15 @@ class Desk:
 
     async def ask(self, wish: TeacherWish) -> None:
         """When this returns, the change is on the disk."""
+        if isinstance(wish, Erase | Restore):
+            async with self.rewriting:
+                await self._ask(wish, WHOLESALE_WITHIN_S)
+        else:
+            await self._ask(wish, ANSWER_WITHIN_S)
+
+    async def _ask(self, wish: TeacherWish, patience_s: float) -> None:
         ticket = next(self._tickets)
         self.source.post(Taught(wish, ticket))
-        patience_s = WHOLESALE_WITHIN_S if isinstance(wish, Erase | Restore) else ANSWER_WITHIN_S
         for _ in range(round(patience_s / LOOK_EVERY_S)):
             answer = self.source.snapshot.answer(ticket) if self.source.snapshot else None
             if answer is Answer.DONE:

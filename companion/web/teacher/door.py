@@ -18,6 +18,7 @@ from companion.web.teacher.network import PATH
 from companion.web.teacher.sessions import LONGEST_S, Sessions, is_badge, new_badge
 
 SESSION, BADGE = "teacher", "badge"
+LOCKED = "teacher-locked"  # a cookie that the page sets at "Lock", so that it works with no network
 BADGE_LIFE_S = 365 * 24 * 3600
 MOST_WAITING = 2  # strangers' guesses, which is all that the teacher's can be kept waiting behind
 
@@ -34,6 +35,8 @@ class Door:
 
     def admit(self, request: Request) -> None:
         key, pin = request.cookies.get(SESSION, ""), self._desk.view.pin.hashed
+        if LOCKED in request.cookies:
+            self._sessions.end(key)
         if not self._sessions.admits(key, pin, is_use=request.method == "POST"):
             raise RefusedError(401, "locked" if pin else "no-pin")
 
@@ -60,12 +63,13 @@ class Door:
         return pin
 
     async def unlock(self, request: Request) -> Response:
-        return self._let_in(await self.check(request, (await read_object(request)).get("pin")))
+        return self._let_in(request, await self.check(request, (await read_object(request)).get("pin")))
 
     async def lock(self, request: Request) -> Response:
         self._sessions.end(request.cookies.get(SESSION, ""))
         response = JSONResponse({})
         response.delete_cookie(SESSION, PATH, httponly=True, samesite="strict")
+        response.delete_cookie(LOCKED)
         return response
 
     async def card(self, request: Request) -> Response:
@@ -76,22 +80,25 @@ class Door:
             code = self._desk.view.code
             if code is None or not compare_digest(code, digest(typed)):
                 raise RefusedError(403, "wrong-code")
-            return await self._set(sent.get("new"))
+            return await self._set(request, sent.get("new"))
 
     async def pin(self, request: Request) -> Response:
         sent = await read_object(request)
         await self.check(request, sent.get("pin"))
-        return await self._set(sent.get("new"))
+        return await self._set(request, sent.get("new"))
 
-    async def _set(self, new: object) -> Response:
+    async def _set(self, request: Request, new: object) -> Response:
         if not isinstance(new, str) or not pins.will_do(new.strip()):
             raise RefusedError(400, "weak-pin", shortest=pins.SHORTEST, longest=pins.LONGEST)
         pin = await asyncio.wrap_future(self._hasher.submit(pins.hashed, new.strip()))
         await self._desk.ask(SetPin(pin))
-        return self._let_in(pin)
+        return self._let_in(request, pin)
 
-    def _let_in(self, pin: str) -> Response:
+    def _let_in(self, request: Request, pin: str) -> Response:
         response = JSONResponse({})
+        if LOCKED in request.cookies:
+            self._sessions.end(request.cookies.get(SESSION, ""))
+            response.delete_cookie(LOCKED)
         response.set_cookie(SESSION, self._sessions.begin(pin), LONGEST_S, path=PATH, httponly=True, samesite="strict")
         response.set_cookie(BADGE, new_badge(pin), BADGE_LIFE_S, path=PATH, httponly=True, samesite="strict")
         return response

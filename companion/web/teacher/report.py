@@ -2,6 +2,7 @@
 
 import csv
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
 from io import StringIO
 from math import ceil
 from typing import Any
@@ -9,15 +10,15 @@ from typing import Any
 from companion.contract.classroom import LONGEST_LABEL, LONGEST_MINUTES, Day, Ending, Result
 from companion.contract.drawing import SEAT_COLOURS
 from companion.contract.game import Box
-from companion.contract.prompt import seat_name
-from companion.contract.teacher import Health, Reader, TeacherView
+from companion.contract.prompt import message, seat_name
+from companion.contract.teacher import Health, Reader, Stage, TeacherView
 from companion.packs.languages import languages
 from companion.packs.sheets import safe_cell
 from companion.screens.words import Words
 from companion.web.teacher.desk import word
 
 Json = dict[str, Any]
-COLUMNS = ("number", "winners", "points", "ending", "game", "players", "turns", "minutes")  # a phone shows three
+COLUMNS = ("number", "winners", "points", "ending", "game", "players", "turns", "minutes")
 SEATS = range(1, len(SEAT_COLOURS) + 1)
 
 
@@ -27,7 +28,11 @@ def standing(view: TeacherView, now_ms: int, words: Words) -> Json:
     return {
         "language": words.language,
         "stage": view.stage,
-        "headline": say(word(f"stage.{view.stage}")),
+        "headline": say(
+            word(f"stage.{'dealing' if view.stage is Stage.PLAYING and not view.has_begun else view.stage}")
+        ),
+        "hasBegun": view.has_begun,
+        "isLastRound": view.current is not None and view.current.time_up,
         "group": view.current.group if view.current else "",
         "left": say(word("left", minutes=ceil(left_ms / 60_000))) if left_ms else "",
         "lost": say(word("missing", cards=", ".join(map(say, view.lost)))) if view.lost else "",
@@ -52,13 +57,14 @@ def _ailment(reader: Reader, words: Words) -> str:
 
 class Tally:
     def __init__(self, boxes: Iterable[Box], words: Words) -> None:
-        self._say = words.say
+        self._say, self._knows = words.say, words.knows
         self._titles = {box.title.id: words.say(box.title.name) for box in boxes}
 
     def table(self, days: Sequence[Day], day: int, results: Iterable[Result]) -> Json:
-        groups: dict[str, list[list[str]]] = {}
-        for result in results:
-            groups.setdefault(result.group, []).append(self._row(result))
+        groups: dict[str, list[Json]] = {}
+        for result in _spelt_alike(results):
+            row = {"number": result.number, "group": result.group, "cells": self._row(result)}
+            groups.setdefault(result.group, []).append(row)
         return {
             "day": day,
             "days": [{"id": each.number, "name": self._day(each)} for each in reversed(days)],
@@ -71,7 +77,9 @@ class Tally:
         dates, text = {day.number: day.date for day in days}, StringIO()
         writer = csv.writer(text, delimiter=";" if self._say(word("column.separator")) == ";" else ",")
         writer.writerow(self._headings(("day", "date", "group", *COLUMNS)))
-        for result in sorted(results, key=lambda result: (result.day, result.group.casefold(), result.number)):
+        for result in sorted(
+            _spelt_alike(results), key=lambda result: (result.day, result.group.casefold(), result.number)
+        ):
             cells = [str(result.day), dates.get(result.day, ""), result.group, *self._row(result)]
             writer.writerow(map(safe_cell, cells))
         return text.getvalue().encode("utf-8-sig", errors="replace")
@@ -83,16 +91,35 @@ class Tally:
         return " · ".join(filter(None, [self._say(word("day", number=day.number)), day.date]))
 
     def _row(self, result: Result) -> list[str]:
-        say, points = self._say, zip(SEATS, result.points, strict=False)
+        say = self._say
         # Alone, a player has the most points however few they are, and wins only by finishing.
         winners = result.winners if result.players > 1 or result.ending is Ending.FINISHED else ()
         return [
             str(result.number),
             ", ".join(say(seat_name(seat)) for seat in SEATS if seat in winners),
-            ", ".join(f"{say(seat_name(seat))} {count}" for seat, count in points if count is not None),
-            say(word(f"ending.{result.ending}")),
+            self._by_seat(result.points),
+            ". ".join(filter(None, [say(word(f"ending.{result.ending}")), self._tie_break(result)])),
             self._titles.get(result.game, result.game),
             str(result.players),
             str(result.turns),
             str(round(result.played_ms / 60_000)),
         ]
+
+    def _by_seat(self, counts: Sequence[int | None]) -> str:
+        by_seat = zip(SEATS, counts, strict=False)
+        return ", ".join(f"{self._say(seat_name(seat))} {count}" for seat, count in by_seat if count is not None)
+
+    def _tie_break(self, result: Result) -> str:
+        """Say what decided it, if a seat with most points did not win. An older result lacks the counts."""
+        points = [count for count in result.points if count is not None]
+        if not points or not 0 < len(result.winners) < points.count(max(points)):
+            return ""
+        rule = f"{result.game}.tie-break"
+        said = self._say(message(rule) if self._knows(rule) else word("tie-break"))
+        return f"{said} ({self._by_seat(result.tie_break)})" if result.tie_break else said
+
+
+def _spelt_alike(results: Iterable[Result]) -> list[Result]:
+    """Give groups that differ only in capitals the spelling that came first."""
+    spellings: dict[str, str] = {}
+    return [replace(each, group=spellings.setdefault(each.group.casefold(), each.group)) for each in results]

@@ -1,34 +1,59 @@
 // The fields in which names are typed. Each is made once and then updated, so that typing is never disturbed.
 
+import { keep, recall } from "/shared/drafts.js";
 import { art, artAt, make, say } from "/shared/elements.js";
+import { TOKEN } from "/shared/link.js";
 import { word } from "/shared/words.js";
 
 const LABEL = "1F3F7";
 
-function field(className, picture, controls, save) {
+export const unsavedNames = () => [...document.querySelectorAll(".unsaved input")].map(({ value }) => value).filter(Boolean);
+
+// What was typed stays until the companion has it, even across a reload. If no answer comes, it is sent again.
+function field(id, className, picture, controls, save) {
   const [image, warning] = [art(picture), make("p", { className: "warning" })];
   const node = make("div", { className: `field ${className}` }, image, ...controls, warning);
-  let unsaved = false; // what was typed stays, until the companion has it
+  const draftName = `${TOKEN} ${id}`;
   let refusal = null;
+  let isDue = false; // to be sent when the companion next answers
   let edits = 0;
-  node.addEventListener("input", () => {
-    unsaved = true;
-    edits += 1;
-    node.classList.remove("saved");
-  });
-  node.addEventListener("change", async () => {
+
+  function setDraft(values) {
+    keep(draftName, values);
+    node.classList.toggle("unsaved", values !== null);
+    node.classList.toggle("saved", values === null);
+  }
+  async function send() {
     const sent = edits;
-    refusal = await save();
-    if (refusal) say(warning, refusal);
-    else if (sent === edits) {
-      unsaved = false;
-      node.classList.add("saved");
+    isDue = false;
+    try {
+      await save();
+      refusal = null;
+      if (sent === edits) setDraft(null);
+    } catch (trouble) {
+      isDue = sent === edits && [0, 503].includes(trouble.status);
+      refusal = isDue ? word("waiting") : trouble.message;
+      say(warning, refusal);
     }
-  });
+  }
   function update(code, warned, fill) {
     if (image.getAttribute("src") !== artAt(code)) image.src = artAt(code);
     say(warning, refusal ?? warned ?? "");
-    if (!unsaved) fill();
+    if (isDue) send();
+    if (!node.classList.contains("unsaved")) fill();
+  }
+
+  node.addEventListener("input", () => {
+    edits += 1;
+    isDue = false;
+    setDraft(controls.map(({ value }) => value));
+  });
+  node.addEventListener("change", send);
+  const draft = recall(draftName);
+  if (draft) {
+    controls.forEach((control, at) => (control.value = draft[at]));
+    setDraft(draft);
+    isDue = true;
   }
   return { node, update };
 }
@@ -41,7 +66,8 @@ function set(control, value) {
 
 export function labelField(box, name) {
   const input = Object.assign(textBox(word("label")), { placeholder: word("label-hint") });
-  const { node, update } = field("label", LABEL, [input], () => name({ box: box.id, lot: null, name: input.value, picture: "" }));
+  const save = () => name({ box: box.id, lot: null, name: input.value, picture: "" });
+  const { node, update } = field(box.id, "label", LABEL, [input], save);
   return { node, show: (now) => update(LABEL, now.warning, () => set(input, now.label)) };
 }
 
@@ -50,22 +76,33 @@ export function lotField(box, lot, number, name) {
   const input = textBox(word("name", { number }));
   const pictures = make("select", { ariaLabel: word("picture", { number }) }, new Option(word("no-picture"), ""));
   pictures.append(...ideas.map(([idea, picture]) => new Option(idea, picture)));
-  let picked = false;
-  // Unless its owner has just picked it, a picture goes with the old name, and must not stay under a new one.
+  const id = `${box.id} ${lot.deck} ${lot.id}`;
+  const pickedName = `${TOKEN} ${id} picked`;
+  const folded = (text) => text.trim().toLowerCase();
+  let picked = recall(pickedName); // the picture that its owner chose, as against one that came with a name
+  let stored = lot;
+  // A picture that came with a name stays while that name is part of the new one: "Tiger", then "Bengal tiger".
   input.addEventListener("input", () => {
-    const typed = input.value.trim().toLowerCase();
-    const known = ideas.findIndex(([idea]) => idea.toLowerCase() === typed);
-    if (!picked) pictures.selectedIndex = known + 1;
+    if (picked && picked === pictures.value) return;
+    const typed = folded(input.value);
+    const known = ideas.findIndex(([idea]) => folded(idea) === typed);
+    const kept = ideas.findIndex(([idea, picture]) => picture === stored.picture && typed.includes(folded(idea)));
+    pictures.selectedIndex = (known >= 0 ? known : kept) + 1;
   });
   pictures.addEventListener("input", () => {
-    picked = pictures.value !== "";
+    picked = pictures.value;
+    keep(pickedName, picked);
     if (picked && !input.value.trim()) input.value = pictures.selectedOptions[0].text;
   });
   const save = () => name({ box: box.id, lot: lot.id, name: input.value, picture: pictures.value });
-  const { node, update } = field("", lot.art, [input, pictures], save);
+  const { node, update } = field(id, "", lot.art, [input, pictures], save);
   function show(now) {
     input.placeholder = now.name ? "" : now.shown;
     update(now.art, now.warning, () => {
+      stored = now;
+      if (!ideas.some(([idea, picture]) => picture === now.picture && folded(now.name).includes(folded(idea)))) {
+        picked = now.picture; // no name brought it
+      }
       set(input, now.name);
       const same = ideas.findIndex(([idea, picture]) => idea === now.name && picture === now.picture);
       if (same >= 0) pictures.selectedIndex = same + 1;

@@ -1,14 +1,14 @@
 // Shows the boxes, and whatever the little screen is asking for. Names are only ever set as text.
 
-import { $, art, artAt, make, say } from "/shared/elements.js";
+import { showConnection, showFailure } from "/shared/banner.js";
+import { $, art, artAt, ignoreDoubleTaps, make, say } from "/shared/elements.js";
 import { linkTo } from "/shared/link.js";
 import { follow, word } from "/shared/words.js";
-import { labelField, lotField } from "./fields.js";
+import { labelField, lotField, unsavedNames } from "./fields.js";
 
 const { look, post } = linkTo("box");
 
 const LOOK_EVERY_MS = 400;
-const TROUBLE_MS = 5000;
 const CARD = "1F4E6";
 const PLAIN = { unnamed: word("unnamed"), "no-more": word("no-more") }; // the little screen's words for these mention its arrows
 const ERRANDS = {
@@ -21,26 +21,35 @@ const ERRANDS = {
 };
 
 let heard = 0;
-let troubleUntil = 0;
+const sending = new Set(); // the choices that have no answer yet
 
 function showOnly(id) {
   for (const part of ["offer", "refused", "sheet"]) $(part).hidden = part !== id;
 }
 
-function complain(trouble) {
-  if (trouble.shutOut) {
-    say($("refusal"), trouble.message);
-    return showOnly("refused");
-  }
-  say($("trouble"), trouble.message);
-  $("trouble").hidden = false;
-  troubleUntil = Date.now() + TROUBLE_MS;
+function complain(trouble, showInBanner) {
+  if (!trouble.shutOut) return showInBanner(trouble.message);
+  const names = unsavedNames().join(", ");
+  showFailure("");
+  say($("refusal"), trouble.message);
+  say($("never-saved"), names && word("never-saved", { names }));
+  $("confirm").close();
+  showOnly("refused");
 }
 
-const send = (what, body) => post(what, body).then(show, complain);
+async function send(what, body) {
+  if (sending.has(body.choice)) return;
+  sending.add(body.choice);
+  try {
+    show(await post(what, body));
+    showFailure("");
+  } catch (trouble) {
+    complain(trouble, showFailure);
+  }
+  sending.delete(body.choice);
+}
 
-// Gives the reason if the name is refused, to be shown beside its field.
-const name = (body) => post("name", body).then((sheet) => (show(sheet), null), (trouble) => trouble.message);
+const name = (body) => post("name", body).then(show);
 
 function isSure({ sure, because }, box) {
   say($("sure"), sure);
@@ -154,13 +163,14 @@ function show(sheet) {
 async function watch() {
   try {
     show(await look());
-    if (Date.now() > troubleUntil) $("trouble").hidden = true;
+    showConnection("");
   } catch (trouble) {
-    complain(trouble);
+    complain(trouble, showConnection);
     if (trouble.shutOut) return;
   }
   setTimeout(watch, LOOK_EVERY_MS);
 }
 
 $("take").onclick = () => send("take", {});
+ignoreDoubleTaps();
 watch();

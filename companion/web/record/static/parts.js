@@ -7,6 +7,10 @@ const drawn = new WeakMap();
 
 export async function ask(path) {
   const reply = await fetch(path);
+  if (reply.status === 401) { // the teacher's session has ended, and her page asks for the PIN
+    document.body.hidden = true;
+    location.replace("/teacher/#record");
+  }
   if (!reply.ok) throw new Error(await reply.text());
   return reply.json();
 }

@@ -1,19 +1,18 @@
 // Shows one seat's sheet and keeps it up to date. It knows no game.
 
+import { showConnection, showFailure } from "/shared/banner.js";
 import { follow, word, wordParts } from "/shared/words.js";
 import * as link from "./link.js";
 import { ToRead, ToTick } from "./lists.js";
-import { $, art, artAt, make, say } from "/shared/elements.js";
+import { $, art, artAt, ignoreDoubleTaps, make, say } from "/shared/elements.js";
 
 const POLL_MS = 700;
 const SHUT_OUT_POLL_MS = 3000; // a page that is shut out seldom comes back
-const COMPLAINT_MS = 8000;
 
 let lists = [];
 let shape = null; // while it stays the same the lists are kept, and with them the ticks and the focus
 let sends = 0; // an answer that was asked for before the last send is stale
 let sending = false;
-let complainUntil = 0;
 
 const toTick = () => lists.filter((list) => list instanceof ToTick);
 const ticked = () => toTick().flatMap((list) => list.ticked);
@@ -81,10 +80,10 @@ function askToSeal() {
   $("confirm").showModal();
 }
 
-function trouble(error) {
-  $("trouble").hidden = Boolean(error.shutOut);
-  say($(error.shutOut ? "refusal" : "trouble"), error.message);
-  if (!error.shutOut) return;
+function trouble(error, showInBanner) {
+  if (!error.shutOut) return showInBanner(error.message);
+  showFailure("");
+  say($("refusal"), error.message);
   showSheet();
   turnTo("refused");
 }
@@ -94,10 +93,9 @@ async function send(request) {
   sending = true;
   try {
     show(await request());
-    $("trouble").hidden = true;
+    showFailure("");
   } catch (error) {
-    complainUntil = Date.now() + COMPLAINT_MS;
-    trouble(error);
+    trouble(error, showFailure);
   }
   sending = false;
   sends += 1;
@@ -108,9 +106,9 @@ async function poll() {
   try {
     const page = document.hidden && shape ? null : await link.look();
     if (page && before === sends) show(page);
-    if (Date.now() > complainUntil) $("trouble").hidden = true;
+    showConnection("");
   } catch (error) {
-    if (before === sends) trouble(error);
+    if (before === sends) trouble(error, showConnection);
   }
   setTimeout(poll, $("refused").hidden ? POLL_MS : SHUT_OUT_POLL_MS);
 }
@@ -123,4 +121,5 @@ $("seal-it").onclick = () => {
   $("confirm").close();
   send(() => link.seal(ticked().map(({ id }) => id)));
 };
+ignoreDoubleTaps();
 poll();

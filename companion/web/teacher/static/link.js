@@ -1,37 +1,30 @@
 // Talks to the companion. The session is a cookie that scripts cannot read.
 
-import { word } from "/shared/words.js";
+import { request } from "/shared/requests.js";
 
 const PART_BYTES = 96 * 1024;
-const PATIENCE_MS = 8000;
+const SLOW = ["erase", "restore"]; // these rewrite the whole store, and are waited for however long they take
+const LOCKED = "teacher-locked=1";
+const LOCKED_FOR_S = 24 * 3600; // longer than any session
 
-export class Trouble extends Error {
-  constructor(message, status = 0) {
-    super(message);
-    this.locked = status === 401;
-  }
+const send = (what, body, patienceMs) =>
+  request(`/teacher/do/${what}`, { method: "POST", body, headers: { "X-Teacher": "1" } }, patienceMs);
+
+export const look = (what) => request(`/teacher/do/${what}`);
+export const post = (what, body = {}) => send(what, JSON.stringify(body), SLOW.includes(what) ? 0 : undefined);
+
+// The companion ends the session of any request that bears this cookie, so locking needs no network.
+// Its path is the root, since a page reads cookies by the address that it was opened at, however that was spelt.
+export function lock() {
+  document.cookie = `${LOCKED}; path=/; max-age=${LOCKED_FOR_S}; samesite=strict`;
 }
 
-async function ask(what, options) {
-  try {
-    const reply = await fetch(`/teacher/do/${what}`, options);
-    if (!reply.ok) throw new Trouble(await reply.text(), reply.status);
-    return await reply.json();
-  } catch (error) {
-    throw error instanceof Trouble ? error : new Trouble(word("lost"));
-  }
-}
-
-// With no referrer at all, some browsers hide the Origin too, and the companion refuses that.
-const send = (what, body) => ask(what, { method: "POST", body, headers: { "X-Teacher": "1" }, referrerPolicy: "origin" });
-
-export const look = (what) => ask(what, { signal: AbortSignal.timeout?.(PATIENCE_MS) });
-export const post = (what, body = {}) => send(what, JSON.stringify(body));
+export const isLockUntold = () => document.cookie.split("; ").includes(LOCKED);
 
 export async function restore(file, sent) {
   let at = 0;
   do {
-    await send(`upload?at=${at}&size=${file.size}`, file.slice(at, (at += PART_BYTES)));
+    await send(`upload?at=${at}&size=${file.size}`, file.slice(at, (at += PART_BYTES)), 0);
     sent(at / file.size);
   } while (at < file.size);
   await post("restore", { size: file.size });

@@ -1,32 +1,21 @@
 // Shows how the kiosk stands, and sends what the teacher asks for.
 
-import { $, make, say } from "/shared/elements.js";
+import { keep, recall } from "/shared/drafts.js";
+import { $, ignoreDoubleTaps, make, say } from "/shared/elements.js";
 import { follow, word } from "/shared/words.js";
-import { look, post, restore } from "./link.js";
-import { fill, forget, hasChanged, isSure } from "./parts.js";
+import { isLockUntold, lock, look, post, restore } from "./link.js";
+import { forget, hasChanged, isSure } from "./parts.js";
 import { forgetResults, showResults } from "./results.js";
+import { forgetTyped, saving, showSettings } from "./settings.js";
 
 const POLL_MS = 1000;
+const IN_PLAY = ["playing", "paused", "last-round"];
 const field = (form, name) => $(form).elements[name];
+const busy = new Set(); // the ids of the forms that are waiting for an answer
+const isBoundForRecord = location.hash === "#record";
 let looks = 0;
-
-function languageName(code) {
-  try {
-    return new Intl.DisplayNames([code], { type: "language" }).of(code);
-  } catch {
-    return code;
-  }
-}
-
-function showLesson({ lesson: { group, ...lesson }, boxes, languages, longest }) {
-  if (hasChanged("group", group)) Object.assign(field("group", "group"), { value: group, maxLength: longest.group });
-  if (!hasChanged("lesson", [lesson, boxes])) return;
-  Object.assign(field("lesson", "minutes"), { value: lesson.minutes, max: longest.minutes });
-  field("lesson", "speech").checked = lesson.speech;
-  fill(field("lesson", "box"), [{ id: "", name: word("any-box") }, ...boxes], lesson.box);
-  const named = languages.map((id) => ({ id, name: languageName(id) }));
-  fill(field("lesson", "language"), [{ id: "", name: word("own-language") }, ...named], lesson.language);
-}
+let latest = null; // the state that is shown
+let done = null; // the form that was last sent, and the id of what it said
 
 function showNow(state) {
   const paused = state.stage === "paused";
@@ -36,12 +25,24 @@ function showNow(state) {
   $("pause").value = paused ? "resume" : "pause";
   say($("pause"), word($("pause").value));
   // Not `disabled`, which would drop the keyboard's focus.
-  const isOn = ["playing", "paused", "last-round"].includes(state.stage);
+  const isOn = IN_PLAY.includes(state.stage);
   for (const id of ["pause", "end"]) $(id).setAttribute("aria-disabled", !isOn);
-  $("last-round").setAttribute("aria-disabled", !isOn || state.stage === "last-round");
+  $("last-round").setAttribute("aria-disabled", !isOn || state.isLastRound);
   say($("readers"), state.readers);
   if (hasChanged("ailing", state.ailing)) $("ailing").replaceChildren(...state.ailing.map((text) => make("li", {}, text)));
   $("no-card").hidden = state.hasCard;
+}
+
+// A form that has been hidden meanwhile has its note shown at the door.
+function tell(form, text, isBad = false) {
+  const note = $("desk").hidden && !$("door").contains($(form)) ? $("door-note") : $(form).querySelector(".note");
+  note.classList.toggle("bad", isBad);
+  say(note, text);
+}
+
+function clearNotes() {
+  done = null;
+  for (const note of document.querySelectorAll(".note")) Object.assign(note, { textContent: "", className: "note" });
 }
 
 function turnTo(isIn) {
@@ -50,9 +51,17 @@ function turnTo(isIn) {
   $("door").hidden = isIn;
   forget();
   forgetResults();
-  for (const form of document.querySelectorAll(isIn ? "#door form" : "#desk form")) form.reset();
+  for (const form of document.querySelectorAll(isIn ? "#door form" : "#desk form, #regroup")) form.reset();
+  for (const dialog of document.querySelectorAll("dialog")) dialog.close();
   if (isIn) document.querySelector("h1").focus();
   else (field("card", "code").value ? field("card", "new") : field("unlock", "pin")).focus();
+}
+
+// The page reloads for a new language, but not in the middle of something. What it has just said, it says again.
+function followLanguage(language) {
+  if (language === document.documentElement.lang || busy.size || document.querySelector("dialog[open]")) return;
+  keep("done", done);
+  follow(language);
 }
 
 async function refresh() {
@@ -60,44 +69,52 @@ async function refresh() {
   try {
     const state = await look("state");
     if (mine !== looks) return;
-    follow(state.language);
+    if (isBoundForRecord) return location.replace($("record").href);
+    latest = state;
+    followLanguage(state.language);
     turnTo(true);
     showNow(state);
-    showLesson(state);
+    showSettings(state);
     if (hasChanged("results", state.results)) await showResults();
     $("trouble").hidden = true;
   } catch (error) {
     if (mine !== looks) return;
     hasChanged("results", null);
-    if (error.locked) turnTo(false);
+    if (error.status === 401) turnTo(false);
     else say($("trouble"), error.message);
-    $("trouble").hidden = error.locked;
+    $("trouble").hidden = error.status === 401 || !$("door").hidden;
   }
 }
 
+// If it cannot be told now, the next poll tries again.
+const tellLocked = () => post("lock").catch(() => {});
+
 async function poll() {
-  if (!document.hidden && $("door").hidden) await refresh();
+  if (isLockUntold()) {
+    turnTo(false);
+    if (!busy.size) await tellLocked();
+  } else if (!document.hidden && $("door").hidden) await refresh();
   setTimeout(poll, POLL_MS);
 }
 
-// `act` gives the id of what to say once it is done.
-function onSubmit(id, act) {
-  const [form, note] = [$(id), $(id).querySelector(".note")];
-  let isBusy = false;
+// `act` gives the id of what to say once it is done. It is said under the form `sayUnder`.
+function onSubmit(id, act, sayUnder = id) {
+  const form = $(id);
   form.onsubmit = async (event) => {
     event.preventDefault();
-    if (isBusy || event.submitter?.getAttribute("aria-disabled") === "true") return;
-    isBusy = true;
-    for (const old of document.querySelectorAll(".note")) Object.assign(old, { textContent: "", className: "note" });
+    if (busy.has(id) || event.submitter?.getAttribute("aria-disabled") === "true") return;
+    busy.add(id);
+    clearNotes();
     try {
-      const done = await act(Object.fromEntries(new FormData(form)), event.submitter, note);
-      say(note, typeof done === "string" ? word(done) : "");
+      const said = await act(Object.fromEntries(new FormData(form)), event.submitter);
+      if (typeof said === "string") done = [sayUnder, said];
+      tell(sayUnder, typeof said === "string" ? word(said) : "");
     } catch (error) {
-      note.classList.add("bad");
-      say(note, error.message);
+      if (error.status === 401) turnTo(false);
+      tell(id, error.status === 401 ? word("was-locked") : error.message, true);
     }
     for (const secret of form.querySelectorAll("[type=password]")) secret.value = "";
-    isBusy = false;
+    busy.delete(id);
     await refresh();
   };
 }
@@ -113,20 +130,39 @@ function afresh(done) {
 onSubmit("unlock", (sent) => post("unlock", sent));
 onSubmit("card", (sent) => post("card", sent));
 onSubmit("pin", (sent) => post("pin", sent).then(() => "pin-changed"));
-onSubmit("group", (sent) => wish("group", sent).then(() => "saved"));
-onSubmit("lesson", (sent) => wish("lesson", { ...sent, minutes: Number(sent.minutes), speech: "speech" in sent }).then(() => "saved"));
-onSubmit("game", async (_, { value }) => {
-  if (value !== "end" || (await isSure("end-ask", "end-text", "end"))) await wish(value);
+onSubmit("group", (sent) => saving($("group"), () => wish("group", sent)).then(() => "saved"));
+onSubmit("lesson", async (sent) => {
+  await saving($("lesson"), () => wish("lesson", { ...sent, minutes: Number(sent.minutes), speech: "speech" in sent }));
+  return "saved";
 });
+onSubmit("game", async (_, { value }) => {
+  const { stage, hasBegun } = latest;
+  if (value === "end" && !(await isSure("end-ask", hasBegun ? "end-text" : "end-set-up-text", "end"))) return null;
+  await wish(value);
+  if (value !== "last-round") return null;
+  return stage === "paused" ? "last-round-paused" : "last-round-done";
+});
+onSubmit(
+  "regroup",
+  async ({ day, number, group }) => {
+    await post("regroup", { day: Number(day), number: Number(number), group });
+    $("regrouping").close();
+    hasChanged("results", null);
+    return "regrouped";
+  },
+  "days",
+);
 onSubmit("days", async () => {
+  const isMidGame = IN_PLAY.includes(latest.stage) && latest.hasBegun;
+  if (isMidGame && !(await isSure("new-day-ask", "new-day-text", "new-day"))) return null;
   const localNow = new Date(Date.now() - new Date().getTimezoneOffset() * 60000);
   await wish("new-day", { date: localNow.toISOString().slice(0, 10) });
   return afresh("new-day-done");
 });
-onSubmit("restore", async ({ file }, _, note) => {
+onSubmit("restore", async ({ file }) => {
   if (!(await isSure("restore-ask", "restore-text", "restore"))) return null;
   const progress = Object.assign($("restore").querySelector("progress"), { value: 0, hidden: false });
-  say(note, word("restoring"));
+  tell("restore", word("restoring"));
   await restore(file, (share) => (progress.value = share)).finally(() => (progress.hidden = true));
   $("restore").reset();
   return afresh("restored");
@@ -135,9 +171,21 @@ onSubmit("erase", async (sent) => {
   const everything = "everything" in sent;
   if (!(await isSure("erase-ask", everything ? "erase-all-text" : "erase-text", "erase"))) return null;
   await post("erase", { pin: sent.pin, everything });
-  return afresh("erased");
+  forgetTyped();
+  if (everything) turnTo(false);
+  $("with-card").open ||= everything;
+  return afresh(everything ? "erased-all" : "erased");
 });
-$("lock").onclick = () => post("lock").then(refresh, refresh);
+$("lock").onclick = () => {
+  lock();
+  looks += 1; // an answer that is on its way must not open the page again
+  forgetTyped();
+  clearNotes();
+  turnTo(false);
+  $("trouble").hidden = true;
+  tellLocked();
+};
+$("keep-group").onclick = () => $("regrouping").close();
 $("day").onchange = () => {
   hasChanged("results", null);
   refresh();
@@ -150,4 +198,11 @@ if (field("card", "code").value) {
   $("with-card").open = true;
   turnTo(false);
 }
+const [form, said] = recall("done") ?? [];
+keep("done", null);
+if (said) {
+  say($(form).querySelector(".note"), word(said));
+  $(form).closest("details")?.setAttribute("open", "");
+}
+ignoreDoubleTaps();
 poll();
