@@ -1,14 +1,12 @@
 import re
 import socket
-import sqlite3
-from contextlib import closing
 
 import pytest
 
 from companion.catalog import shipped_boxes
 from companion.cli import main
 from companion.web.record.serving import serving_record
-from tests.stored import sitting, source_of, visiting
+from tests.stored import sitting, source_of, store_as_by_other_rules, visiting
 
 START = "game rare-species; build tray; start"
 
@@ -97,8 +95,7 @@ def test_the_timeline_has_the_evidence_the_rules_the_fouls_and_the_board_at_each
 
 def test_a_game_that_replays_differently_is_shown_as_it_was_stored(tmp_path):
     with sitting(tmp_path / "a.db", f"{START}; roll 3; tap female-3; power off") as game, visiting(game) as ask:
-        with closing(sqlite3.connect(game.path)) as database, database:
-            database.execute("UPDATE entries SET body = replace(body, 'R8', 'R99')")
+        store_as_by_other_rules(game.path, "R8", "R99")
         game.do("power on")
         timeline = ask.json("/timeline")
         assert (ask.json("/live")["open"], ask("/timeline/0")[0]) == (True, 200)

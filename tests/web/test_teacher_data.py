@@ -4,16 +4,19 @@ import csv
 import json
 import sqlite3
 from contextlib import closing
+from dataclasses import replace
 from io import StringIO
 
 import pytest
 
 from companion.contract.classroom import Ending, Result
+from companion.contract.game import Setup
 from companion.station import words_for
 from companion.store import backup
+from companion.store.database import open_store
 from companion.web.teacher.report import Tally
 from tests.store.test_damage import scribble
-from tests.store.test_database import sql
+from tests.store.test_database import HEADER, sql
 from tests.store.test_formats import dump
 from tests.web.school import PIN, hashed, school_in
 
@@ -85,6 +88,10 @@ def test_a_bad_backup_is_refused_with_its_cause_and_changes_nothing(school, tmp_
         spoil(file, how)
         return file.read_bytes()
 
+    def commit(file, writes):
+        with open_store(file) as store:
+            store.commit(writes)
+
     with closing(sqlite3.connect(":memory:")) as foreign:
         foreign.execute("CREATE TABLE games (id)")
         other_programs = foreign.serialize()
@@ -94,8 +101,8 @@ def test_a_bad_backup_is_refused_with_its_cause_and_changes_nothing(school, tmp_
         (spoilt(sql, "PRAGMA user_version = 99"), "newer"),
         (good[: len(good) // 2], "damaged"),
         (spoilt(scribble, "tags"), "damaged"),
-        (spoilt(sql, "UPDATE games SET header = '{}' WHERE id = 1"), "damaged"),
-        (spoilt(sql, "UPDATE games SET header = json_set(header, '$.setup.players', json('[]'))"), "damaged"),
+        (good.replace(b"Otters", b"Otter!", 1), "damaged"),
+        (spoilt(commit, [replace(HEADER, setup=Setup([]))]), "damaged"),
     ]
     for number, (file, cause) in enumerate(cases):
         assert cause in teacher.restore(file).text.decode(), number

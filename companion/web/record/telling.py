@@ -7,6 +7,7 @@ from companion.contract.events import LastRound
 from companion.contract.game import Reason
 from companion.contract.journal import (
     Acted,
+    Damaged,
     Evidence,
     Fouled,
     Heard,
@@ -74,7 +75,7 @@ class Teller:
                 return "undo"
             case Acted() if moment.action and self.chronicle and self.chronicle.corrects(moment.action):
                 return "correction"
-            case Vouched() | Replaced() | Opened():
+            case Vouched() | Replaced() | Opened() | Damaged():
                 return "correction"
         return "move"
 
@@ -96,6 +97,8 @@ class Teller:
                 return _word("replaced", card=self._name(card))
             case Opened():
                 return _word("opened")
+            case Damaged():
+                return _word("damaged")
             case Paired(seat):
                 return _word("paired", name=seat_name(seat))
             case Unpaired(seat):
