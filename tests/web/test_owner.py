@@ -131,6 +131,7 @@ def test_names_are_tidied_warned_of_or_refused(room):
     assert named("  Ry\u0301s \n iberyjski ") == ("Rýs iberyjski", "")
     assert named("Ёж") == ("Ёж", "")
     assert named("虎") == ("虎", "The little screen cannot draw 虎. ")
+    assert named("Great spotted woodpecker") == ("Great spotted woodpecker", "")
     assert named("W" * 60)[1].startswith("This is too long")
     assert (named("tiger", "1", "1F405")[0], cells(room.rig, "fact")[0][:6]) == ("tiger", "No two")
     assert (named("", "1", "1F405")[0], cells(room.rig, "picture")[0], cells(room.rig, "fact")[0]) == ("", "", "")
