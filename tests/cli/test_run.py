@@ -39,8 +39,8 @@ def bench(monkeypatch):
 class Player:
     """Does each thing at the bench and at a virtual table, and waits for the panel to show the same pixels."""
 
-    def __init__(self, bench, twin):
-        self.bench, self.twin = bench, twin
+    def __init__(self, bench, twin, tag_of=TAGS.get):
+        self.bench, self.twin, self._tag_of = bench, twin, tag_of
 
     def look(self):
         expected = self.twin.painter.paint(self.twin.table.snapshot.screen).image
@@ -54,7 +54,7 @@ class Player:
 
     def tap(self, card):
         self.bench.chip.clear()
-        self.bench.chip.place(TagModel(TAGS[card]))
+        self.bench.chip.place(TagModel(self._tag_of(card)))
         self.twin.hands.tap(card, 100)
         self.look()
         self.bench.chip.clear()
