@@ -7,6 +7,7 @@ from collections.abc import Callable
 from companion.contract.errors import CompanionError
 
 LONGEST_IDLE_S = 3600
+MOST_TURNS = 10_000
 
 
 def add_to(add_parser: Callable[..., ArgumentParser]) -> None:
@@ -21,8 +22,10 @@ def main(args: Namespace) -> int:
     from companion.catalog import shipped_boxes
     from companion.sim.bench.report import measure, table
 
-    if args.turns < 1 or not 0 < args.idle <= LONGEST_IDLE_S:
-        raise CompanionError(f"That cannot be measured. Give --turns 1 or more, and --idle up to {LONGEST_IDLE_S} s.")
+    if not 1 <= args.turns <= MOST_TURNS or not 0 < args.idle <= LONGEST_IDLE_S:
+        raise CompanionError(
+            f"That cannot be measured. Give --turns from 1 to {MOST_TURNS:,}, and --idle up to {LONGEST_IDLE_S} s."
+        )
     figures = measure(shipped_boxes(), args.turns, args.idle)
     print(json.dumps(figures) if args.json else "\n".join(table(figures)))
     return 0
