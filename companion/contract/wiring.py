@@ -24,6 +24,7 @@ UNKNOWN = Socket("?", 0)  # of a place whose reader calibration has not found. I
 class Wiring:
     sockets: Mapping[Place, Socket]  # every reader of the build but the pad, which is on the Pi
     neighbours: Mapping[Place, frozenset[Place]]
+    slots: frozenset[Place] = frozenset()  # where cards are kept, as against where pawns stand
 
     @property
     def hubs(self) -> list[HubName]:
