@@ -198,9 +198,9 @@ def _appended(database: sqlite3.Connection, game: Summary, writes: Sequence[Entr
 def _sound_entries(database: sqlite3.Connection, number: int) -> Iterator[Entry]:
     """Yield a game's entries, up to the first that is missing or spoilt."""
     first = number * ENTRIES_A_GAME
-    query = f"SELECT {rows.BODY} FROM entries WHERE id >= ? AND id < ? ORDER BY id"
-    for key, (body,) in enumerate(database.execute(query, [first, first + ENTRIES_A_GAME]).fetchall(), first):
-        if not rows.is_sound("entries", key, body):
+    query = f"SELECT id, {rows.BODY} FROM entries WHERE id >= ? AND id < ? ORDER BY id"
+    for due, (key, body) in enumerate(database.execute(query, [first, first + ENTRIES_A_GAME]).fetchall(), first):
+        if key != due or not rows.is_sound("entries", key, body):
             return
         kind, _, fields = body[rows.CHECKSUM_BYTES :].partition(b" ")
         yield codec.decode_entry(kind.decode(), fields)
@@ -209,10 +209,10 @@ def _sound_entries(database: sqlite3.Connection, number: int) -> Iterator[Entry]
 def _is_whole(database: sqlite3.Connection, game: Summary) -> bool:
     """Check a game's header and entries against its summary. SQLite joins them, which is far quicker than Python."""
     first = game.number * ENTRIES_A_GAME
-    query = "SELECT CAST(group_concat(body, '') AS BLOB), max(id) FROM entries WHERE id >= ? AND id < ?"
-    joined, last = database.execute(query, [first, first + ENTRIES_A_GAME]).fetchone()
+    query = "SELECT CAST(group_concat(body, '') AS BLOB), total(id) FROM entries WHERE id >= ? AND id < ?"
+    joined, ids = database.execute(query, [first, first + ENTRIES_A_GAME]).fetchone()
     checksum = zlib.crc32(joined or b"", zlib.crc32(rows.body_of(database, "games", game.number) or b""))
-    return checksum == game.checksum and last == (first + game.entries - 1 if game.entries else None)
+    return checksum == game.checksum and ids == game.entries * (2 * first + game.entries - 1) // 2
 
 
 def _cut(database: sqlite3.Connection, number: int, kept: int) -> int:

@@ -122,8 +122,8 @@ class Victim:
             try:
                 lost = self.cost(at, value)
             except Exception as error:
-                error.add_note(f"Byte {at} (page {at // PAGE + 1}, byte {at % PAGE}) was set to {value}.")
-                raise
+                costs[f"FAILED: byte {at} set to {value}: {error!r}"] += 1
+                continue
             games = sum(isinstance(owner, int) for owner in lost)
             costs[f"{games} games and {len(lost) - games} other rows"] += 1
         return costs
@@ -142,6 +142,9 @@ if __name__ == "__main__":
     logging.disable(logging.WARNING)
     with TemporaryDirectory() as scratch:
         victim, dice = Victim(fill(Path(scratch, "store.db"), 200)), random.Random(int((sys.argv[1:] or [2026])[0]))
-        print(f"{len(victim.bytes):,} bytes. Random ones cost:", flush=True)
-        print(victim.spoil([dice.randrange(len(victim.bytes)) for _ in range(1000)], dice), flush=True)
-        print("The header and inner pages cost:", victim.spoil(victim.signposts(dice, 12), dice))
+        print(f"The store has {len(victim.bytes):,} bytes.")
+        anywhere, found = [dice.randrange(len(victim.bytes)) for _ in range(1000)], Counter()
+        for what, places in {"Anywhere": anywhere, "Header and inner pages": victim.signposts(dice, 12)}.items():
+            found += (costs := victim.spoil(places, dice))
+            print(f"{what}:", *(f"{count:6}  {cost}" for cost, count in sorted(costs.items())), sep="\n", flush=True)
+    sys.exit(any("FAILED" in cost for cost in found))

@@ -180,7 +180,8 @@ def test_a_backup_that_has_changed_since_it_was_made_is_refused(tmp_path):
 def test_no_spoilt_byte_costs_anything_outside_its_page(tmp_path):
     victim, chance = Victim(fill(tmp_path / "a.db", 12)), random.Random(1)
     places = [*chance.sample(victim.signposts(chance, 12), 25), *chance.sample(range(PAGE, len(victim.bytes)), 25)]
-    assert len(victim.spoil(places, chance)) > 1
+    costs = victim.spoil(places, chance)
+    assert ([cost for cost in costs if "FAILED" in cost], len(costs) > 1) == ([], True)
 
 
 def test_a_spoilt_byte_in_the_log_does_not_cost_the_commits_after_it(tmp_path):
