@@ -21,7 +21,7 @@ from companion.contract.mat import Mat
 from companion.contract.prompt import Message, Prompt, Screen, seat_name
 from companion.contract.teacher import Hotspot
 from companion.contract.wiring import UNKNOWN, Wiring
-from companion.modes.device import CANNOT_RESUME, SET_ASIDE
+from companion.modes.device import CANNOT_RESUME, MOVES_LOST, SET_ASIDE
 from companion.modes.trouble import trouble_prompt
 from companion.modes.unsaved import UNSAVED
 from companion.packs.wiring import load_wiring
@@ -71,7 +71,7 @@ def first_use(folder):
         rig.table.readers.lay("pad", ["08123456"], rig.table.now_ms)
         rig.table.wait(1000)
         rig.tap(*(face.card for face in rig.kit.boxes[0].title.faces(rig.kit.boxes[0].pack)[1:]), "male-1")
-        rig.press("ok", "next", "next", "ok", "next", "ok", "next", "ok", "next", "ok", "next", "next", "ok")
+        rig.press("ok", "next", "next", "ok", "next", "ok", "next", "ok", "next", "ok", *["next"] * 3, "ok")
         rig.tap("female-1", *(f"male-{n}" for n in (1, *range(1, 13), 1)))
         rig.press("ok")
         rig.hands.choose("stop")
@@ -147,8 +147,10 @@ def rare_species_screens():
         for players in (2, 3, 4):
             records(ModelGame(players, seed=players).script(pause=True))
         records(whole[: whole.rindex(LAST_TURN)] + "roll 1\nchoose unseen-miss\n")
+        records("game rare-species\nkiosk\nstart\ntap teacher\nchoose stop\nchoose why")
     home = next(screen for screen in screens if screen.prompt.title.id == "rare-species.name")
-    return [*screens, UNSAVED, *(replace(home, prompt=prompt) for prompt in (CANNOT_RESUME, SET_ASIDE, UNCALIBRATED))]
+    news = (CANNOT_RESUME, SET_ASIDE, MOVES_LOST, UNCALIBRATED)
+    return [*screens, UNSAVED, *(replace(home, prompt=prompt) for prompt in news)]
 
 
 def own_screens():

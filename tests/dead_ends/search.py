@@ -47,7 +47,7 @@ def kind_of(table):
     return (
         (layout.build, mode_of(table), truth.get("step"), teacher and (teacher.stage, _has_teacher_card(table))),
         (screen.prompt.title.id, moves.stem(screen.question or ""), screen.keys.back, screen.private),
-        frozenset(map(moves.stem, screen.keys.options)),
+        frozenset(moves.stem(choice.partition(":")[0]) for choice in screen.keys.options),
         (PAD in faults, _is_pad_dead(table), bool(faults - {PAD}), faults == layout.wired),
     )
 
@@ -137,9 +137,13 @@ class Search:
 
     def _try(self, found, move):
         table = copy_of(found.table)
-        moves.make(table, move)
         self.moves_made += 1
-        self.meet(table, found.start, (*found.path, move))
+        try:
+            moves.make(table, move)
+            self.meet(table, found.start, (*found.path, move))
+        except Exception as error:
+            error.add_note(f"It followed {move} from {found}")
+            raise
 
 
 def _cards(table):

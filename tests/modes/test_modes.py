@@ -42,7 +42,7 @@ def test_a_phone_is_not_taken_for_a_card(tmp_path):
     [
         ("ok ok ok ok", Setup(2, (), real_dice=False)),
         (
-            "ok next next ok next ok next ok next ok next next ok",
+            "ok next next ok next ok next ok next ok next next next ok",
             Setup(4, ("skip-occupied", "steal-pairs-at-once"), True),
         ),
         ("ok next ok ok next ok ok prev back back ok ok ok", Setup(3, (), real_dice=False)),
