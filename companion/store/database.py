@@ -99,7 +99,7 @@ class Store:
             witness.execute("PRAGMA user_version")
             self._database.close()
         self._database.close()
-        files.rebuild(self._path, damaged=True)
+        files.repair_in_play(self._path)
         self._database, self._damaged, self._set_aside = _connect(self._path), False, True
         return self._read()
 

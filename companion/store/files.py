@@ -16,6 +16,7 @@ log = logging.getLogger(__name__)
 
 PARTS = ("", "-wal", "-shm", "-journal")
 DRAFT, NEW, REPAIRED = "-draft", "-new", "-repaired"  # a store that is being written, and one that is ready
+SUSPECT = "-suspect"  # an empty file, there while a repair is due
 PAGE_FORMAT_AT, PAGE_FORMATS = slice(18, 21), (b"\1\1\0", b"\2\2\0")  # SQLite minds some of these only when it writes
 
 
@@ -28,13 +29,20 @@ def make_ready(path: Path) -> bool:
                 tables.create(blank)
                 _replace(path, Copy(blank, damaged=False))
         elif (version := _checked_version(path)) != tables.VERSION:
-            was_damaged |= rebuild(path, damaged=version is None)
+            was_damaged |= _rebuild(path, damaged=version is None)
     except OSError as error:
         raise cannot_save(path, error) from error
     return was_damaged
 
 
-def rebuild(path: Path, damaged: bool) -> bool:
+def repair_in_play(path: Path) -> None:
+    """Repair damage that a write has met. If the daemon is stopped first, as by its watchdog, the next start does it."""
+    with suppress(OSError):
+        beside(path, SUSPECT).touch()
+    _rebuild(path, damaged=True)
+
+
+def _rebuild(path: Path, damaged: bool) -> bool:
     """Replace a store with a sound copy of it. Return whether it was damaged, and so has been set aside."""
     with closing(repair.sound_copy(path)) as copy:
         return _replace(path, Copy(copy.database, damaged or copy.damaged))
@@ -74,7 +82,7 @@ def check(database: sqlite3.Connection, path: Path) -> int:
 
 def _checked_version(path: Path) -> int | None:
     """Return a store's format, or None if it is damaged."""
-    if size_of(path):
+    if size_of(path) and not beside(path, SUSPECT).exists():
         with path.open("rb") as file:
             page_format = file.read(PAGE_FORMAT_AT.stop)[PAGE_FORMAT_AT]
         with suppress(DamagedError), tables.reading(path) as database:
@@ -116,6 +124,7 @@ def _move_in(path: Path) -> bool:
             beside(path, part).unlink(missing_ok=True)
     else:
         return False
+    beside(path, SUSPECT).unlink(missing_ok=True)
     _sync(path.parent)  # the old log must be gone before the new store can be taken for its own
     beside(path, REPAIRED if is_repair else NEW).rename(path)
     _sync(path.parent)

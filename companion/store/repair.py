@@ -64,7 +64,12 @@ def _read(path: Path, copy: sqlite3.Connection) -> bool:
         check_log(path)
         tables.check_pages(store)
         store.backup(copy)
-        return _mend(copy)
+        try:
+            return _mend(copy)
+        except sqlite3.OperationalError as error:
+            if error.sqlite_errorcode == sqlite3.SQLITE_READONLY:  # the copy is ours, so only its header can say so
+                raise ValueError("its header is spoilt") from error
+            raise
 
 
 def _salvage(path: Path, copy: sqlite3.Connection) -> bool:

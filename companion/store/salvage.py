@@ -18,6 +18,7 @@ LOG_HEADER_BYTES, FRAME_HEADER_BYTES = 32, 24
 WITHOUT_ROWS = (2, 5, 10)  # the kinds of page that hold an index or the way to other pages
 MOST_CELLS = (PAGE_BYTES - 8) // 2
 MOST_LOCAL, LEAST_LOCAL = PAGE_BYTES - 35, (PAGE_BYTES - 12) * 32 // 255 - 23  # bytes of a row on its own page
+FIRST_TEXT_TYPE = 13  # a column's type, which for text also gives its length. An id that is the rowid takes no room
 LARGEST_ROW = 100_000_000
 
 
@@ -77,13 +78,13 @@ def _cells(content: bytes, page: Callable[[int], bytes]) -> Iterator[tuple[int, 
         return
     for start in struct.unpack_from(f">{count}H", content, 8):
         with suppress(IndexError, ValueError, OSError):
-            size, at = _varint(content, start)
+            size, at = _varint(content, start % PAGE_BYTES)  # as SQLite takes it
             rowid, at = _varint(content, at)
             record = _record(content, at, size, page)
             values_at, at = _varint(record, 0)
-            key_type, _ = _varint(record, at)  # 0 if the id is the rowid; otherwise text, of a length that it gives
-            body_at = values_at + (key_type and (key_type - 13) // 2)
-            yield rowid % 2**62, record[values_at:body_at].decode() if key_type else rowid, record[body_at:]
+            key_type, _ = _varint(record, at)
+            body_at = values_at + max(key_type - FIRST_TEXT_TYPE, 0) // 2
+            yield rowid, record[values_at:body_at].decode() or rowid, record[body_at:]
 
 
 def _record(content: bytes, at: int, size: int, page: Callable[[int], bytes]) -> bytes:

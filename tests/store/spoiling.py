@@ -21,7 +21,7 @@ from companion.contract.journal import Closed, Standing
 from companion.referee.record import Record
 from companion.store.archive import Archive
 from companion.store.backup import open_backup
-from companion.store.database import open_store
+from companion.store.database import StoreError, open_store
 from tests.power.cuts import MEMORY
 from tests.store.released import played
 
@@ -93,11 +93,20 @@ class Victim:
             lost = self._lost_by_backup(path, backup, other)
             assert marked == {owner for owner in lost if isinstance(owner, int)}, "the list marks other games"
             with open_store(path) as store:  # playing on must do no more harm
-                store.load()
-                store.commit([self._first.header, *self._first.entries, Standing(0)])
+                self._play_on(store)
             assert self._lost_by_backup(path, backup, other) == lost, "playing on lost more"
         assert lost <= self.in_page(at), "it cost more than its page"
         return lost
+
+    def _play_on(self, store):
+        """As at a table, where "Not saved" is followed by a press and the move again."""
+        game = [self._first.header, *self._first.entries, Standing(0)]
+        store.load()
+        try:
+            store.commit(game)
+        except StoreError:
+            assert store.load().set_aside
+            store.commit(game)
 
     def _lost_by_backup(self, path, backup, other):
         file, _ = open_backup(path)

@@ -4,6 +4,7 @@ import json
 import random
 import shutil
 import sqlite3
+import sys
 from contextlib import closing
 from dataclasses import replace
 
@@ -11,6 +12,7 @@ import pytest
 
 from companion.cli import main
 from companion.contract.journal import Closed, Damaged, Journal, Tagged
+from companion.store import repair
 from companion.store.archive import Archive
 from companion.store.backup import open_backup
 from companion.store.database import StoreError, open_store
@@ -232,6 +234,23 @@ def test_damage_that_only_a_write_finds_is_set_aside_with_its_log_and_the_game_g
         assert (set(saved.tags), saved.journal, saved.set_aside) == (set(TAGS), Journal(HEADER, ENTRIES * 2), True)
         store.commit(TAGS)
     assert [(tmp_path / f"a.damaged-1.db{part}").read_bytes() for part in ("", "-wal")] == [before, logged]
+
+
+def test_a_repair_that_is_stopped_half_way_is_done_at_the_next_start(tmp_path, monkeypatch):
+    path = filled(tmp_path / "a.db")
+    with path.open("r+b") as file:
+        file.seek(36)  # the count of free pages, which only a write looks at
+        file.write((5).to_bytes(4))
+    with open_store(path) as store, monkeypatch.context() as patch:
+        with pytest.raises(StoreError, match="malformed"):
+            store.commit([HEADER, *ENTRIES] * 5)
+        patch.setattr(repair, "sound_copy", sys.exit)
+        with pytest.raises(SystemExit):
+            store.load()
+    for set_aside in (True, False):
+        with open_store(path) as store:
+            assert store.load().set_aside == set_aside
+            store.commit([HEADER, *ENTRIES] * 5)
 
 
 @pytest.mark.parametrize(
