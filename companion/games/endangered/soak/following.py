@@ -158,7 +158,7 @@ class Following(Onlooker):
         if party.blurred and step in WITH_CARDS:
             rulings += self._early_count()
             party.room.compare_in_part(rulings, RULES_OF_CARDS, {}, partial(expecting.each_card_once, account))
-            party.expect_seats(Seats())
+            party.expect_seats(Seats(newsmaker=account.newsmaker))  # the referee may be a step ahead or behind
             return
         if step == "discard" and self._at_stake and not account.of_kind(account.mover.hand, self._at_stake):
             self._at_stake = WILDS[EQUIPMENT]

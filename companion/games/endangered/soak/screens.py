@@ -66,6 +66,8 @@ class Seats:
             return [self.last_caller]
         if self.caller and title.startswith(TO_THE_CALLER):
             return [self.caller]
+        if where == "ask.drew" and self.newsmaker:
+            return [self.newsmaker]
         if self.actor is None:
             return None
         if title == "pawn.fix":
