@@ -4,6 +4,7 @@ import warnings
 from base64 import b64encode
 from hashlib import file_digest
 from io import BytesIO
+from math import ceil
 from pathlib import Path
 
 from PIL import Image, ImageOps
@@ -89,15 +90,30 @@ def _decoded(source: Path | BytesIO, size_px: int) -> Image.Image:
     try:
         with warnings.catch_warnings(action="ignore"), Image.open(source, formats=FORMATS) as opened:
             least_px = size_px if opened.format == "HEIF" else 2 * size_px  # a phone's preview is about 320 by 240
-            opened.draft(None, (least_px, least_px))
+            drafted = opened.draft(None, (least_px, least_px))
             if opened.width * opened.height > MOST_MEGAPIXELS * 1e6:
                 raise NotUsableError(f"it has too many pixels: the limit is {MOST_MEGAPIXELS} million. {SAVE_SMALLER}")
-            image = _in_colour(opened)
+            image = _in_colour(_reduced_heif(source, size_px) if opened.format == "HEIF" and not drafted else opened)
             image.thumbnail((size_px, size_px), Image.Resampling.LANCZOS)
             return ImageOps.exif_transpose(image)  # last, since turning a whole photo would double its memory
     except (OSError, ValueError, SyntaxError, EOFError, RuntimeError) as error:  # each decoder has its own
         cause = "it is damaged, or is no JPEG, PNG, HEIC, WebP, AVIF or GIF"
         raise NotUsableError(f"{cause}. Open it, and save it again as a JPEG or PNG.") from error
+
+
+def _reduced_heif(source: Path | BytesIO, size_px: int) -> Image.Image:
+    """Shrink a HEIC a strip at a time. A Zero 2 W has no room for Pillow's copy of it all beside libheif's."""
+    from pillow_heif import open_heif
+
+    heif = open_heif(source)
+    data, (width, height) = memoryview(heif.data), heif.size
+    factor = max(1, max(heif.size) // (2 * size_px))
+    small = Image.new("RGBA" if heif.has_alpha else "RGB", (ceil(width / factor), ceil(height / factor)))
+    for top in range(0, height, factor):
+        size = width, min(factor, height - top)
+        strip = Image.frombytes(heif.mode, size, data[top * heif.stride :], "raw", heif.mode, heif.stride)
+        small.paste(_in_colour(strip).reduce(factor), (0, top // factor))
+    return small
 
 
 def _in_colour(image: Image.Image) -> Image.Image:

@@ -104,6 +104,15 @@ def test_a_photo_taken_with_the_phone_upright_is_turned_once(tmp_path, kind, opt
     assert lit(copy, (0, 0, 120, 70)) > 0.9 > 0.1 > lit(copy, (0, 90, 120, 160))
 
 
+@pytest.mark.parametrize("mode", ["RGB", "RGBA", "L", "I;16"])
+def test_a_large_heic_with_no_preview_keeps_its_shape_and_tones(tmp_path, mode):
+    photo = Image.new(mode, (1001, 751), 65535 if mode == "I;16" else "white")
+    photo.paste(Image.new(mode, (1001, 375), "black"))
+    copy = Image.open(BytesIO(small_copy(tmp_path, saved(photo, "HEIF", enc_params={"preset": "ultrafast"}))))
+    assert copy.size == (160, 120)
+    assert lit(copy, (0, 70, 160, 120)) > 0.9 > 0.1 > lit(copy, (0, 0, 160, 50))
+
+
 def test_a_jpeg_of_two_hundred_megapixels_is_read(tmp_path):
     data = saved(Image.new("L", (16320, 12240), "white"), "JPEG")
     assert Image.open(BytesIO(small_copy(tmp_path, data))).size == (160, 120)
