@@ -36,7 +36,7 @@ def make_ready(path: Path) -> bool:
 
 
 def repair_in_play(path: Path) -> None:
-    """Repair damage that a write has met. If the daemon is stopped first, as by its watchdog, the next start does it."""
+    """Repair damage that a write has met. If the watchdog stops the daemon first, the next start does it."""
     with suppress(OSError):
         beside(path, SUSPECT).touch()
     _rebuild(path, damaged=True)
