@@ -54,12 +54,7 @@ class Opening:
                     raise CompanionError("There is only one way to play this game. Remove this line.")
                 self._way = one_of(expect_words(line, "NAME")[0], ways, "way to play")
             case "extra":
-                card = expect_words(line, "CARD")[0]
-                if not is_extra(card, self.box):
-                    raise CompanionError(f"{card!r} is no further copy of a card. Number it on from the pack's last.")
-                self.extras = sorted({*self.extras, card})
-                if len(self.extras) > MOST_ADDED_CARDS:
-                    raise CompanionError(f"A script may have {MOST_ADDED_CARDS} extra cards. Put more in a pack.")
+                self._add_extra(expect_words(line, "CARD")[0])
             case "language":
                 self.language = one_of(expect_words(line, "CODE")[0], languages(), "language")
             case "kiosk":
@@ -70,6 +65,13 @@ class Opening:
                 self.seed = int(line.words[0])
             case verb:
                 self.words.settings[verb](line.words)
+
+    def _add_extra(self, card: Card) -> None:
+        if not is_extra(card, self.box):
+            raise CompanionError(f"{card!r} is no further copy of a card. Number it on from the pack's last.")
+        self.extras = sorted({*self.extras, card})
+        if len(self.extras) > MOST_ADDED_CARDS:
+            raise CompanionError(f"A script may have {MOST_ADDED_CARDS} extra cards. Put more in a pack.")
 
 
 def is_extra(card: Card, box: Box) -> bool:
