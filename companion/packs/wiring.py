@@ -25,7 +25,7 @@ def wire(layout: Layout, hubs: Mapping[HubName, Sequence[Place]], neighbour_mm: 
     # The pad takes no turns with the rest: a verdict would have to wait for them.
     if too_near := neighbours.pop(PAD):
         raise CompanionError(f"layout.toml: the pad is within {neighbour_mm} mm of {min(too_near)}. Move it away.")
-    return Wiring(sockets, neighbours)
+    return Wiring(sockets, neighbours, frozenset(place for place in sockets if layout.spots[place].slot))
 
 
 def _socket(place: Place, hubs: Mapping[HubName, Sequence[Place]]) -> Socket:
