@@ -7,10 +7,10 @@ from typing import Any
 from companion.contract.game import Box
 from companion.contract.layout import Layout
 from companion.contract.owner import BoxSheet, OwnerPage, StepSheet
-from companion.contract.prompt import Art, Choice, Message, Prompt, Via
+from companion.contract.prompt import Art, Choice, Message, Prompt, Via, message
 from companion.screens.painter import Painter
 from companion.screens.words import Words
-from companion.web.owner.names import label_warning, lot_warning
+from companion.web.owner.names import label_warning, lot_warning, repeated
 
 Json = dict[str, Any]
 
@@ -29,7 +29,7 @@ class Sheets:
             "language": self._words.language,
             "taken": page.key is not None,
             "heard": page.heard,
-            "boxes": list(map(self._box, page.boxes)),
+            "boxes": [self._box(box, page.boxes) for box in page.boxes],
             "makeable": [{"choice": choice, "game": self._say(game)} for choice, game in page.makeable],
             "step": page.step and self._step(page.step),
         }
@@ -42,21 +42,24 @@ class Sheets:
     def _warn(self, warning: Message | None) -> str | None:
         return self._say(warning) if warning else None
 
-    def _box(self, box: BoxSheet) -> Json:
-        text = self._words.pack_text
+    def _box(self, box: BoxSheet, boxes: Sequence[BoxSheet]) -> Json:
+        text, same = self._words.pack_text, self._say(message("owner-page.same-name"))
+        same_labels = repeated(self._say(other.name) for other in boxes if other.game == box.game)
+        same_names = repeated(text(lot.shown) for lot in box.lots)
         return {
             "id": box.id,
             "game": self._say(self._titles[box.game].name),
             "name": self._say(box.name),
             "label": box.label,
-            "warning": self._label_warning(box.label or ""),
+            "warning": same if box.label in same_labels else self._label_warning(box.label or ""),
             "picture": box.picture,
             "done": box.learnt.done,
             "total": box.learnt.total,
             "errands": box.errands,
             "lots": [
                 {key: getattr(lot, key) for key in ("id", "picture", "art", "deck")}
-                | {"name": text(lot.name), "shown": text(lot.shown), "warning": self._lot_warning(box.game, lot)}
+                | {"name": text(lot.name), "shown": text(lot.shown)}
+                | {"warning": same if text(lot.name) in same_names else self._lot_warning(box.game, lot)}
                 for lot in box.lots
             ],
             "ideas": {deck: [[text(idea.name), idea.picture] for idea in ideas] for deck, ideas in box.ideas},
