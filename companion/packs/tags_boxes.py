@@ -68,10 +68,14 @@ def box_in(box: str, rows: Sequence[Row], games: Mapping[str, Box]) -> Shelved:
 
 
 def is_same_box(one: Shelved, other: Shelved) -> bool:
-    """Whatever files and lines their packs' rows once came from."""
+    """Whatever files and lines their packs' rows once came from.
+
+    A copy's picture codes do not count, since a list leaves our pack out and its pictures differ between versions.
+    """
 
     def essence(box: Shelved) -> object:
-        tables = {table: [row.cells for row in rows] for table, rows in box.pack.tables.items()}
+        ignored = {} if box.own else {"picture": ""}
+        tables = {table: [{**row.cells, **ignored} for row in rows] for table, rows in box.pack.tables.items()}
         return box.game, box.label, box.own, box.pack.name, tables, box.pack.pictures
 
     return essence(one) == essence(other)

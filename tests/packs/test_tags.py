@@ -266,6 +266,14 @@ def test_another_own_box_of_the_same_id_is_replaced_whole_and_only_with_the_flag
     assert set(Archive(desk.new).shelf().tags) == TAGS
 
 
+def test_a_copy_made_when_our_pack_had_other_pictures_is_still_the_same_box(desk):
+    rows = tuple(replace(row, cells={**row.cells, "picture": "1F699"}) for row in ENDANGERED.pack.tables["cards"])
+    earlier = replace(BOXES[2], pack=replace(ENDANGERED.pack, tables={**ENDANGERED.pack.tables, "cards": rows}))
+    desk.keep(desk.new, earlier, unlisted := Tagged(earlier.id, "rope-1", "04999999"))
+    assert desk.take(sheet(desk.exported())) == 0
+    assert set(Archive(desk.new).shelf().tags) == TAGS | {unlisted}
+
+
 def test_a_list_mends_a_store_that_is_damaged(desk):
     desk.new.write_bytes(b"\xff" * 5000)
     assert desk.take(listing("rare-species,male-1,04a1b2c3")) == 0
