@@ -90,7 +90,7 @@ def test_json_has_the_pack_as_understood_and_a_warning_is_no_failure(tmp_path, c
     [
         ("cards", 2, {"copies": "7"}, "row 2: warning: 8 players could tick 'camera'"),
         ("cards", 3, {"name": "camera"}, "row 3: warning: row 2 is also called"),
-        ("cards", 3, {"name": "Expeditionszeltstangen"}, "row 3: warning: the name 'Expeditionszeltstangen' is cut"),
+        ("cards", 3, {"name": "Expeditionszeltstangen " * 3}, "row 3: warning: the name 'Expeditionszeltstangen"),
         ("cards", 3, {"name": "Tent خيمة"}, "row 3: warning: the OLED cannot draw 'خيمة'"),
         ("cards", 3, {"name": "?????"}, "row 3: warning: the name '?????' seems to have lost letters"),
         ("cards", 12, {"id": "explorer"}, "row 12: the id 'explorer' is the pawns' own"),
@@ -100,7 +100,12 @@ def test_json_has_the_pack_as_understood_and_a_warning_is_no_failure(tmp_path, c
         ("squares", 24, {"value": "2"}, "row 24: warning: a 'miss' square has no use for a value"),
         ("squares", 3, {"square": "other", "value": "Sing a song. " * 9}, "row 3: warning: the value 'Sing"),
         ("squares", 3, {"number": "40"}, "squares.csv: the outer track has no square 2, 37"),
-        ("pamphlets", 2, {"country": "The Democratic Republic of the Congo"}, "row 2: warning: the animal 'Tiger'"),
+        (
+            "pamphlets",
+            2,
+            {"country": "The Democratic Republic of the Congo, Gabon, Cameroon, Equatorial Guinea and Angola"},
+            "row 2: warning: the animal 'Tiger'",
+        ),
     ],
 )
 def test_one_cell_gives_one_report(tmp_path, table, row, cells, cause):
@@ -155,7 +160,7 @@ def test_a_capital_keeps_its_accent(pair):
     assert lettering.line(pair[0]).tobytes() != lettering.line(pair[1]).tobytes()
 
 
-@pytest.mark.parametrize("name", ["Black rhino", "Hippopotamus", "Northern hairy-nosed wombat", "A b c d e f g h i j"])
+@pytest.mark.parametrize("name", ["Black rhino", "Northern hairy-nosed wombat", "A b c d e f g h i j " * 4])
 def test_a_name_is_reported_if_a_game_would_cut_it_off(tmp_path, name):
     species = begun(tmp_path, "rare-species") / "species.csv"
     for row in range(2, 14):
@@ -163,6 +168,22 @@ def test_a_name_is_reported_if_a_game_would_cut_it_off(tmp_path, name):
     steps = play("", (SCRIPTS / "pad-companion-die.table").read_text("utf-8"), [in_place_of_ours(tmp_path)])
     cut_off = not all(step.frame.fits for step in steps if step.frame)
     assert any("cut off" in line for line in said(tmp_path)) == cut_off
+
+
+def test_ordinary_long_names_get_no_warning(tmp_path):
+    species = begun(tmp_path, "rare-species") / "species.csv"
+    edit(species, 2, name="les chaussures")
+    edit(species, 3, name="Great spotted woodpecker")
+    assert not any("cut off" in line for line in said(tmp_path))
+
+
+def test_a_fact_is_tried_under_its_name_which_may_take_two_lines(tmp_path):
+    species = begun(tmp_path, "rare-species") / "species.csv"
+    fact = "It drums on dead trees in spring, so that every other bird knows who lives there."
+    edit(species, 2, name="Woodpecker", fact=fact)
+    edit(species, 3, name="Great spotted woodpecker", fact=fact)
+    (warning,) = (line for line in said(tmp_path) if "cut off" in line)
+    assert "row 3" in warning
 
 
 def test_play_takes_a_pack_in_place_of_ours(tmp_path, capsys):

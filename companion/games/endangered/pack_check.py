@@ -149,7 +149,7 @@ def showings(pack: Pack) -> Iterator[Showing]:
         yield Showing(row, "animal", (both,))
         yield Showing(row, "country", (Prompt(untitled, (_art(row), country)),))
         if fact := row.cells.get("fact"):
-            yield Showing(row, "fact", (Prompt(untitled, (_art(row), verbatim(fact))),))
+            yield Showing(row, "fact", (Prompt(animal, (_art(row), verbatim(fact))),))
 
 
 def _art(row: Row) -> Art:

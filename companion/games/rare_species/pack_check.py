@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from companion.contract.pack import Pack, Problem
 from companion.contract.pack_form import Findings, Holds, PackForm, Showing, Table, namesakes
-from companion.contract.prompt import Art, Die, Icon, Prompt, verbatim
+from companion.contract.prompt import Art, Die, Icon, Map, Prompt, verbatim
 from companion.games.rare_species.notices import word
 from companion.games.rare_species.pack import survey
 
@@ -31,10 +31,11 @@ def showings(pack: Pack) -> Iterator[Showing]:
             Prompt(untitled, (art, Icon.FEMALE, female)),
             Prompt(untitled, (Die(6), Icon.HOP, art, name)),
             Prompt(untitled, (art, name, Icon.TAP)),
+            Prompt(untitled, (Map(), word("deal.after", name=name))),
             Prompt(untitled, (Icon.TICK, art, name)),
         )
         yield Showing(row, "name", tightest)
-        yield Showing(row, "fact", (Prompt(untitled, (art, verbatim(row.cells["fact"]))),))
+        yield Showing(row, "fact", (Prompt(female, (art, verbatim(row.cells["fact"]))),))
 
 
 FORM = PackForm((SPECIES,), check, showings)
