@@ -24,6 +24,7 @@ from companion.devices.speaker import open_speaker
 from companion.devices.watchdog import Watchdog
 from companion.modes.mode import Kit
 from companion.packs.layouts import layout_and_wiring
+from companion.referee.record import Record
 from companion.station import Snapshot, Station, painter_for, words_for
 from companion.store.archive import Archive
 from companion.store.database import open_store
@@ -57,7 +58,9 @@ def main(args: Namespace) -> int:
     source = Source(kit.boxes, kit.layout, Archive(settings.store), post=daemon.offer)
     with ExitStack() as stack:
         stack.enter_context(claim_readers(settings))
-        store = stack.enter_context(open_store(settings.store))
+        with watchdog.starting_slowly():
+            store = stack.enter_context(open_store(settings.store))
+            store.fill_standings(lambda journal: Record(kit.boxes, journal).standing)
         pad = stack.enter_context(open_pad(gain_db=settings.gain_db))
         oled = stack.enter_context(open_oled(settings.oled, came_round=watchdog.watch("OLED", lambda: None)))
 

@@ -21,6 +21,7 @@ from companion.station import Station
 from tests.bench import PATIENCE_S, Bench
 
 READY, FED = b"READY=1", b"WATCHDOG=1"
+EXTENSIONS = [b"EXTEND_TIMEOUT_USEC=7200000000", b"EXTEND_TIMEOUT_USEC=180000000"]  # for the store, then the rest
 SILENCE_S = 0.6  # three turns of an idle main loop, each of which would feed it
 
 
@@ -33,6 +34,9 @@ class Systemd:
         with suppress(TimeoutError, BlockingIOError):
             return self._listener.recv(100)
         return None
+
+    def hear_start(self):
+        assert [self.hear() for _ in range(3)] == [*EXTENSIONS, READY]
 
     def heard(self):
         return list(iter(lambda: self.hear(0), None))
@@ -60,13 +64,18 @@ def run_daemon(tmp_path, watch, *options):
         try:
             watch()
         finally:
-            signal.pthread_kill(threading.main_thread().ident, signal.SIGTERM)
+            while not ended.wait(0.1):  # a daemon that is still starting does not hear it
+                signal.pthread_kill(threading.main_thread().ident, signal.SIGTERM)
 
+    ended = threading.Event()
     before = signal.signal(signal.SIGTERM, lambda *_: None)  # in case the daemon has ended by itself
     try:
         with ThreadPoolExecutor(1) as pool:
             watched = pool.submit(watch_and_stop)
-            assert main(["run", "--store", str(tmp_path / "a.db"), "--page-port=0", *options]) == 0
+            try:
+                assert main(["run", "--store", str(tmp_path / "a.db"), "--page-port=0", *options]) == 0
+            finally:
+                ended.set()
         watched.result()
     finally:
         signal.signal(signal.SIGTERM, before)
@@ -75,7 +84,7 @@ def run_daemon(tmp_path, watch, *options):
 @pytest.mark.parametrize("systemd", ["path", "abstract"], indirect=True)
 def test_the_daemon_says_when_it_is_ready_and_goes_on_feeding(bench, systemd, tmp_path):
     def watch():
-        assert systemd.hear() == READY
+        systemd.hear_start()
         assert (tmp_path / "a.db").exists()
         assert [systemd.hear() for _ in range(2)] == [FED] * 2
 
@@ -84,7 +93,7 @@ def test_the_daemon_says_when_it_is_ready_and_goes_on_feeding(bench, systemd, tm
 
 def test_unplugged_parts_are_no_reason_for_a_restart(bench, systemd, tmp_path):
     def watch():
-        assert systemd.hear() == READY
+        systemd.hear_start()
         bench.no_reader()
         bench.no_oled()
         assert [systemd.hear() for _ in range(4)] == [FED] * 4
@@ -95,7 +104,7 @@ def test_unplugged_parts_are_no_reason_for_a_restart(bench, systemd, tmp_path):
 def test_a_daemon_that_cannot_start_is_never_ready(bench, systemd, tmp_path):
     bench.no_reader()
     assert main(["run", "--store", str(tmp_path / "a.db")]) == 2
-    assert systemd.heard() == []
+    assert systemd.heard() == EXTENSIONS
 
 
 @pytest.mark.parametrize(("owner", "method"), [(Station, "handle"), (Pad, "poll")], ids=["main loop", "reader"])
@@ -111,7 +120,8 @@ def test_a_hang_stops_the_feeding(bench, systemd, tmp_path, monkeypatch, owner, 
 
     def watch():
         try:
-            assert [systemd.hear(), systemd.hear()] == [READY, FED]
+            systemd.hear_start()
+            assert systemd.hear() == FED
             armed.set()
             bench.press("next")
             assert hung.wait(PATIENCE_S)
