@@ -17,6 +17,7 @@ FORMAT = 1
 KEYS = ("format", "game", "id", "name", "tables")
 LONGEST_ID = 40
 LONGEST_NAME = 80
+CODE_PAGES = ("cp1251", "cp1252", "cp1253")  # a name is enough to tell alphabets apart, but not Latin code pages
 
 
 @dataclass(frozen=True)
@@ -66,7 +67,7 @@ def id_for(folder: Path) -> str:
 def _values(file: Path, findings: Findings) -> dict[str, object]:
     mistakes = Mistakes(file)
     values: dict[str, object] = {}
-    for found in assignments(mistakes):
+    for found in assignments(mistakes, CODE_PAGES):
         if found.section not in ("", "pack"):
             mistakes.add(
                 found.line, f"{found.key} is under [{found.section}], but a pack has no sections. Remove that."

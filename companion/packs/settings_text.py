@@ -16,8 +16,7 @@ from companion.packs.text import MEGABYTE, decode, read_bytes, refusal
 MAX_CHARACTERS = 100_000  # thirty times our own layout
 MAX_VALUE_LINES = 200
 MOST_SHOWN = 50
-# One to an alphabet. These files hold a word or two of anybody's language, too little to tell Latin code pages apart.
-CODE_PAGES = ("cp1251", "cp1252", "cp1253")
+CODE_PAGES = ("cp1252",)  # an accent or two in a path is too little to tell code pages apart
 
 _HEADING = re.compile(r"""\[([\w\s"'.+-]+)\]\s*(#.*)?""")
 _ASSIGNMENT = re.compile(r"""([\w\s"'+.\u2010-\u2015\u2018\u2019\u201c\u201d-]+)=(.*)""")
@@ -56,10 +55,10 @@ class Mistakes:
             raise CompanionError("\n".join(lines))
 
 
-def assignments(mistakes: Mistakes) -> Iterator[Assignment]:
+def assignments(mistakes: Mistakes, code_pages: Collection[str] = CODE_PAGES) -> Iterator[Assignment]:
     """Keys and sections come folded. A key that is given twice is a mistake, unless both say the same."""
     seen: dict[tuple[str, str], Assignment] = {}
-    for found in _scan(mistakes):
+    for found in _scan(mistakes, code_pages):
         first = seen.setdefault((found.section, found.key), found)
         if first is found:
             yield found
@@ -94,9 +93,9 @@ def number_in(value: object) -> float | None:
     return float(text) if re.fullmatch(r"[+-]?\d{1,15}(\.\d+)?", text) else None
 
 
-def _scan(mistakes: Mistakes) -> Iterator[Assignment]:
+def _scan(mistakes: Mistakes, code_pages: Collection[str]) -> Iterator[Assignment]:
     data = read_bytes(mistakes.file, MEGABYTE)
-    saved = isolated(lambda: decode(mistakes.file, data, CODE_PAGES))
+    saved = isolated(lambda: decode(mistakes.file, data, code_pages))
     text, mistakes.code_page = saved.content.replace("\ufeff", "").replace("\u200b", ""), saved.code_page
     if len(text) > MAX_CHARACTERS:
         raise refusal(mistakes.file, f"it is longer than {MAX_CHARACTERS} characters. Is it the right file?")

@@ -173,3 +173,8 @@ def test_the_manual_lists_every_key():
 
 def test_the_oleds_are_those_that_can_be_driven():
     assert OLEDS == CONTROLLERS
+
+
+def test_a_short_file_in_windows_1252_is_not_taken_for_another_alphabet(tmp_path):
+    (file := tmp_path / "settings.toml").write_text('packs = ["Ñandú"]\n', "cp1252")
+    assert load_settings(file).packs == (tmp_path / "Ñandú",)
