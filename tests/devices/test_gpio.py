@@ -11,9 +11,10 @@ import pytest
 from gpiozero import Device, DigitalInputDevice
 
 from companion.contract.names import Button, Sound
-from companion.devices import diagnosis, gpio, pins
+from companion.devices import diagnosis, pins
 from companion.devices.buttons import open_buttons
 from companion.devices.buzzer import open_buzzer
+from companion.devices.pad import open_pad
 from companion.sim.lgpio import PI_5_REVISION, Lgpio, write_pi_5
 from companion.workshop.doctor.system import check_gpio, check_permissions
 from tests.bench import until
@@ -35,16 +36,15 @@ def lgpio(bench, monkeypatch, tmp_path):
 
 
 @pytest.mark.parametrize("chip", [0, 4, 11, 13, 15])
-def test_every_part_finds_the_headers_chip_whatever_its_number(lgpio, tmp_path, chip):
+def test_every_part_finds_the_headers_chip_whatever_its_number(bench, lgpio, tmp_path, chip):
     write_pi_5(tmp_path, chip)
     presses = []
-    with open_buttons(presses.append), open_buzzer() as buzzer:
+    with open_pad(bench.clock.sleep_us), open_buttons(presses.append), open_buzzer() as buzzer:
         lgpio.grounded.add((chip, pins.BUTTONS[Button.OK]))
         buzzer.play(Sound.WIN)
         until(lambda: presses and lgpio.tones)
     assert (presses, lgpio.tones[0][:2]) == ([Button.OK], (chip, pins.BUZZER))
     assert {number for number, _ in lgpio.modes} == {chip}
-    gpio.configure_rpi_lgpio()
     assert os.environ["RPI_LGPIO_CHIP"] == str(chip)
     assert [finding.detail.split()[-1] for finding in check_gpio()] == [f"/dev/gpiochip{chip}."]
 

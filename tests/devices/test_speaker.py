@@ -15,7 +15,8 @@ from companion.devices import speaker as speaking
 from companion.devices.speaker import open_speaker
 from companion.screens.speech import spoken
 from companion.station import LOOK_AWAY, Private, Snapshot, words_for
-from tests.bench import HDMI, SPEAKER, WEBCAM, alsa_files, until, write_files
+from tests.bench import HDMI, SPEAKER, WEBCAM, Bench, alsa_files, until, write_files
+from tests.deploy.test_watchdog import run_daemon
 
 WORDS = words_for([])
 AWKWARD = "-w x.wav <audio src='a'/> [[h@loU]] \x01200S $(touch y)"
@@ -95,6 +96,17 @@ def test_a_usb_speaker_speaks_unless_the_setting_chooses_another(alsa, tmp_path,
         speaker.follow(Snapshot(screen("One")))
         (_, flags, _), [card] = alsa.calls(2)
     assert (card, "-a 40" in flags) == (heard_on, True)
+
+
+def test_run_speaks_with_the_speaker_and_volume_that_it_is_given(tmp_path):
+    (tmp_path / "espeak-ng").write_text(f'#!/bin/sh\necho "$ALSA_CARD $*" >> {tmp_path}/said\n')
+    (tmp_path / "espeak-ng").chmod(0o755)
+    (tmp_path / "said").touch()
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("PATH", f"{tmp_path}:{os.environ['PATH']}")
+        Bench(patch).with_files(tmp_path)
+        run_daemon(tmp_path, lambda: until((tmp_path / "said").read_text), "--speech", "--speaker=0", "--volume=40")
+    assert (tmp_path / "said").read_text().startswith("vc4hdmi0 -v en -s 145 -a 40 ")
 
 
 def test_a_chosen_speaker_that_is_missing_is_named_and_speaks_once_it_is_plugged_in(alsa, tmp_path):
