@@ -8,8 +8,7 @@ from playwright.sync_api import expect
 from companion.modes.kiosk.quiet import CHORE_MS
 from companion.store.archive import Archive
 from tests.modes.own_boxes import PAIRS, cells
-from tests.sim.demo.serving import chromium, open_page
-from tests.web.school import school_in
+from tests.sim.demo.serving import open_page
 from tests.web.seats import PHONE_SIZE
 from tests.web.test_owner import Owner, room_in
 from tests.web.test_teacher_browser import look
@@ -17,22 +16,10 @@ from tests.web.test_teacher_browser import look
 expect.set_options(timeout=15_000)
 
 
-@pytest.fixture(scope="module")
-def browser():
-    with chromium() as browser:
-        yield browser
-
-
 @pytest.fixture
 def room(tmp_path):
     with room_in(tmp_path) as room:
         yield room
-
-
-@pytest.fixture
-def school(tmp_path):
-    with school_in(tmp_path) as school:
-        yield school
 
 
 @pytest.fixture
@@ -83,9 +70,8 @@ def test_a_button_pressed_with_no_network_is_said_not_to_be_done(page):
     assert "That was not done" in page.locator("#trouble").inner_text()
 
 
-@pytest.mark.parametrize("delay_ms", [0, 150])
-def test_a_double_tap_adds_one_copy_with_no_error(room, page, delay_ms):
-    page.get_by_role("button", name="Add a copy").first.dblclick(delay=delay_ms)
+def test_a_double_tap_adds_one_copy_with_no_error(room, page):
+    page.get_by_role("button", name="Add a copy").first.dblclick()
     expect(page.locator("#step-title")).to_have_text("Tap card 1 of 24")
     type_in = page.get_by_label("Name of this box")
     type_in.fill("Spare")

@@ -8,17 +8,11 @@ from playwright.sync_api import expect
 from companion.contract.phones import Item, Section, Sheet
 from companion.contract.prompt import verbatim
 from companion.games.endangered.game import EndangeredGame
-from tests.sim.demo.serving import chromium, open_page
+from tests.sim.demo.serving import open_page
 from tests.web.access import barriers
 from tests.web.seats import PHONE_SIZE, room_in
 
 expect.set_options(timeout=15_000)
-
-
-@pytest.fixture(scope="module")
-def browser():
-    with chromium() as browser:
-        yield browser
 
 
 @pytest.fixture

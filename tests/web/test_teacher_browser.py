@@ -8,19 +8,13 @@ from playwright.sync_api import expect
 from companion.contract.classroom import Lesson
 from companion.sim.readers import Dead
 from companion.web.teacher.sessions import IDLE_S
-from tests.sim.demo.serving import LAPTOP, chromium, open_page
+from tests.sim.demo.serving import LAPTOP, open_page
 from tests.web.access import barriers
 from tests.web.school import PIN, school_in
 from tests.web.seats import PHONE_SIZE
 
 expect.set_options(timeout=15_000)
 LABEL = "<img src=x onerror=alert(1)> Otters"
-
-
-@pytest.fixture(scope="module")
-def browser():
-    with chromium() as browser:
-        yield browser
 
 
 def press(page, name):
@@ -137,12 +131,6 @@ def test_a_phone_that_slept_through_a_game_shows_its_result(browser, tmp_path):
         school.clear_table()
         page.evaluate("delete document.hidden")
         expect(page.get_by_role("table")).to_contain_text("Ended by the teacher")
-
-
-@pytest.fixture
-def school(tmp_path):
-    with school_in(tmp_path) as school:
-        yield school
 
 
 @pytest.fixture

@@ -37,12 +37,6 @@ def _quick_hashes(monkeypatch):
 
 
 @pytest.fixture
-def school(tmp_path):
-    with school_in(tmp_path) as school:
-        yield school
-
-
-@pytest.fixture
 def routes(monkeypatch):
     """Those of every application that is made from here on, so that a new page cannot be forgotten."""
     found, make = [], Starlette.__init__

@@ -10,15 +10,8 @@ from companion.catalog import shipped_boxes
 from companion.contract.classroom import Ending, Result
 from companion.station import words_for
 from companion.web.teacher.report import Tally
-from tests.web.school import school_in
 
 CAGES = "Tied on pairs, so most females in cages won"
-
-
-@pytest.fixture
-def school(tmp_path):
-    with school_in(tmp_path) as school:
-        yield school
 
 
 def rows(sheet):
