@@ -14,7 +14,7 @@ from companion.packs.loading import load_layout
 from companion.referee.record import Record
 from companion.sim.scripts.transcript import transcribe
 from companion.store.archive import Archive
-from companion.store.codec import decode_header, encode
+from companion.store.codec import encode, header_from
 from tests import gallery
 from tests.harness import SCRIPTS, records, rig_in
 from tests.lesson_tour import begin_lesson, open_lesson
@@ -139,9 +139,9 @@ def test_every_card_shows_an_animal_and_a_fact_that_fit(box):
 
 def test_a_header_from_before_lessons_is_read_as_untaught():
     header = json.loads(encode(Header("rare-species", Setup(2, teach=True), 1, BOXES[0].pack, load_layout("pad"))))
-    assert decode_header(json.dumps(header)).setup.teach
+    assert header_from(header, BOXES[0].pack).setup.teach
     del header["setup"]["teach"]
-    assert decode_header(json.dumps(header)).setup == Setup(2)
+    assert header_from(header, BOXES[0].pack).setup == Setup(2)
 
 
 def test_time_that_runs_out_during_set_up_leaves_one_round_and_is_exported(tmp_path):
