@@ -74,6 +74,10 @@ def lay_out(hands: Hands, males: Sequence[int], females: Sequence[int]) -> None:
     for species, yellow in zip(females, MIDDLE.places, strict=False):
         hands.put(female(species), yellow)
     hands.wait(SETTLE_MS)
+    for _ in range(SETTLE_MS // GLANCE_MS):  # hubs may take longer over a whole table that is laid at once
+        if "begin" in hands.offered():
+            break
+        hands.wait(GLANCE_MS)
     hands.choose("begin")
 
 
