@@ -1,6 +1,6 @@
 """What the hardware, real or simulated, tells the station."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from companion.contract.names import Button, Place, Uid
 from companion.contract.owner import Wish
@@ -36,6 +36,7 @@ class Polled:
 
     place: Place
     reading: Reading
+    took_ms: int = field(default=0, compare=False)  # the look itself may be this much older than its news
 
 
 @dataclass(frozen=True)

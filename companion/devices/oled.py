@@ -1,13 +1,13 @@
-"""The 128x64 OLED on I2C. A frame takes 23 to 93 ms to send, so it goes from a thread of its own."""
+"""The 128x64 OLED on I2C. A whole frame takes 23 to 93 ms, so only changes are sent, from a thread of their own."""
 
 import logging
 import threading
 import time
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import ExitStack, contextmanager, suppress
-from typing import Any
+from typing import Any, NamedTuple
 
-from PIL.Image import Image
+from PIL.Image import Image, Transpose
 
 from companion.contract.errors import CompanionError
 from companion.devices import diagnosis
@@ -21,7 +21,12 @@ BLANK_AFTER_S = 600  # longer than any pause in a game, and far too short to bur
 # A panel plugged back in accepts frames but stays dark, so its absence has to be noticed even between frames.
 CHECK_EVERY_S = 0.5
 
+_PAGES = SIZE[1] // 8
+_WINDOW_COST = 18  # opening one takes about as long as sending this many bytes
 _NO_OPERATION = 0xE3  # on all three controllers
+_COLUMN_RANGE, _PAGE_RANGE = 0x21, 0x22  # on the SSD1306 and SSD1309
+_SET_PAGE, _SET_LOW_COLUMN, _SET_HIGH_COLUMN = 0xB0, 0x00, 0x10  # on the SH1106
+_SH1106_MARGIN = 2  # it has 132 columns, and the glass shows the middle ones
 _NO_ANSWER = "The OLED does not answer at I2C address 0x3C or 0x3D. Check its VCC, GND, SDA and SCL wires."
 _NEVER_ANSWERED = (
     f"{_NO_ANSWER} If they are right, try another module, with four pins: some cheap ones never acknowledge on I2C, "
@@ -95,10 +100,63 @@ def frame_times_ms(controller: str, frames: Iterable[Image]) -> list[float]:
         return times_ms
 
 
+class _Window(NamedTuple):
+    """A rectangle of the controller's memory. A page is a band of eight rows."""
+
+    pages: range
+    columns: range
+
+    @property
+    def size(self) -> int:
+        return len(self.pages) * len(self.columns)
+
+
+def send_changes(link: Any, controller: str, shown: Image | None, frame: Image) -> None:
+    """Send the parts of `frame` that differ from `shown`, or all of it. `link` has luma's `command` and `data`."""
+    after = _pages(frame)
+    windows = _changed(_pages(shown) if shown else None, after)
+    for pages, columns in windows if controller == "sh1106" else _joined(windows):
+        if controller == "sh1106":  # which takes one page at a time
+            start = columns[0] + _SH1106_MARGIN
+            link.command(_SET_PAGE | pages[0], _SET_LOW_COLUMN | start & 0x0F, _SET_HIGH_COLUMN | start >> 4)
+        else:
+            link.command(_COLUMN_RANGE, columns[0], columns[-1], _PAGE_RANGE, pages[0], pages[-1])
+        link.data([after[page][x] for page in pages for x in columns])
+
+
+def _changed(before: list[bytes] | None, after: list[bytes]) -> Iterator[_Window]:
+    """For each page, the columns from the first that has changed to the last."""
+    for page, columns in enumerate(after):
+        if changed := [x for x, column in enumerate(columns) if not before or column != before[page][x]]:
+            yield _Window(range(page, page + 1), range(changed[0], changed[-1] + 1))
+
+
+def _joined(windows: Iterable[_Window]) -> list[_Window]:
+    """Join each window to the one above, where one is quicker to send than two."""
+    joined: list[_Window] = []
+    for window in windows:
+        if joined:
+            above = joined[-1]
+            columns = range(min(above.columns[0], window.columns[0]), max(above.columns.stop, window.columns.stop))
+            both = _Window(range(above.pages[0], window.pages.stop), columns)
+            if both.size <= above.size + window.size + _WINDOW_COST:
+                joined[-1] = both
+                continue
+        joined.append(window)
+    return joined
+
+
+def _pages(frame: Image) -> list[bytes]:
+    """The frame as the controllers keep it: a byte for each column of each page, with the top row in bit 0."""
+    turned = frame.transpose(Transpose.ROTATE_270).tobytes()
+    return [turned[_PAGES - 1 - page :: _PAGES] for page in range(_PAGES)]
+
+
 class _Panel:
     """The glass and what it now shows. Used by one thread at a time."""
 
-    def __init__(self, driver: Any, links: list[Any], bus_errors: tuple[type[Exception], ...]) -> None:
+    def __init__(self, controller: str, driver: Any, links: list[Any], bus_errors: tuple[type[Exception], ...]) -> None:
+        self._controller = controller
         self._driver = driver
         self._links = links
         self._bus_errors = bus_errors
@@ -139,10 +197,10 @@ class _Panel:
                 self._device.hide()
 
     def _update(self, frame: Image | None, lit: bool) -> None:
-        if frame is self._shown:
+        if frame is None or frame is self._shown:
             self._device.command(_NO_OPERATION)
         else:
-            self._device.display(frame)
+            send_changes(self._device, self._controller, self._shown, frame)
             self._shown = frame
         if lit and not self._lit:
             self._device.show()
@@ -160,7 +218,7 @@ def _open_panel(controller: str, stack: ExitStack) -> _Panel:
     except ImportError as error:
         why = f"a library is not installed ({diagnosis.one_line(error)}). Run `pip install luma.oled`."
         raise diagnosis.cannot_open("OLED", why) from None
-    panel = _Panel(getattr(drivers, controller), links, (OSError, DeviceNotFoundError))
+    panel = _Panel(controller, getattr(drivers, controller), links, (OSError, DeviceNotFoundError))
     if not panel.connect():
         raise CompanionError(_NEVER_ANSWERED)
     stack.callback(panel.switch_off)

@@ -17,7 +17,9 @@ from nfchub.reader import FAULT, Reader
 
 log = logging.getLogger(__name__)
 
-PAUSE_MS = 15  # between polls: keeps a core free, and adds little to a verdict
+# Between one poll and the next.
+PLAYING_PAUSE_MS = 2  # a verdict waits on it. A poll is mostly sleep, so the core is still mostly free
+PAUSE_MS = 15  # a tap is awaited, but no ruling
 IDLE_PAUSE_MS = 80  # with no tap awaited: waking up is most of what an idle daemon costs, and a tap lasts longer
 
 _PART = "NFC pad"
@@ -29,7 +31,9 @@ _MARK = 0x5A  # neither that register's value after a reset, nor what a stuck MI
 
 
 def pause_ms(attention: Attention) -> int:
-    return PAUSE_MS if attention.playing or PAD in attention.urgent else IDLE_PAUSE_MS
+    if attention.playing:
+        return PLAYING_PAUSE_MS
+    return PAUSE_MS if PAD in attention.urgent else IDLE_PAUSE_MS
 
 
 def real_sleep_us(duration_us: int) -> None:
@@ -48,8 +52,8 @@ class ByteBus:
     def write(self, reg: int, value: int) -> None:
         self._write(reg, value)
 
-    def read_many(self, reg: int, count: int) -> bytes:
-        return bytes(self._read(reg) for _ in range(count))
+    def read_each(self, regs: bytes) -> bytes:
+        return bytes(map(self._read, regs))
 
     def write_many(self, reg: int, values: bytes) -> None:
         for value in values:

@@ -23,6 +23,7 @@ class Sighting:
     last_ms: int
     missed_ms: int | None = None
     reads: int = 0
+    asked_ms: int = 0  # when the poll that last read it began. It was here then or later, but perhaps not at `last_ms`
 
 
 class Table:
@@ -54,7 +55,7 @@ class Table:
         self._sightings.setdefault(place, {})
         if isinstance(reading, Tag):
             moves += self._miss_all_but(reading.uid, place, now_ms)
-            moves += self._see(reading.uid, place, now_ms)
+            moves += self._see(reading.uid, place, now_ms - polled.took_ms, now_ms)
             self._recover(place, now_ms)
         elif isinstance(reading, Empty):
             moves += self._miss_all_but(None, place, now_ms)
@@ -131,12 +132,13 @@ class Table:
         del self._resting[uid]
         return [Left(uid, place, now_ms if missed_ms is None else missed_ms)]
 
-    def _see(self, uid: Uid, place: Place, now_ms: int) -> list[Move]:
+    def _see(self, uid: Uid, place: Place, asked_ms: int, now_ms: int) -> list[Move]:
         here = self._sightings[place]
         if uid not in here:
             here[uid] = Sighting(self._trouble_since_ms[place] if self._is_crowded(place) else now_ms, now_ms, now_ms)
         sighting = here[uid]
         sighting.last_ms, sighting.missed_ms, sighting.reads = now_ms, None, sighting.reads + 1
+        sighting.asked_ms = asked_ms
         if self._resting.get(uid) == place:
             self._glimpsed.pop(uid, None)
             return []
@@ -155,7 +157,7 @@ class Table:
     def _note_overheard(self, uid: Uid, place: Place, sighting: Sighting, now_ms: int) -> None:
         if uid in self._resting and not self._is_missed(uid):
             sighting.since_ms = now_ms  # if it does come here, it will not have been here all along
-            if self._sightings[self._resting[uid]][uid].last_ms > sighting.first_ms:
+            if self._sightings[self._resting[uid]][uid].asked_ms > sighting.first_ms:
                 self._overhears.add((uid, place))
 
     def _pad_may_overhear(self, uid: Uid) -> bool:
@@ -170,7 +172,7 @@ class Table:
         for other in {home, self._resting.get(uid)}:
             old = self._sightings.get(other or "", {}).get(uid)
             blind = other in self._faults or (place == PAD and other in self._trouble_since_ms)
-            if old and (old.last_ms > new.first_ms or (old.missed_ms is None and not blind)):
+            if old and (old.asked_ms > new.first_ms or (old.missed_ms is None and not blind)):
                 return True
         return (uid, place) in self._overhears and self._is_read_by_a_better(uid)
 

@@ -36,8 +36,8 @@ class SpiBus:
         self._pair[0], self._pair[1] = reg << 1, value
         self._transfer(self._pair)
 
-    def read_many(self, reg: int, count: int) -> bytes:
-        data = bytearray([_READ | reg << 1] * count + [0])
+    def read_each(self, regs: bytes) -> bytes:
+        data = bytearray([_READ | reg << 1 for reg in regs] + [0])
         self._transfer(data)
         return bytes(data[1:])
 

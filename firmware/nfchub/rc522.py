@@ -8,7 +8,7 @@ if TYPE_CHECKING:
     class Bus(Protocol):
         def read(self, reg: int) -> int: ...
         def write(self, reg: int, value: int) -> None: ...
-        def read_many(self, reg: int, count: int) -> bytes: ...
+        def read_each(self, regs: bytes) -> bytes: ...
         def write_many(self, reg: int, values: bytes) -> None: ...
 
 
@@ -90,7 +90,7 @@ class Rc522:
 
     def check(self) -> None:
         """Raise ChipError unless the field is still on and the chip has not been reset behind our back."""
-        if self._read(_TX_CONTROL) != _FIELD_ON or self._read(_T_PRESCALER) != _PRESCALER:
+        if self._bus.read_each(bytes((_TX_CONTROL, _T_PRESCALER))) != bytes((_FIELD_ON, _PRESCALER)):
             raise ChipError("settings lost")
 
     def exchange(self, frame: bytes, answer_length: int, last_bits: int = 0) -> "bytes | None":
@@ -143,7 +143,7 @@ class Rc522:
         return self._read(_COM_IRQ)
 
     def _take(self, length: int) -> bytes:
-        read = self._read
-        if read(_FIFO_LEVEL) != length or read(_CONTROL) & _LAST_BITS:
+        values = self._bus.read_each(bytes([_FIFO_LEVEL, _CONTROL] + [_FIFO_DATA] * length))  # one transfer, on a hub
+        if values[0] != length or values[1] & _LAST_BITS:
             raise GarbledError("wrong length")
-        return self._bus.read_many(_FIFO_DATA, length)
+        return values[2:]

@@ -15,7 +15,7 @@ def test_a_short_run_gives_every_figure_and_none_below_its_floor(capsys, monkeyp
     monkeypatch.setattr(idle, "WARM_UP_S", 0)
     assert main(["bench", "--json", "--turns", "3", "--idle", "1"]) == 0
     figures = json.loads(capsys.readouterr().out)
-    for key in ("tap_ms", "arrive_ms", "lift_ms"):
+    for key in ("tap_ms", "instant_tap_ms", "arrive_ms", "lift_ms"):
         assert 0 < figures[key]["floor"] <= figures[key]["p50"] <= figures[key]["p95"]
     assert 0 < figures["empty_poll_ms"]["ours"] < figures["empty_poll_ms"]["stock"]
     assert figures["idle_cpu_percent"] >= 0 < figures["rss_mb"]

@@ -135,3 +135,23 @@ def test_a_failure_to_open_gives_cause_and_remedy(bench, refusal, spoil, words):
 
 def test_an_unknown_controller_is_told_the_known_ones(bench, refusal):
     assert "ssd1306, sh1106, ssd1309" in refusal(open_oled("ssd1360"))
+
+
+@pytest.mark.parametrize("controller", CONTROLLERS)
+def test_only_what_has_changed_is_sent_and_the_glass_is_right_after_each_change(bench, monkeypatch, controller):
+    if controller == "sh1106":
+        bench.panel.as_sh1106()
+    sent, receive, chance, frame = [], bench.panel.receive, random.Random(1), picture(1)
+    monkeypatch.setattr(bench.panel, "receive", lambda at, message: (sent.append(message), receive(at, message)))
+    with open_oled(controller) as oled:
+        show(oled, bench.panel, frame)
+        for corner in ((0, 0), (127, 63)):
+            sent.clear()
+            frame.putpixel(corner, 0 if frame.getpixel(corner) else 255)
+            show(oled, bench.panel, frame)
+            assert [len(message) for message in sent if message[0] == 0x40] == [2]
+        for seed in range(30):
+            for _ in range(3):
+                patch = picture(seed).crop((0, 0, chance.randint(1, 128), chance.randint(1, 30)))
+                frame.paste(patch, (chance.randrange(128), chance.randrange(64)))
+            show(oled, bench.panel, frame)

@@ -4,7 +4,7 @@ from statistics import median
 
 import pytest
 
-from companion.sim.chip import TagModel
+from companion.sim.chip import Rc522Model, TagModel
 from companion.sim.hubs.pico import PicoModel
 from nfchub.bank import RESET_EVERY_MS
 from nfchub.protocol import FROM_HUB, Greeting, Hello, Poll, decode, encode
@@ -112,7 +112,14 @@ def test_a_deafness_that_only_the_reset_wire_cures_is_no_lift_and_hides_no_card_
     [(1, b"", 12.2, 18.8), (1, UID[:4], 17.6, 18.9), (1, UID, 22.3, 29.0), (12, b"", 83, 83)],
     ids=["empty", "4 bytes", "7 bytes", "dead"],
 )
-def test_the_model_charges_a_poll_what_the_emulated_pico_took(port, uid, median_ms, worst_ms):
+def test_the_model_charges_a_poll_what_the_emulated_pico_took(monkeypatch, port, uid, median_ms, worst_ms):
+    """The firmware that was timed read each register by itself, and only the FIFO in a burst."""
+    burst = Rc522Model.read_each
+
+    def as_timed(chip, regs):
+        return bytes(map(chip.read, regs[:2])) + (burst(chip, regs[2:]) if regs[2:] else b"")
+
+    monkeypatch.setattr(Rc522Model, "read_each", as_timed)
     host, times_ms = Host(), []
     for number in range(60):
         host.pico.chips[1].clear()

@@ -39,8 +39,8 @@ class Rig:
         self.before_transfer()
         self._library.Write_MFRC522(reg, value)
 
-    def read_many(self, reg, count):
-        return bytes(self.read(reg) for _ in range(count))
+    def read_each(self, regs):
+        return bytes(map(self.read, regs))
 
     def write_many(self, reg, values):
         for value in values:

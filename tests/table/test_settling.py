@@ -83,3 +83,11 @@ def test_a_card_is_dated_from_a_stack_that_hid_it_but_not_from_a_passing_garble(
     assert feed(new_table(), *stack, (60, "pad", Empty()), (80, "pad", A)) == [Arrived("aa", "pad", 0)]
     passing = [(at_ms, "pad", Empty() if at_ms % 40 else Unreadable()) for at_ms in range(0, 200, 20)]
     assert feed(new_table(), *passing, (200, "pad", A)) == [Arrived("aa", "pad", 200)]
+
+
+@pytest.mark.parametrize(("took_ms", "moves"), [(22, [Arrived("aa", "pad", 1000)]), (5, [])])
+def test_a_read_of_its_place_says_that_the_pad_overhears_a_card_only_if_it_began_later(table, took_ms, moves):
+    assert feed(table, (1000, "pad", A)) == []
+    assert table.take(Polled("here", A, took_ms), 1010) == []
+    assert feed(table, (1015, "pad", A)) == []
+    assert feed(table, (1035, "here", Empty()), (1040, "pad", A)) == moves

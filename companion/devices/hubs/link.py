@@ -71,7 +71,7 @@ class Link:
             if not isinstance(answer, Report):
                 self._meet(peer, answer, now_ms)
             elif peer.name in self._serving:
-                readings.append(self._take(peer.name, answer))
+                readings.append(self._take(peer.name, answer, now_ms - peer.asked_ms, now_ms))
         return readings
 
     def advance(self, now_ms: int) -> list[Polled]:
@@ -84,7 +84,7 @@ class Link:
             self._poll(place, now_ms)
         faults = list(self._health.faults(now_ms))
         for fault in faults:
-            self._schedule.note(fault.place, fault.reading)
+            self._schedule.note(fault.place, fault.reading, now_ms)
         self.next_deadline_ms = min(
             self._schedule.next_due_ms(self._free(), now_ms),
             self._health.next_due_ms(),
@@ -115,10 +115,10 @@ class Link:
         self._health.expect(socket.hub, now_ms)
         self._send(peer.path, peer.poll(socket.port, now_ms))
 
-    def _take(self, hub: HubName, report: Report) -> Polled:
-        polled = Polled(self._places[hub, report.port], reading_of(report.kind, report.uid))
+    def _take(self, hub: HubName, report: Report, took_ms: int, now_ms: int) -> Polled:
+        polled = Polled(self._places[hub, report.port], reading_of(report.kind, report.uid), took_ms)
         self._lit.pop(hub, None)
-        self._schedule.note(polled.place, polled.reading)
+        self._schedule.note(polled.place, polled.reading, now_ms)
         self._health.note(polled)
         return polled
 

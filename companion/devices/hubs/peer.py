@@ -32,7 +32,7 @@ class Peer:
         self.boot: int | None = None
         self.new = True  # its first question has been neither answered nor given up on
         self.asked: Hello | Poll | None = None
-        self.heard_ms = now_ms
+        self.asked_ms = self.heard_ms = now_ms
         self.due_ms = now_ms  # when to say hello, unless it is given a poll instead
         self.complaint = ""
         self._gain_db = gain_db
@@ -79,7 +79,7 @@ class Peer:
         return True
 
     def _ask(self, question: Hello | Poll, now_ms: int) -> bytes:
-        self.asked, self.due_ms = question, now_ms + ANSWER_MS
+        self.asked, self.asked_ms, self.due_ms = question, now_ms, now_ms + ANSWER_MS
         return encode(question)
 
     def _next_seq(self) -> int:

@@ -1,27 +1,48 @@
-"""Which readers to poll next: the most overdue first, one a hub, and never two neighbours."""
+"""Which readers to poll next: the most overdue first, one a hub, and never two neighbours.
+
+A hub cannot read all twelve often enough, so each place gets the rate that its state calls for. The poll that decides
+a tap, a lift or a rest goes before all others, and its hub and neighbours are kept free for it.
+"""
 
 from collections.abc import Collection, Iterator
 from math import inf
 
-from companion.contract.inputs import Attention, Fault, Reading, Unreadable
-from companion.contract.names import Place
+from companion.contract.inputs import Attention, Empty, Fault, Reading, Tag, Unreadable
+from companion.contract.names import Place, Uid
 from companion.contract.wiring import UNKNOWN, HubName, Wiring
+from companion.table.settling import DROPOUT_MS, REST_MS
+from nfchub.iso14443a import POWER_UP_US
 
 # From the start of one poll of a place to the start of the next. A busy hub stretches them all by the same amount.
-URGENT_MS = 60  # a card is settling or awaited there; any less crowds out the rest of that hub
-PLAYING_MS = 250  # with the half second that rules out a dropout, a lift is known within 900 ms
-DEAD_MS = 400  # a dead reader takes 60 ms to give up on, which the rest of its hub must wait out
+AWAITED_MS = 30  # a fix awaits a card there, or one may be touched down
+SETTLING_MS = 80  # a card is coming or going, and the poll that decides it has a time of its own
+CARD_MS = 145  # with the half second that rules out a dropout, a lift is known within 750 ms
+PLAYING_MS = 235  # a pawn's landing must be known before the tap that follows it
+VACANT_MS = 600  # an empty slot, while no card is in a hand
+DEAD_MS = 400  # a dead reader takes 83 ms to give up on, which the rest of its hub must wait out
 IDLE_MS = 5000  # with no game on, nothing waits on the tray, and each poll costs the host two wakings
+
+IN_HAND_MS = 10_000  # a card that has left its slot for longer has been put aside
+HEAD_START_MS = 80  # an awaited place goes before others, unless they are this much more overdue
+CLAIM_MS = 150  # and its neighbours wait for it until it is this late, by when its hub is in trouble
+
+# Around the time when a deciding poll is due, its hub and its neighbours start no other.
+CLEAR_BEFORE_MS = 15
+CLEAR_AFTER_MS = 40  # any poll of a sound reader has ended by then. A hub that hangs is not waited for
+POWER_UP_MS = POWER_UP_US // 1000  # no reader looks sooner than this after it is asked
 
 
 class Schedule:
     def __init__(self, wiring: Wiring) -> None:
-        self._neighbours = wiring.neighbours
+        self._neighbours, self._slots = wiring.neighbours, wiring.slots
         self._hub_of = {place: socket.hub for place, socket in wiring.sockets.items() if socket != UNKNOWN}
         self._attention = Attention(playing=True)
         self._last: dict[Place, Reading] = {}
+        self._in_hand_until_ms: dict[Uid, int] = {}
         self._polled_ms = dict.fromkeys(wiring.sockets, -inf)
         self._due_ms = {hub: dict.fromkeys(wiring.places_on(hub), -inf) for hub in wiring.hubs}
+        self._deciding_ms: dict[Place, int] = {}  # when each place's deciding poll is due
+        self._doubted: set[Place] = set()  # last read as a card, and urgent only since the last `take`
 
     def attend(self, attention: Attention) -> bool:
         was, self._attention = self._attention, attention
@@ -29,43 +50,102 @@ class Schedule:
         for place in self._hub_of if all_changed else attention.urgent ^ was.urgent:
             if place in self._hub_of:
                 self._plan(place)
+        # A card that is read on the pad is ruled on only once its own reader has been asked again.
+        self._doubted |= {place for place in attention.urgent - was.urgent if isinstance(self._last.get(place), Tag)}
         return attention != was
 
-    def note(self, place: Place, reading: Reading) -> None:
-        if place in self._hub_of:
-            self._last[place] = reading
-            self._plan(place)
+    def note(self, place: Place, reading: Reading, now_ms: int) -> None:
+        if place not in self._hub_of:
+            return
+        was, self._last[place] = self._last.get(place), reading
+        if was != reading and place in self._slots:
+            self._follow_hands(was, reading, now_ms)
+        if isinstance(was, Tag) and isinstance(reading, Empty):
+            self._deciding_ms[place] = now_ms + DROPOUT_MS - POWER_UP_MS
+        elif isinstance(was, Empty) and isinstance(reading, Tag):
+            self._deciding_ms[place] = now_ms + REST_MS - POWER_UP_MS
+        self._plan(place)
 
     def hurry(self, hub: HubName, now_ms: int) -> None:
         """It has been away or has lost a poll. Not at once, or one that declines every poll would be asked nonstop."""
-        self._due_ms[hub] = {place: min(at_ms, now_ms + URGENT_MS) for place, at_ms in self._due_ms[hub].items()}
+        self._due_ms[hub] = {place: min(at_ms, now_ms + SETTLING_MS) for place, at_ms in self._due_ms[hub].items()}
 
     def take(self, free: Collection[HubName], lit: Collection[Place], now_ms: int) -> Iterator[Place]:
         """The polls to start now on free hubs, given the places whose fields may be on."""
-        due = [(at_ms, place) for hub in free for place, at_ms in self._due_ms[hub].items() if at_ms <= now_ms]
-        taken: set[HubName] = set()
-        claimed = set(lit)
-        for _, place in sorted(due):
-            hub = self._hub_of[place]
-            if hub not in taken and self._neighbours[place].isdisjoint(claimed):
-                taken.add(hub)
+        hubs, claimed = set(free), set(lit)
+        for place in self._deciding(now_ms):
+            if self._deciding_ms[place] <= now_ms and self._may_start(place, hubs, claimed):
+                del self._deciding_ms[place]
+                yield self._start(place, now_ms)
+            hubs.discard(self._hub_of[place])
+            claimed.add(place)
+        for at_ms, place in self._overdue(now_ms) if hubs else ():
+            if self._may_start(place, hubs, claimed):
+                hubs.remove(self._hub_of[place])
                 claimed.add(place)
-                self._polled_ms[place] = now_ms
-                self._plan(place)
-                yield place
+                yield self._start(place, now_ms)
+            elif self._is_awaited(place) and now_ms - at_ms < CLAIM_MS:
+                claimed.add(place)  # or its neighbours on other hubs could shut it out by turns
 
     def next_due_ms(self, free: Collection[HubName], now_ms: int) -> float:
         """A place that is overdue already waits for a neighbour's answer, not for the clock."""
-        return min([at_ms for hub in free for at_ms in self._due_ms[hub].values() if at_ms > now_ms], default=inf)
+        times_ms = [at_ms for hub in free for at_ms in self._due_ms[hub].values()]
+        times_ms += [at_ms + wait_ms for at_ms in self._deciding_ms.values() for wait_ms in (0, CLEAR_AFTER_MS)]
+        return min([at_ms for at_ms in times_ms if at_ms > now_ms], default=inf)
+
+    def _follow_hands(self, was: Reading | None, reading: Reading, now_ms: int) -> None:
+        """A slot reads otherwise than before. A card that has left it may land on any other."""
+        in_hand = {uid: until_ms for uid, until_ms in self._in_hand_until_ms.items() if until_ms > now_ms}
+        if isinstance(was, Tag):
+            in_hand[was.uid] = now_ms + IN_HAND_MS
+        if isinstance(reading, Tag):
+            in_hand.pop(reading.uid, None)
+        self._in_hand_until_ms = in_hand
+        for slot in self._slots & self._hub_of.keys():
+            if isinstance(self._last.get(slot), Empty):
+                self._plan(slot)
+
+    def _deciding(self, now_ms: int) -> list[Place]:
+        """The places whose deciding polls are due or nearly so, oldest first. One that is too late loses its rank."""
+        planned = dict.fromkeys(sorted(self._doubted), now_ms) | self._deciding_ms
+        self._deciding_ms = {place: at_ms for place, at_ms in planned.items() if now_ms < at_ms + CLEAR_AFTER_MS}
+        self._doubted.clear()
+        due = [place for place, at_ms in self._deciding_ms.items() if at_ms - CLEAR_BEFORE_MS <= now_ms]
+        return sorted(due, key=self._deciding_ms.__getitem__)
+
+    def _overdue(self, now_ms: int) -> list[tuple[float, Place]]:
+        """Each place that is due, and since when, in the order in which they are served."""
+        due = [(at_ms, place) for on_hub in self._due_ms.values() for place, at_ms in on_hub.items() if at_ms <= now_ms]
+        return sorted(due, key=lambda one: (one[0] - HEAD_START_MS * self._is_awaited(one[1]), one[1]))
+
+    def _may_start(self, place: Place, hubs: set[HubName], claimed: set[Place]) -> bool:
+        return self._hub_of[place] in hubs and self._neighbours[place].isdisjoint(claimed)
+
+    def _start(self, place: Place, now_ms: int) -> Place:
+        self._polled_ms[place] = now_ms
+        self._plan(place)
+        return place
 
     def _plan(self, place: Place) -> None:
         self._due_ms[self._hub_of[place]][place] = self._polled_ms[place] + self._interval_ms(place)
+
+    def _is_awaited(self, place: Place) -> bool:
+        """Urgent and empty, and not because its card has only just gone."""
+        urgent = place in self._attention.urgent
+        return urgent and isinstance(self._last.get(place), Empty) and place not in self._deciding_ms
 
     def _interval_ms(self, place: Place) -> int:
         last = self._last.get(place)
         if isinstance(last, Fault):
             return DEAD_MS
         if place in self._attention.urgent:
-            return URGENT_MS
-        in_play = self._attention.playing and place not in self._attention.unused
-        return PLAYING_MS if in_play or isinstance(last, Unreadable) else IDLE_MS
+            return AWAITED_MS if self._is_awaited(place) else SETTLING_MS
+        if not self._attention.playing or place in self._attention.unused:
+            return PLAYING_MS if isinstance(last, Unreadable) else IDLE_MS
+        match last:
+            case Tag() if place in self._slots:
+                return CARD_MS
+            case Empty() if place in self._slots:
+                in_hand = max(self._in_hand_until_ms.values(), default=-inf) > self._polled_ms[place]
+                return PLAYING_MS if in_hand else VACANT_MS
+        return PLAYING_MS

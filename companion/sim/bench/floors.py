@@ -1,37 +1,59 @@
-"""The least that each answer could take: one poll that starts at just the right moment, and no waiting."""
+"""The least that each answer could take: the polls that it needs, each at just the right moment, and no waiting."""
 
 from companion.devices.pad import ByteBus
-from companion.sim.bench.stopwatch import COMMIT_MS, FRAME_MS
+from companion.sim.bench.stopwatch import COMMIT_MS
 from companion.sim.chip import ModelClock, Rc522Model, TagModel
-from companion.sim.hubs.pico import INTERPRETER_US
+from companion.sim.hubs.pico import PicoModel
 from companion.sim.hubs.usb import FRAME_US
 from companion.table.settling import DROPOUT_MS
+from nfchub.protocol import FROM_HUB, Greeting, Hello, Poll, decode, encode
 from nfchub.rc522 import Rc522
 from nfchub.reader import Reader
 
 STICKER = bytes(7)
-HUB_MS = (INTERPRETER_US + FRAME_US) / 1000
+USB_MS = FRAME_US / 1000
+LEASE_MS = 1000
 
 
-def tap_ms() -> float:
-    return _poll_ms(on_pad=True, tagged=True) + COMMIT_MS + FRAME_MS
+def tap_ms(frame_ms: float) -> float:
+    return _pad_poll_ms() + COMMIT_MS + frame_ms
+
+
+def instant_tap_ms(frame_ms: float) -> float:
+    """The pad reads the card, and only then is its own reader asked."""
+    return tap_ms(frame_ms) + USB_MS + _hub_poll_ms(lifted=True) + USB_MS
 
 
 def arrive_ms() -> float:
-    return _poll_ms(on_pad=False, tagged=True) + HUB_MS + COMMIT_MS
+    return _hub_poll_ms(lifted=False) + USB_MS + COMMIT_MS
 
 
 def lift_ms() -> float:
-    return _poll_ms(on_pad=False, tagged=False) + DROPOUT_MS + HUB_MS + COMMIT_MS
+    return _hub_poll_ms(lifted=True) + USB_MS + DROPOUT_MS + COMMIT_MS
 
 
-def _poll_ms(on_pad: bool, tagged: bool) -> float:
+def _pad_poll_ms() -> float:
     clock = ModelClock()
     chip = Rc522Model(clock)
-    if tagged:
-        chip.place(TagModel(STICKER))
-    reader = Reader(Rc522(ByteBus(chip.read, chip.write) if on_pad else chip, clock.sleep_us))
+    reader = Reader(Rc522(ByteBus(chip.read, chip.write), clock.sleep_us))
     reader.poll()  # which sets the chip up
+    chip.place(TagModel(STICKER))
     start_us = clock.now_us
     reader.poll()
     return (clock.now_us - start_us) / 1000
+
+
+def _hub_poll_ms(lifted: bool) -> float:
+    """The first poll after a card is lifted, or after one is set down."""
+    pico = PicoModel("1", {1: 0})
+    pico.pause_share = 0
+    pico.boot(0)
+    hub = decode(pico.exchange(encode(Hello(0)), 0).strip(), FROM_HUB)
+    assert isinstance(hub, Greeting)
+    for seq, covered in enumerate((lifted, not lifted), 1):
+        pico.chips[1].clear()
+        if covered:
+            pico.chips[1].place(TagModel(STICKER))
+        start_us = pico.clock.now_us
+        pico.exchange(encode(Poll(seq, hub.boot, hub.ticks + LEASE_MS, 1)), start_us)
+    return (pico.clock.now_us - start_us) / 1000

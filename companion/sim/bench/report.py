@@ -15,6 +15,7 @@ from companion.sim.bench.turns import Timings, Turns
 
 ANSWERS = {
     "tap_ms": "card on the pad, to the last pixel",
+    "instant_tap_ms": "the same with no time in the air",
     "arrive_ms": "card put back, to the fix closing",
     "lift_ms": "card lifted, to the referee acting",
 }
@@ -28,7 +29,8 @@ def measure(boxes: Sequence[Box], turn_count: int, idle_s: float) -> dict[str, A
     with TemporaryDirectory() as folder:
         idle = measure_idle(boxes, layout, Path(folder), idle_s)
     return {
-        "tap_ms": _summary(turns.tap, floors.tap_ms()),
+        "tap_ms": _summary(turns.tap, floors.tap_ms(min(turns.tap.frame_ms))),
+        "instant_tap_ms": _summary(turns.instant_tap, floors.instant_tap_ms(min(turns.instant_tap.frame_ms))),
         "arrive_ms": _summary(turns.arrive, floors.arrive_ms()),
         "lift_ms": _summary(turns.lift, floors.lift_ms()),
         "empty_poll_ms": empty_poll,

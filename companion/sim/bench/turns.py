@@ -28,15 +28,17 @@ PATIENCE_MS = 5000
 class Timings:
     model_ms: list[float] = field(default_factory=list)
     host_ms: list[float] = field(default_factory=list)
+    frame_ms: list[float] = field(default_factory=list)
 
     def add(self, model_ms: float, lap: Lap) -> None:
         self.model_ms.append(model_ms)
         self.host_ms.append(lap.host_ms)
+        self.frame_ms.append(lap.frame_ms)
 
 
 class Turns:
     def __init__(self, boxes: Sequence[Box], layout: Layout, store_path: Path) -> None:
-        self.tap, self.arrive, self.lift = Timings(), Timings(), Timings()
+        self.tap, self.instant_tap, self.arrive, self.lift = Timings(), Timings(), Timings(), Timings()
         (box,) = [box for box in boxes if box.title.id == GAME]
         kit = Kit([box], layout, lambda: SEED)
         stick_tags(store_path, kit.boxes)
@@ -52,7 +54,8 @@ class Turns:
             self._words.start(self._hands, PLAYERS, ())
             for _ in range(turns):
                 self._borrow_a_male()
-                self._miss()
+                self._miss(carried=True)
+                self._miss(carried=False)
         finally:
             self._table.power_off()
 
@@ -64,16 +67,16 @@ class Turns:
         self.lift.add(lap.committed_ms - start_ms, lap)
         self._put_back(f"male-{number}", f"green-{number}")
 
-    def _miss(self) -> None:
+    def _miss(self, carried: bool) -> None:
         self._words.steps["roll"](self._hands, [str(self._chance.randint(1, 6))])
         self._move()
         truth = self._hands.truth()
         number = self._chance.choice([number for number in SQUARES if number != truth["pawns"][truth["turn"] - 1]])
         self._table.lift(f"female-{number}")
-        start_ms = self._move()
+        start_ms = self._move() if carried else self._table.now_ms
         self._table.put(f"female-{number}", PAD)
         lap = self._await("a tap", lambda snapshot: "R9" in snapshot.rulings)
-        self.tap.add(lap.shown_ms - start_ms, lap)
+        (self.tap if carried else self.instant_tap).add(lap.shown_ms - start_ms, lap)
         self._table.lift(f"female-{number}")
         self._put_back(f"female-{number}", f"yellow-{number}")
 

@@ -85,8 +85,8 @@ class Rc522Model:
             if self._unplugged is None and now_us >= self._silent_until_us:
                 self._write(address, value, now_us)
 
-    def read_many(self, address: int, count: int) -> bytes:
-        return bytes(self.transfer([READ | address << 1] * count + [0])[1:])
+    def read_each(self, addresses: bytes) -> bytes:
+        return bytes(self.transfer([READ | address << 1 for address in addresses] + [0])[1:])
 
     def write_many(self, address: int, values: bytes) -> None:
         self.transfer([address << 1, *values])

@@ -27,7 +27,7 @@ from companion.devices.hubs.probe import ON_THE_PI, Probe
 from companion.devices.oled import SIZE, frame_times_ms
 from companion.packs.loading import load_layout
 from companion.packs.settings import Settings
-from companion.sim.bench.stopwatch import COMMIT_MS, FRAME_MS
+from companion.sim.bench.stopwatch import COMMIT_MS, frame_ms
 from companion.sim.chip.air import REACH_MM
 from companion.sim.chip.reception import REPORTED_MISS_SHARE
 from companion.sim.hubs import ChipReaders
@@ -204,7 +204,8 @@ def _assumed() -> Mapping[str, float]:
         assumed[f"{part}_card_ms"] = _model_poll_ms(finder, socket)
         assumed[f"{part}_missed_percent"] = 100 * REPORTED_MISS_SHARE**2  # a poll calls again after a miss
         assumed[f"{part}_dropout_ms"] = DROPOUT_MS
-    return assumed | {"overheard_mm": 0, "crosstalk_mm": REACH_MM, "sync_ms": COMMIT_MS, "frame_ms": FRAME_MS}
+    whole_frame_ms = frame_ms(None, Image.new("1", SIZE))
+    return assumed | {"overheard_mm": 0, "crosstalk_mm": REACH_MM, "sync_ms": COMMIT_MS, "frame_ms": whole_frame_ms}
 
 
 def _model_poll_ms(finder: Finder, socket: Socket) -> float:
