@@ -85,7 +85,7 @@ def test_a_card_is_dated_from_a_stack_that_hid_it_but_not_from_a_passing_garble(
     assert feed(new_table(), *passing, (200, "pad", A)) == [Arrived("aa", "pad", 200)]
 
 
-@pytest.mark.parametrize(("took_ms", "moves"), [(22, [Arrived("aa", "pad", 1000)]), (5, [])])
+@pytest.mark.parametrize(("took_ms", "moves"), [(22, [Arrived("aa", "pad", 1015)]), (5, [])])
 def test_a_read_of_its_place_says_that_the_pad_overhears_a_card_only_if_it_began_later(table, took_ms, moves):
     assert feed(table, (1000, "pad", A)) == []
     assert table.take(Polled("here", A, took_ms), 1010) == []

@@ -5,12 +5,14 @@ from random import Random
 
 import pytest
 
+from companion.contract.events import Left
 from companion.contract.inputs import Attention, Empty, Fault, Tag, Unreadable
 from companion.packs.loading import load_layout
 from companion.packs.wiring import load_wiring
 from companion.sim.hubs import ChipReaders
 from companion.sim.readers import Corrupt, Dead, Deaf, Dropout, Garbling, Ghost
 from companion.sim.virtual_table import uid_of
+from companion.table.settling import Table
 from tests.harness import rig_in
 
 FULL = load_layout("tray+track")
@@ -158,3 +160,15 @@ def test_the_hubs_ticks_wrap_mid_move(rig):
     assert all(pico.ticks_ms() < 2**29 for pico in rig.readers.picos.values())
     assert_captured_and_unharmed(rig)
     assert not rig.readers.warnings
+
+
+@pytest.mark.parametrize(("duration_ms", "lifts"), [(500, 0), (850, 6)])
+def test_half_a_second_unread_is_no_lift_at_any_point_of_the_scan(duration_ms, lifts):
+    readers, table, moves = ChipReaders(replace(FULL, wired=frozenset({"pad", "green-1"}))), Table(bool, {}.get), []
+    readers.lay("green-1", [uid_of("card")], 0)
+    readers.power_on(0)
+    for until_ms in range(1000, 12_000, 1531):
+        while poll := readers.next_poll(until_ms, lambda: Attention(True, table.unsettled())):
+            moves += table.take(poll[1], poll[0])
+        readers.afflict("green-1", Dropout(duration_ms) if until_ms < 10_000 else None, until_ms)
+    assert sum(isinstance(move, Left) for move in moves) == lifts
