@@ -9,7 +9,7 @@ UNREADABLE = "unreadable"  # garbled, in collision or lost mid-exchange: a card 
 FAULT = "fault"  # nothing is known of the place
 
 # A deaf chip passes every check and looks like an empty place, so only a reset bounds how long a card is ignored.
-# Fifty polls of the pad are under a second in a game, and a reset adds under 2 ms to them.
+# Fifty polls of the pad are under half a second in a game, and a reset adds under 2 ms to them.
 POLLS_PER_RESET = 50
 
 

@@ -85,3 +85,10 @@ def test_a_deciding_poll_that_a_hung_neighbour_blocks_does_not_stop_its_hub():
 
 def test_the_polls_are_the_same_whichever_card_lies_where():
     assert Hubs(home="aa", beside="bb").run(2000).started == Hubs(home="bb", beside="aa").run(2000).started
+
+
+def test_the_track_is_watched_twice_as_closely_while_a_pawn_is_in_a_hand():
+    hubs = Hubs(track="aa")
+    hubs.lying.clear()
+    assert len(hubs.run(1000).run(3000).times_ms("track")) >= 24
+    assert len(hubs.times_ms("cage")) < 7

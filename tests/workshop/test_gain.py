@@ -5,6 +5,7 @@ from contextlib import nullcontext
 
 import pytest
 
+from companion.cli import main
 from companion.contract.inputs import Empty, Tag, Unreadable
 from companion.packs.loading import load_layout
 from companion.packs.settings import GAINS_DB, Settings
@@ -99,3 +100,18 @@ def test_the_doctor_asks_for_a_hub_to_be_flashed_that_cannot_take_the_gain(bench
     found = examine("green-3", 43, tmp_path, lambda readers: with_first_firmware(readers.picos["2"]))
     assert (found["hub.2"].status, found["reader.green-3"].status) == (Status.WARN, Status.OK)
     assert "`companion flash 2`" in found["hub.2"].remedy
+
+
+@pytest.mark.parametrize("command", ["run --page-port=0", "enrol", "doctor --json", "calibrate --build=tray"])
+def test_each_command_gives_the_pad_the_gain_that_is_set(bench, tmp_path, monkeypatch, command):
+    gains, transfer = [], bench.chip.transfer
+
+    def until_the_gain_is_written(data):
+        if data[0] == 0x26 << 1:
+            gains.append(data[1] >> 4)
+            raise KeyboardInterrupt
+        return transfer(data)
+
+    monkeypatch.setattr(bench.chip, "transfer", until_the_gain_is_written)
+    main([*command.split(), "--gain-db=43", f"--store={tmp_path / 'store.db'}"])
+    assert gains == [0b110]

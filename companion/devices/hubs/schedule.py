@@ -17,12 +17,13 @@ from nfchub.iso14443a import POWER_UP_US
 AWAITED_MS = 30  # a fix awaits a card there, or one may be touched down
 SETTLING_MS = 80  # a card is coming or going, and the poll that decides it has a time of its own
 CARD_MS = 145  # with the half second that rules out a dropout, a lift is known within 750 ms
-PLAYING_MS = 235  # a pawn's landing must be known before the tap that follows it
+LANDING_MS = 120  # where a pawn that is in a hand may land, which must be known before the tap that follows
+PLAYING_MS = 235  # a pawn, or an empty place where something may come
 VACANT_MS = 600  # an empty slot, while no card is in a hand
 DEAD_MS = 400  # a dead reader takes 83 ms to give up on, which the rest of its hub must wait out
 IDLE_MS = 5000  # with no game on, nothing waits on the tray, and each poll costs the host two wakings
 
-IN_HAND_MS = 10_000  # a card that has left its slot for longer has been put aside
+IN_HAND_MS = 10_000  # a card or pawn that has been away for longer has been put aside
 HEAD_START_MS = 80  # an awaited place goes before others, unless they are this much more overdue
 CLAIM_MS = 150  # and its neighbours wait for it until it is this late, by when its hub is in trouble
 
@@ -38,7 +39,8 @@ class Schedule:
         self._hub_of = {place: socket.hub for place, socket in wiring.sockets.items() if socket != UNKNOWN}
         self._attention = Attention(playing=True)
         self._last: dict[Place, Reading] = {}
-        self._in_hand_until_ms: dict[Uid, int] = {}
+        self._cards_in_hand: dict[Uid, int] = {}  # until when each counts as that
+        self._pawns_in_hand: dict[Uid, int] = {}
         self._polled_ms = dict.fromkeys(wiring.sockets, -inf)
         self._due_ms = {hub: dict.fromkeys(wiring.places_on(hub), -inf) for hub in wiring.hubs}
         self._deciding_ms: dict[Place, int] = {}  # when each place's deciding poll is due
@@ -58,8 +60,8 @@ class Schedule:
         if place not in self._hub_of:
             return
         was, self._last[place] = self._last.get(place), reading
-        if was != reading and place in self._slots:
-            self._follow_hands(was, reading, now_ms)
+        if was != reading and (isinstance(was, Tag) or isinstance(reading, Tag)):
+            self._follow_hands(place, was, reading, now_ms)
         if isinstance(was, Tag) and isinstance(reading, Empty):
             self._deciding_ms[place] = now_ms + DROPOUT_MS - POWER_UP_MS
         elif isinstance(was, Empty) and isinstance(reading, Tag):
@@ -93,17 +95,19 @@ class Schedule:
         times_ms += [at_ms + wait_ms for at_ms in self._deciding_ms.values() for wait_ms in (0, CLEAR_AFTER_MS)]
         return min([at_ms for at_ms in times_ms if at_ms > now_ms], default=inf)
 
-    def _follow_hands(self, was: Reading | None, reading: Reading, now_ms: int) -> None:
-        """A slot reads otherwise than before. A card that has left it may land on any other."""
-        in_hand = {uid: until_ms for uid, until_ms in self._in_hand_until_ms.items() if until_ms > now_ms}
+    def _follow_hands(self, place: Place, was: Reading | None, reading: Reading, now_ms: int) -> None:
+        """A tag has come or gone. One that has gone may land on any empty place of that sort."""
+        in_hand = self._in_hand(place)
+        for uid in [uid for uid, until_ms in in_hand.items() if until_ms <= now_ms or Tag(uid) == reading]:
+            del in_hand[uid]
         if isinstance(was, Tag):
             in_hand[was.uid] = now_ms + IN_HAND_MS
-        if isinstance(reading, Tag):
-            in_hand.pop(reading.uid, None)
-        self._in_hand_until_ms = in_hand
-        for slot in self._slots & self._hub_of.keys():
-            if isinstance(self._last.get(slot), Empty):
-                self._plan(slot)
+        for other, last in self._last.items():
+            if isinstance(last, Empty) and self._in_hand(other) is in_hand:
+                self._plan(other)
+
+    def _in_hand(self, place: Place) -> dict[Uid, int]:
+        return self._cards_in_hand if place in self._slots else self._pawns_in_hand
 
     def _deciding(self, now_ms: int) -> list[Place]:
         """The places whose deciding polls are due or nearly so, oldest first. One that is too late loses its rank."""
@@ -142,10 +146,9 @@ class Schedule:
             return AWAITED_MS if self._is_awaited(place) else SETTLING_MS
         if not self._attention.playing or place in self._attention.unused:
             return PLAYING_MS if isinstance(last, Unreadable) else IDLE_MS
-        match last:
-            case Tag() if place in self._slots:
-                return CARD_MS
-            case Empty() if place in self._slots:
-                in_hand = max(self._in_hand_until_ms.values(), default=-inf) > self._polled_ms[place]
-                return PLAYING_MS if in_hand else VACANT_MS
-        return PLAYING_MS
+        is_slot = place in self._slots
+        if not isinstance(last, Empty):
+            return CARD_MS if is_slot and isinstance(last, Tag) else PLAYING_MS
+        if any(until_ms > self._polled_ms[place] for until_ms in self._in_hand(place).values()):
+            return PLAYING_MS if is_slot else LANDING_MS
+        return VACANT_MS if is_slot else PLAYING_MS
