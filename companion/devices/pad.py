@@ -18,7 +18,7 @@ from nfchub.reader import FAULT, Reader
 log = logging.getLogger(__name__)
 
 # Between one poll and the next.
-PLAYING_PAUSE_MS = 2  # a verdict waits on it. A poll is mostly sleep, so the core is still mostly free
+PLAYING_PAUSE_MS = 1  # a verdict waits on it. A poll is mostly sleep, so the core is still mostly free
 PAUSE_MS = 15  # a tap is awaited, but no ruling
 IDLE_PAUSE_MS = 80  # with no tap awaited: waking up is most of what an idle daemon costs, and a tap lasts longer
 

@@ -24,8 +24,8 @@ if TYPE_CHECKING:
         def feed_watchdog(self) -> None: ...
 
 
-# A deaf chip looks like an empty place, so this bounds how long it ignores a card. Setting a chip up again takes 1 ms.
-RESET_EVERY_MS = 500
+# A deaf chip looks like an empty place, so this bounds how long it ignores a card. Setting a chip up again takes 2 ms.
+RESET_EVERY_MS = 1000
 _RESET_PULSE_US = 100  # the chip needs 0.1 us; the rest is for twelve long wires
 
 

@@ -154,7 +154,7 @@ def test_a_device_that_cannot_serve_is_named_once_and_never_polled(answer, words
 
 @pytest.mark.parametrize(
     ("attention", "gap_ms"),
-    [(Attention(True, frozenset({"east", "pad"})), 0), (Attention(True), 235), (Attention(False), 5000)],
+    [(Attention(True, frozenset({"east", "pad"})), 0), (Attention(True), 250), (Attention(False), 5000)],
 )
 def test_a_place_is_polled_as_often_as_it_matters(attention, gap_ms):
     desk = Desk(a="1")

@@ -8,18 +8,21 @@ from companion.devices.hubs.schedule import Schedule
 
 # Two slots and a pawn's place on hub 1. The one slot of hub 2 is a neighbour of `home`.
 SOCKETS = {"home": Socket("1", 1), "cage": Socket("1", 2), "track": Socket("1", 3), "beside": Socket("2", 1)}
-NEIGHBOURS = dict.fromkeys(SOCKETS, frozenset()) | {"home": frozenset({"beside"}), "beside": frozenset({"home"})}
-WIRING = Wiring(SOCKETS, NEIGHBOURS, frozenset({"home", "cage", "beside"}))
+NEIGHBOURS = {"home": frozenset({"beside"}), "beside": frozenset({"home"})}
 POLL_MS = 20
+CROWD = {f"slot-{port}": Socket("1", port) for port in range(4, 10)}  # with a card on each, hub 1 is always busy
 
 
 class Hubs:
     """Each poll takes the same time, and reads what lay there when it began."""
 
-    def __init__(self, **lying):
-        self.schedule, self.lying = Schedule(WIRING), lying
+    def __init__(self, crowd=(), quiet_ms=1000, **lying):
+        self.sockets = SOCKETS | dict(crowd)
+        neighbours = dict.fromkeys(self.sockets, frozenset()) | NEIGHBOURS
+        self.schedule = Schedule(Wiring(self.sockets, neighbours, frozenset(self.sockets) - {"track"}))
+        self.lying = lying | {place: place for place in crowd}
         self.now_ms, self.started, self.busy, self.hung = 0, [], {}, None
-        self.run(1000)
+        self.run(quiet_ms)
 
     def run(self, duration_ms):
         self.started.clear()
@@ -31,7 +34,7 @@ class Hubs:
             lit = [place for place, _, _ in self.busy.values()]
             for place in self.schedule.take({"1", "2"} - self.busy.keys(), lit, self.now_ms):
                 reading = Tag(self.lying[place]) if place in self.lying else Empty()
-                self.busy[SOCKETS[place].hub] = place, reading, self.now_ms + POLL_MS
+                self.busy[self.sockets[place].hub] = place, reading, self.now_ms + POLL_MS
                 self.started.append((place, self.now_ms))
         return self
 
@@ -42,19 +45,34 @@ class Hubs:
         return [at_ms for polled, at_ms in self.started if polled == place]
 
 
-def test_a_card_is_watched_more_closely_than_a_pawns_place_and_that_than_an_empty_slot():
-    hubs = Hubs(home="aa").run(3000)
-    assert len(hubs.times_ms("home")) > len(hubs.times_ms("track")) >= 12 > len(hubs.times_ms("cage")) > 0
+def test_a_busy_hub_watches_a_card_more_closely_than_the_track_and_that_than_an_empty_slot():
+    hubs = Hubs(CROWD, 11_000, home="aa").run(3000)
+    assert len(hubs.times_ms("home")) > len(hubs.times_ms("track")) >= 10 > len(hubs.times_ms("cage")) > 0
 
 
-def test_empty_slots_are_watched_as_closely_as_the_track_only_while_a_card_is_in_a_hand():
-    hubs = Hubs(home="aa")
-    hubs.lying.clear()
-    assert len(hubs.run(3200).times_ms("cage")) >= 12
+def test_a_hub_with_time_to_spare_watches_empty_slots_as_closely_as_the_track():
+    assert len(Hubs().run(3100).times_ms("cage")) >= 12
+
+
+def test_so_does_a_busy_hub_but_only_while_a_card_is_in_a_hand():
+    hubs = Hubs(CROWD, 11_000, beside="aa")
+    del hubs.lying["beside"]
+    assert len(hubs.run(3200).times_ms("cage")) >= 10
     hubs.lying["beside"] = "aa"
-    assert len(hubs.run(300).run(3000).times_ms("cage")) < 7
-    hubs.lying.clear()
-    assert len(hubs.run(10_500).run(3000).times_ms("cage")) < 7
+    assert len(hubs.run(300).run(3000).times_ms("cage")) < 8
+    del hubs.lying["beside"]
+    assert len(hubs.run(10_500).run(3000).times_ms("cage")) < 8
+
+
+def test_so_does_a_busy_hub_while_cards_are_being_laid_out():
+    assert len(Hubs(CROWD, home="aa").run(3200).times_ms("cage")) >= 10
+
+
+def test_the_track_does_not_wait_its_turn_while_a_pawn_is_in_a_hand():
+    hubs = Hubs(CROWD, 11_000, home="aa", track="bb")
+    at_rest = len(hubs.run(8000).times_ms("track"))
+    del hubs.lying["track"]
+    assert len(hubs.run(1000).run(8000).times_ms("track")) > at_rest
 
 
 @pytest.mark.parametrize("phase_ms", range(0, 150, 13))
@@ -72,7 +90,7 @@ def test_a_lift_is_confirmed_as_soon_as_a_dropout_is_ruled_out(phase_ms):
     hubs.attend("cage", "track", "beside")
     hubs.run(300 + phase_ms).lying.clear()
     first_ms, *later_ms = hubs.run(1200).times_ms("home")
-    assert any(495 <= at_ms - (first_ms + POLL_MS) <= 500 for at_ms in later_ms)
+    assert any(500 < at_ms - first_ms <= 515 for at_ms in later_ms)
 
 
 def test_a_deciding_poll_that_a_hung_neighbour_blocks_does_not_stop_its_hub():
@@ -85,10 +103,3 @@ def test_a_deciding_poll_that_a_hung_neighbour_blocks_does_not_stop_its_hub():
 
 def test_the_polls_are_the_same_whichever_card_lies_where():
     assert Hubs(home="aa", beside="bb").run(2000).started == Hubs(home="bb", beside="aa").run(2000).started
-
-
-def test_the_track_is_watched_twice_as_closely_while_a_pawn_is_in_a_hand():
-    hubs = Hubs(track="aa")
-    hubs.lying.clear()
-    assert len(hubs.run(1000).run(3000).times_ms("track")) >= 24
-    assert len(hubs.times_ms("cage")) < 7

@@ -102,7 +102,9 @@ def test_the_doctor_asks_for_a_hub_to_be_flashed_that_cannot_take_the_gain(bench
     assert "`companion flash 2`" in found["hub.2"].remedy
 
 
-@pytest.mark.parametrize("command", ["run --page-port=0", "enrol", "doctor --json", "calibrate --build=tray"])
+@pytest.mark.parametrize(
+    "command", ["run --page-port=0", "enrol rare-species", "doctor --json", "calibrate --build=tray"]
+)
 def test_each_command_gives_the_pad_the_gain_that_is_set(bench, tmp_path, monkeypatch, command):
     gains, transfer = [], bench.chip.transfer
 

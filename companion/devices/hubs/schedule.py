@@ -11,26 +11,29 @@ from companion.contract.inputs import Attention, Empty, Fault, Reading, Tag, Unr
 from companion.contract.names import Place, Uid
 from companion.contract.wiring import UNKNOWN, HubName, Wiring
 from companion.table.settling import DROPOUT_MS, REST_MS
-from nfchub.iso14443a import POWER_UP_US
 
 # From the start of one poll of a place to the start of the next. A busy hub stretches them all by the same amount.
-AWAITED_MS = 30  # a fix awaits a card there, or one may be touched down
-SETTLING_MS = 80  # a card is coming or going, and the poll that decides it has a time of its own
-CARD_MS = 145  # with the half second that rules out a dropout, a lift is known within 750 ms
-LANDING_MS = 120  # where a pawn that is in a hand may land, which must be known before the tap that follows
-PLAYING_MS = 235  # a pawn, or an empty place where something may come
-VACANT_MS = 600  # an empty slot, while no card is in a hand
+AWAITED_MS = 30  # a fix awaits a card there, or one has just gone, or may be touched down
+SETTLING_MS = 80  # something is settling there, and the poll that decides it has a time of its own
+CARD_MS = 135  # with the half second that rules out a dropout, a lift is known within 750 ms
+PLAYING_MS = 250  # a pawn, or an empty place
 DEAD_MS = 400  # a dead reader takes 83 ms to give up on, which the rest of its hub must wait out
 IDLE_MS = 5000  # with no game on, nothing waits on the tray, and each poll costs the host two wakings
 
 IN_HAND_MS = 10_000  # a card or pawn that has been away for longer has been put aside
-HEAD_START_MS = 80  # an awaited place goes before others, unless they are this much more overdue
-CLAIM_MS = 150  # and its neighbours wait for it until it is this late, by when its hub is in trouble
+CLAIM_MS = 150  # an awaited place's neighbours wait for it until it is this late, by when its hub is in trouble
+
+# When several places are due, an empty one ranks as if it had been due this much earlier.
+AWAITED_LEAD_MS = 80
+LANDING_LEAD_MS = 80  # a pawn is in a hand, and where it lands must be known before the tap that follows
+VACANT_LEAD_MS = -550  # a slot, while no card is in a hand
 
 # Around the time when a deciding poll is due, its hub and its neighbours start no other.
 CLEAR_BEFORE_MS = 15
 CLEAR_AFTER_MS = 40  # any poll of a sound reader has ended by then. A hub that hangs is not waited for
-POWER_UP_MS = POWER_UP_US // 1000  # no reader looks sooner than this after it is asked
+QUICKEST_POLL_MS = 12  # it is sent this early, so that its answer comes just after the table's wait is over
+
+_MORE: Uid = "more"  # a tag that is new to the table is seldom the last, so another counts as in a hand
 
 
 class Schedule:
@@ -63,9 +66,9 @@ class Schedule:
         if was != reading and (isinstance(was, Tag) or isinstance(reading, Tag)):
             self._follow_hands(place, was, reading, now_ms)
         if isinstance(was, Tag) and isinstance(reading, Empty):
-            self._deciding_ms[place] = now_ms + DROPOUT_MS - POWER_UP_MS
+            self._deciding_ms[place] = now_ms + DROPOUT_MS - QUICKEST_POLL_MS
         elif isinstance(was, Empty) and isinstance(reading, Tag):
-            self._deciding_ms[place] = now_ms + REST_MS - POWER_UP_MS
+            self._deciding_ms[place] = now_ms + REST_MS - QUICKEST_POLL_MS
         self._plan(place)
 
     def hurry(self, hub: HubName, now_ms: int) -> None:
@@ -98,13 +101,12 @@ class Schedule:
     def _follow_hands(self, place: Place, was: Reading | None, reading: Reading, now_ms: int) -> None:
         """A tag has come or gone. One that has gone may land on any empty place of that sort."""
         in_hand = self._in_hand(place)
+        if isinstance(reading, Tag) and reading.uid not in in_hand:
+            in_hand[_MORE] = now_ms + IN_HAND_MS
         for uid in [uid for uid, until_ms in in_hand.items() if until_ms <= now_ms or Tag(uid) == reading]:
             del in_hand[uid]
         if isinstance(was, Tag):
             in_hand[was.uid] = now_ms + IN_HAND_MS
-        for other, last in self._last.items():
-            if isinstance(last, Empty) and self._in_hand(other) is in_hand:
-                self._plan(other)
 
     def _in_hand(self, place: Place) -> dict[Uid, int]:
         return self._cards_in_hand if place in self._slots else self._pawns_in_hand
@@ -120,7 +122,17 @@ class Schedule:
     def _overdue(self, now_ms: int) -> list[tuple[float, Place]]:
         """Each place that is due, and since when, in the order in which they are served."""
         due = [(at_ms, place) for on_hub in self._due_ms.values() for place, at_ms in on_hub.items() if at_ms <= now_ms]
-        return sorted(due, key=lambda one: (one[0] - HEAD_START_MS * self._is_awaited(one[1]), one[1]))
+        return sorted(due, key=lambda one: (one[0] - self._lead_ms(one[1], now_ms), one[1]))
+
+    def _lead_ms(self, place: Place, now_ms: int) -> int:
+        if not isinstance(self._last.get(place), Empty):
+            return 0
+        if self._is_awaited(place):
+            return AWAITED_LEAD_MS
+        in_hand = any(until_ms > now_ms for until_ms in self._in_hand(place).values())
+        if place in self._slots:
+            return 0 if in_hand else VACANT_LEAD_MS
+        return LANDING_LEAD_MS if in_hand else 0
 
     def _may_start(self, place: Place, hubs: set[HubName], claimed: set[Place]) -> bool:
         return self._hub_of[place] in hubs and self._neighbours[place].isdisjoint(claimed)
@@ -134,9 +146,9 @@ class Schedule:
         self._due_ms[self._hub_of[place]][place] = self._polled_ms[place] + self._interval_ms(place)
 
     def _is_awaited(self, place: Place) -> bool:
-        """Urgent and empty, and not because its card has only just gone."""
-        urgent = place in self._attention.urgent
-        return urgent and isinstance(self._last.get(place), Empty) and place not in self._deciding_ms
+        """Urgent and empty, and not because a pawn has only just moved on."""
+        moved_on = place in self._deciding_ms and place not in self._slots
+        return place in self._attention.urgent and isinstance(self._last.get(place), Empty) and not moved_on
 
     def _interval_ms(self, place: Place) -> int:
         last = self._last.get(place)
@@ -146,9 +158,4 @@ class Schedule:
             return AWAITED_MS if self._is_awaited(place) else SETTLING_MS
         if not self._attention.playing or place in self._attention.unused:
             return PLAYING_MS if isinstance(last, Unreadable) else IDLE_MS
-        is_slot = place in self._slots
-        if not isinstance(last, Empty):
-            return CARD_MS if is_slot and isinstance(last, Tag) else PLAYING_MS
-        if any(until_ms > self._polled_ms[place] for until_ms in self._in_hand(place).values()):
-            return PLAYING_MS if is_slot else LANDING_MS
-        return VACANT_MS if is_slot else PLAYING_MS
+        return CARD_MS if place in self._slots and isinstance(last, Tag) else PLAYING_MS

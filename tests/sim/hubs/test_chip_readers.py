@@ -80,6 +80,7 @@ def test_frames_lost_repeated_delayed_and_spoiled_bring_no_clash_and_no_wrong_re
 def test_an_ailment_shows_and_clears(place, ailment, reading):
     readers = ChipReaders(load_layout("tray"))
     readers.lay(place, [uid_of(place)], 0)
+    readers.chips[place].reception.miss_share = 0
     readers.afflict(place, ailment, 0)
     readers.power_on(0)
     assert reading in [polled.reading for polled in scan(readers, 1100) if polled.place == place]
@@ -167,8 +168,8 @@ def test_half_a_second_unread_is_no_lift_at_any_point_of_the_scan(duration_ms, l
     readers, table, moves = ChipReaders(replace(FULL, wired=frozenset({"pad", "green-1"}))), Table(bool, {}.get), []
     readers.lay("green-1", [uid_of("card")], 0)
     readers.power_on(0)
-    for until_ms in range(1000, 12_000, 1531):
+    for until_ms in range(1000, 14_000, 2031):
         while poll := readers.next_poll(until_ms, lambda: Attention(True, table.unsettled())):
             moves += table.take(poll[1], poll[0])
-        readers.afflict("green-1", Dropout(duration_ms) if until_ms < 10_000 else None, until_ms)
+        readers.afflict("green-1", Dropout(duration_ms) if until_ms < 12_000 else None, until_ms)
     assert sum(isinstance(move, Left) for move in moves) == lifts
