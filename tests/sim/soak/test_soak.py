@@ -115,7 +115,11 @@ def test_a_leak_on_the_page_alone_is_caught(run, monkeypatch):
 
 def test_a_name_that_stays_too_long_is_caught(run, monkeypatch):
     monkeypatch.setattr(aftermath, "end_verdict", lambda memory, scene: memory)
-    monkeypatch.setattr(view, "VERDICT_MS", 20_000)
+    monkeypatch.setattr(view, "VERDICT_MS", 60_000)
+    shown = view._shown  # the last verdict is dropped, or it would also hide the result, which is another fault
+    monkeypatch.setattr(
+        view, "_shown", lambda animals, state, *rest: None if state.ending else shown(animals, state, *rest)
+    )
     caught(run, "leaks", 3)
 
 
