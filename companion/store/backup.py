@@ -3,13 +3,15 @@
 import hashlib
 import os
 import sqlite3
-from contextlib import closing
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
+from dataclasses import dataclass
 from pathlib import Path
 from typing import BinaryIO
 
-from companion.store import repair, rows, tables
+from companion.store import classroom, codec, games, repair, rows, tables
 from companion.store.errors import BadBackupError, StoreError, cannot_save
-from companion.store.files import beside, remove
+from companion.store.names import BACKUP, BEFORE_RESTORE, DRAFT, UPLOAD, beside, numbered, remove, sync, unused_name
 from companion.store.repair import MAGIC, OWNER_AT, VERSION_AT, Copy
 
 MOST_BYTES = 500_000_000  # some 15,000 games
@@ -17,22 +19,44 @@ SIGNATURE = b"\ncompanion backup, sha256 "
 CHECKSUM_BYTES = len(SIGNATURE) + 64
 
 
+@dataclass(frozen=True)
+class Counts:
+    results: int
+    games: int
+    tags: int
+    boxes: int
+
+
+@dataclass(frozen=True)
+class Losses:
+    lost: Counts  # what the store has that the backup lacks, or has otherwise
+    held: Counts  # all that the backup has
+
+
 def open_backup(store: Path) -> tuple[BinaryIO, int]:
     """Return a backup of the store as of one moment, and its size. The file has no name left."""
-    draft = beside(store, "-backup")
-    remove(draft)
-    try:
-        with closing(repair.sound_copy(store)) as copy:
-            with copy.database:
-                rows.delete(copy.database, "classroom", ["pin"])  # so few digits would not hold out against a finder
-            copy.database.execute("VACUUM INTO ?", [str(draft)])
-        with draft.open("r+b") as file:
-            file.write(_checksum(file, draft.stat().st_size))
+    with _drafted(store, BACKUP) as draft:
         return draft.open("rb"), draft.stat().st_size
-    except (sqlite3.Error, OSError) as error:
-        raise cannot_save(draft, error) from error
-    finally:
-        remove(draft)
+
+
+def keep_copy(store: Path) -> None:
+    """Keep a backup beside the store, to undo a restore with. No earlier one is overwritten."""
+    with _drafted(store, DRAFT) as draft:
+        sync(draft)
+        draft.rename(unused_name(store, BEFORE_RESTORE))
+        sync(store.parent)
+
+
+def kept_copies(store: Path) -> list[Path]:
+    """Return the store as it was before each restore, the oldest first."""
+    return numbered(store, BEFORE_RESTORE)
+
+
+def losses(store: Path, backup: Copy) -> Losses:
+    """Return what restoring a backup would take out of the store."""
+    with closing(repair.sound_copy(store)) as present:
+        now, then = _holdings(present.database), _holdings(backup.database)
+    return Losses(Counts(*(len(ours - its) for ours, its in zip(now, then, strict=True))), Counts(*map(len, then)))
 
 
 def read_backup(backup: Path) -> Copy:
@@ -69,13 +93,43 @@ def fault_in(head: bytes) -> str | None:
 
 def upload_path(store: Path) -> Path:
     """Return where a backup is put as it arrives. /tmp may be memory."""
-    return beside(store, "-upload")
+    return beside(store, UPLOAD)
 
 
 def remove_copies(store: Path) -> None:
     """Delete any backup that a pulled plug or a closed page left on its way in or out."""
     remove(upload_path(store))
-    remove(beside(store, "-backup"))
+    remove(beside(store, BACKUP))
+
+
+@contextmanager
+def _drafted(store: Path, ending: str) -> Iterator[Path]:
+    """Write a backup beside the store, under a name that lasts only as long as the block."""
+    draft = beside(store, ending)
+    try:
+        remove(draft)
+        with closing(repair.sound_copy(store)) as copy:
+            with copy.database:
+                rows.delete(copy.database, "classroom", ["pin"])  # so few digits would not hold out against a finder
+            copy.database.execute("VACUUM INTO ?", [str(draft)])
+        draft.chmod(store.stat().st_mode)
+        with draft.open("r+b") as file:
+            file.write(_checksum(file, draft.stat().st_size))
+        yield draft
+    except (sqlite3.Error, OSError) as error:
+        raise cannot_save(draft, error) from error
+    finally:
+        remove(draft)
+
+
+def _holdings(database: sqlite3.Connection) -> tuple[set[object], ...]:
+    """Return something to know each result, game, tag and box by."""
+    return (
+        set(classroom.results(database, None)),
+        {(game.number, game.checksum) for game in games.summaries(database)},
+        set(tables.tags(database)),
+        set(map(codec.encode, tables.boxes(database))),
+    )
 
 
 def _checksum(file: BinaryIO, size: int) -> bytes:

@@ -36,6 +36,7 @@ class Store:
         self._database, self._path, self._set_aside = database, path, set_aside
         self._damaged = False
         self._commits = 0
+        self._seen_version = self._data_version()
 
     def load(self) -> Saved:
         """Read what a station starts from. Damage that has come to light since the store was opened is repaired."""
@@ -64,18 +65,23 @@ class Store:
     def erase(self, everything: bool) -> None:
         """See `contract.teacher.Erase`."""
         try:
-            wholesale.erase(self._database, everything)
-            if self._path.is_file():
-                files.remove_set_aside(self._path)
+            wholesale.erase(self._database, self._path, everything)
         except (sqlite3.Error, OSError) as error:
             raise cannot_save(self._path, error) from error
 
     def restore(self, backup: Path) -> None:
         """See `contract.teacher.Restore`. Raises BadBackupError before anything is changed."""
         try:
-            wholesale.restore(self._database, backup)
+            wholesale.restore(self._database, self._path, backup)
         except sqlite3.Error as error:
             raise cannot_save(self._path, error) from error
+
+    def was_opened_elsewhere(self) -> bool:
+        """Return whether an export has opened the latest game's record since this was last asked."""
+        with suppress(sqlite3.Error, *MALFORMED):  # the next write will find what is wrong
+            was, self._seen_version = self._seen_version, self._data_version()
+            return was != self._seen_version and games.summary(self._database, games.latest(self._database)).opened
+        return False
 
     def fill_standings(self, replay: Callable[[Journal], Standing]) -> None:
         """Replay the games that an upgrade or a repair has left with no standing, so that no listing need do so."""
@@ -85,6 +91,10 @@ class Store:
 
     def close(self) -> None:
         self._database.close()
+
+    def _data_version(self) -> int:
+        """Return a number that changes when another connection commits."""
+        return int(self._database.execute("PRAGMA data_version").fetchone()[0])
 
     def _read(self) -> Saved:
         try:
@@ -101,6 +111,7 @@ class Store:
         self._database.close()
         files.repair_in_play(self._path)
         self._database, self._damaged, self._set_aside = _connect(self._path), False, True
+        self._seen_version = self._data_version()
         return self._read()
 
     def _tidy(self) -> None:
@@ -154,6 +165,8 @@ def _connect(path: Path) -> sqlite3.Connection:
             database = on_failure.enter_context(closing(tables.connect(path)))
             database.execute("PRAGMA journal_mode = WAL")
             database.execute(f"PRAGMA synchronous = {SYNCHRONOUS}")
+            if not games.latest(database):  # a power cut may have stopped an erase before its rows were overwritten
+                database.execute("PRAGMA wal_checkpoint(TRUNCATE)")
             on_failure.pop_all()
     except sqlite3.Error as error:
         raise cannot_read(path, error) from error

@@ -2,21 +2,17 @@
 
 import logging
 import os
-import re
 import sqlite3
 from contextlib import closing, suppress
-from itertools import count
 from pathlib import Path
 
 from companion.store import repair, rows, salvage, tables
 from companion.store.errors import DamagedError, cannot_save
+from companion.store.names import DAMAGED, DRAFT, NEW, PARTS, REPAIRED, SUSPECT, beside, remove, sync, unused_name
 from companion.store.repair import Copy, size_of
 
 log = logging.getLogger(__name__)
 
-PARTS = ("", "-wal", "-shm", "-journal")
-DRAFT, NEW, REPAIRED = "-draft", "-new", "-repaired"  # a store that is being written, and one that is ready
-SUSPECT = "-suspect"  # an empty file, there while a repair is due
 PAGE_FORMAT_AT, PAGE_FORMATS = slice(18, 21), (b"\1\1\0", b"\2\2\0")  # SQLite minds some of these only when it writes
 
 
@@ -46,25 +42,6 @@ def _rebuild(path: Path, damaged: bool) -> bool:
     """Replace a store with a sound copy of it. Return whether it was damaged, and so has been set aside."""
     with closing(repair.sound_copy(path)) as copy:
         return _replace(path, Copy(copy.database, damaged or copy.damaged))
-
-
-def remove_set_aside(path: Path) -> None:
-    """Delete the damaged stores that were set aside, which hold games and results too."""
-    for file in path.parent.iterdir():
-        if re.fullmatch(
-            rf"{re.escape(path.stem)}\.damaged-[0-9]+{re.escape(path.suffix)}({'|'.join(PARTS)})", file.name
-        ):
-            file.unlink()
-
-
-def remove(path: Path) -> None:
-    """Delete a database with its log."""
-    for part in PARTS:
-        beside(path, part).unlink(missing_ok=True)
-
-
-def beside(path: Path, ending: str) -> Path:
-    return path.with_name(path.name + ending)
 
 
 def check(database: sqlite3.Connection, path: Path) -> int:
@@ -104,9 +81,9 @@ def _replace(path: Path, copy: Copy) -> bool:
             was = path.stat()
             draft.chmod(was.st_mode)
             os.chown(draft, was.st_uid, was.st_gid)
-        _sync(draft)
+        sync(draft)
         draft.rename(beside(path, REPAIRED if copy.damaged else NEW))
-        _sync(path.parent)
+        sync(path.parent)
         return _move_in(path)
     except (sqlite3.Error, OSError) as error:
         with suppress(OSError):
@@ -125,24 +102,15 @@ def _move_in(path: Path) -> bool:
     else:
         return False
     beside(path, SUSPECT).unlink(missing_ok=True)
-    _sync(path.parent)  # the old log must be gone before the new store can be taken for its own
+    sync(path.parent)  # the old log must be gone before the new store can be taken for its own
     beside(path, REPAIRED if is_repair else NEW).rename(path)
-    _sync(path.parent)
+    sync(path.parent)
     return is_repair
 
 
 def _set_aside(path: Path) -> None:
-    names = (path.with_name(f"{path.stem}.damaged-{number}{path.suffix}") for number in count(1))
-    aside = next(name for name in names if not any(os.path.lexists(beside(name, part)) for part in PARTS))
+    aside = unused_name(path, DAMAGED)
     for part in PARTS:
         with suppress(FileNotFoundError):
             beside(path, part).rename(beside(aside, part))
     log.warning("The store %s was damaged, and is kept as %s. All that was sound is in a new one.", path, aside.name)
-
-
-def _sync(path: Path) -> None:
-    descriptor = os.open(path, os.O_RDONLY)
-    try:
-        os.fsync(descriptor)
-    finally:
-        os.close(descriptor)

@@ -4,13 +4,16 @@ import sqlite3
 from contextlib import closing
 from pathlib import Path
 
-from companion.store import classroom, rows
-from companion.store.backup import read_backup
+from companion.store import classroom, names, rows
+from companion.store.backup import keep_copy, read_backup
 
 FITTED = ("tags", "boxes", "classroom")  # what outlasts the erasing of games
 
 
-def erase(database: sqlite3.Connection, everything: bool) -> None:
+def erase(database: sqlite3.Connection, store: Path, everything: bool) -> None:
+    """Erase a store and every copy of it. The copies go first, so that none is left beside a store that looks empty."""
+    if store.is_file():
+        names.remove_every_copy(store)
     with database:
         for table in rows.TABLES:
             if everything or table not in FITTED:
@@ -22,9 +25,10 @@ def erase(database: sqlite3.Connection, everything: bool) -> None:
         raise sqlite3.OperationalError("another program is reading it, so what was erased is still in its files")
 
 
-def restore(database: sqlite3.Connection, backup: Path) -> None:
-    """Replace all but the PIN and the teacher's card with what a backup holds."""
+def restore(database: sqlite3.Connection, store: Path, backup: Path) -> None:
+    """Replace all but the PIN and the teacher's card with what a backup holds, having kept a copy to go back to."""
     with closing(read_backup(backup)) as copy:
+        keep_copy(store)
         present = classroom.load(database)
         with copy.database:
             if present.pin.hashed:

@@ -1,9 +1,10 @@
-"""Run under the shim: restores one store over another, and then erases it."""
+"""Run under the shim: restores one store over another, undoes that, and then erases it."""
 
 import sys
 from pathlib import Path
 
 from companion.contract.classroom import Result
+from companion.store.backup import kept_copies
 from companion.store.database import open_store
 
 COUNTS = {"present": 60, "backup": 90}  # of results, enough to fill several pages
@@ -20,4 +21,5 @@ if __name__ == "__main__":
     with open_store(folder / "store.db") as store:
         store.commit(results("present"))
         store.restore(backup)
+        store.restore(kept_copies(folder / "store.db")[-1])
         store.erase(everything=True)

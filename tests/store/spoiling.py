@@ -116,7 +116,8 @@ class Victim:
             store.restore(backup)
             store.load()
         now = contents(other)
-        other.unlink()
+        for file in other.parent.glob("other*"):
+            file.unlink()
         lost = {owner for owner, bodies in self._contents.items() if now.get(owner) != bodies}
         for owner in lost:
             kept = [body for body in now.get(owner, ()) if not re.search(rb" (damaged|closed|opened) {}$", body)]

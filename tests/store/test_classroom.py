@@ -1,5 +1,7 @@
 """A kiosk's settings, days and results in the store."""
 
+import shutil
+from contextlib import closing
 from dataclasses import replace
 
 import pytest
@@ -7,6 +9,7 @@ import pytest
 from companion.contract.classroom import Classroom, Day, Ending, Lesson, Pin, Result, TeacherCard
 from companion.contract.journal import Damaged, Journal
 from companion.store.archive import Archive
+from companion.store.backup import Counts, Losses, kept_copies, losses, read_backup
 from companion.store.database import open_store
 from companion.store.errors import BadBackupError
 from tests.store.released import sample
@@ -58,8 +61,11 @@ def test_all_that_can_be_read_is_rescued(path):
 
 @pytest.mark.parametrize("everything", [False, True])
 def test_what_is_erased_is_in_none_of_the_files(path, everything):
+    for copy in ("a.before-upgrade.db", "a.db-draft", "a.db-backup", "a.db-upload"):
+        shutil.copy(path, path.with_name(copy))
     scribble(path, "entries")
     with open_store(path) as store:
+        store.restore(path.with_name("a.db-upload"))
         store.erase(everything)
         saved = store.load()
         assert not any(b"room nine" in file.read_bytes() for file in path.parent.iterdir())
@@ -75,6 +81,20 @@ def test_a_backup_replaces_all_but_the_pin_and_the_card(path, tmp_path):
         assert (store.load().classroom, store.load().boxes) == (replace(WHOLE, pin=Pin("newer")), (OWN,))
         store.restore(sample(tmp_path / "old.db", 1))
         assert (len(store.load().tags), store.load().classroom) == (24, Classroom(card=CARD, pin=Pin("newer")))
+
+
+def test_a_restore_says_what_it_would_lose_and_any_number_can_be_undone(path, tmp_path):
+    shutil.copy(path, last_week := tmp_path / "last-week.db")
+    with open_store(path) as store:
+        store.commit([HEADER, replace(SECOND, number=3), replace(TAG, card="male-2", uid="04cc")])
+        before, results = store.load(), Archive(path).results()
+        with closing(read_backup(last_week)) as backup:
+            assert losses(path, backup) == Losses(Counts(1, 1, 1, 0), Counts(2, 2, 1, 1))
+        store.restore(last_week)
+        store.restore(sample(tmp_path / "older.db", 1))
+        store.restore(kept_copies(path)[0])
+        assert (store.load(), Archive(path).results(), len(kept_copies(path))) == (before, results, 3)
+    assert not any(PIN.hashed.encode() in copy.read_bytes() for copy in kept_copies(path))
 
 
 @pytest.mark.parametrize(
@@ -96,4 +116,4 @@ def test_a_bad_backup_changes_nothing(path, tmp_path, spoil):
         before = dump(tmp_path / "b.db")
         with pytest.raises(BadBackupError):
             store.restore(path)
-    assert dump(tmp_path / "b.db") == before
+    assert (dump(tmp_path / "b.db"), kept_copies(tmp_path / "b.db")) == (before, [])
