@@ -9,16 +9,17 @@ from typing import Any
 
 from companion.contract.events import Ruling
 from companion.contract.game import Box, Result
-from companion.contract.inputs import Attention, Bell, Input, Pressed, Tick
+from companion.contract.inputs import Attention, Bell, Input, Polled, Pressed, Tag, Tick
 from companion.contract.journal import Acted, Effects, Fouled
 from companion.contract.language import ENGLISH, Language
-from companion.contract.names import Place, Sound
+from companion.contract.names import PAD, Place, Sound, Uid
 from companion.contract.owner import OwnerPage
 from companion.contract.phones import SeatPage
 from companion.contract.prompt import Art, Keys, Prompt, Screen, as_typed, message
-from companion.contract.teacher import Answer, Erase, Restore, Stage, Taught, TeacherView
+from companion.contract.teacher import Answer, Approve, Erase, Restore, Stage, Taught, TeacherView, Withdraw
 from companion.modes.device import Device
 from companion.modes.kiosk import page
+from companion.modes.kiosk.approval import Approval
 from companion.modes.kiosk.kiosk import Kiosk
 from companion.modes.mode import Kit
 from companion.modes.unsaved import UNSAVED
@@ -95,7 +96,9 @@ class Station:
         self._device: Device | None = None
         self._deadline_ms: int | None = None
         self._language = kit.language  # the last shown, which outlives a device that is dropped
-        self._teacher: TeacherView | None = None  # and so does this
+        self._teacher: TeacherView | None = None  # and so do these three
+        self._card: Uid | None = None  # the teacher's
+        self._approval = Approval()
         self._answers: tuple[tuple[int, Answer], ...] = ()
         self._start(now_ms)
 
@@ -104,8 +107,7 @@ class Station:
             if isinstance(event, Taught):
                 self._hear(event, now_ms)
             elif self._device is None:
-                if isinstance(event, Pressed):
-                    self._start(now_ms)
+                self._handle_unsaved(event, now_ms)
             elif effects := self._device.handle(event, now_ms):
                 self._store.commit(effects.writes)
                 self._show(self._device, effects, self._is_timer(event, now_ms))
@@ -149,6 +151,22 @@ class Station:
         is_due = self._deadline_ms is not None and self._deadline_ms <= now_ms
         return isinstance(event, Tick | Bell) or (is_due and not isinstance(event, Pressed))
 
+    def _handle_unsaved(self, event: Input, now_ms: int) -> None:
+        """With no device, a button tries again. The teacher's card is still read, since erasing mends a full disk."""
+        approval, was_asking = self._approval, self._approval.is_asking
+        match event:
+            case Pressed(button) if was_asking:
+                approval.press(button, now_ms, Effects())
+            case Pressed():
+                self._start(now_ms)
+                return
+            case Polled(place, Tag(uid)) if (place, uid) == (PAD, self._card):
+                approval.card_arrived(now_ms)
+            case Polled(place) if place == PAD:
+                approval.card_left()
+        if isinstance(event, Pressed) or approval.is_asking != was_asking:
+            self._show_unsaved()
+
     def _hear(self, taught: Taught, now_ms: int) -> None:
         device, effects = self._device, Effects()
         if self._kit.kiosk and isinstance(taught.wish, Erase | Restore):
@@ -156,6 +174,14 @@ class Station:
             if answer is Answer.DONE:
                 self._start(now_ms)
                 return
+        elif self._kit.kiosk and isinstance(taught.wish, Approve | Withdraw):
+            if isinstance(taught.wish, Approve):
+                self._approval.wait_for_card(taught.ticket, taught.wish)
+            else:
+                self._approval.withdraw(taught.wish.ticket)
+            if isinstance(device, Kiosk) and device.is_awake:
+                device.settle(now_ms, effects)
+                self._store.commit(effects.writes)
         elif isinstance(device, Kiosk):
             answer = page.grant(device, taught.wish, now_ms, effects)
             self._store.commit(effects.writes)
@@ -181,13 +207,20 @@ class Station:
     def _answer(self, taught: Taught, answer: Answer) -> None:
         self._answers = (*self._answers[1 - ANSWERS_KEPT :], (taught.ticket, answer))
 
+    def _latest_answers(self) -> tuple[tuple[int, Answer], ...]:
+        self._answers = (*self._answers, *self._approval.take_answers())[-ANSWERS_KEPT:]
+        return self._answers
+
     def _show_unsaved(self) -> None:
         teacher = self._teacher and replace(self._teacher, stage=Stage.UNSAVED, code=None, running_since_ms=None)
-        private = Private(teacher=teacher, answers=self._answers)
+        question = self._approval.screen() if self._approval.is_asking else None
+        private = Private(question, teacher=teacher, answers=self._latest_answers())
         speech = teacher.lesson.speech if teacher else None
         self._publish(Snapshot(UNSAVED, sounds=(Sound.OOPS,), language=self._language, speech=speech, private=private))
 
     def _start(self, now_ms: int) -> None:
+        self._approval.card_left()
+        self._approval.take_tap()  # the device that it was meant for is gone
         parts = (self._kit, self._wiring, self._store.load(), now_ms)
         self._device = Kiosk(*parts, languages()) if self._kit.kiosk else Device(*parts)
         self._show(self._device, Effects())
@@ -196,6 +229,7 @@ class Station:
         self._deadline_ms = device.deadline_ms()
         if isinstance(device, Kiosk):
             self._language, self._teacher = device.register.language, page.view_of(device)
+            self._card = device.register.card
         self._publish(self._snapshot(device, effects, timed))
 
     def _snapshot(self, device: Device, effects: Effects, timed: bool) -> Snapshot:
@@ -214,7 +248,7 @@ class Station:
             speech=self._teacher.lesson.speech if self._teacher else None,
             timed=timed,
             private=Private(
-                panel, referee.pages() if referee else {}, device.owner_page(), self._teacher, self._answers
+                panel, referee.pages() if referee else {}, device.owner_page(), self._teacher, self._latest_answers()
             ),
         )
 

@@ -2,7 +2,8 @@
 
 The page reads `snapshot.private.teacher`, which is None outside kiosk mode. It posts `Taught(wish, ticket)`, and waits
 for a snapshot whose `answer(ticket)` is not None: by then the change is on the disk. The station believes every
-`Taught`, so checking the PIN, or the code that the teacher's card shows, is wholly the page's job.
+`Taught`, so it is the page that checks the PIN, or the code that the teacher's card shows, and that has each `Job`
+approved before doing it.
 """
 
 import re
@@ -78,7 +79,7 @@ class Erase:
 class Restore:
     """Puts a copy of a store, of any format so far, in place of all that is stored. A bad one changes nothing.
 
-    The present PIN and teacher's card are kept, so that an old backup locks nobody out.
+    The present PIN and teacher's card are kept, so that an old backup locks nobody out. So is a copy of what it replaces.
     """
 
     file: str  # a path on this machine, which must last until the answer comes
@@ -86,7 +87,34 @@ class Restore:
 
 WHOLESALE_WITHIN_S = 600  # for either of those two to rewrite a year's games on an SD card
 
-TeacherWish = Pause | Resume | EndGame | SetLesson | SetPin | NewDay | SetGroup | Erase | Restore
+
+class Job(StrEnum):
+    """What the page may do only with the teacher's card."""
+
+    BACKUP = "backup"
+    RESTORE = "restore"
+    UNDO = "undo"  # of a restore
+    ERASE = "erase"
+    ERASE_ALL = "erase-all"
+    PIN = "pin"
+
+
+@dataclass(frozen=True, repr=False)
+class Approve:
+    """Ask for the teacher's card. It is answered once she has laid it on the pad, and has said yes or no."""
+
+    job: Job
+    number: int  # on the OLED and in the browser that asked, so that she knows the request for her own
+
+
+@dataclass(frozen=True)
+class Withdraw:
+    """Take back an `Approve`."""
+
+    ticket: int
+
+
+TeacherWish = Pause | Resume | EndGame | SetLesson | SetPin | NewDay | SetGroup | Erase | Restore | Approve | Withdraw
 
 
 @dataclass(frozen=True, repr=False)
@@ -103,6 +131,7 @@ class Answer(StrEnum):
     NOT_BEGUN = "not-begun"  # a last round, for a game that is still being set up
     UNFIT = "unfit"  # a value or a backup will not do
     UNSAVED = "unsaved"  # the disk refused it
+    REFUSED = "refused"  # the teacher said no to an `Approve`
 
 
 class Stage(StrEnum):
@@ -114,7 +143,7 @@ class Stage(StrEnum):
     PAUSED = "paused"
     OVER = "over"  # the winner is on the screen
     COUNTING = "counting"  # are all the cards back?
-    UNSAVED = "unsaved"  # the disk refuses writes. Only `Erase` and `Restore` are heard
+    UNSAVED = "unsaved"  # the disk refuses writes. Only `Erase`, `Restore` and their approval are heard
 
 
 class Health(StrEnum):
