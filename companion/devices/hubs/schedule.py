@@ -101,11 +101,12 @@ class Schedule:
     def _follow_hands(self, place: Place, was: Reading | None, reading: Reading, now_ms: int) -> None:
         """A tag has come or gone. One that has gone may land on any empty place of that sort."""
         in_hand = self._in_hand(place)
-        if isinstance(reading, Tag) and reading.uid not in in_hand:
+        elsewhere = [last for other, last in self._last.items() if other != place]  # a quick move is read there first
+        if isinstance(reading, Tag) and reading.uid not in in_hand and reading not in elsewhere:
             in_hand[_MORE] = now_ms + IN_HAND_MS
         for uid in [uid for uid, until_ms in in_hand.items() if until_ms <= now_ms or Tag(uid) == reading]:
             del in_hand[uid]
-        if isinstance(was, Tag):
+        if isinstance(was, Tag) and was not in elsewhere:
             in_hand[was.uid] = now_ms + IN_HAND_MS
 
     def _in_hand(self, place: Place) -> dict[Uid, int]:
