@@ -18,7 +18,7 @@ from companion.station import Station
 if TYPE_CHECKING:
     from companion.devices.hubs.ports import Hubs
 
-QUEUE_LENGTH = 4096  # a quarter of a minute of polls on 49 readers, far longer than an SD card stalls
+QUEUE_LENGTH = 4096  # ten seconds or more of polls on 49 readers, far longer than an SD card stalls
 PHONES_SHARE = 32  # no phone is heard while this many inputs wait, so the rest of the queue is the table's
 LONGEST_WAIT_MS = 200  # how soon a request to stop is noticed
 

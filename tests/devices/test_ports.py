@@ -57,13 +57,15 @@ def test_a_port_that_will_not_open_is_named_once(tmp_path, caplog, name, cause):
     ("reading", "attention", "again"),
     [
         (Empty(), Attention(), False),
-        (Empty(), Attention(playing=True), True),
+        (Empty(), Attention(playing=True), False),
+        (Empty(), Attention(playing=True, urgent=frozenset({"pad"})), True),
+        (Unreadable(), Attention(playing=True), True),
         (Empty(), Attention(urgent=frozenset({"pad"})), True),
         (Fault(), Attention(), True),
         (Unreadable(), Attention(), True),
     ],
 )
-def test_only_an_idle_settled_repeat_is_kept_from_the_station(reading, attention, again):
+def test_only_a_settled_repeat_that_is_idle_or_of_the_empty_pad_is_kept_from_the_station(reading, attention, again):
     thinner = Thinner()
     assert [thinner.passes(Polled("pad", reading), attention) for _ in range(2)] == [True, again]
 

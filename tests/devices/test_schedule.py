@@ -1,11 +1,10 @@
-"""The order and rate of the hubs' polls, and which readings reach the station."""
+"""The order and rate of the hubs' polls."""
 
 import pytest
 
-from companion.contract.inputs import Attention, Empty, Polled, Tag
+from companion.contract.inputs import Attention, Empty, Tag
 from companion.contract.wiring import Socket, Wiring
 from companion.devices.hubs.schedule import Schedule
-from companion.devices.readings import Thinner
 
 # Two slots and a pawn's place on hub 1. The one slot of hub 2 is a neighbour of `home`.
 SOCKETS = {"home": Socket("1", 1), "cage": Socket("1", 2), "track": Socket("1", 3), "beside": Socket("2", 1)}
@@ -104,11 +103,3 @@ def test_a_deciding_poll_that_a_hung_neighbour_blocks_does_not_stop_its_hub():
 
 def test_the_polls_are_the_same_whichever_card_lies_where():
     assert Hubs(home="aa", beside="bb").run(2000).started == Hubs(home="bb", beside="aa").run(2000).started
-
-
-@pytest.mark.parametrize(("urgent", "repeats"), [((), False), (("pad",), True)])
-def test_in_a_game_only_the_repeats_of_an_empty_settled_pad_are_dropped(urgent, repeats):
-    thinner, attention = Thinner(), Attention(True, frozenset(urgent))
-    polls = [Polled("pad", Empty()), Polled("pad", Tag("aa")), Polled("home", Empty())]
-    passed = [thinner.passes(polled, attention) for polled in polls for _ in range(2)]
-    assert passed == [True, repeats, True, True, True, True]
