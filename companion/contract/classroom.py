@@ -34,6 +34,7 @@ class TeacherCard:
 @dataclass(frozen=True, repr=False)
 class Pin:
     hashed: str = ""  # with its salt and parameters, in whatever form the page checks it; empty while there is none
+    wrong_guesses: int = 0  # in a row, on the buttons
 
 
 @dataclass(frozen=True)

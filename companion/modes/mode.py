@@ -109,7 +109,9 @@ class GoLink:
 
 @dataclass(frozen=True)
 class GoCard:
-    """To learn the teacher's card."""
+    """To learn the teacher's card. If there is a PIN, it is asked for first."""
+
+    pin_typed: bool = False
 
 
 @dataclass(frozen=True)

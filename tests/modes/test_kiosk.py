@@ -243,13 +243,34 @@ def test_a_day_ends_by_word_by_a_night_or_by_a_true_clock_and_never_by_a_power_c
     assert Archive(rig.path).days() == (Day(), Day(2, "2027-01-11"), Day(3), Day(4, "2027-01-15"))
 
 
-def test_a_game_that_stays_paused_all_night_is_reset_with_its_result(rig):
+def test_a_game_that_is_paused_all_weekend_goes_on_and_moves_to_the_day_that_the_teacher_starts(rig):
     rig.begin()
     miss(rig)
+    before = rig.hands.truth()
     ask(rig, Pause())
-    rig.table.wait(9 * 60 * MINUTE_MS)
-    (result,) = Archive(rig.path).results()
-    assert (result.ending, result.turns, told(rig).stage) == (Ending.ABANDONED, 1, Stage.COUNTING)
+    rig.table.wait(65 * 60 * MINUTE_MS)
+    assert (told(rig).stage, told(rig).current.ending) == (Stage.PAUSED, Ending.UNFINISHED)
+    ask(rig, NewDay())
+    rig.tap("teacher", "teacher")
+    assert (told(rig).stage, rig.hands.truth(), told(rig).current.day) == (Stage.PLAYING, before, told(rig).day.number)
+
+
+def test_a_game_that_a_dead_pad_holds_up_is_paused_and_not_abandoned(rig):
+    rig.begin()
+    miss(rig)
+    rig.table.afflict("pad", Dead())
+    rig.table.wait(20 * MINUTE_MS)
+    rig.table.afflict("pad", None)
+    rig.restart()
+    rig.tap("teacher", "teacher")
+    assert (told(rig).stage, told(rig).current.turns) == (Stage.PLAYING, 1)
+    assert told(rig).current.played_ms < MINUTE_MS
+
+
+def test_childrens_cards_do_not_hold_the_teachers_menu_open(rig):
+    rig.tap("teacher")
+    rig.tap(*["male-1", "male-2"] * 12)
+    assert "boxes" not in rig.hands.offered()
 
 
 def test_erasing_and_restoring_take_effect_at_once(rig, tmp_path):
@@ -290,9 +311,10 @@ def test_a_teachers_tag_that_was_stuck_on_a_games_card_unlocks_nothing(rig):
     rig.press("back")
     rig.tap("male-1")
     assert (rig.text[0], told(rig).has_card) == ("Tiger", False)
+    assert Archive(rig.path).classroom().card.uid is None  # nor will it, once it has been taken off that card
 
 
-def test_a_lost_card_is_forgotten_from_the_terminal_and_the_paused_game_goes_on(rig, capsys):
+def test_a_lost_card_is_forgotten_from_the_terminal_and_the_paused_game_waits_for_a_press(rig, capsys):
     rig.begin()
     rig.tap("teacher")
     forget = ["teacher-card", "--forget", "--store", str(rig.path)]
@@ -300,7 +322,10 @@ def test_a_lost_card_is_forgotten_from_the_terminal_and_the_paused_game_goes_on(
     rig.table.power_off()
     assert (main(forget), "forgotten" in capsys.readouterr().out) == (0, True)
     rig.hands.switch_on()
-    assert (told(rig).stage, told(rig).has_card) == (Stage.PLAYING, False)
+    rig.table.wait(4 * MINUTE_MS)
+    assert (told(rig).stage, told(rig).has_card) == (Stage.PAUSED, False)
+    rig.press("ok")
+    assert told(rig).stage is Stage.PLAYING
 
 
 @pytest.mark.parametrize("wait_ms", [0, 2 * MINUTE_MS], ids=["paused", "nudged"])

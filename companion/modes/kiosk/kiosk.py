@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from companion.contract.classroom import Ending, Paused, TeacherCard, Unchecked
+from companion.contract.classroom import Ending, Paused, Pin, TeacherCard, Unchecked
 from companion.contract.events import Arrived, Move, Surface
 from companion.contract.game import Box
 from companion.contract.inputs import Attention, Fault, Input, Phoned, Polled, Pressed, Tick
@@ -11,7 +11,7 @@ from companion.contract.journal import Closed, Effects, Journal, Saved
 from companion.contract.language import Language
 from companion.contract.names import PAD, Button, Sound
 from companion.contract.owner import Closure
-from companion.contract.prompt import Art, Keys, Prompt, Screen, message
+from companion.contract.prompt import Art, Icon, Keys, Prompt, Screen, message
 from companion.contract.teacher import Reader
 from companion.contract.wiring import Wiring
 from companion.modes.boxes import Boxes
@@ -29,6 +29,7 @@ from companion.modes.mode import Go, GoCard, GoKiosk, GoPlay, Kit, Mode
 from companion.modes.owner import ShowLink
 from companion.modes.play import Play
 from companion.modes.teacher_card import LearnCard
+from companion.modes.type_pin import TypePin
 from companion.referee.latest import Latest
 
 PAUSED = Screen(Prompt(message("kiosk.paused"), (Art("270B"), message("kiosk.paused-text"))), Keys())
@@ -36,6 +37,11 @@ PAUSED_WITHOUT_CARD = Screen(
     Prompt(message("kiosk.paused"), (Art("270B"), message("kiosk.paused-no-card"))),
     Keys(ok=message("kiosk.desk.go-on"), ok_is_next=False),
 )
+PAUSED_FOR_PIN = Screen(
+    Prompt(message("kiosk.paused"), (Art("270B"), message("kiosk.paused-pin"))),
+    Keys(ok=message("kiosk.desk.title"), ok_is_next=False),
+)
+PIN_NEEDED = Prompt(message("kiosk.pin.needed"), (Icon.WARNING, message("kiosk.pin.needed-text")))
 COVER = Screen(
     Prompt(message("private.title"), (Art("1F648"), message("private.text"))),
     Keys(ok=message("key.next")),
@@ -49,6 +55,7 @@ class Kiosk(Device):
         self.register = Register(saved.classroom, self._boxes, kit.language, languages)
         self.sitting: Sitting | None = None
         self.desk: Desk | None = None
+        self._keypad: TypePin | None = None  # over a paused game, while the teacher's card cannot be read
         self._backstage = False  # the teacher has the ordinary menus
         self._covered = False  # a pause or a nudge has hidden a private screen, and anyone may be looking by now
         self._quiet = quiet.Quiet(now_ms)
@@ -86,8 +93,12 @@ class Kiosk(Device):
     def screen(self) -> Screen:
         if self.desk:
             return self.desk.screen()
+        if self._keypad:
+            return self._keypad.screen()
+        if self.is_paused and self._can_read_card:
+            return PAUSED
         if self.is_paused:
-            return PAUSED if self._can_read_card else PAUSED_WITHOUT_CARD
+            return PAUSED_FOR_PIN if self.register.now.pin.hashed else PAUSED_WITHOUT_CARD
         if self._is_nudging:
             return quiet.NUDGE
         return COVER if self._covered else super().screen()
@@ -99,6 +110,7 @@ class Kiosk(Device):
         deadlines_ms = [
             self._quiet.next_of(*spans_ms),
             self.desk.console.deadline_ms if self.desk else None,
+            *(self._keypad.deadlines_ms() if self._keypad else ()),
             None if self.is_paused else super().deadline_ms(),
             self.sitting.deadline_ms() if self.sitting else None,
         ]
@@ -132,7 +144,7 @@ class Kiosk(Device):
             self.register.keep(effects, paused=Paused(True))
 
     def resume(self, now_ms: int, effects: Effects) -> None:
-        was_paused, self.desk = self.is_paused, None
+        was_paused, self.desk, self._keypad = self.is_paused, None, None
         self.register.keep(effects, paused=Paused(False))
         if self.sitting and was_paused:
             self.sitting.play.catch_up(self._surface, now_ms, effects)
@@ -180,14 +192,16 @@ class Kiosk(Device):
     def _lock_ms(self) -> int:
         if self.desk:
             return quiet.CHORE_MS if self.desk.is_being_copied else quiet.DESK_MS
-        busy = isinstance(self._mode, Learning | LearnCard | ShowLink) or self._owner.is_there
+        if isinstance(self._mode, LearnCard) and self.register.now.pin.hashed:
+            return quiet.BACKSTAGE_MS
+        busy = self._keypad or isinstance(self._mode, Learning | LearnCard | TypePin | ShowLink) or self._owner.is_there
         return quiet.CHORE_MS if busy else quiet.BACKSTAGE_MS
 
     def _route(self, event: Input, sensed: Sensed, now_ms: int, effects: Effects) -> None:
         owner_heard = self._owner.heard
         was_nudging, unseen = self._is_nudging, self._is_nudging or self.is_dark
         self._quiet.advance(now_ms)
-        if isinstance(event, Pressed) or sensed.moves:
+        if isinstance(event, Pressed) or (sensed.moves and not self.desk):  # children's cards hold no menu open
             self._quiet.end()
         match event:
             case Pressed() if unseen:  # it only says that someone is there
@@ -195,8 +209,14 @@ class Kiosk(Device):
             case Pressed(button) if self.desk:
                 self.desk.press(button, now_ms, effects)
                 self._obey(self.desk.order, now_ms, effects)
+            case Pressed(button) if self._keypad:
+                self._type(self._keypad, button, now_ms, effects)
             case Pressed(Button.OK) if self.is_paused and not self._can_read_card:
-                self.resume(now_ms, effects)
+                if self.register.now.pin.hashed:
+                    why = message("kiosk.pin.for-menu")
+                    self._keypad = TypePin(self._pin, self._keep_pin, why, GoKiosk(), now_ms)
+                else:
+                    self.resume(now_ms, effects)
             case Pressed(button) if self._covered and not self.is_paused:
                 self._covered = button is not Button.OK
             case Polled():
@@ -209,6 +229,12 @@ class Kiosk(Device):
             self._time_out(now_ms, effects)
         if self._is_nudging and not was_nudging:
             effects.sounds.append(Sound.ASK)
+
+    def _type(self, keypad: TypePin, button: Button, now_ms: int, effects: Effects) -> None:
+        if go := keypad.press(button, now_ms, effects):
+            self._keypad = None
+            if isinstance(go, GoKiosk):
+                self._open_desk(effects)
 
     def _sense(self, polled: Polled, sensed: Sensed, now_ms: int, effects: Effects) -> None:
         is_learning = isinstance(self._mode, LearnCard) and not self._mode.is_learnt
@@ -228,6 +254,8 @@ class Kiosk(Device):
 
     def _card_tapped(self, now_ms: int, effects: Effects) -> None:
         effects.sounds.append(Sound.MATCH)
+        self._quiet.end()
+        self._keypad = None
         if self.desk:
             self.resume(now_ms, effects)
         elif isinstance(self._mode, LearnCard):  # its last screen says that a tap opens the menu
@@ -269,26 +297,37 @@ class Kiosk(Device):
         if self.desk:
             self.desk.tick(now_ms, effects)
             self.desk = self.desk if quiet_ms < self._lock_ms else None
-        elif self._backstage and quiet_ms >= self._lock_ms:
+        elif self._keypad:
+            self._keypad.tick(now_ms, effects)
+            self._keypad = self._keypad if quiet_ms < self._lock_ms else None
+        elif (self._backstage or isinstance(self._mode, LearnCard | TypePin)) and quiet_ms >= self._lock_ms:
             self._owner.shut_out(Closure.IDLE)
             self._mode = self._enter(GoKiosk(), now_ms, effects)
-        if self.sitting and quiet_ms >= (quiet.NIGHT_MS if self.is_paused else self._patience_ms[1]):
-            self.sitting.follow(now_ms, effects)
-            self.sitting.abandon(quiet_ms, effects)
-            self._close(self.sitting, effects)
-            if quiet_ms < quiet.NIGHT_MS:
-                self._quiet.end()  # so that whoever comes by sees the cards being asked for
+        if self.sitting and not self.is_paused and quiet_ms >= self._patience_ms[1]:
+            self._put_aside(self.sitting, quiet_ms, now_ms, effects)
         elif self.is_dark and isinstance(self._mode, Welcome):
             self._mode = self._home()
         if quiet_ms >= quiet.NIGHT_MS and self.register.has_results_today:
             self.register.new_day("", effects)
+
+    def _put_aside(self, sitting: Sitting, quiet_ms: int, now_ms: int, effects: Effects) -> None:
+        """End a game that its players have left. One whose only reader is dead is paused instead."""
+        sitting.follow(now_ms, effects)
+        sitting.put_clock_back(quiet_ms)
+        progress, is_pad_dead = sitting.play.referee.progress, self._table.surface.faults.get(PAD) == Fault()
+        if progress.begun and not progress.over and is_pad_dead and self._kit.layout.wired == {PAD}:
+            self.pause(effects)
+        else:
+            sitting.cut_short(Ending.ABANDONED, effects)
+            self._close(sitting, effects)
+        self._quiet.end()  # so that whoever comes by sees what became of it
 
     def _close(self, sitting: Sitting, effects: Effects) -> None:
         effects.writes.append(Closed())
         self._clear_table(sitting, effects)
 
     def _clear_table(self, sitting: Sitting, effects: Effects) -> None:
-        self.sitting = self.desk = None
+        self.sitting = self.desk = self._keypad = None
         self.register.keep(effects, paused=Paused(False))
         if sitting.result:
             self.register.keep(effects, unchecked=to_count(sitting.play, self._boxes))
@@ -298,10 +337,15 @@ class Kiosk(Device):
         mode = super()._first_mode(now_ms, effects)
         if self.sitting is None:
             self.register.keep(effects, paused=Paused(False))
+        self.register.keep(effects, card=TeacherCard(self.register.card))  # a tag that pupils have had is forgotten
         needs_card = self.register.card is None and self._saved.journal is None
         return self._enter(GoCard(), now_ms, effects) if needs_card else mode
 
     def _enter(self, go: Go, now_ms: int, effects: Effects) -> Mode:
+        if isinstance(go, GoCard) and self.register.needs_pin_set:
+            home = self._home()
+            home.console.post(PIN_NEEDED, now_ms)
+            return home
         if isinstance(go, GoKiosk | GoPlay):
             self._backstage = False
             self._owner.shut_out(Closure.GAME if isinstance(go, GoPlay) else Closure.LOCKED)
@@ -325,3 +369,10 @@ class Kiosk(Device):
 
     def _keep_card(self, card: TeacherCard, effects: Effects) -> None:
         self.register.keep(effects, card=card)
+
+    def _pin(self) -> Pin:
+        return self.register.now.pin
+
+    def _keep_pin(self, pin: Pin, effects: Effects) -> None:
+        self.register.keep(Effects(), pin=pin)
+        effects.writes.append(pin)  # even if it is unchanged

@@ -32,6 +32,11 @@ class Register:
         return None if uid is None or self._boxes.tags.is_used(uid) else uid
 
     @property
+    def needs_pin_set(self) -> bool:
+        """Whether there are results to guard, and neither a card nor a PIN to tell the teacher from a pupil."""
+        return self.card is None and not self.now.pin.hashed and self.now.latest is not None
+
+    @property
     def has_results_today(self) -> bool:
         return self.now.latest is not None and self.now.latest.day == self.now.day.number
 
@@ -73,7 +78,7 @@ class Register:
 
     def new_day(self, date: str, effects: Effects, with_game: bool = False) -> None:
         """Begin a new day. `with_game` moves the latest result to it, for a game that is still being played."""
-        moved = self.now.latest if with_game and self.has_results_today else None
+        moved = self.now.latest if with_game else None
         is_used = self.has_results_today and not (moved and moved.first_of_day)
         self.keep(effects, day=Day(self.now.day.number + is_used, date))
         if moved:

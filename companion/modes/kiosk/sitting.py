@@ -75,11 +75,10 @@ class Sitting:
             self._called_by_teacher = True
             self.play.referee.time_up(now_ms, effects, by_teacher=True)
 
-    def abandon(self, quiet_ms: int, effects: Effects) -> None:
-        """The clock ran on after the players had gone, and is put back."""
+    def put_clock_back(self, quiet_ms: int) -> None:
+        """Leave out the time for which the clock ran while nobody played."""
         if self._since_ms is not None:
             self._played_ms = max(0, self._played_ms - quiet_ms)
-        self.cut_short(Ending.ABANDONED, effects)
 
     def cut_short(self, ending: Ending, effects: Effects) -> None:
         if self.result and self.result.ending is Ending.UNFINISHED:

@@ -11,12 +11,13 @@ from companion.contract.prompt import Art, Choice, Icon, Pawns, Prompt, Screen, 
 from companion.modes.boxes import Boxes
 from companion.modes.kiosk.register import Register
 from companion.modes.mode import STRANGER, Go, GoCard, GoPlay, MenuMode
-from companion.modes.teacher_card import TEACHER
+from companion.modes.teacher_card import MENU_ITEM, TEACHER
 from companion.referee.console import Offer
 
 PLAY = Choice("play", message("kiosk.play"))
 BACK = Choice("back", message("key.back"), Via.BACK)
 SET_UP = Choice("set-up", message("key.next"))
+TEACHERS = Choice(MENU_ITEM.id, message("kiosk.desk.title"), Via.BACK)
 NO_BOX = Prompt(message("kiosk.not-ready"), (TEACHER, message("kiosk.not-ready-text")))
 NO_CARD = Prompt(message("kiosk.not-ready"), (TEACHER, message("kiosk.no-card-text")))
 
@@ -36,7 +37,8 @@ class Welcome(MenuMode):
         faces, latest = self._boxes.faces(box), self._register.now.latest
         shown = box.title.showcase(box.pack, faces[2 * (latest.number if latest else 0) % len(faces)].card)
         cover = next((part for part in shown.body if isinstance(part, Art)), Icon.CARD) if shown else Icon.CARD
-        return Offer(Prompt(message("kiosk.welcome"), (cover, message("kiosk.welcome-text"))), [PLAY])
+        choices = [PLAY] if self._register.card else [PLAY, TEACHERS]
+        return Offer(Prompt(message("kiosk.welcome"), (cover, message("kiosk.welcome-text"))), choices)
 
     def screen(self) -> Screen:
         is_short = self._register.now.lost.cards and not self._asking
@@ -49,7 +51,7 @@ class Welcome(MenuMode):
             return GoPlay(box, replace(box.title.lesson(box.pack).setup, players=int(count)))
         self._asking = choice == PLAY.id
         effects.sounds.append(Sound.TICK)
-        return GoCard() if choice == SET_UP.id else None
+        return GoCard() if choice in (SET_UP.id, TEACHERS.id) else None
 
     def sense(self, surface: Surface, moves: Sequence[Move], now_ms: int, effects: Effects) -> None:
         for move in moves:
