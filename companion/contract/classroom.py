@@ -106,6 +106,7 @@ class Result:
     called_by_teacher: bool = False  # and it was the teacher who told it, not the timer
     tie_break: tuple[int, ...] = ()  # as in `game.Result`
     first_of_day: bool = False
+    played_as: str | None = None  # the group that it was played under, once `group` has been corrected
 
 
 @dataclass(frozen=True)

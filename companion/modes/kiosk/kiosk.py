@@ -17,6 +17,7 @@ from companion.contract.wiring import Wiring
 from companion.modes.boxes import Boxes
 from companion.modes.device import Device, Sensed
 from companion.modes.kiosk import desk, quiet
+from companion.modes.kiosk.approval import Approval
 from companion.modes.kiosk.backstage import Backstage
 from companion.modes.kiosk.counting import Counting, to_count
 from companion.modes.kiosk.desk import Desk
@@ -50,12 +51,21 @@ COVER = Screen(
 
 
 class Kiosk(Device):
-    def __init__(self, kit: Kit, wiring: Wiring, saved: Saved, now_ms: int, languages: Sequence[Language]) -> None:
+    def __init__(
+        self,
+        kit: Kit,
+        wiring: Wiring,
+        saved: Saved,
+        now_ms: int,
+        languages: Sequence[Language],
+        approval: Approval | None = None,
+    ) -> None:
         super().__init__(kit, wiring, saved, now_ms)
         self.register = Register(saved.classroom, self._boxes, kit.language, languages)
         self.sitting: Sitting | None = None
         self.desk: Desk | None = None
         self._keypad: TypePin | None = None  # over a paused game, while the teacher's card cannot be read
+        self._approval = approval or Approval()
         self._backstage = False  # the teacher has the ordinary menus
         self._covered = False  # a pause or a nudge has hidden a private screen, and anyone may be looking by now
         self._quiet = quiet.Quiet(now_ms)
@@ -91,6 +101,8 @@ class Kiosk(Device):
         return attention if attention.playing or self.is_dark else replace(attention, urgent=attention.urgent | {PAD})
 
     def screen(self) -> Screen:
+        if self._approval.is_asking:
+            return self._approval.screen()
         if self.desk:
             return self.desk.screen()
         if self._keypad:
@@ -128,6 +140,8 @@ class Kiosk(Device):
 
     def settle(self, now_ms: int, effects: Effects) -> None:
         """After anything has happened."""
+        if self._approval.take_tap():
+            self._card_tapped(now_ms, effects)
         if self.sitting:
             self.sitting.play.referee.children_may_stop = not self._can_read_card
             self.sitting.follow(now_ms, effects)
@@ -137,7 +151,8 @@ class Kiosk(Device):
             said = self._mode.finish(effects)
             self._mode = self._home()
             self._mode.console.post(said, now_ms)
-        self._covered = (self._covered or self.is_paused or self._is_nudging) and super().screen().private
+        is_hidden = self._covered or self.is_paused or self._is_nudging or self._approval.is_asking
+        self._covered = is_hidden and super().screen().private
 
     def pause(self, effects: Effects) -> None:
         if self.sitting and not self.sitting.play.referee.progress.over:
@@ -204,6 +219,8 @@ class Kiosk(Device):
         if isinstance(event, Pressed) or (sensed.moves and not self.desk):  # children's cards hold no menu open
             self._quiet.end()
         match event:
+            case Pressed(button) if self._approval.is_asking:
+                self._approval.press(button, now_ms, effects)
             case Pressed() if unseen:  # it only says that someone is there
                 effects.sounds.append(Sound.TICK)
             case Pressed(button) if self.desk:
@@ -244,7 +261,10 @@ class Kiosk(Device):
         if not self.is_paused:
             super()._route(polled, replace(sensed, moves=moves), now_ms, effects)
         if any(isinstance(move, Arrived) and (move.card, move.place) == (card, PAD) for move in sensed.moves):
-            self._card_tapped(now_ms, effects)
+            if not self._approval.card_arrived(now_ms):
+                self._card_tapped(now_ms, effects)
+        elif card is None or self._table.surface.resting.get(card) != PAD or PAD in self._table.surface.faults:
+            self._approval.card_left()
 
     def _note_found(self, moves: Sequence[Move], effects: Effects) -> None:
         """Not during a game, where the note's going would tell what a face-down card is."""

@@ -71,9 +71,9 @@ class Register:
         if latest is None or result.number > latest.number or not _is_label(group):
             return False
         if result.number == latest.number:  # it may have moved on since the page read it
-            self.keep(effects, latest=replace(latest, group=group))
+            self.keep(effects, latest=_regrouped(latest, group))
         else:
-            effects.writes.append(replace(result, group=group))
+            effects.writes.append(_regrouped(result, group))
         return True
 
     def new_day(self, date: str, effects: Effects, with_game: bool = False) -> None:
@@ -96,6 +96,12 @@ class Register:
         missing = lost.of(box.id)
         if card in missing:
             self.keep(effects, lost=lost.with_only(box.id, (other for other in missing if other != card)))
+
+
+def _regrouped(result: Result, group: str) -> Result:
+    """Keep the first group beside the new one, so that no correction hides whose result it was."""
+    first = result.group if result.played_as is None else result.played_as
+    return replace(result, group=group, played_as=None if first == group else first)
 
 
 def _is_label(text: object) -> bool:

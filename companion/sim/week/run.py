@@ -18,6 +18,7 @@ from companion.sim.week.school import DAYS, DeadEndError, School
 from companion.sim.week.visitor import PIN, Visitor
 from companion.station import Snapshot, words_for
 from companion.store.archive import Archive
+from companion.store.backup import open_backup
 from companion.store.database import open_store
 from companion.web.record.serving import serving_record
 from companion.web.record.source import Source
@@ -57,7 +58,8 @@ def run_week(boxes: Sequence[Box], games: int, fidgets: int, seed: int, pages: b
             try:
                 school.run(games, fidgets, lambda: rss_mb.append(_memory_mb("VmRSS")))
                 if onlookers.visitor:
-                    onlookers.visitor.back_up()
+                    onlookers.visitor.look()
+                    open_backup(store)[0].close()  # for the peak of memory
             except Exception as error:  # a crash is a finding too
                 school.tally["dead_ends" if isinstance(error, DeadEndError) else "crashes"] += 1
                 trouble = traceback.format_exc()

@@ -27,10 +27,6 @@ class Visitor:
         for path in TEACHERS[1:]:
             self._ask(path)
 
-    def back_up(self) -> None:
-        self.look()
-        self._ask("/teacher/do/backup")
-
     def _ask(self, path: str, statuses: tuple[int, ...] = (200,), body: str | None = None) -> HTTPResponse:
         connection = HTTPConnection(self._address, timeout=TIMEOUT_S)
         try:
