@@ -41,12 +41,13 @@ class Pin:
 class Day:
     """A Pi with no network has no true clock, and a power cut says nothing of the hour. So days are counted.
 
-    One begins when the teacher says so, when the kiosk has stood switched on and unused for a night, or when a clock
-    that can be trusted shows another date. A day with no results is never left behind: it is used again.
+    One begins when the teacher says so, when the kiosk has stood switched on and unused for a night, or when a game is
+    known to be on another date than the one before it. A day with no results is never left behind: it is used again.
     """
 
     number: int = 1
-    date: str = ""  # YYYY-MM-DD, from the teacher's browser or a synchronised clock; empty if neither has told
+    date: str = ""  # YYYY-MM-DD, on which its first game began; empty if that is not known
+    undated: int = 0  # how many of its results are not known to have that date
 
 
 @dataclass(frozen=True)
@@ -107,6 +108,11 @@ class Result:
     tie_break: tuple[int, ...] = ()  # as in `game.Result`
     first_of_day: bool = False
     played_as: str | None = None  # the group that it was played under, once `group` has been corrected
+    date: str | None = None  # on which it began; empty if that is not known. An older store has only its day's
+
+    def date_in(self, day: Day) -> str:
+        """Return its date, given its day."""
+        return day.date if self.date is None else self.date
 
 
 @dataclass(frozen=True)

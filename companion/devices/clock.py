@@ -7,4 +7,5 @@ SYNCHRONISED = Path("/run/systemd/timesync/synchronized")  # systemd-timesyncd m
 
 
 def today() -> str:
-    return time.strftime("%Y-%m-%d") if SYNCHRONISED.exists() else ""
+    """Return the local date and time, or nothing if no time server has answered since the power came on."""
+    return time.strftime("%Y-%m-%dT%H:%M") if SYNCHRONISED.exists() else ""

@@ -34,7 +34,7 @@ class Kit:
     kiosk: bool = False
     teacher_network: Network | None = None  # for the link that sets the PIN. Its tokens may have to be typed
     hotspot: Hotspot | None = None
-    today: Callable[[], str] = str  # YYYY-MM-DD, or empty while the clock cannot be trusted
+    today: Callable[[], str] = str  # YYYY-MM-DDThh:mm, or empty while the clock cannot be trusted
 
 
 class Tags:

@@ -105,7 +105,7 @@ class Desk(MenuMode):
             case ["speech"]:
                 register.set_lesson(SetLesson(speech=not register.now.lesson.speech), effects)
             case ["new-day"]:
-                register.new_day(self._kit.today(), effects, with_game=self._is_mid_game)
+                register.begin_day(effects, with_game=self._is_mid_game)
             case ["found"]:
                 register.keep(effects, lost=Lost())
             case [PIN.id]:

@@ -140,6 +140,7 @@ class Kiosk(Device):
 
     def settle(self, now_ms: int, effects: Effects) -> None:
         """After anything has happened."""
+        self.register.read_clock(self._kit.today(), now_ms, effects)
         if self._approval.take_tap():
             self._card_tapped(now_ms, effects)
         if self.sitting:
@@ -328,7 +329,7 @@ class Kiosk(Device):
         elif self.is_dark and isinstance(self._mode, Welcome):
             self._mode = self._home()
         if quiet_ms >= quiet.NIGHT_MS and self.register.has_results_today:
-            self.register.new_day("", effects)
+            self.register.begin_day(effects)
 
     def _put_aside(self, sitting: Sitting, quiet_ms: int, now_ms: int, effects: Effects) -> None:
         """End a game that its players have left. One whose only reader is dead is paused instead."""
@@ -384,7 +385,7 @@ class Kiosk(Device):
     def _play(self, box: Box, journal: Journal, now_ms: int, effects: Effects) -> Play:
         play, stored = super()._play(box, journal, now_ms, effects), self._saved.classroom
         result = stored.latest if journal is self._saved.journal and stored.resumes else None
-        self.sitting = Sitting(play, self.register, self._kit, result)
+        self.sitting = Sitting(play, self.register, result)
         return play
 
     def _keep_card(self, card: TeacherCard, effects: Effects) -> None:

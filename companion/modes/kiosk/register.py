@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from typing import Any
 
 from companion.contract.classroom import LONGEST_LABEL, LONGEST_MINUTES, Classroom, Day, Result
@@ -12,14 +12,26 @@ from companion.contract.language import Language
 from companion.contract.names import Card, Uid
 from companion.contract.teacher import SetLesson
 from companion.modes.boxes import Boxes
+from companion.modes.kiosk.clock import Clock
 
 DATE = re.compile(r"[0-9]{4}-(0[1-9]|1[0-2])-(0[1-9]|[12][0-9]|3[01])")
+
+
+@dataclass
+class Undated:
+    """A result of this day that was begun since the power came on, with no date. A clock may yet give it one."""
+
+    result: Result  # as it is stored now
+    began_ms: int
+    last_date: str  # of the day's result before it, if that is known
 
 
 class Register:
     def __init__(self, now: Classroom, boxes: Boxes, language: Language, languages: Sequence[Language]) -> None:
         self.now, self.languages = now, languages
         self._boxes, self._own_language = boxes, language
+        self._clock, self._now_ms = Clock(), 0
+        self._undated: dict[int, Undated] = {}  # by number
 
     @property
     def language(self) -> Language:
@@ -51,6 +63,8 @@ class Register:
         """By the fields of `Classroom`. What is unchanged is not written."""
         effects.writes += [part for name, part in parts.items() if part != getattr(self.now, name)]
         self.now = replace(self.now, **parts)
+        if self.now.latest:
+            self._remember(self.now.latest)
 
     def set_lesson(self, wish: SetLesson, effects: Effects) -> bool:
         fit = (
@@ -71,25 +85,80 @@ class Register:
         if latest is None or result.number > latest.number or not _is_label(group):
             return False
         if result.number == latest.number:  # it may have moved on since the page read it
-            self.keep(effects, latest=_regrouped(latest, group))
-        else:
-            effects.writes.append(_regrouped(result, group))
+            result = latest
+        self._rewrite(_regrouped(result, group), effects)
         return True
 
-    def new_day(self, date: str, effects: Effects, with_game: bool = False) -> None:
-        """Begin a new day. `with_game` moves the latest result to it, for a game that is still being played."""
-        moved = self.now.latest if with_game else None
-        is_used = self.has_results_today and not (moved and moved.first_of_day)
-        self.keep(effects, day=Day(self.now.day.number + is_used, date))
-        if moved:
-            self.keep(effects, latest=replace(moved, day=self.now.day.number, first_of_day=True))
+    def read_clock(self, local_time: str, now_ms: int, effects: Effects) -> None:
+        """Follow the time, with a clock's reading if there is one, and date whatever that makes certain."""
+        self._clock.set(local_time, now_ms)
+        self._now_ms = now_ms
+        if not self.has_results_today:
+            self.keep(effects, day=Day(self.now.day.number, self._today))
+        elif certain := [each for each in self._undated.values() if self._clock.date_at(each.began_ms)]:
+            self._date(certain, effects)
 
-    def new_result(self, box: Box, players: int, today: str, effects: Effects) -> Result:
-        if today and today != self.now.day.date:
-            self.new_day(today, effects)
-        number = self.now.latest.number + 1 if self.now.latest else 1
-        day, group = self.now.day.number, self.now.lesson.group
-        return Result(number, day, group, box.title.id, box.id, players, first_of_day=not self.has_results_today)
+    def begin_day(self, effects: Effects, with_game: bool = False) -> None:
+        """Begin a new day. `with_game` moves the latest result to it, for a game that is still being played."""
+        day, moved = self.now.day, self.now.latest if with_game else None
+        if moved and self.has_results_today and moved.date_in(day) != day.date:
+            self.keep(effects, day=replace(day, undated=max(0, day.undated - 1)))
+        is_used = self.has_results_today and not (moved and moved.first_of_day)
+        self.keep(effects, day=Day(day.number + is_used, self._today))
+        self._undated.clear()
+        if moved:
+            moved = replace(moved, day=self.now.day.number, first_of_day=True, date=self._today)
+            self.keep(effects, latest=moved)
+            self._await_date(moved, "")
+
+    def new_day(self, date: str, effects: Effects, with_game: bool = False) -> None:
+        self.begin_day(effects, with_game)
+
+    def new_result(self, box: Box, players: int, effects: Effects) -> Result:
+        latest, today = self.now.latest, self._today
+        last_date = latest.date_in(self.now.day) if latest and self.has_results_today else ""
+        if today and last_date not in ("", today):
+            self.begin_day(effects)
+        day, group = self.now.day, self.now.lesson.group
+        if day.date not in ("", today):
+            self.keep(effects, day=replace(day, undated=day.undated + 1))
+        result = Result(latest.number + 1 if latest else 1, day.number, group, box.title.id, box.id, players)
+        result = replace(result, first_of_day=not self.has_results_today, date=today)
+        self._await_date(result, last_date)
+        return result
+
+    @property
+    def _today(self) -> str:
+        return self._clock.date_at(self._now_ms)
+
+    def _await_date(self, result: Result, last_date: str) -> None:
+        if not result.date:
+            self._undated[result.number] = Undated(result, self._now_ms, last_date)
+
+    def _date(self, certain: Sequence[Undated], effects: Effects) -> None:
+        """Date the latest results. They become a new day only if the one before them is known to be of another."""
+        day, first = self.now.day, certain[0]
+        date = self._clock.date_at(first.began_ms)
+        is_new_day = first.last_date not in ("", date)
+        if is_new_day or day.date == date:
+            self.keep(effects, day=replace(day, undated=max(0, day.undated - len(certain))))
+        if begins_day := is_new_day or first.result.first_of_day:
+            self.keep(effects, day=Day(day.number + is_new_day, date))
+        for each in certain:
+            number, is_first = self.now.day.number, begins_day and each is first
+            self._rewrite(replace(each.result, date=date, day=number, first_of_day=is_first), effects)
+        self._undated.clear()
+
+    def _rewrite(self, result: Result, effects: Effects) -> None:
+        if self.now.latest and result.number == self.now.latest.number:
+            self.keep(effects, latest=result)
+        else:
+            effects.writes.append(result)
+            self._remember(result)
+
+    def _remember(self, result: Result) -> None:
+        if result.number in self._undated:
+            self._undated[result.number].result = result
 
     def found(self, box: Box, card: Card, effects: Effects) -> None:
         lost = self.now.lost

@@ -8,7 +8,6 @@ from companion.contract.journal import Effects
 from companion.contract.names import Sound
 from companion.contract.prompt import Art, Prompt, message
 from companion.modes.kiosk.register import Register
-from companion.modes.mode import Kit
 from companion.modes.play import Play
 from companion.referee.evidence import BY_TEACHER
 
@@ -27,10 +26,10 @@ ENDINGS = {
 
 
 class Sitting:
-    def __init__(self, play: Play, register: Register, kit: Kit, result: Result | None) -> None:
+    def __init__(self, play: Play, register: Register, result: Result | None) -> None:
         self.play, self._has_result = play, result is not None
         self._called_by_teacher = result is not None and result.called_by_teacher
-        self._register, self._kit = register, kit
+        self._register = register
         self._played_ms = result.played_ms if result else 0
         self._since_ms: int | None = None  # while the clock runs
         self._warned, self._rung = False, play.referee.progress.last_round
@@ -120,8 +119,7 @@ class Sitting:
         referee = self.play.referee
         so_far = referee.result()
         result = replace(
-            self.result
-            or self._register.new_result(self.play.box, self.play.setup.players, self._kit.today(), effects),
+            self.result or self._register.new_result(self.play.box, self.play.setup.players, effects),
             ending=self._ending(so_far.ending),
             points=so_far.points,
             winners=so_far.winners,
