@@ -2,6 +2,7 @@
 
 import re
 
+from companion.contract.inputs import Unreadable
 from companion.contract.names import PAD, Button
 from companion.sim.readers import Dead
 from companion.sim.virtual_table import TEACHER
@@ -54,7 +55,9 @@ def _trouble(table, move):
             for place in table.snapshot.faults:
                 table.afflict(place, None)
             _clear_pad(table)
-        case ("teacher",):
+        case ("teacher",):  # a kiosk takes an unreadable pad for one with cards on it, which she can clear
+            if table.readings.get(PAD) == Unreadable():
+                table.afflict(PAD, None)
             _clear_pad(table)
             table.wait(NOTICED_MS)
             make(table, ("tap", TEACHER))

@@ -61,10 +61,10 @@ def _has_teacher_card(table):
 
 
 def is_home(table):
-    """Whether the first screen is showing, with no menu or question over it. A kiosk's is the children's."""
+    """Whether it is at the first screen, with no menu or question over it. A kiosk's is the children's."""
     screen, mode = table.snapshot.panel, mode_of(table)
     if table.kit.kiosk:
-        return mode == "Welcome" and screen.prompt.title.id in ("kiosk.welcome", "kiosk.not-ready")
+        return mode == "Welcome" and not any(choice.startswith("players:") for choice in screen.keys.options)
     return mode == "Home" and any(choice.startswith("play:") for choice in screen.keys.options)
 
 
