@@ -11,7 +11,7 @@ DROPOUT_MS = 500  # a resting tag misses polls now and then, so a silence this s
 FADING_MS = 150  # two cards unread for this long at once may be the start of a knock
 REST_MS = 300  # a card carried over a reader is read for less than this
 TOUCH_MS = 100  # where a game wants only a touch. A hand that is passing is over a reader for less
-DOUBT_MS = 100  # a pad that has overheard a card may read it again just before the card's own reader does
+DOUBT_MS = 160  # a pad that overhears a card may read it before its own reader does, which may miss it twice
 CROWDED_POLLS = 3  # garbled in a row: cards are lying there, and not just coming or going
 TROUBLE_MS = 1500  # a card at the edge of the field garbles answers for a moment; longer is worth reporting
 
@@ -82,6 +82,8 @@ class Table:
             for uid, sighting in sightings.items():
                 if sighting.missed_ms is not None or self._resting.get(uid) != place:
                     places |= {place, self._resting.get(uid, place)}
+                if place == PAD and uid not in self._resting and sighting.missed_ms is None:
+                    places |= {self._home_of(uid) or PAD}  # it may have been put back there, and be overheard
         return frozenset(places)
 
     def _is_missed(self, uid: Uid) -> bool:

@@ -91,3 +91,9 @@ def test_a_read_of_its_place_says_that_the_pad_overhears_a_card_only_if_it_began
     assert table.take(Polled("here", A, took_ms), 1010) == []
     assert feed(table, (1015, "pad", A)) == []
     assert feed(table, (1035, "here", Empty()), (1040, "pad", A)) == moves
+
+
+def test_while_the_pad_doubts_a_card_its_home_is_unsettled():
+    table = new_table({"aa": "home"})
+    assert feed(table, (0, "home", Empty()), (10, "pad", A)) == []
+    assert table.unsettled() == {"pad", "home"}

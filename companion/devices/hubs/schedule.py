@@ -20,13 +20,15 @@ PLAYING_MS = 250  # a pawn, or an empty place
 DEAD_MS = 400  # a dead reader takes 83 ms to give up on, which the rest of its hub must wait out
 IDLE_MS = 5000  # with no game on, nothing waits on the tray, and each poll costs the host two wakings
 
+LATE_CARD_MS = 175
 IN_HAND_MS = 10_000  # a card or pawn that has been away for longer has been put aside
 CLAIM_MS = 150  # an awaited place's neighbours wait for it until it is this late, by when its hub is in trouble
 
-# When several places are due, an empty one ranks as if it had been due this much earlier.
-AWAITED_LEAD_MS = 80
-LANDING_LEAD_MS = 80  # a pawn is in a hand, and where it lands must be known before the tap that follows
-VACANT_LEAD_MS = -550  # a slot, while no card is in a hand
+# When several places are due, one ranks as if it had been due this much earlier.
+AWAITED_LEAD_MS = 130
+LATE_CARD_LEAD_MS = 50  # a card that has gone unread for `LATE_CARD_MS`, so that a burst of other polls hides no lift
+LANDING_LEAD_MS = 120  # a pawn is in a hand, and where it lands must be known before the tap that follows
+VACANT_LEAD_MS = -550  # an empty slot, while no card is in a hand
 
 # Around the time when a deciding poll is due, its hub and its neighbours start no other.
 CLEAR_BEFORE_MS = 15
@@ -47,7 +49,8 @@ class Schedule:
         self._polled_ms = dict.fromkeys(wiring.sockets, -inf)
         self._due_ms = {hub: dict.fromkeys(wiring.places_on(hub), -inf) for hub in wiring.hubs}
         self._deciding_ms: dict[Place, int] = {}  # when each place's deciding poll is due
-        self._doubted: set[Place] = set()  # last read as a card, and urgent only since the last `take`
+        self._newly_urgent: set[Place] = set()  # since the last `take`
+        self._urgent_since_ms: dict[Place, int] = {}
 
     def attend(self, attention: Attention) -> bool:
         was, self._attention = self._attention, attention
@@ -55,8 +58,7 @@ class Schedule:
         for place in self._hub_of if all_changed else attention.urgent ^ was.urgent:
             if place in self._hub_of:
                 self._plan(place)
-        # A card that is read on the pad is ruled on only once its own reader has been asked again.
-        self._doubted |= {place for place in attention.urgent - was.urgent if isinstance(self._last.get(place), Tag)}
+        self._newly_urgent |= attention.urgent - was.urgent
         return attention != was
 
     def note(self, place: Place, reading: Reading, now_ms: int) -> None:
@@ -77,6 +79,11 @@ class Schedule:
 
     def take(self, free: Collection[HubName], lit: Collection[Place], now_ms: int) -> Iterator[Place]:
         """The polls to start now on free hubs, given the places whose fields may be on."""
+        for place in sorted(self._newly_urgent):
+            self._urgent_since_ms[place] = now_ms
+            if isinstance(self._last.get(place), Tag):  # a tap is ruled on only once the card's own reader has looked
+                self._deciding_ms.setdefault(place, now_ms)
+        self._newly_urgent.clear()
         hubs, claimed = set(free), set(lit)
         for place in self._deciding(now_ms):
             if self._deciding_ms[place] <= now_ms and self._may_start(place, hubs, claimed):
@@ -89,7 +96,7 @@ class Schedule:
                 hubs.remove(self._hub_of[place])
                 claimed.add(place)
                 yield self._start(place, now_ms)
-            elif self._is_awaited(place) and now_ms - at_ms < CLAIM_MS:
+            elif self._is_awaited(place) and now_ms - max(at_ms, self._urgent_since_ms[place]) < CLAIM_MS:
                 claimed.add(place)  # or its neighbours on other hubs could shut it out by turns
 
     def next_due_ms(self, free: Collection[HubName], now_ms: int) -> float:
@@ -114,9 +121,8 @@ class Schedule:
 
     def _deciding(self, now_ms: int) -> list[Place]:
         """The places whose deciding polls are due or nearly so, oldest first. One that is too late loses its rank."""
-        planned = dict.fromkeys(sorted(self._doubted), now_ms) | self._deciding_ms
-        self._deciding_ms = {place: at_ms for place, at_ms in planned.items() if now_ms < at_ms + CLEAR_AFTER_MS}
-        self._doubted.clear()
+        planned = self._deciding_ms.items()
+        self._deciding_ms = {place: at_ms for place, at_ms in planned if now_ms < at_ms + CLEAR_AFTER_MS}
         due = [place for place, at_ms in self._deciding_ms.items() if at_ms - CLEAR_BEFORE_MS <= now_ms]
         return sorted(due, key=self._deciding_ms.__getitem__)
 
@@ -126,8 +132,10 @@ class Schedule:
         return sorted(due, key=lambda one: (one[0] - self._lead_ms(one[1], now_ms), one[1]))
 
     def _lead_ms(self, place: Place, now_ms: int) -> int:
-        if not isinstance(self._last.get(place), Empty):
-            return 0
+        last = self._last.get(place)
+        if not isinstance(last, Empty):
+            is_card = place in self._slots and isinstance(last, Tag)
+            return LATE_CARD_LEAD_MS if is_card and now_ms - self._polled_ms[place] >= LATE_CARD_MS else 0
         if self._is_awaited(place):
             return AWAITED_LEAD_MS
         in_hand = any(until_ms > now_ms for until_ms in self._in_hand(place).values())

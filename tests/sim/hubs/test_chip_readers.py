@@ -1,6 +1,7 @@
 """Games on the real driver, firmware, protocol and link, while the hardware misbehaves."""
 
 from dataclasses import replace
+from functools import partial
 from random import Random
 
 import pytest
@@ -13,7 +14,7 @@ from companion.sim.hubs import ChipReaders
 from companion.sim.readers import Corrupt, Dead, Deaf, Dropout, Garbling, Ghost
 from companion.sim.virtual_table import uid_of
 from companion.table.settling import Table
-from tests.harness import rig_in
+from tests.harness import records, rig_in
 
 FULL = load_layout("tray+track")
 NEIGHBOUR_MM = 100
@@ -173,3 +174,10 @@ def test_half_a_second_unread_is_no_lift_at_any_point_of_the_scan(duration_ms, l
             moves += table.take(poll[1], poll[0])
         readers.afflict("green-1", Dropout(duration_ms) if until_ms < 12_000 else None, until_ms)
     assert sum(isinstance(move, Left) for move in moves) == lifts
+
+
+@pytest.mark.parametrize("seed", [3, 5, 9])
+def test_a_card_that_the_pad_overhears_as_it_is_put_back_is_no_try_at_any_point_of_the_scan(seed):
+    opening = "game rare-species\nbuild tray\nplayers 2\nstart\nfault pad ghost female-3\nroll 3\nlift female-3\n"
+    script = f"{opening}wait {0.001 + 0.037 * seed:.3f}\nput female-3 yellow-3\n"
+    assert records(script, depth=partial(ChipReaders, seed=seed))[-1]["rulings"] == []
