@@ -31,6 +31,7 @@ from companion.sim.virtual_table import VirtualTable
 from tests import endangered_tour, lesson_tour
 from tests.games.rare_species.model import ModelGame
 from tests.harness import SCRIPTS, records, rig_in
+from tests.kiosk_tour import pin_tour
 from tests.modes import own_boxes
 
 # A short game, and for the README the screens after the lines marked with a star.
@@ -159,7 +160,7 @@ def own_screens():
 
 
 def kiosk_screens():
-    with watching(kiosk_tour) as screens:
+    with watching(kiosk_tour, pin_tour) as screens:
         for script in sorted((SCRIPTS / "kiosk").glob("*.table")):
             records(script.read_text())
     return list(screens)

@@ -1,9 +1,9 @@
 """Chooses the mode, and speaks up for the readers whatever the mode is."""
 
 from collections.abc import Collection, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
-from companion.contract.classroom import TeacherCard
+from companion.contract.classroom import Pin, TeacherCard
 from companion.contract.errors import CompanionError
 from companion.contract.events import Move, Surface
 from companion.contract.game import Box
@@ -43,6 +43,7 @@ from companion.modes.replacing import Replacing
 from companion.modes.restless import Restless
 from companion.modes.teacher_card import LearnCard
 from companion.modes.trouble import trouble_prompt
+from companion.modes.type_pin import TypePin
 from companion.referee.referee import Referee
 from companion.table.settling import Table
 
@@ -219,6 +220,8 @@ class Device:
                 return self._home(box_id)
             case GoKiosk():
                 return self._home()
+            case GoCard(pin_typed=False) if self._pin().hashed:
+                return TypePin(self._pin, self._keep_pin, message("kiosk.pin.for-card"), GoCard(pin_typed=True), now_ms)
             case GoCard():
                 return LearnCard(self._boxes.tags, self._keep_card)
             case GoAdd():
@@ -253,3 +256,11 @@ class Device:
 
     def _keep_card(self, card: TeacherCard, effects: Effects) -> None:
         effects.writes.append(card)
+
+    def _pin(self) -> Pin:
+        return self._saved.classroom.pin
+
+    def _keep_pin(self, pin: Pin, effects: Effects) -> None:
+        """Store the count of wrong guesses."""
+        self._saved = replace(self._saved, classroom=replace(self._saved.classroom, pin=pin))
+        effects.writes.append(pin)
