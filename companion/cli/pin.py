@@ -8,12 +8,11 @@ from getpass import getpass
 from companion.cli.options import add_settings, settings_of
 from companion.contract.classroom import Pin
 from companion.contract.errors import CompanionError
+from companion.contract.pin_hash import LONGEST, SHORTEST
 from companion.store.database import StoreInUseError, open_store
 from companion.web.teacher import pins
 
-WEAK = (
-    f"A PIN has {pins.SHORTEST} to {pins.LONGEST} digits, and is not a run such as 123456 or a repeat such as 121212."
-)
+WEAK = f"A PIN has {SHORTEST} to {LONGEST} digits, and is not a run such as 123456 or a repeat such as 121212."
 TRIES = 3
 
 

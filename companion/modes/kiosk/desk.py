@@ -48,11 +48,14 @@ WIFI = _item("wifi", "wifi", SIGNAL)
 
 
 class Desk(MenuMode):
-    def __init__(self, kit: Kit, boxes: Boxes, register: Register, play: Play | None, counting: bool) -> None:
+    def __init__(
+        self, kit: Kit, boxes: Boxes, register: Register, play: Play | None, counting: bool, by_card: bool
+    ) -> None:
         super().__init__()
         self.order: str | None = None  # a choice that closes the menu, for the kiosk to carry out
         self.link: ShowLink | None = None
         self._kit, self._boxes, self._register, self._play, self._counting = kit, boxes, register, play, counting
+        self._by_card = by_card  # if not, the PIN opened it, and the PIN alone must not set another
         self._page: str | None = None
         self._pages: dict[str, Callable[[], Sequence[Choice]]] = {
             "timer": self._timers,
@@ -149,7 +152,7 @@ class Desk(MenuMode):
             _item("group", "group", PEOPLE, _group(lesson.group), CHANGE),
             *[replace(day, confirm=Prompt(_word("day-ask"), asked))] * register.has_results_today,
             *[WIFI] * (self._kit.hotspot is not None),
-            PIN,
+            *[PIN] * self._by_card,
         ]
 
     def _timers(self) -> list[Choice]:

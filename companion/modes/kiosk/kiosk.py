@@ -252,7 +252,7 @@ class Kiosk(Device):
         if go := keypad.press(button, now_ms, effects):
             self._keypad = None
             if isinstance(go, GoKiosk):
-                self._open_desk(effects)
+                self._open_desk(effects, by_card=False)
 
     def _sense(self, polled: Polled, sensed: Sensed, now_ms: int, effects: Effects) -> None:
         is_learning = isinstance(self._mode, LearnCard) and not self._mode.is_learnt
@@ -287,10 +287,10 @@ class Kiosk(Device):
         else:
             self._open_desk(effects)
 
-    def _open_desk(self, effects: Effects) -> None:
+    def _open_desk(self, effects: Effects, by_card: bool = True) -> None:
         self.pause(effects)
         play = self.sitting.play if self.sitting else None
-        self.desk = Desk(self._kit, self._boxes, self.register, play, self.is_counting)
+        self.desk = Desk(self._kit, self._boxes, self.register, play, self.is_counting, by_card)
 
     def _obey(self, order: str | None, now_ms: int, effects: Effects) -> None:
         match order:

@@ -132,7 +132,9 @@ class Register:
         return self._clock.date_at(self._now_ms)
 
     def _await_date(self, result: Result, last_date: str) -> None:
-        if not result.date:
+        if result.date:
+            self._undated.clear()
+        else:
             self._undated[result.number] = Undated(result, self._now_ms, last_date)
 
     def _date(self, certain: Sequence[Undated], effects: Effects) -> None:
