@@ -10,6 +10,7 @@ from companion.sim.virtual_table import TEACHER
 PRESS_MS, TAP_MS, SETTLE_MS, NOTICED_MS = 50, 200, 800, 2300
 WAITS_S = (4, 30, 150, 400)  # past a notice, a bulletin and the teacher's menu, a kiosk's nudge, and its reset
 STACK = ("stranger-98", "stranger-99")  # two cards at once make a reader unreadable
+PIN = "480913"
 KILL_PAD, KILL_ALL = ("kill", PAD), ("kill", "all")
 
 
@@ -20,6 +21,9 @@ def make(table, move):
             table.wait(PRESS_MS)
         case "pick", choice:
             _pick(table, choice)
+        case ("type-pin",):
+            for choice in ("type-pin", *(f"digit:{digit}" for digit in PIN), "enter"):
+                _pick(table, choice)
         case "tap", card:
             home = table.lying.get(card)
             table.put(card, PAD)

@@ -72,6 +72,7 @@ def way_home(table):
     """Return the moves that lead to the first screen, or None. The table is left as it is.
 
     They are presses, with no waiting. In a kiosk whose pad can read the teacher's card, she may also tap that.
+    Where it asks for her PIN instead, the presses may spell that.
     """
     order = count()
     waiting, seen = [(0, 0, next(order), table, ())], set()
@@ -94,6 +95,8 @@ def _ways_on(table):
     yield from ((False, ("pick", choice)) for choice in WAYS_OUT if choice in options)
     if _has_teacher_card(table) and not _is_pad_dead(table) and mode_of(table).startswith(("Play", "Spare")):
         yield False, ("teacher",)
+    if "type-pin" in options and mode_of(table).startswith(("Play", "Spare")):
+        yield False, ("type-pin",)
     yield False, ("press", "back")
     yield from ((bool(options), ("press", button)) for button in ("ok", "next", "prev"))
     yield from ((True, ("pick", choice)) for choice in options if choice not in WAYS_OUT)

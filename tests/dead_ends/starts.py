@@ -1,6 +1,7 @@
 """Where the search starts: every state on the way through these tours, which go deeper than chance would."""
 
 from companion.catalog import shipped_boxes
+from companion.contract.classroom import Pin
 from companion.contract.teacher import Hotspot
 from companion.modes.mode import Kit
 from companion.packs.loading import load_layout
@@ -8,7 +9,9 @@ from companion.sim.scripts.lines import lines_of
 from companion.sim.scripts.opening import Opening
 from companion.sim.scripts.stage import Stage
 from companion.sim.virtual_table import VirtualTable, stick_tags
+from companion.web.teacher import pins
 from tests.dead_ends.copying import WriteLog
+from tests.dead_ends.moves import PIN
 from tests.harness import SCRIPTS
 from tests.modes.own_boxes import PAIRS, PILES, Wifi
 
@@ -34,6 +37,8 @@ TOURS = {
     "free board": "game endangered; way free; start; choose square-trade",
     "claims only": "game endangered; way claims; start; choose claim; choose seat-1",
     "kiosk": f"game rare-species; kiosk; start; roll 3; tap teacher; press back; tap teacher; {COUNT}; choose lost",
+    "with a PIN": "game rare-species; kiosk; pin; start; tap teacher; press back; fault pad dead; wait 3; press ok",
+    "new kiosk with a PIN": "game rare-species; kiosk new; pin; start; press ok; press ok",
     "new kiosk": "game rare-species; kiosk new; start; press back",
     "kiosk with no card": f"game rare-species; kiosk idle; no-teacher; start; press back; {LESSON}",
 }
@@ -50,8 +55,8 @@ def scripts():
 def follow(name, text, meet):
     """Act out a table script, on a device with both games and every page, and hand each state to `meet`.
 
-    It knows two more lines. `switch-on` stands for `start` and begins no game, and `no-teacher` leaves a kiosk
-    without her card.
+    It knows three more lines. `switch-on` stands for `start` and begins no game, `no-teacher` leaves a kiosk
+    without her card, and `pin` sets her PIN.
     """
     lines, boxes = list(lines_of(text)), shipped_boxes()
     game = next(line.words[0] for line in lines if line.verb == "game")
@@ -66,6 +71,8 @@ def follow(name, text, meet):
         has_card = kit.kiosk and all(line.verb != "no-teacher" for line in lines)
         stick_tags(store, [opening.box], opening.extras, teacher=has_card)
         stick_tags(store, [box for box in boxes if box is not opening.box])
+    if any(line.verb == "pin" for line in lines):
+        store.commit([Pin(pins.hashed(PIN))])
     table = VirtualTable(kit, store, lambda snapshot: meet(table, where))
     stage, pace_ms = Stage(opening, table), 1000
     for line in lines:
@@ -75,6 +82,6 @@ def follow(name, text, meet):
         elif line.verb == "switch-on":
             table.power_on()
             table.wait(pace_ms)
-        elif line.verb not in (*opening.verbs, "expect", "no-teacher"):
+        elif line.verb not in (*opening.verbs, "expect", "no-teacher", "pin"):
             stage.act(line, pace_ms)
     return table
