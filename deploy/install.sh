@@ -16,6 +16,8 @@ source "$DEPLOY/lib/changes.sh"
 source "$DEPLOY/lib/checks.sh"
 source "$DEPLOY/lib/boot_config.sh"
 source "$DEPLOY/lib/release.sh"
+source "$DEPLOY/lib/store_copy.sh"
+source "$DEPLOY/lib/hotspot.sh"
 source "$DEPLOY/lib/classroom.sh"
 source "$DEPLOY/lib/uninstall.sh"
 
@@ -81,7 +83,6 @@ name_paths() {
     STATE=$ROOT/var/lib/companion
     SETTINGS=$ROOT/etc/companion/settings.toml
     BACKUPS=$ROOT/var/backups/companion
-    STORE_COPY=$BACKUPS/store
     BOOT_CONFIG=$ROOT/boot/firmware/config.txt
     REBOOT_DUE=$ROOT/run/companion-reboot-due # which a reboot removes
     PYTHON=/usr/bin/python3                   # the one that apt's GPIO libraries are for
@@ -90,6 +91,10 @@ name_paths() {
 
 has_user() {
     grep -qs "^$SERVICE_USER:" "$ROOT/etc/passwd"
+}
+
+as_service() {
+    if has sudo; then sudo -u "$SERVICE_USER" -- env -C / "$@"; else env -C / "$@"; fi
 }
 
 install_packages() {
@@ -126,10 +131,10 @@ add_user() {
     if has useradd; then change chown -R -h "$SERVICE_USER:" "$STATE"; fi
 }
 
-# Sets $store and $page_port.
+# Sets $store, $listen and $page_port.
 settle_settings() {
-    local in_force build as_service=(env -C / XDG_DATA_HOME="$ROOT/var/lib")
-    store=$STATE/companion.db page_port=8413
+    local in_force build
+    store=$STATE/companion.db listen=127.0.0.1 page_port=8413
     if [[ ! -e $SETTINGS && ! -L $SETTINGS ]]; then
         make_folder "${SETTINGS%/*}"
         on_failure rm -f "$SETTINGS"
@@ -137,13 +142,12 @@ settle_settings() {
         change sync "$SETTINGS"
     fi
     if $DRY; then return; fi
-    if has sudo; then as_service=(sudo -u "$SERVICE_USER" -- "${as_service[@]}"); fi
-    in_force=$("${as_service[@]}" "$release/bin/companion" settings --json --settings "$SETTINGS") ||
+    in_force=$(as_service XDG_DATA_HOME="$ROOT/var/lib" "$release/bin/companion" settings --json --settings "$SETTINGS") ||
         fail "The service could not start with $SETTINGS."
-    page_port=$("$PYTHON" -c 'import json, sys; print(json.loads(sys.argv[1]).get("page_port", 8413))' "$in_force")
-    in_force=$("$PYTHON" -c 'import json, sys; s = json.loads(sys.argv[1]); print(s["build"], s["store"])' "$in_force")
-    build=${in_force%% *}
-    store=$(realpath -m "${in_force#* }")
+    in_force=$("$PYTHON" -c 'import json, sys; s = json.loads(sys.argv[1])
+print(s["build"], s["listen"], s["page_port"], s["store"])' "$in_force")
+    read -r build listen page_port store <<<"$in_force"
+    store=$(realpath -m "$store")
     [[ -z $BUILD || $BUILD == "$build" ]] ||
         fail "$SETTINGS has the $build build, and is never overwritten. Set build = \"$BUILD\" in it, or leave out --build."
     [[ -z $ROOT || $store == "$ROOT"/* ]] || fail "The store $store is outside $ROOT. Change store in $SETTINGS."
@@ -209,6 +213,7 @@ check_and_start() {
             healthy=false
     fi
     step 'starting the service'
+    [[ -z $store_copy ]] || $DRY || echo '   If the store has a new format, this takes a while for each game in it.'
     on_failure system systemctl stop companion
     if system systemctl start companion; then return; fi
     [[ $was != active ]] || fail "The service ran before, but does not start now. See why with: $LOGS"
@@ -217,6 +222,7 @@ check_and_start() {
 
 install() {
     local healthy=true started=true
+    late_rules='' store_copy=''
     old_release=$(readlink "$OPT/current") || true
 
     step 'installing system packages' && install_packages
@@ -237,9 +243,11 @@ install() {
         check_and_start
     fi
     keep_changes
-    step 'tidying up' && remove_other_releases
+    step 'tidying up' && add_late_rules
+    remove_old_store_copy
+    remove_other_releases
     trap - EXIT
-    sum_up_classroom
+    sum_up_hotspot
     sum_up
 }
 

@@ -33,7 +33,7 @@ from companion.web.record.serving import serving_record
 from companion.web.record.source import Source
 from companion.web.seat.network import Lan
 from companion.web.server import LOOPBACK, make_room_for_pages
-from companion.web.teacher.network import TeacherNetwork, installed_hotspot
+from companion.web.teacher.network import TeacherNetwork, hotspot_address, installed_hotspot
 
 log = logging.getLogger(__name__)
 
@@ -47,7 +47,7 @@ def add_to(add_parser: Callable[..., ArgumentParser]) -> None:
 def main(args: Namespace) -> int:
     logging.basicConfig(level=logging.INFO, format="%(message)s")
     make_room_for_pages()
-    settings, lan = settings_of(args), Lan()
+    settings, lan = settings_of(args), Lan(hotspot=hotspot_address(os.environ))
     layout, wiring = layout_and_wiring(settings)
     kit = Kit(fitted_boxes(settings), layout, lambda: secrets.randbits(63), lan, OwnerNetwork(lan), wiring=wiring)
     kit = replace(kit, language=settings.language, kiosk=settings.kiosk, today=today)

@@ -150,7 +150,7 @@ KEYS: Mapping[str, Key] = {
         lambda value, folder: tuple(map(str, _paths(value, folder))),
     ),
     "gain_db": Key("The readers' receiver gain: 18, 23, 33, 38, 43 or 48. Raise it if tags read weakly.", _gain),
-    "listen": Key("The address where pages are served. 0.0.0.0 lets phones in.", _address),
+    "listen": Key("Where pages are served, besides a kiosk's hotspot. 0.0.0.0 lets in the whole network.", _address),
     "page_port": Key("The pages' port. 0 takes any free one.", _port),
     "sound": Key("Whether the buzzer plays.", _switch),
     "speech": Key("Whether prompts are spoken, by espeak-ng. Left out, only a kiosk speaks.", _switch, example="true"),

@@ -14,14 +14,17 @@ if TYPE_CHECKING:
 
 LOOPBACK = "127.0.0.1"
 BACKLOG = 64  # this many are accepted at a stroke, before any can be turned away
+IP_FREEBIND = 15  # from ip(7)
 M_MMAP_THRESHOLD, M_ARENA_MAX = -3, -8  # from mallopt(3)
 
 
-def listen(port: int, address: str = LOOPBACK, option: str = "--port") -> socket.socket:
-    """Port 0 takes any free one."""
+def listen(port: int, address: str = LOOPBACK, option: str = "--port", may_come_later: bool = False) -> socket.socket:
+    """Open a listening socket. Port 0 takes any free one. An address that `may_come_later` need not exist yet."""
     if not 0 <= port <= 65535:
         raise CompanionError(f"There is no port {port}. Choose one from 1024 to 65535.")
     try:
+        if may_come_later:
+            return _listen_ahead(address, port)
         return socket.create_server((address, port), family=socket.AF_INET6 if ":" in address else socket.AF_INET)
     except OSError as error:
         if error.errno not in (errno.EADDRINUSE, errno.EACCES):
@@ -30,6 +33,15 @@ def listen(port: int, address: str = LOOPBACK, option: str = "--port") -> socket
         raise CompanionError(
             f"Cannot listen on port {port} of {address}: {cause}. Choose another with {option}."
         ) from error
+
+
+def _listen_ahead(address: str, port: int) -> socket.socket:
+    with socket.socket() as listener:
+        listener.setsockopt(socket.SOL_SOCKET, socket.SO_REUSEADDR, 1)
+        listener.setsockopt(socket.IPPROTO_IP, IP_FREEBIND, 1)
+        listener.bind((address, port))
+        listener.listen()
+        return listener.dup()
 
 
 def make_room_for_pages() -> None:

@@ -96,7 +96,10 @@ keep_copy() {
 # A pulled plug leaves the old file or the new one. With no mode, as on the boot partition, none is set.
 write_whole() {
     local from=$1 file=$2 mode=${3-}
-    cat "$from" >"$file.new" || return
+    (
+        [[ -z $mode ]] || umask 077 # it may hold a password
+        cat "$from" >"$file.new"
+    ) || return
     [[ -z $mode ]] || chmod "$mode" "$file.new" || return
     sync "$file.new" && mv -f "$file.new" "$file"
 }
@@ -112,6 +115,10 @@ put_file() {
     fi
     on_failure rm -f "$file.new"
     if $DRY; then echo "   would write $file"; else write_whole "$from" "$file" "$mode"; fi
+}
+
+put_if_changed() {
+    [[ -r $2 && $(<"$2") == "$1" ]] || put_file <(printf '%s\n' "$1") "$2" "${3-644}"
 }
 
 put_link() {

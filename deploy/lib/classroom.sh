@@ -2,11 +2,9 @@
 # --kiosk and --hdmi. Once given, each stays through upgrades until --uninstall.
 
 KIOSK_DROP_IN=/etc/systemd/system/companion.service.d/kiosk.conf
-HOTSPOT=/etc/NetworkManager/system-connections/companion.nmconnection
 SCREEN_DROP_IN=/etc/systemd/system/companion.service.d/screen.conf
 SCREEN_UNIT=/etc/systemd/system/companion-screen.service
-CLASSROOM_FILES=("$KIOSK_DROP_IN" "$HOTSPOT" "$SCREEN_DROP_IN" "$SCREEN_UNIT")
-HOTSPOT_ADDRESS=10.42.0.1
+CLASSROOM_FILES=("$KIOSK_DROP_IN" "$HOTSPOT" "$HOTSPOT_DNS" "$SCREEN_DROP_IN" "$SCREEN_UNIT")
 BROWSER_MB=800
 
 settle_classroom() {
@@ -33,68 +31,12 @@ settle_classroom() {
     fi
 }
 
-# With none of the characters that look alike on the OLED.
-random_text() {
-    "$PYTHON" -c 'import secrets, sys
-print("".join(secrets.choice("acdefhjkmnprtuvwxy347") for _ in range(int(sys.argv[1]))))' "$1"
-}
-
-hotspot_profile() {
-    cat <<END
-$MARK, which keeps your changes to ssid and psk.
-
-[connection]
-id=companion
-type=wifi
-autoconnect=true
-autoconnect-priority=100
-autoconnect-retries=0
-
-[wifi]
-mode=ap
-band=bg
-ssid=Companion-$1
-
-[wifi-security]
-key-mgmt=wpa-psk
-proto=rsn;
-pairwise=ccmp;
-group=ccmp;
-# Off, since the Pi's own Wi-Fi chip is reported to refuse it in a hotspot.
-pmf=1
-psk=$2
-
-[ipv4]
-method=shared
-address1=$HOTSPOT_ADDRESS/24
-
-[ipv6]
-method=disabled
-END
-}
-
-# NetworkManager is not told. It finds the file at the next boot, so the Wi-Fi that this install uses stays up.
-add_hotspot() {
-    local name password
-    [[ ! -e $ROOT$HOTSPOT ]] || return 0
-    name=$(random_text 4)
-    password=$(random_text 12)
-    make_folder "$ROOT${HOTSPOT%/*}"
-    umask 077
-    put_file <(hotspot_profile "$name" "$password") "$ROOT$HOTSPOT" 600
-    umask 022
-}
-
-put_if_changed() {
-    [[ -e $2 && $(<"$2") == "$1" ]] || put_file <(printf '%s\n' "$1") "$2" 644
-}
-
 # Comes before install_files, which has systemd read its files again.
 install_classroom() {
     local unit
     if $KIOSK; then
         step 'setting kiosk mode, and a hotspot from the next boot'
-        add_hotspot
+        install_hotspot
         put_if_changed "$(<"$DEPLOY/files/kiosk.conf")" "$ROOT$KIOSK_DROP_IN"
     fi
     if $HDMI; then
@@ -118,16 +60,7 @@ ask_for_pin() {
     fi
 }
 
-sum_up_classroom() {
-    if $DRY || ! $KIOSK; then return; fi
-    echo "From the next boot the Pi's Wi-Fi is the hotspot $(sed -n 's/^ssid=//p' "$ROOT$HOTSPOT"), and joins no other network."
-    echo "The teacher's card shows its password. The teacher's page is then at http://$HOTSPOT_ADDRESS:$page_port/teacher"
-    echo 'The hotspot takes about 8 devices at once. For more, use a cable to a Wi-Fi router, as in docs/install.md.'
-    grep -qs 'ieee80211_regdom=' "$ROOT/boot/firmware/cmdline.txt" ||
-        echo 'Wi-Fi stays off until it has a country. Set one under Localisation Options in: sudo raspi-config'
-}
-
-# A hotspot that is up stays so until the next boot, since whoever is uninstalling may be on it.
+# A hotspot that is up stays so, with its rules, until the next boot, since whoever is uninstalling may be on it.
 remove_classroom() {
     local path
     for path in "${CLASSROOM_FILES[@]/#/$ROOT}"; do

@@ -53,32 +53,9 @@ build_release() {
     $DRY || is_sound "$release" || fail 'The new version does not load.'
 }
 
-# A new version may change the store's format, which the old one could then not read.
-copy_store() {
-    local part
-    mkdir -p "$BACKUPS"
-    rm -rf "$STORE_COPY.new"
-    mkdir -m 700 "$STORE_COPY.new"
-    for part in "$store" "$store-wal"; do
-        [[ ! -e $part ]] || cp -a "$part" "$STORE_COPY.new/"
-    done
-    rm -rf "$STORE_COPY"
-    mv "$STORE_COPY.new" "$STORE_COPY"
-}
-
-restore_store() {
-    local copy=$STORE_COPY/${store##*/}
-    cp -a --remove-destination "$copy" "$store.new" || return
-    rm -f "$store-wal" "$store-shm" && mv -fT "$store.new" "$store" || return
-    [[ ! -e $copy-wal ]] || cp -a "$copy-wal" "$store-wal"
-}
-
 switch_release() {
     [[ $release != "$OPT/$old_release" ]] || return 0
-    if [[ -e $store ]]; then
-        if $DRY; then echo "   would copy $store to $STORE_COPY"; else copy_store; fi
-        on_failure restore_store
-    fi
+    [[ ! -e $store ]] || copy_store
     system sync --file-system "$OPT" # the venv must be on the card before anything points to it
     if [[ $old_release ]]; then
         on_failure put_link "$old_release" "$OPT/current"

@@ -30,10 +30,16 @@ uninstall() {
 }
 
 purge() {
+    local own_store
+    own_store=$(grep -isE '^\s*store\s*=' "$SETTINGS" | grep -vF "$STATE/") || true
     step 'deleting games, tags, settings, logs and copies'
     if is_our_state; then change rm -rf "$STATE"; fi
     change rm -rf "$SETTINGS" "$BACKUPS" "$ROOT"/var/log/journal/*.companion
     $DRY || remove_if_empty "${SETTINGS%/*}" # the owner's own packs may be there
     if has_user; then system userdel "$SERVICE_USER"; fi
-    $DRY || echo 'Uninstalled, and games, tags and settings are deleted.'
+    if [[ $own_store ]]; then
+        echo "Games and tags outside $STATE are not deleted. The settings had: $own_store"
+    elif ! $DRY; then
+        echo 'Uninstalled, and games, tags and settings are deleted.'
+    fi
 }

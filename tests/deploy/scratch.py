@@ -8,7 +8,7 @@ from pathlib import Path
 
 PROJECT = Path(__file__).parent.parent.parent
 STANDIN = Path(__file__).with_name("standin.sh")
-SYSTEM = ["chown", "df", "dpkg", "sudo", "sync", "systemctl", "udevadm", "useradd", "userdel", "usermod"]
+SYSTEM = ["chown", "df", "dpkg", "ip", "sudo", "sync", "systemctl", "udevadm", "useradd", "userdel", "usermod"]
 OFFLINE = ["apt-get", "dpkg-query", "python3", "cp", "mv"]
 
 PATIENCE_S = 600  # real pip on a busy machine

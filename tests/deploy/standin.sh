@@ -28,12 +28,12 @@ has_user() {
 }
 
 start_service() {
-    local release=$PI/opt/companion/current
+    local release=$PI/opt/companion/current part
     [[ -e $NOTES/unit ]] || die 5 'Unit companion.service not found.'
     [[ $(<"$NOTES/state") != active ]] || return 0
     echo activating >"$NOTES/state"
     if [[ -e $release/broken ]]; then
-        echo 'in a format of the future' >"$PI/var/lib/companion/companion.db"
+        for part in '' -wal -new -draft; do echo 'in a format of the future' >"$PI/var/lib/companion/companion.db$part"; done
         die 1 'Job for companion.service failed.'
     fi
     [[ -x $release/bin/companion && -e $PI/dev/spidev0.0 && ! -e $NOTES/unplugged ]] || die 1 'Job failed.'
@@ -91,7 +91,7 @@ play_companion() {
     elif [[ $* == 'settings --new'* ]]; then
         printf 'store = "%s"\nbuild = "%s"\n' "$6" "$8" >"$4"
     elif [[ $* == 'settings --json'* ]]; then
-        echo "{$(sed -n 's/^\(.*\) = \(.*\)/"\1": \2,/p' "$4") \"file\": null}"
+        echo "{\"listen\": \"127.0.0.1\", \"page_port\": 8413, $(sed -n 's/^\(.*\) = \(.*\)/"\1": \2,/p' "$4") \"file\": null}"
     fi
 }
 
@@ -113,7 +113,7 @@ case $name in
     dpkg-query) grep -qx "${*: -1}" "$NOTES/packages" && printf installed ;;
     dpkg) echo "${ARCHITECTURE-arm64}" ;;
     df) printf 'Avail\n %s\n' "${FREE_MB-9000}" ;;
-    udevadm | sync) ;;
+    udevadm | sync | ip) ;;
     useradd)
         ! has_user "${*: -1}" || die 9 'user already exists'
         echo "${*: -1}:x:$SERVICE_UID:$SERVICE_UID::/var/lib/companion:/usr/sbin/nologin" >>"$PI/etc/passwd"

@@ -4,7 +4,6 @@ import os
 import re
 import shutil
 import subprocess
-from itertools import chain
 
 import pytest
 
@@ -20,6 +19,7 @@ SCREEN = "etc/systemd/system/companion-screen.service"
 @pytest.fixture
 def pi(pi):
     pi.write("etc/NetworkManager/system-connections/home.nmconnection", "the Wi-Fi that the install came in by")
+    (pi.root / "etc/NetworkManager/dnsmasq-shared.d").mkdir()
     return pi
 
 
@@ -34,8 +34,8 @@ def test_both_are_shown_by_a_dry_run_kept_by_an_upgrade_and_undone_by_an_uninsta
     assert re.search(f"^LoadCredential=hotspot:/{HOTSPOT}$", pi.read(KIOSK), re.MULTILINE)
     shutil.copy(pi.root / HOTSPOT, tmp_path / "hotspot")
     hotspot = installed_hotspot({"CREDENTIALS_DIRECTORY": str(tmp_path)})
-    assert (len(hotspot.password), hotspot.name in said) == (12, True)
-    assert not any(hotspot.password in text for text in chain([said], pi.calls))
+    assert len(hotspot.password) == 12
+    assert not any(hotspot.password in call for call in pi.calls)  # where any user could see it
     assert "There is no terminal to ask" in said
 
     pi.write(SETTINGS, pi.read(SETTINGS) + "page_port = 9000\n")
@@ -48,6 +48,12 @@ def test_both_are_shown_by_a_dry_run_kept_by_an_upgrade_and_undone_by_an_uninsta
     pi.install("--kiosk")
     assert hotspot.password not in pi.read(HOTSPOT)
     assert not (pi.root / SCREEN).exists()
+
+
+def test_the_way_in_is_printed_for_a_pi_whose_oled_does_not_work_yet(pi):
+    said = pi.install("--kiosk", SUDO_USER="owner")
+    name, password = re.findall(r"^(?:ssid|psk)=(.+)", pi.read(HOTSPOT), re.MULTILINE)
+    assert re.search(rf"Name: +{name}\n +Password: {password}\n +Log in: +ssh owner@10.42.0.1\n", said)
 
 
 def test_the_screen_starts_on_bookworm_and_with_little_memory(pi, tmp_path):

@@ -53,14 +53,6 @@ def test_a_failure_at_each_step_that_only_a_first_install_has_leaves_a_clean_car
         assert (pi.files(COPIES), pi.service) == before, call
 
 
-def test_a_version_that_converts_the_store_and_then_will_not_start_is_taken_back(running):
-    running.write(f"{STORE}-wal", "the last moves")
-    before = running.files(COPIES), running.service
-    (running.source / "companion/broken").touch()
-    assert "ran before, but does not start now" in running.install(status=1)
-    assert (running.files(COPIES), running.service) == before
-
-
 @pytest.mark.parametrize(
     ("edit", "options", "cause"),
     [

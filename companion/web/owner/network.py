@@ -29,6 +29,6 @@ class OwnerNetwork:
     def new_token(self) -> str:
         """A link that only this machine can open is printed too, since no phone could scan it to any purpose."""
         token, listening = tokens.new_token()[:LENGTH], self._lan.listening
-        if listening and ip_address(listening[0]).is_loopback:
+        if listening and ip_address(listening[0]).is_loopback and not self._lan.hotspot:
             log.info("The owner's page opens once, on this machine, at %s%s", self.address(), token)
         return token

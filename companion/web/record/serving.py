@@ -4,14 +4,14 @@ import logging
 import select
 import socket
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from threading import Event, Thread
 from typing import TYPE_CHECKING
 
 from companion.contract.errors import CompanionError
 from companion.web.record.source import Source
-from companion.web.seat.network import Lan
-from companion.web.server import listen, server_for
+from companion.web.seat.network import EVERY_ADDRESS, Lan
+from companion.web.server import LOOPBACK, listen, server_for
 
 if TYPE_CHECKING:
     from uvicorn import Server
@@ -22,8 +22,8 @@ log = logging.getLogger(__name__)
 class Porter:
     """Loads the web stack when the first visitor comes, since at most tables none ever does."""
 
-    def __init__(self, source: Source, listener: socket.socket, address: str, lan: Lan) -> None:
-        self._source, self._listener, self._address, self._lan = source, listener, address, lan
+    def __init__(self, source: Source, listeners: list[socket.socket], address: str, lan: Lan) -> None:
+        self._source, self._listeners, self._address, self._lan = source, listeners, address, lan
         self._stopping = Event()
         self._server: Server | None = None
 
@@ -33,10 +33,11 @@ class Porter:
         except Exception:
             self._lan.listening = None
             log.exception("The pages are no longer being served. The game goes on without them.")
-            self._listener.close()  # or visitors would wait at a door that nobody answers
+            for listener in self._listeners:
+                listener.close()  # or visitors would wait at a door that nobody answers
 
     def _serve(self, bell: socket.socket) -> None:
-        if bell in select.select([self._listener, bell], [], [])[0]:
+        if bell in select.select([*self._listeners, bell], [], [])[0]:
             return
         from companion.web.owner.app import with_owner_page
         from companion.web.record.app import record_app
@@ -45,7 +46,7 @@ class Porter:
         others = with_teacher_page(record_app(self._source, self._address), self._source, self._address)
         self._server = server_for(with_owner_page(others, self._source, self._address))
         if not self._stopping.is_set():
-            self._server.run([self._listener])
+            self._server.run(self._listeners)
 
     def stop(self) -> None:
         self._lan.listening = None
@@ -57,18 +58,17 @@ class Porter:
 @contextmanager
 def serving_record(source: Source, address: str, port: int, lan: Lan | None = None) -> Iterator[str | None]:
     """Gives the page's address. The page is a convenience: without its port, the game is refereed all the same."""
-    try:
-        listener = listen(port, address, "--page-port")
-    except CompanionError as error:
-        log.warning("The record is not being served. %s", error)
+    lan = lan or Lan()
+    if not (listeners := _listeners(address, port, lan.hotspot)):
         yield None
         return
     bell, rope = socket.socketpair()
-    lan = lan or Lan()
-    porter = Porter(source, listener, address, lan)
+    porter = Porter(source, listeners, address, lan)
     thread = Thread(target=porter.serve, args=[bell], name="record")
-    with listener, bell, rope:
-        lan.listening = bound = listener.getsockname()[:2]
+    with ExitStack() as sockets:
+        for one in (*listeners, bell, rope):
+            sockets.enter_context(one)
+        lan.listening = bound = listeners[0].getsockname()[:2]
         thread.start()
         try:
             yield _url(*bound)
@@ -76,6 +76,19 @@ def serving_record(source: Source, address: str, port: int, lan: Lan | None = No
             porter.stop()
             rope.send(b"!")
             thread.join()
+
+
+def _listeners(address: str, port: int, hotspot: str | None) -> list[socket.socket]:
+    """Listen on the chosen address. With a hotspot, also on its address and on loopback, which the HDMI screen uses."""
+    listeners: list[socket.socket] = []
+    for one in (address, LOOPBACK, hotspot) if hotspot else (address,):
+        if {one, EVERY_ADDRESS}.isdisjoint(listener.getsockname()[0] for listener in listeners):
+            try:
+                listeners.append(listen(port, one, "--page-port", may_come_later=one == hotspot))
+                port = listeners[0].getsockname()[1]
+            except CompanionError as error:
+                log.warning("The record is not being served%s. %s", f" on {one}" if hotspot else "", error)
+    return listeners
 
 
 def _url(address: str, port: int) -> str:

@@ -56,7 +56,8 @@ def _interface(entry: bytes, flagged: bytes) -> Interface:
 class Lan:
     """The real `Network`. Links are IPv4 only: an IPv6 one makes too fine a code for the OLED."""
 
-    def __init__(self, look: Callable[[], Iterable[Interface]] = interfaces) -> None:
+    def __init__(self, look: Callable[[], Iterable[Interface]] = interfaces, hotspot: str | None = None) -> None:
+        self.hotspot = hotspot  # the address of the installer's hotspot, which is served whatever else is
         self.listening: tuple[str, int] | None = None  # set by the server, for as long as it serves
         self._look = look
 
@@ -68,7 +69,8 @@ class Lan:
             face
             for face in self._look()
             # A tunnel leads away from the table, so it is used only if it was asked for.
-            if bound == str(face.address) or (bound == EVERY_ADDRESS and not face.flags & IFF_POINTOPOINT)
+            if str(face.address) in (bound, self.hotspot)
+            or (bound == EVERY_ADDRESS and not face.flags & IFF_POINTOPOINT)
         ]
         best = min((face for face in served if face.is_reachable), key=lambda face: face.rank, default=None)
         return f"http://{best.address}:{port}{PATH}" if best else None

@@ -3,6 +3,7 @@
 import secrets
 from collections.abc import Mapping
 from contextlib import suppress
+from ipaddress import IPv4Address
 from pathlib import Path
 
 from companion.contract.teacher import Hotspot
@@ -27,10 +28,22 @@ class TeacherNetwork:
 
 
 def installed_hotspot(environ: Mapping[str, str]) -> Hotspot | None:
-    """The installer has systemd hand over NetworkManager's own file, so the OLED never shows a stale password."""
-    if folder := environ.get("CREDENTIALS_DIRECTORY"):
-        with suppress(OSError, KeyError):
-            lines = Path(folder, "hotspot").read_text("utf-8", errors="replace").splitlines()
-            values = {key.strip(): value.strip() for key, _, value in (line.partition("=") for line in lines)}
-            return Hotspot(values["ssid"], values["psk"])
+    """Return the name and password of the installer's hotspot, if there is one."""
+    values = _hotspot_profile(environ)
+    return Hotspot(values["ssid"], values["psk"]) if {"ssid", "psk"} <= values.keys() else None
+
+
+def hotspot_address(environ: Mapping[str, str]) -> str | None:
+    """Return this machine's address on the installer's hotspot, if there is one."""
+    with suppress(KeyError, ValueError):
+        return str(IPv4Address(_hotspot_profile(environ)["address1"].partition("/")[0]))
     return None
+
+
+def _hotspot_profile(environ: Mapping[str, str]) -> dict[str, str]:
+    """Read NetworkManager's own file, which systemd hands over, so that the OLED never shows a stale password."""
+    if folder := environ.get("CREDENTIALS_DIRECTORY"):
+        with suppress(OSError):
+            lines = Path(folder, "hotspot").read_text("utf-8", errors="replace").splitlines()
+            return {key.strip(): value.strip() for key, _, value in (line.partition("=") for line in lines)}
+    return {}
