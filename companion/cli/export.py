@@ -1,15 +1,16 @@
-"""`companion export`: prints a stored game, secrets included. For an unfinished game, that opens its record."""
+"""`companion export`: prints a stored game, secrets included. One that is unfinished needs `--open`."""
 
 import json
 import sys
 from argparse import ArgumentParser, Namespace
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 
 from companion.catalog import shipped_boxes
-from companion.cli.games import summary
+from companion.cli.games import status_of, summary
 from companion.cli.options import add_settings, settings_of
 from companion.contract.errors import CompanionError
+from companion.contract.game import Box
 from companion.contract.journal import Opened
 from companion.referee.record import Record, Status
 from companion.store import codec
@@ -17,26 +18,39 @@ from companion.store.archive import Archive
 from companion.store.games import Summary
 
 FORMAT = 1
+ON_PURPOSE = "Add --open to export it all the same, which opens its record to everyone and tells the table."
 
 
 def add_to(add_parser: Callable[..., ArgumentParser]) -> None:
     parser = add_parser("export", help="print a stored game as JSON or as a table script", description=__doc__)
     parser.add_argument(
-        "game", nargs="?", type=int, metavar="GAME", help="its number in `companion games` (the latest)"
+        "game",
+        nargs="?",
+        type=int,
+        metavar="GAME",
+        help="its number in `companion games` (the latest finished)",
     )
     parser.add_argument("--format", choices=("json", "table"), default="json", help="(%(default)s)")
+    parser.add_argument(
+        "--open",
+        action="store_true",
+        help="take an unfinished game too, by default the latest. Its record opens to all, and the table is told",
+    )
     add_settings(parser, "store")
     parser.set_defaults(main=main)
 
 
 def main(args: Namespace) -> int:
-    store = settings_of(args).store
-    archive, boxes = Archive(store), shipped_boxes()
+    archive, boxes = Archive(settings_of(args).store), shipped_boxes()
     if args.game is None and not archive.latest():
-        raise CompanionError(f"There is no game in {store}. Play one first.")
-    number = archive.latest() if args.game is None else args.game
+        raise CompanionError(f"There is no game in {archive.path}. Play one first.")
+    number = args.game if args.game is not None else archive.latest() if args.open else _latest_finished(archive, boxes)
     record = Record(boxes, journal := archive.journal(number))
-    opens = record.status not in (Status.OVER, Status.DAMAGED) and not record.opened
+    is_unfinished = record.status not in (Status.OVER, Status.DAMAGED)
+    if is_unfinished and not args.open:
+        raise CompanionError(f"Game {number} is unfinished, so its cards are still secret. {ON_PURPOSE}")
+    # An open record does not show the dice to come, as an export does, so a table that is playing is told each time.
+    opens = is_unfinished and (record.status is Status.PLAYING or not record.opened)
     if opens:
         record = Record(boxes, replace(journal, entries=(*journal.entries, Opened())))
     text = _as_script(record) if args.format == "table" else _as_json(archive.summary(number), record)
@@ -45,6 +59,16 @@ def main(args: Namespace) -> int:
         print(f"Game {number} is unfinished, so its record now says that it was opened.", file=sys.stderr)
     print(text, end="")
     return 0
+
+
+def _latest_finished(archive: Archive, boxes: Sequence[Box]) -> int:
+    games = archive.summaries(lambda journal: Record(boxes, journal).standing)
+    finished = [game.number for game in games if status_of(game) is Status.OVER]
+    if not finished:
+        raise CompanionError(f"No game is finished, and the cards of game {len(games)} are still secret. {ON_PURPOSE}")
+    if finished[-1] != len(games):
+        print(f"This is game {finished[-1]}, the latest that is finished.", file=sys.stderr)
+    return finished[-1]
 
 
 def _as_script(record: Record) -> str:

@@ -39,13 +39,13 @@ def summary(game: Summary) -> dict[str, object]:
         "turns": game.standing and game.standing.turns,
         "fouls": game.fouls,
         "undos": game.undos,
-        "status": _status(game).value,
+        "status": status_of(game).value,
         "opened": game.opened,
         "damaged": game.damaged,
     }
 
 
-def _status(game: Summary) -> Status:
+def status_of(game: Summary) -> Status:
     if game.cut_short and game.closed:
         return Status.DAMAGED
     if game.standing is None or game.standing.turns is None:

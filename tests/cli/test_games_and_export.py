@@ -4,8 +4,10 @@ import pytest
 
 from companion.catalog import shipped_boxes
 from companion.cli import main
+from companion.contract.game import Setup
 from companion.packs.loading import load_layout
 from companion.referee.record import Record
+from companion.sim.hands import TableHands
 from companion.store.archive import Archive
 from tests.games.rare_species.model import ModelGame
 from tests.harness import records
@@ -38,7 +40,7 @@ def check_replay(game, script, build):
 def test_a_messy_game_is_exported_as_a_script_that_gives_the_same_rulings(tmp_path, run, build, opening):
     with sitting(tmp_path / "a.db", f"game rare-species; build {build}; {opening}; start") as game:
         muddle(game, seed=1 + BUILDS.index(build), steps=50)
-        script = run("export", "--format", "table")
+        script = run("export", "--open", "--format", "table")
         assert ("choose undo" in script, len(game.rulings) > 10) == (True, True)
         check_replay(game, script, build)
 
@@ -61,18 +63,32 @@ def test_a_game_that_was_moved_to_another_build_is_still_exported(tmp_path, run)
         object.__setattr__(game.table.kit, "layout", load_layout("pad"))
         game.table.readers = type(game.table.readers)(game.table.kit.layout)
         game.do("power on; tap male-3; tap female-3")
-        check_replay(game, run("export", "--format", "table"), "pad")
+        check_replay(game, run("export", "--open", "--format", "table"), "pad")
 
 
-def test_exporting_an_unfinished_game_is_recorded_once_and_play_goes_on(tmp_path, run):
+def test_a_bare_export_takes_the_latest_finished_game_and_opens_nothing(tmp_path, run):
+    with sitting(tmp_path / "a.db", "game rare-species; start; roll 3") as game:
+        assert "Add --open" in run("export", status=2)
+        game.do("choose stop")
+        TableHands(game.table).choose("leave")
+        TableHands(game.table).new_game("rare-species", Setup(2))
+        before = run("games")
+        assert json.loads(run("export"))["number"] == 1
+        assert "Add --open" in run("export", "2", status=2)
+        assert (run("games"), "opened" in before) == (before, False)
+
+
+def test_exporting_an_unfinished_game_is_recorded_and_told_and_play_goes_on(tmp_path, run):
     with sitting(tmp_path / "a.db", "game rare-species; start; roll 3; tap female-3") as game:
         assert json.loads(run("games", "--json"))["opened"] is False
-        first = json.loads(run("export"))
-        game.do("roll 1; choose undo; power off; power on")
-        assert game.table.snapshot.record_open
-        second = json.loads(run("export"))
+        first = json.loads(run("export", "--open"))
+        game.do("wait 60")
+        assert (game.script.record["screen"][0], game.table.snapshot.record_open) == ("Record opened", True)
+        game.do("press ok; roll 1; choose undo; power off")
+        second = json.loads(run("export", "--open"))
+        assert game.do("power on; wait 60")["screen"][0] == "Record opened"
     assert first["entries"][-2]["rulings"] == [{"rule": "R8", "seat": 1}]
-    assert [entry["kind"] for entry in second["entries"]][-4:] == ["acted", "opened", "acted", "undone"]
+    assert [entry["kind"] for entry in second["entries"]][-5:] == ["acted", "opened", "acted", "undone", "opened"]
     assert run("games").splitlines()[1].split(None, 7) == [
         *("1", "rare-species", "pad", "2", "1", "0", "1"),
         "playing, record opened",
@@ -92,9 +108,9 @@ def test_a_game_that_replays_differently_is_listed_and_exported_only_as_stored(t
     with sitting(tmp_path / "a.db", "game rare-species; start; roll 3; tap female-3"):
         pass
     store_as_by_other_rules(tmp_path / "a.db", "R8", "R99")
-    assert "--format json" in run("export", "--format", "table", status=2)
+    assert "--format json" in run("export", "--open", "--format", "table", status=2)
     assert run("games").splitlines()[1].endswith("read-only")
-    assert '"R99"' in run("export")
+    assert '"R99"' in run("export", "--open")
 
 
 def test_a_game_stored_before_there_were_ways_to_play_is_exported_with_none(tmp_path, run):
@@ -120,7 +136,7 @@ def test_what_cannot_be_exported_gets_one_line(tmp_path, run):
     assert not list(tmp_path.iterdir())
     with sitting(tmp_path / "a.db", "game rare-species; start; choose stop; choose leave") as game:
         game.do("choose play:rare-species; choose players:2; choose dice:real; choose start")
-        assert "set-up was never finished" in run("export", "--format", "table", status=2)
+        assert "set-up was never finished" in run("export", "--open", "--format", "table", status=2)
         assert [json.loads(line)["number"] for line in run("games", "--json").splitlines()] == [2, 1]
     for number in ("0", "3", "9" * 30):
         assert run("export", number, status=2).startswith(f"There is no game {number} ")

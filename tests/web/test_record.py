@@ -70,7 +70,7 @@ def test_the_record_stays_closed_while_the_station_wakes_and_opens_on_an_export(
         game.table.power_on()
         assert (game.table.snapshot.view, ask.json("/live")["open"]) == (None, False)
         game.do("wait 2")
-        main(["export", "--store", str(game.path)])
+        main(["export", "--open", "--store", str(game.path)])
         assert (ask.json("/live")["open"], ask("/timeline")[0]) == (True, 200)
 
 
