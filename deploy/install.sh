@@ -33,6 +33,7 @@ declare -A FILES=(
 )
 LOGS='journalctl --namespace=+companion -u companion'
 DOCTOR_S=180
+DOCTOR_LEFT_SOME=3 # its status when nothing failed, but not everything was checked
 NEEDS_ATTENTION=3
 
 usage() {
@@ -210,7 +211,7 @@ check_and_start() {
     if has sudo; then
         step 'running companion doctor'
         change timeout --foreground "$DOCTOR_S" "$ROOT${FILES[companion]}" doctor --unattended </dev/null ||
-            healthy=false
+            verdict=$?
     fi
     step 'starting the service'
     [[ -z $store_copy ]] || $DRY || echo '   If the store has a new format, this takes a while for each game in it.'
@@ -221,7 +222,7 @@ check_and_start() {
 }
 
 install() {
-    local healthy=true started=true
+    local verdict=0 started=true
     late_rules='' store_copy=''
     old_release=$(readlink "$OPT/current") || true
 
@@ -267,8 +268,13 @@ sum_up() {
         else
             echo "Installed, but the service does not start yet, and keeps trying. See why with: $LOGS"
         fi
-        $healthy || echo "The doctor found something to mend, above. To check again: $doctor"
-        $healthy && $started || exit $NEEDS_ATTENTION
+        if ((verdict == DOCTOR_LEFT_SOME)); then
+            echo "The doctor found no fault, but the buttons, picture and cards need you. To try them: $doctor"
+        elif ((verdict)); then
+            echo "The doctor found something to mend, above. To check again: $doctor"
+            exit $NEEDS_ATTENTION
+        fi
+        $started || exit $NEEDS_ATTENTION
     fi
 }
 

@@ -86,6 +86,7 @@ play_companion() {
     if [[ $1 == doctor ]]; then
         [[ $(<"$NOTES/state") == inactive ]] || die 2 'Another companion has the readers.'
         [[ ! -t 0 && -w . && ! -e $NOTES/unplugged ]] || die 1 'The pad does not answer.'
+        die 3 'The buttons were not checked.'
     elif [[ ${REAL_COMPANION-} ]]; then
         exec "$REAL_PYTHON" -m companion "$@"
     elif [[ $* == 'settings --new'* ]]; then

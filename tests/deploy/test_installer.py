@@ -36,7 +36,7 @@ def test_a_real_store_outlasts_a_second_run_an_upgrade_and_an_uninstall(pi, tmp_
     pi.write(SETTINGS, pi.read(SETTINGS) + 'oled = "ssd1309"\n')
     installed, first = pi.files(), pi.service
 
-    assert "Installed, and running" in pi.install()
+    assert "Installed, and running.\nThe doctor found no fault, but the buttons" in pi.install()
     assert (pi.files(), pi.service) == (installed, first)
     assert not [call for call in pi.calls if call.startswith(("apt-get", "python -m pip"))]  # so it needs no network
     assert pi.calls[-2:] == ["companion doctor --unattended", "systemctl start companion"]
@@ -116,7 +116,7 @@ def test_a_part_that_is_unplugged_does_not_stop_an_upgrade(running):
     running.new_version()
     said = running.install(status=3)
     assert "keeps trying" in said
-    assert "The doctor found" in said
+    assert "The doctor found something" in said
     assert running.service == ("activating",)
     assert running.read(UNIT).endswith("# newer\n")
 
