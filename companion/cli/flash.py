@@ -15,6 +15,7 @@ def add_to(add_parser: Callable[..., ArgumentParser]) -> None:
     parser = add_parser("flash", help="make a Pico into one of the tray's hubs", description=__doc__)
     parser.add_argument("hub", metavar="HUB", help="its name in the wiring table, such as 1")
     parser.add_argument("--port", help="its serial port, if it is not the only Pico on USB")
+    parser.add_argument("--force", action="store_true", help="replace the main.py of another project")
     add_settings(parser, "layout")
     parser.set_defaults(main=main)
 
@@ -30,8 +31,9 @@ def main(args: Namespace) -> int:
     if args.hub not in wiring.hubs:
         raise CompanionError(f"There is no hub called {args.hub!r}. Choose one of {', '.join(wiring.hubs)}.")
     with claim_readers(settings):
-        flash(args.hub, args.port)
-    print(f"That Pico is now hub {args.hub}. Label it, and wire its ports:")
+        old_name = flash(args.hub, args.port, args.force)
+    was = f"was hub {old_name}, and " if old_name not in (None, args.hub) else ""
+    print(f"That Pico {was}is now hub {args.hub}. Label it, and wire its ports:")
     for port, place in sorted((wiring.sockets[place].port, place) for place in wiring.places_on(args.hub)):
         print(f"{port:4}  {place}")
     if os.path.lexists(wiring_file(settings.store)):
