@@ -21,7 +21,7 @@ format = {FORMAT}
 
 [places]
 """
-_START_AGAIN = "Correct the file, or replace it with `companion calibrate`, or remove it with `--reset`."
+_START_AGAIN = "Correct the file, or remove it with `companion calibrate --reset` and calibrate again."
 
 
 def wiring_file(store: Path) -> Path:
@@ -33,7 +33,7 @@ def calibrated(layout: Layout, default: Wiring, store: Path) -> Wiring:
 
 
 def rewired(default: Wiring, learnt: Mapping[Place, Socket]) -> Wiring:
-    """Places that a build has gained since keep their default ports, unless any of those went to another reader.
+    """Places that were never learnt keep their default ports, unless any of those went to another reader.
 
     Then the default plan cannot have been followed, and a guess would put cards where they are not.
     """
@@ -53,7 +53,9 @@ def read_sockets(file: Path, layout: Layout) -> dict[Place, Socket]:
     found = list(assignments(mistakes))
     formats = [number_in(one.value) for one in found if (one.section, one.key) == ("", "format")]
     if formats and (formats[0] or 0) > FORMAT:
-        raise CompanionError(f"{file}: it is from a newer companion. Upgrade this one, or run `companion calibrate`.")
+        raise CompanionError(
+            f"{file}: it is from a newer companion. Upgrade this one, or remove it with `companion calibrate --reset`."
+        )
     if formats != [FORMAT]:
         mistakes.add(0, f"it lacks the line `format = {FORMAT}`.")
     for one in found:

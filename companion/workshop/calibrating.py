@@ -4,7 +4,6 @@ import os
 import sys
 from collections.abc import Iterator, Mapping
 from contextlib import ExitStack, closing, suppress
-from pathlib import Path
 
 from companion.contract.errors import CompanionError
 from companion.contract.layout import Layout
@@ -28,7 +27,9 @@ from companion.workshop.trial import Flaw
 from nfchub.protocol import PORTS
 from nfchub.rc522 import DEFAULT_GAIN_DB
 
-KEYS = "Type s and Enter to skip a place, r to skip the rest, or b to go back. Ctrl-C stops, and saves nothing."
+KEYS = (
+    "Type s and Enter to skip a place, r to keep the rest and save, or b to go back. Ctrl-C stops, and saves nothing."
+)
 
 
 def calibrate(settings: Settings, only_missing: bool) -> bool:
@@ -37,7 +38,7 @@ def calibrate(settings: Settings, only_missing: bool) -> bool:
     if not default.hubs:
         raise CompanionError(f"The {settings.build} build has no hubs to calibrate. For a tray, add --build tray.")
     file = wiring_file(settings.store)
-    before = _learnt_before(file, layout, strict=only_missing)
+    before = read_sockets(file, layout)
     places = [place for place in layout.spots if place in default.sockets]
     if only_missing and not (places := [place for place in places if before.get(place, UNKNOWN) == UNKNOWN]):
         print("Every place of this build is known. To learn them again, leave out --missing.")
@@ -45,14 +46,16 @@ def calibrate(settings: Settings, only_missing: bool) -> bool:
     if not os.access(folder := nearest_folder(file), os.W_OK):  # now, and not after the last place
         raise CompanionError(f"Cannot save in {folder}. Run this as the user who runs `companion run`.")
     try:
-        outcome = _walk(settings, layout, default, rewired(default, before), places)
+        outcome = _walk(settings, layout, default, before, places)
     except KeyboardInterrupt:
         print("\nStopped. Nothing was saved.")
         raise
     if not outcome.seen and not outcome.inferred:
         print("\n".join(["No place was learnt, so nothing was saved.", *_flaws(outcome, settings.gain_db)]))
         return False
-    write_sockets(file, merged(before, outcome.sockets), layout)
+    # A place that is only assumed to have its default port stays out of the file, so that --missing still asks for it.
+    known = {place: at for place, at in outcome.sockets.items() if place in before or place not in outcome.kept}
+    write_sockets(file, merged(before, known), layout)
     troubles = list(report(outcome, settings.gain_db))
     print("\n".join([f"\nLearnt {len(outcome.seen)} of {len(places)} places, and saved {file}.", *troubles]))
     return not troubles
@@ -68,7 +71,7 @@ def report(outcome: Outcome, gain_db: int = DEFAULT_GAIN_DB) -> Iterator[str]:
     for place in outcome.inferred:
         yield f"{place} was not seen, and is taken to be on {outcome.sockets[place]}, the one port left for it."
     if outcome.kept:
-        yield f"Not seen, and left as they were: {', '.join(outcome.kept)}."
+        yield f"Not seen, and left as they were: {', '.join(outcome.kept)}. If any was rewired, calibrate again."
     if outcome.unknown:
         yield (
             f"Unknown, and so out of play: {', '.join(outcome.unknown)}. "
@@ -85,17 +88,10 @@ def _flaws(outcome: Outcome, gain_db: int) -> Iterator[str]:
         yield f"Crosstalk: the reader {name} read the card on {place}. {Flaw.OVERHEARING.remedy(gain_db)}"
 
 
-def _learnt_before(file: Path, layout: Layout, strict: bool) -> dict[Place, Socket]:
-    try:
-        return read_sockets(file, layout)
-    except CompanionError:
-        if strict or not file.is_file():
-            raise
-        print(f"{file} cannot be used, and will be replaced.")
-        return {}
-
-
-def _walk(settings: Settings, layout: Layout, default: Wiring, believed: Wiring, places: list[Place]) -> Outcome:
+def _walk(
+    settings: Settings, layout: Layout, default: Wiring, before: Mapping[Place, Socket], places: list[Place]
+) -> Outcome:
+    believed = rewired(default, before)
     with ExitStack() as stack:
         pad = stack.enter_context(open_pad(gain_db=settings.gain_db))
         probe = Probe(stack.enter_context(closing(SerialCables(settings.ports))), pad.look, settings.gain_db)
@@ -111,7 +107,7 @@ def _walk(settings: Settings, layout: Layout, default: Wiring, believed: Wiring,
         if settings.sound:
             console.play = stack.enter_context(open_buzzer()).play
         print(f"Take any one card with a tag. {KEYS}")
-        return Calibration(probe, console, default, believed).run(places)
+        return Calibration(probe, console, default, believed, before.keys()).run(places)
 
 
 def _meet(probe: Probe, hubs: list[str]) -> None:

@@ -1,7 +1,7 @@
 """Learns which hub and port each place's reader is on, from a card that a person lays on one place after another."""
 
 from collections import deque
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field
 
 from companion.contract.errors import CompanionError
@@ -19,7 +19,7 @@ from nfchub.protocol import PORTS
 class Outcome:
     sockets: dict[Place, Socket]  # every place of the build's hubs
     seen: list[Place] = field(default_factory=list)  # the card showed which reader it has
-    kept: list[Place] = field(default_factory=list)  # not seen, but nothing speaks against what was believed
+    kept: list[Place] = field(default_factory=list)  # not seen, and left on the port that it had
     inferred: list[Place] = field(default_factory=list)  # not seen, but only one port was left for it
     complaints: dict[Place, Complaint] = field(default_factory=dict)
     crosstalk: list[tuple[Place | Socket, Place]] = field(default_factory=list)  # a reader, and whose card it read
@@ -32,7 +32,11 @@ class Outcome:
 class Calibration:
     """It changes nothing, so it may be abandoned at any point."""
 
-    def __init__(self, probe: Probe, person: Person, default: Wiring, believed: Wiring) -> None:
+    def __init__(
+        self, probe: Probe, person: Person, default: Wiring, believed: Wiring, learnt: Collection[Place] = ()
+    ) -> None:
+        """`learnt` has the places whose believed ports come from an earlier calibration, and not from the default."""
+        self._learnt = learnt
         self._probe, self._person, self._default, self._believed = probe, person, default, believed
         hubs = sorted({*default.hubs, *believed.hubs})
         self._ports = [Socket(hub, port) for hub in hubs for port in range(1, PORTS + 1)]
@@ -114,14 +118,33 @@ class Calibration:
         outcome = Outcome({place: settled.get(place, UNKNOWN) for place in self._default.sockets})
         outcome.seen = [place for place in self._found if place in settled]
         believed = self._believed.sockets
-        if all(believed[place] == socket for place, socket in settled.items()):
-            outcome.kept = [place for place in outcome.unknown if believed[place] != UNKNOWN]
-            outcome.sockets |= {place: believed[place] for place in outcome.kept}
-        if len(outcome.unknown) == 1 and (last := self._last_port(outcome.sockets)):
+        outcome.kept = self._kept(settled, outcome.seen)
+        outcome.sockets |= {place: believed[place] for place in outcome.kept}
+        # Once one reader has moved, any that was only kept may have too, so the port that is left proves nothing.
+        in_doubt = outcome.kept and any(believed[place] not in (socket, UNKNOWN) for place, socket in settled.items())
+        if len(outcome.unknown) == 1 and not in_doubt and (last := self._last_port(outcome.sockets)):
             outcome.inferred = outcome.unknown
             outcome.sockets[outcome.inferred[0]] = last
         self._judge(outcome, settled | {PAD: ON_THE_PI})
         return outcome
+
+    def _kept(self, settled: Mapping[Place, Socket], seen: Sequence[Place]) -> list[Place]:
+        """Return the unsettled places that keep their ports: all of them, unless the card showed otherwise."""
+        believed, taken = self._believed.sockets, {UNKNOWN, *settled.values()}
+        follows_default = self._follows_default({place: settled[place] for place in seen})
+        return [
+            place
+            for place, socket in believed.items()
+            if place not in settled and socket not in taken and (place in self._learnt or follows_default)
+            if socket in self._claims.get(place, [socket])
+        ]
+
+    def _follows_default(self, seen: Mapping[Place, Socket]) -> bool:
+        """Return False if the table was wired in an order of its own. One stray wire, or a swap, does not show that."""
+        believed = self._believed.sockets
+        moved = {believed[place]: socket for place, socket in seen.items() if believed[place] != socket}
+        strays = sum(moved.get(now) != was for was, now in moved.items())
+        return strays <= max(1, len(seen) // 2)
 
     def _last_port(self, sockets: Mapping[Place, Socket]) -> Socket | None:
         """A dead reader and an empty port look alike, so on a build with ports to spare there may be no telling."""

@@ -1,17 +1,21 @@
 """`companion calibrate` itself, in real time, on the bench and hubs on ptys."""
 
+from contextlib import nullcontext
+
 import pytest
 
 from companion.cli import main
 from companion.cli.options import claim_readers
 from companion.contract.names import Button
 from companion.contract.wiring import UNKNOWN
-from companion.packs.calibrated import wiring_file, write_sockets
+from companion.packs.calibrated import read_sockets, wiring_file, write_sockets
 from companion.packs.layouts import layout_and_wiring
 from companion.packs.settings import Settings
 from companion.sim.chip import TagModel
 from companion.sim.hubs.ptys import on_ptys
+from companion.workshop import calibrating
 from companion.workshop.console import Console
+from companion.workshop.person import Answer
 from tests.bench import Bench
 from tests.workshop.owner import CARD, Tray
 
@@ -58,6 +62,50 @@ def test_one_place_is_learnt_and_one_skipped_by_button_is_inferred(tray, setting
     assert calibrate(lambda bench: bench.press(Button.NEXT)) == 1
     assert "cage-1-1 was not seen" in capsys.readouterr().out
     assert layout_and_wiring(settings)[1] == tray.physical
+
+
+def calibrate_two_and_stop(tray, settings, monkeypatch):
+    """The owner of the model table stands in for the terminal, in model time."""
+    Bench(monkeypatch)
+    tray.owner.instead = {"green-3": [Answer.SKIP_THE_REST]}
+    tray.owner.draw_with = lambda show: None
+    tray.cables.close = lambda: None
+    monkeypatch.setattr(calibrating, "Console", lambda *_: tray.owner)
+    monkeypatch.setattr(calibrating, "SerialCables", lambda ports: tray.cables)
+    monkeypatch.setattr(calibrating, "open_pad", lambda gain_db: nullcontext(tray.cables.pad))
+    tray.owner.press = lambda button: None
+    return main(["calibrate", "--build=tray", f"--store={settings.store}", "--no-sound"])
+
+
+def swapped(sockets, one, other):
+    return {**sockets, one: sockets[other], other: sockets[one]}
+
+
+@pytest.mark.parametrize(("other", "unknown"), [("green-2", []), ("cage-1-1", ["cage-1-1"])])
+def test_calibrating_two_places_keeps_the_rest(settings, monkeypatch, other, unknown):
+    tray = Tray(seed=3)
+    write_sockets(wiring_file(settings.store), swapped(tray.physical.sockets, "green-1", other), tray.layout)
+    assert calibrate_two_and_stop(tray, settings, monkeypatch) == 1
+    assert layout_and_wiring(settings)[1].sockets == tray.physical.sockets | dict.fromkeys(unknown, UNKNOWN)
+
+
+@pytest.mark.parametrize(("other", "unknown"), [("green-2", []), ("cage-1-1", ["cage-1-1"])])
+def test_default_ports_that_were_not_seen_stay_in_use_and_are_not_saved_as_learnt(
+    settings, monkeypatch, other, unknown
+):
+    tray = Tray(rewire=lambda sockets: swapped(sockets, "green-1", other))
+    assert calibrate_two_and_stop(tray, settings, monkeypatch) == 1
+    assert layout_and_wiring(settings)[1].sockets == tray.physical.sockets | dict.fromkeys(unknown, UNKNOWN)
+    assert list(read_sockets(wiring_file(settings.store), tray.layout)) == ["green-1", "green-2", *unknown]
+
+
+@pytest.mark.parametrize("slip", [("port = 3", "port = 33"), ("format = 1", "format = 2")])
+def test_a_wiring_file_that_cannot_be_read_is_not_replaced(tray, settings, monkeypatch, capsys, slip):
+    file = wiring_file(settings.store)
+    file.write_text(text := file.read_text().replace(*slip, 1))
+    assert calibrate_two_and_stop(tray, settings, monkeypatch) == 2
+    assert "calibrate --reset" in capsys.readouterr().err
+    assert file.read_text() == text
 
 
 def test_ctrl_c_saves_nothing(settings, calibrate, capsys):

@@ -94,13 +94,14 @@ class Owner:
 
 
 class Tray:
-    def __init__(self, build="tray", seed=None, places=None, **how):
+    def __init__(self, build="tray", seed=None, places=None, rewire=dict, **how):
         """With a seed, it is wired in a random order. `places` cuts the build down, to save time."""
         self.layout = load_layout(build)
         if places:
             self.layout = replace(self.layout, wired=frozenset({"pad", *places}))
         self.default = load_wiring(self.layout)
         self.physical = self.default if seed is None else shuffled(self.default, seed)
+        self.physical = replace(self.physical, sockets=rewire(self.physical.sockets))
         self.readers = ChipReaders(self.layout, self.default, physical=self.physical, seed=seed or 0)
         self.cables = ModelCables(self.readers)
         self.owner = Owner(self.readers, self.cables, **how)
@@ -109,7 +110,8 @@ class Tray:
         probe = Probe(self.cables, self.cables.pad.look)
         probe.meet(self.default.hubs)
         places = places or [place for place in self.layout.spots if place in self.default.sockets]
-        return Calibration(probe, self.owner, self.default, believed or self.default).run(places)
+        learnt = believed.sockets if believed else ()
+        return Calibration(probe, self.owner, self.default, believed or self.default, learnt).run(places)
 
 
 def when_read(chip, times, deed):
