@@ -222,7 +222,7 @@ class Station:
         self._approval.card_left()
         self._approval.take_tap()  # the device that it was meant for is gone
         parts = (self._kit, self._wiring, self._store.load(), now_ms)
-        self._device = Kiosk(*parts, languages()) if self._kit.kiosk else Device(*parts)
+        self._device = Kiosk(*parts, languages(), self._approval) if self._kit.kiosk else Device(*parts)
         self._show(self._device, Effects())
 
     def _show(self, device: Device, effects: Effects, timed: bool = False) -> None:

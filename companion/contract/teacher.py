@@ -79,7 +79,7 @@ class Erase:
 class Restore:
     """Puts a copy of a store, of any format so far, in place of all that is stored. A bad one changes nothing.
 
-    The present PIN and teacher's card are kept, so that an old backup locks nobody out. So is a copy of what it replaces.
+    The present PIN and teacher's card are kept, so that an old backup locks nobody out. What it replaces is kept too.
     """
 
     file: str  # a path on this machine, which must last until the answer comes
@@ -129,6 +129,7 @@ class Answer(StrEnum):
     DONE = "done"
     NOT_NOW = "not-now"  # such as a pause with no game, or anything while the kiosk is waking
     NOT_BEGUN = "not-begun"  # a last round, for a game that is still being set up
+    MENU_OPEN = "menu-open"  # the game is in the hands of the card's menu
     UNFIT = "unfit"  # a value or a backup will not do
     UNSAVED = "unsaved"  # the disk refused it
     REFUSED = "refused"  # the teacher said no to an `Approve`

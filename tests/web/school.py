@@ -1,18 +1,21 @@
 """A real kiosk behind the real server, on loopback, and browsers without a window to visit it."""
 
 import json
+import time
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing, contextmanager
 from dataclasses import replace
 from functools import cache
 from http.client import HTTPConnection
 from http.cookies import SimpleCookie
+from secrets import token_hex
 from urllib.parse import urlsplit
 
 from companion.catalog import shipped_boxes
 from companion.contract.classroom import Pin
 from companion.contract.prompt import Qr
-from companion.contract.teacher import Hotspot
+from companion.contract.teacher import Approve, Hotspot
+from companion.modes.kiosk.approval import READING_MS
 from companion.sim.virtual_table import TEACHER, stick_tags
 from companion.store.archive import Archive
 from companion.store.database import open_store
@@ -34,11 +37,14 @@ hashed = cache(pins.hashed)
 class Visitor:
     def __init__(self, url, address="127.0.0.1"):
         self._host, self._address, self.cookies = urlsplit(url).netloc, address, SimpleCookie()
+        self.tab = token_hex()
 
     def ask(self, method, path, body=None, **headers):
         """The reply's text is bytes."""
         cookies = "; ".join(f"{name}={cookie.value}" for name, cookie in self.cookies.items())
-        headers = {name: value for name, value in {"Cookie": cookies, "X-Teacher": "1", **headers}.items() if value}
+        headers = {
+            name: value for name, value in {"Cookie": cookies, "X-Teacher": self.tab, **headers}.items() if value
+        }
         with closing(HTTPConnection(self._host, timeout=20, source_address=(self._address, 0))) as connection:
             connection.request(method, path, body, headers)
             reply = connection.getresponse()
@@ -55,13 +61,22 @@ class Visitor:
     def unlock(self, pin=PIN):
         return self.post("unlock", pin=pin).status
 
-    def restore(self, file, size=None):
-        size = size or len(file)
+    def upload(self, file, size=None):
+        """Return the last reply."""
+        size, name = size or len(file), ""
         for at in range(0, len(file) or 1, PART_BYTES):
-            reply = self.ask("POST", f"/teacher/do/upload?at={at}&size={size}", file[at : at + PART_BYTES])
+            path = f"/teacher/do/upload?at={at}&size={size}&upload={name}"
+            reply = self.ask("POST", path, file[at : at + PART_BYTES])
             if reply.status != 200:
                 return reply
-        return self.post("restore", size=size)
+            name = json.loads(reply.text)["upload"]
+        return reply
+
+    def preview(self, file, size=None):
+        """Return what names the file to a restore, and the reply to its preview or to a part that was refused."""
+        if (reply := self.upload(file, size)).status != 200:
+            return None, reply
+        return json.loads(reply.text), self.post("preview", **json.loads(reply.text))
 
 
 class School:
@@ -116,6 +131,46 @@ class School:
     def tap_card(self):
         self.do(self.rig.tap, TEACHER)
 
+    @contextmanager
+    def asking(self, visitor, what, **sent):
+        """Send a request that needs the card, and give its future reply once the station has it waiting."""
+        before = len(self.posted)
+        with ThreadPoolExecutor(1) as browser:
+            reply = browser.submit(visitor.post, what, **sent)
+            while not any(isinstance(asked.wish, Approve) for asked in self.posted[before:]):
+                assert not reply.done(), reply.result()
+                time.sleep(0.005)
+            try:
+                yield reply
+            finally:
+                if not reply.done():
+                    visitor.post("cancel")
+
+    def lay_card(self):
+        self.do(self.rig.put, TEACHER, "pad")
+        self.do(self.rig.table.wait, READING_MS)
+
+    def lift_card(self):
+        self.do(self.rig.table.lift, TEACHER)
+        self.do(self.rig.table.wait, 1000)
+
+    def answer(self, *buttons):
+        self.lay_card()
+        self.do(self.rig.press, *buttons)
+        self.lift_card()
+
+    def approve(self):
+        self.answer("next", "ok")
+
+    def approved(self, visitor, what, **sent):
+        """Return the reply to a request that the teacher says yes to."""
+        with self.asking(visitor, what, **sent) as reply:
+            self.approve()
+            return reply.result()
+
+    def restore(self, visitor, file):
+        return self.approved(visitor, "restore", **visitor.preview(file)[0])
+
     def link(self):
         self.tap_card()
         self.choose("pin")
@@ -142,8 +197,8 @@ class School:
         return teacher
 
     def _post(self, asked):
-        self.posted.append(asked)
         self._thread.submit(self._hear, asked)
+        self.posted.append(asked)
 
     def _hear(self, asked):
         self.rig.table.phone(asked)

@@ -30,6 +30,19 @@ def look(page, name):
     assert barriers(page) == []
 
 
+def approve(school, page):
+    """Say yes on the OLED, having checked that it asks what the page says it will."""
+    expect(page.locator("#approving")).to_be_visible()
+    job, number = (page.locator(part).text_content() for part in ("#job", "#number"))
+    school.lay_card()
+    snapshot = school.source.snapshot
+    shown = school.rig.painter.in_language(snapshot.language).paint(snapshot.panel).text
+    assert (shown[0].split(), number in " ".join(shown)) == (job.split(), True)
+    school.do(school.rig.press, "next", "ok")
+    school.lift_card()
+    expect(page.locator("#approving")).to_be_hidden()
+
+
 def test_a_whole_day_by_keyboard(browser, tmp_path):
     with school_in(tmp_path / "kiosk", pin="") as school:
         page = open_page(browser, school.link().upper().replace("HTTP", "http"))
@@ -70,11 +83,16 @@ def test_a_whole_day_by_keyboard(browser, tmp_path):
         expect(table.get_by_role("rowheader")).to_have_text(["Table 1", LABEL])
         look(page, "desk")
         school.do(school.rig.table.afflict, "pad", None)
+        school.do(school.rig.table.wait, 3000)
 
-        for name, file in (("This day as CSV", "day.csv"), ("Download a backup", "backup.db")):
-            with page.expect_download() as download:
-                page.get_by_role("link", name=name).press("Enter")
-            download.value.save_as(tmp_path / file)
+        with page.expect_download() as download:
+            page.get_by_role("link", name="This day as CSV").press("Enter")
+        download.value.save_as(tmp_path / "day.csv")
+        with page.expect_download() as download:
+            press(page, "Download a backup")
+            approve(school, page)
+        assert download.value.suggested_filename == "companion-backup-day-1.db"
+        download.value.save_as(tmp_path / "backup.db")
         assert LABEL in (tmp_path / "day.csv").read_text("utf-8-sig")
         press(page, "Start a new day")
         press(page, "Start a new day")
@@ -84,13 +102,16 @@ def test_a_whole_day_by_keyboard(browser, tmp_path):
         page.locator("#erase").get_by_label("Your present PIN").press_sequentially(f"{PIN}\n")
         expect(page.get_by_role("button", name="Cancel")).to_be_focused()
         press(page, "Erase")
+        approve(school, page)
         expect(page.get_by_text("Erased.")).to_be_visible()
         assert school.archive.results() == ()
-        for file, said in (("day.csv", "not a companion's backup"), ("backup.db", "The backup is restored.")):
+        for file, said in (("day.csv", "not a companion's backup"), ("backup.db", "Would be lost")):
             page.locator("[type=file]").set_input_files(tmp_path / file)
             press(page, "Restore")
-            press(page, "Restore")
             expect(page.get_by_text(said)).to_be_visible()
+        press(page, "Restore")
+        approve(school, page)
+        expect(page.get_by_text("The backup is restored.")).to_be_visible()
         expect(table).to_contain_text("Table 1")
 
         page.get_by_label("Language").select_option("fr")
@@ -252,14 +273,62 @@ def test_the_page_asks_first_or_says_what_it_did(school, page):
 
 
 @pytest.mark.parametrize("everything", [False, True])
-def test_erasing_says_so_though_it_changes_the_language_or_locks_the_page(page, everything):
+def test_erasing_says_so_though_it_changes_the_language_or_locks_the_page(school, page, everything):
     speak(page, "fr")
     page.locator("details:has(#erase) summary").click()
     page.locator("[name=everything]").set_checked(everything)
     page.locator("#erase [name=pin]").press_sequentially(f"{PIN}\n")
     page.locator("#yes").click()
+    approve(school, page)
     expect(page.get_by_text("Effacé." if everything else "Erased.")).to_be_visible()
     look(page, f"erased-{everything}")
+
+
+@pytest.mark.parametrize("language", ["", "fr"])
+def test_a_restore_is_previewed_approved_and_undone(school, page, tmp_path, language):
+    teacher, name = school.teacher(), language or "en"
+    speak(page, language)
+    school.play_as(teacher, "Otters")
+    (file := tmp_path / "last-week.db").write_bytes(school.approved(teacher, "backup").text)
+    school.play_as(teacher, "Wolves")
+    school.play()
+    expect(page.locator("#tables tbody tr:has(td)")).to_have_count(3)
+    page.locator("[type=file]").set_input_files(file)
+    page.locator("#restore button").click()
+    expect(page.locator("#details tbody tr").first.locator("td")).to_have_text(["2", "1"])
+    expect(page.locator("#details .warning")).to_be_visible()
+    look(page, f"losses-{name}")
+    page.locator("#yes").click()
+    expect(page.locator("#approving")).to_be_visible()
+    look(page, f"approving-{name}")
+    approve(school, page)
+    expect(page.locator("#tables tbody tr:has(td)")).to_have_count(1)
+    page.locator("#undo button").click()
+    expect(page.locator("#details tbody tr").first.locator("td")).to_have_text(["0", "3"])
+    page.locator("#yes").click()
+    approve(school, page)
+    expect(page.locator("#tables tbody tr:has(td)")).to_have_count(3)
+
+    pupil = school.visitor(2)
+    pupil.unlock()
+    pupil.post("regroup", day=1, number=1, group="Hares")
+    expect(page.locator("#devices")).to_contain_text("127.0.0.2")
+    look(page, f"undone-{name}")
+
+
+def test_a_wait_for_the_card_ends_with_cancel_or_with_the_tab(school, page):
+    press(page, "Download a backup")
+    expect(page.locator("#approving")).to_be_visible()
+    press(page, "Cancel")
+    expect(page.locator("#backup .note")).to_have_text("Cancelled. Nothing was done.")
+    press(page, "Download a backup")
+    expect(page.locator("#approving")).to_be_visible()
+    page.reload()
+    page.locator("summary", has_text="Change the PIN").click()
+    page.locator("#pin [name=pin]").fill(PIN)
+    page.locator("#pin [name=new]").press_sequentially("739150\n")
+    approve(school, page)
+    expect(page.get_by_text("The PIN is changed.")).to_be_visible()
 
 
 def test_the_record_asks_for_the_pin_when_the_session_ends_and_comes_back(school, page):

@@ -64,24 +64,27 @@ def test_a_backup_made_in_play_has_no_pin_and_resumes_on_another_kiosk(school, t
     for _ in range(7):  # so that it comes in several parts
         school.play_as(teacher, "Otters")
     school.play()
-    copy = teacher.get("backup").text
+    copy = school.approved(teacher, "backup").text
     assert len(copy) > 100_000
     assert hashed(PIN).encode() not in copy
     with school_in(tmp_path / "other", pin="561207") as other:
         visitor = other.visitor()
-        assert (visitor.unlock("561207"), visitor.restore(copy).status, visitor.get("state").status) == (200, 200, 200)
+        assert (visitor.unlock("561207"), other.restore(visitor, copy).status, visitor.get("state").status) == (
+            200,
+            200,
+            200,
+        )
         assert other.do(other.rig.hands.truth) == school.do(school.rig.hands.truth)
         assert other.archive.results() == school.archive.results()
-        assert (
-            set(files_of(other)) == set(files_of(school)) == {f"store.db{end}" for end in ("", "-wal", "-shm", ".lock")}
-        )
+        assert set(files_of(school)) == {f"store.db{end}" for end in ("", "-wal", "-shm", ".lock")}
+        assert set(files_of(other)) - set(files_of(school)) == {"store.before-restore-1.db"}
 
 
 def test_a_bad_backup_is_refused_with_its_cause_and_changes_nothing(school, tmp_path):
     teacher = school.teacher()
     school.play_as(teacher, "Otters")
     school.play()
-    good, before = teacher.get("backup").text, (dump(school.rig.path), len(school.posted))
+    good, before = school.approved(teacher, "backup").text, (dump(school.rig.path), len(school.posted))
 
     def spoilt(spoil, how):
         (file := tmp_path / "bad.db").write_bytes(good)
@@ -105,22 +108,58 @@ def test_a_bad_backup_is_refused_with_its_cause_and_changes_nothing(school, tmp_
         (spoilt(commit, [replace(HEADER, setup=Setup([]))]), "damaged"),
     ]
     for number, (file, cause) in enumerate(cases):
-        assert cause in teacher.restore(file).text.decode(), number
-    assert teacher.restore(good, size=backup.MOST_BYTES + 1).status == 413
-    assert teacher.restore(good, size=len(good) + 1).status == 409
+        assert cause in teacher.preview(file)[1].text.decode(), number
+    assert teacher.preview(good, size=backup.MOST_BYTES + 1)[1].status == 413
+    assert teacher.preview(good, size=len(good) + 1)[1].status == 409
     assert (dump(school.rig.path), len(school.posted)) == before
     assert not [name for name in files_of(school) if "upload" in name]
+
+
+def groups(school):
+    return [result.group for result in school.archive.results()]
+
+
+def test_a_restore_says_what_it_would_lose_and_any_number_of_them_can_be_undone(school):
+    teacher = school.teacher()
+    empty = school.approved(teacher, "backup").text
+    school.play_as(teacher, "Otters")
+    last_week = school.approved(teacher, "backup").text
+    school.play_as(teacher, "Wolves")
+    school.play_as(teacher, "Hares")
+    before, (upload, reply) = dump(school.rig.path), teacher.preview(last_week)
+    counts = json.loads(reply.text)
+    assert (counts["lost"], counts["held"]["results"]) == ({"results": 2, "games": 2, "tags": 0, "boxes": 0}, 1)
+    assert teacher.post("discard", **upload).status == 200
+    assert (dump(school.rig.path), [name for name in files_of(school) if "upload" in name]) == (before, [])
+
+    assert (school.restore(teacher, last_week).status, groups(school)) == (200, ["Otters"])
+    assert (school.restore(teacher, empty).status, groups(school)) == (200, [])
+    last, first = json.loads(teacher.get("state").text)["kept"]
+    assert (last["name"], first["name"]) == ("before the last restore", "before restore 1")
+    assert json.loads(teacher.post("preview", kept=first["id"]).text)["held"]["results"] == 3
+    assert school.approved(teacher, "restore", kept=first["id"]).status == 200
+    assert groups(school) == ["Otters", "Wolves", "Hares"]
+
+
+def test_only_a_previewed_upload_or_a_kept_copy_can_be_restored(school):
+    teacher = school.teacher()
+    upload = json.loads(teacher.upload(school.approved(teacher, "backup").text).text)
+    assert teacher.post("restore", **upload).status == 400
+    for what in ("preview", "restore"):
+        assert {teacher.post(what, kept=name).status for name in ("store.db", "../kiosk/store.db", None, [])} == {404}
+        assert teacher.post(what).status == 409
 
 
 @pytest.mark.parametrize("everything", [False, True])
 def test_erasing_takes_the_pin_and_leaves_no_trace_in_any_file(school, everything):
     teacher = school.teacher()
     school.play_as(teacher, "Otters of room nine")
-    copy = teacher.get("backup").text
+    copy = school.approved(teacher, "backup").text
+    assert school.restore(teacher, copy).status == 200
     teacher.ask("POST", f"/teacher/do/upload?at=0&size={len(copy)}", copy[:90_000])  # and the page was closed
     assert teacher.post("erase", pin="000000", everything=everything).status == 403
     assert school.archive.results()
-    assert teacher.post("erase", pin=PIN, everything=everything).status == 200
+    assert school.approved(teacher, "erase", pin=PIN, everything=everything).status == 200
     assert not [name for name, content in files_of(school).items() if b"room nine" in content or "upload" in name]
     assert (bool(school.archive.shelf().tags), teacher.get("state").status) == (
         (False, 401) if everything else (True, 200)
@@ -133,8 +172,8 @@ def test_erasing_is_not_called_done_while_a_reader_keeps_the_old_rows_alive(scho
     school.do(school.rig.table.station._store._database.execute, "PRAGMA busy_timeout = 10")
     with closing(sqlite3.connect(school.rig.path)) as reader:
         reader.execute("BEGIN").execute("SELECT * FROM results").fetchall()
-        assert teacher.post("erase", pin=PIN, everything=False).status == 507
-    assert teacher.post("erase", pin=PIN, everything=False).status == 200
+        assert school.approved(teacher, "erase", pin=PIN, everything=False).status == 507
+    assert school.approved(teacher, "erase", pin=PIN, everything=False).status == 200
     assert not any(b"Otters" in content for content in files_of(school).values())
 
 
@@ -158,4 +197,4 @@ def test_the_csv_has_the_separator_that_its_languages_spreadsheets_expect(langua
     result = Result(1, 1, "a;b,c", "rare-species", "rare-species", 2, Ending.FINISHED, (4, 2), winners=(1,))
     text = Tally([], words_for([], language)).sheet([], [result]).decode("utf-8-sig")
     heading, row = csv.reader(StringIO(text), delimiter=separator)
-    assert (len(heading), len(row), row[2]) == (11, 11, "a;b,c")
+    assert (len(heading), len(row), row[2]) == (12, 12, "a;b,c")

@@ -13,13 +13,14 @@ from starlette.routing import Mount
 
 from companion.catalog import shipped_boxes
 from companion.cli import main
+from companion.contract import pin_hash
 from companion.contract.teacher import Hotspot
 from companion.sim.demo.app import Demo
 from companion.sim.demo.doors import doors_for
 from companion.store.archive import Archive
 from companion.web.record.serving import serving_record
 from companion.web.teacher import pins
-from companion.web.teacher.guesses import LONGEST_WAIT_S, SHARED_GUESSES, Guesser, Guesses
+from companion.web.teacher.guesses import SHARED_GUESSES, Guesser, Guesses
 from companion.web.teacher.sessions import IDLE_S, LONGEST_S
 from tests.store.test_formats import dump
 from tests.web.school import HOTSPOT, PIN, Visitor, hashed, school_in
@@ -33,7 +34,7 @@ TEMPTING = {"wish": "end", "pin": "000000", "new": "739150", "code": "", "everyt
 @pytest.fixture(autouse=True)
 def _quick_hashes(monkeypatch):
     hashed(PIN)
-    monkeypatch.setattr(pins, "COST", 16)
+    monkeypatch.setattr(pin_hash, "COST", 16)
 
 
 @pytest.fixture
@@ -119,7 +120,7 @@ def test_a_session_ends_when_idle_old_locked_or_under_a_new_pin(school):
     locked.post("lock")
     assert locked.ask("GET", "/teacher/do/state", Cookie=f"teacher={key}").status == 401
     assert changer.post("pin", pin="000000", new="739150").status == 403
-    assert changer.post("pin", pin=PIN, new="739150").status == 200
+    assert school.approved(changer, "pin", pin=PIN, new="739150").status == 200
     assert (changer.get("state").status, other.get("state").status, other.unlock()) == (200, 401, 403)
 
 
@@ -149,7 +150,7 @@ def test_a_whole_class_gets_few_guesses_in_a_day_and_no_wait_is_long():
             made += 1
         if not guesses.wait_s(one):
             guesses.count(one)
-        assert guesses.wait_s(one) <= LONGEST_WAIT_S
+        assert guesses.wait_s(one) <= 60
     assert 2800 < made < 3000
 
 
@@ -160,7 +161,7 @@ def test_with_no_pin_only_the_card_gets_in_and_outside_a_kiosk_nothing(tmp_path)
         school.rig.table.kit = school.rig.kit
         school.do(school.rig.restart)
         with serving_record(school.source, "127.0.0.1", 0) as url:
-            assert {Visitor(url).unlock(), Visitor(url).get("backup").status} == {404}
+            assert {Visitor(url).unlock(), Visitor(url).post("backup").status} == {404}
 
 
 def test_the_card_shows_how_to_join_and_the_public_page_does_not(school):
@@ -182,8 +183,10 @@ def test_the_card_shows_how_to_join_and_the_public_page_does_not(school):
 
 def test_a_pin_is_salted_and_no_stored_hash_can_exhaust_memory():
     assert pins.hashed(PIN) != pins.hashed(PIN)
-    assert (pins.matches(PIN, hashed(PIN)), pins.matches("\ud800", hashed(PIN))) == (True, False)
-    assert not any(pins.matches(PIN, stored) for stored in ("", PIN, re.sub(r"\$\d+", "$524288", hashed(PIN), count=1)))
+    assert (pin_hash.matches(PIN, hashed(PIN)), pin_hash.matches("\ud800", hashed(PIN))) == (True, False)
+    assert not any(
+        pin_hash.matches(PIN, stored) for stored in ("", PIN, re.sub(r"\$\d+", "$524288", hashed(PIN), count=1))
+    )
     assert not any(map(pins.will_do, ["48091", "4809134809131", "890123", "654321", "777777", "123123", "48091٣"]))
 
 
@@ -195,6 +198,6 @@ def test_the_command_sets_the_pin_and_never_shows_it(school, tmp_path, monkeypat
         return status
 
     assert (pin("4809\n"), pin(f"{PIN}\n"), pin("739150\n", "--unless-set")) == (2, 0, 0)
-    assert pins.matches(PIN, Archive(tmp_path / "new.db").classroom().pin.hashed)
+    assert pin_hash.matches(PIN, Archive(tmp_path / "new.db").classroom().pin.hashed)
     assert not any(PIN.encode() in file.read_bytes() for file in tmp_path.glob("new.db*"))
     assert pin("739150\n", store=school.rig.path) == 2

@@ -153,6 +153,21 @@ def test_the_group_of_an_old_result_or_of_the_game_in_play_can_be_corrected(scho
     assert [(result.group, result.turns) for result in school.archive.results()] == [("Otters", 0), ("Wolves", 2)]
 
 
+def test_a_corrected_result_still_says_which_group_played_it(school):
+    teacher = school.teacher()
+    for group in ("Otters", ""):
+        school.play_as(teacher, group)
+    for number, group in ((1, "Hares"), (1, "Wolves"), (2, "Wolves")):
+        teacher.post("regroup", day=1, number=number, group=group)
+    assert [(row["Group"], row["Played as"]) for row in results(teacher)] == [
+        ("Wolves", "Otters"),
+        ("Wolves", "No group"),
+    ]
+    assert b"Played as: Otters" in teacher.get("results").text
+    teacher.post("regroup", day=1, number=1, group="Otters")
+    assert results(teacher)[0]["Played as"] == ""
+
+
 def test_groups_that_differ_only_in_capitals_are_one():
     groups = ("Élans", "Wolves", "élans", "ÉLANS")
     stored = [Result(number, 1, group, "rare-species", "rare-species", 2) for number, group in enumerate(groups, 1)]

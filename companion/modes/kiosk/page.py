@@ -71,6 +71,8 @@ def _grant(kiosk: Kiosk, wish: TeacherWish, now_ms: int, effects: Effects) -> An
             return Answer.DONE
         case SetPin() | NewDay():
             return Answer.UNFIT
+        case Pause() | Resume() | EndGame() if kiosk.desk:  # or the PIN could shut her menu, or keep it from locking
+            return Answer.MENU_OPEN
         case Pause() if playing:
             kiosk.pause(effects)
         case Resume() if playing or kiosk.is_paused:

@@ -14,14 +14,14 @@ class Trouble extends Error {
 }
 
 // A page catches up on what it failed to read. It does not on what it failed to send, and must not say that it will.
-export async function request(url, options = {}, patienceMs = PATIENCE_MS) {
+export async function request(url, options = {}, patienceMs = PATIENCE_MS, read = (reply) => reply.json()) {
   const impatience = new AbortController();
   const timer = patienceMs ? setTimeout(() => impatience.abort(), patienceMs) : null;
   try {
     // With no referrer at all, some browsers hide the Origin too, and the companion refuses that.
     const reply = await fetch(url, { ...options, referrerPolicy: "origin", signal: impatience.signal });
     if (!reply.ok) throw new Trouble(await reply.text(), reply.status);
-    return await reply.json();
+    return await read(reply);
   } catch (error) {
     if (error instanceof Trouble) throw error;
     if (options.method !== "POST") throw new Trouble(word("lost"));

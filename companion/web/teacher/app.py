@@ -13,7 +13,7 @@ from starlette.routing import BaseRoute, Mount, Route
 from starlette.staticfiles import StaticFiles
 from starlette.types import ASGIApp, Receive, Scope, Send
 
-from companion.contract.teacher import EndGame, NewDay, Pause, Resume, SetGroup, SetLesson, TeacherWish
+from companion.contract.teacher import EndGame, Job, NewDay, Pause, Resume, SetGroup, SetLesson, TeacherWish
 from companion.packs.sheets import tidy
 from companion.store.errors import StoreError
 from companion.web.guard import Guard, read_object
@@ -23,11 +23,13 @@ from companion.web.record.hosts import OwnNames
 from companion.web.record.page import Page
 from companion.web.record.source import Source
 from companion.web.seat.app import PRIVATE
+from companion.web.teacher.approvals import Approvals
 from companion.web.teacher.backups import PART_BYTES, Backups
 from companion.web.teacher.desk import Desk, RefusedError, word
-from companion.web.teacher.door import Door
+from companion.web.teacher.door import OUR_SCRIPT, Door, new_pin
 from companion.web.teacher.network import PATH
 from companion.web.teacher.report import Tally, standing
+from companion.web.teacher.visits import Visits
 
 log = logging.getLogger(__name__)
 
@@ -37,7 +39,6 @@ DO = f"{PATH}do/"
 RECORD = f"{PATH}record"
 JOINERS = dict.fromkeys((0x200C, 0x200D))  # unprintable alone, but part of Persian words and of some emoji
 DAY_DIGITS = 9
-OUR_SCRIPT = "x-teacher"  # a header that no form can send, nor another site's script
 
 Handler = Callable[[Request], Awaitable[Response]]
 
@@ -64,15 +65,19 @@ def with_teacher_page(others: ASGIApp, source: Source, address: str) -> ASGIApp:
 
 
 def teacher_routes(desk: Desk) -> list[BaseRoute]:
-    door, backups = Door(desk), Backups(desk)
-    teacher = _Teacher(desk, door, backups)
+    door, visits = Door(desk), Visits(desk)
+    approvals = Approvals(desk, door)
+    backups = Backups(desk, approvals)
+    teacher = _Teacher(desk, door, visits, approvals, backups)
     outside = (door.unlock, door.card, door.lock)
-    looks = (teacher.state, teacher.results, teacher.csv, backups.backup)
-    changes = (teacher.wish, teacher.regroup, teacher.erase, door.pin, backups.upload, backups.restore)
+    looks = (teacher.state, teacher.results, teacher.csv, approvals.waiting)
+    changes = (teacher.wish, teacher.regroup, backups.upload, backups.preview, backups.discard, approvals.cancel)
+    with_card = (teacher.erase, teacher.pin, backups.backup, backups.restore)
     whole_record = cache(lambda: Page(desk.source, for_teacher=True))
 
     def record(request: Request) -> Page:
         door.admit(request)
+        visits.note(request)
         return whole_record()
 
     def route(handler: Handler, method: str) -> Route:
@@ -80,7 +85,8 @@ def teacher_routes(desk: Desk) -> list[BaseRoute]:
             if method == "POST" and OUR_SCRIPT not in request.headers:
                 raise RefusedError(403, "malformed")
             if handler not in outside:
-                door.admit(request)
+                door.admit(request, is_use=method == "POST")
+                visits.note(request)
             response = await handler(request)
             response.headers.update(PRIVATE)
             return response
@@ -90,7 +96,7 @@ def teacher_routes(desk: Desk) -> list[BaseRoute]:
     fronts = (PATH.rstrip("/"), PATH, PATH + "{code}")
     return [
         *(route(handler, "GET") for handler in looks),
-        *(route(handler, "POST") for handler in (*outside, *changes)),
+        *(route(handler, "POST") for handler in (*outside, *changes, *with_card)),
         *record_routes(RECORD, record),
         *(Route(path, teacher.front) for front in fronts for path in (front, front.upper())),
         Mount(STATIC, StaticFiles(packages=[(PACKAGE, "static")])),
@@ -98,8 +104,9 @@ def teacher_routes(desk: Desk) -> list[BaseRoute]:
 
 
 class _Teacher:
-    def __init__(self, desk: Desk, door: Door, backups: Backups) -> None:
-        self._desk, self._door, self._backups, self._archive = desk, door, backups, desk.source.archive
+    def __init__(self, desk: Desk, door: Door, visits: Visits, approvals: Approvals, backups: Backups) -> None:
+        self._desk, self._door, self._visits, self._approvals = desk, door, visits, approvals
+        self._backups, self._archive = backups, desk.source.archive
 
     async def front(self, request: Request) -> Response:
         """The same for every visitor and every code."""
@@ -108,7 +115,8 @@ class _Teacher:
         return response
 
     async def state(self, request: Request) -> Response:
-        return JSONResponse(standing(self._desk.view, self._desk.source.now_ms(), self._desk.words))
+        state = standing(self._desk.view, self._desk.source.now_ms(), self._desk.words)
+        return JSONResponse({**state, "others": self._visits.of_others(request), "kept": self._backups.kept()})
 
     async def results(self, request: Request) -> Response:
         day = _day_in(request) or self._desk.view.day.number
@@ -121,7 +129,9 @@ class _Teacher:
         return Response(sheet, headers={"Content-Disposition": f'attachment; filename="{name}"'}, media_type="text/csv")
 
     async def wish(self, request: Request) -> Response:
-        await self._desk.ask(_wish(await read_object(request)))
+        sent = await read_object(request)
+        await self._desk.ask(_wish(sent))
+        self._visits.note(request, sent["wish"])
         return JSONResponse({})
 
     async def regroup(self, request: Request) -> Response:
@@ -132,18 +142,26 @@ class _Teacher:
                     for result in self._archive.results(day):
                         if result.number == number:
                             await self._desk.ask(SetGroup(result, _label(group)))
+                            self._visits.note(request, "regroup")
                             return JSONResponse({})
                 raise RefusedError(404, "no-result")
         raise RefusedError(400, "malformed")
 
     async def erase(self, request: Request) -> Response:
-        """It takes the PIN again, for the phone that was left on a desk."""
         match await read_object(request):
             case {"pin": pin, "everything": bool(everything)}:
                 await self._door.check(request, pin)
+                await self._approvals.require(request, Job.ERASE_ALL if everything else Job.ERASE)
                 await self._backups.erase(everything)
                 return JSONResponse({})
         raise RefusedError(400, "malformed")
+
+    async def pin(self, request: Request) -> Response:
+        sent = await read_object(request)
+        await self._door.check(request, sent.get("pin"))
+        new = new_pin(sent.get("new"))
+        await self._approvals.require(request, Job.PIN)
+        return await self._door.set_pin(request, new)
 
     def _tally(self) -> Tally:
         return Tally(self._desk.source.boxes, self._desk.words)

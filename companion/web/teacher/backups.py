@@ -4,20 +4,25 @@ import asyncio
 import logging
 import shutil
 from collections.abc import Iterator
-from contextlib import closing
-from typing import BinaryIO
+from contextlib import closing, contextmanager
+from dataclasses import asdict, dataclass
+from pathlib import Path
+from typing import Any, BinaryIO
 
 from starlette.requests import Request
 from starlette.responses import JSONResponse, Response, StreamingResponse
 
 from companion.contract.inputs import Tick
-from companion.contract.teacher import Erase, Restore
+from companion.contract.teacher import Erase, Job, Restore
 from companion.modes.mode import Kit
 from companion.station import Snapshot, Station, painter_for
 from companion.store import backup
+from companion.store.backup import Losses
 from companion.store.database import Store
 from companion.web.guard import read_body, read_object
-from companion.web.teacher.desk import Desk, RefusedError
+from companion.web.seat.tokens import new_token
+from companion.web.teacher.approvals import Approvals
+from companion.web.teacher.desk import Desk, RefusedError, word
 
 log = logging.getLogger(__name__)
 
@@ -26,13 +31,30 @@ MEGABYTE = 1_000_000
 ROOM = 4  # times its size: as it came, as it is checked, in the store's log, and in the store
 
 
+@dataclass
+class _Upload:
+    id: str  # known only to the browser that began it, so that no other can add to it or pass its own off as it
+    size: int
+    is_previewed: bool = False
+
+
 class Backups:
-    def __init__(self, desk: Desk) -> None:
-        self._desk, self._store = desk, desk.source.archive.path
-        self._upload = backup.upload_path(self._store)
+    def __init__(self, desk: Desk, approvals: Approvals) -> None:
+        self._desk, self._approvals, self._store = desk, approvals, desk.source.archive.path
+        self._upload_path = backup.upload_path(self._store)
+        self._upload: _Upload | None = None
         self._turn = asyncio.Lock()  # there is one file of each kind
 
+    def kept(self) -> list[dict[str, str]]:
+        """Return the copies that restores have kept, the latest first."""
+        copies, say = backup.kept_copies(self._store), self._desk.words.say
+        return [
+            {"id": file.name, "name": say(word("kept-last" if file == copies[-1] else "kept", number=number))}
+            for number, file in reversed(list(enumerate(copies, 1)))
+        ]
+
     async def backup(self, request: Request) -> Response:
+        await self._approvals.require(request, Job.BACKUP)
         async with self._turn:
             file, size = await asyncio.to_thread(backup.open_backup, self._store)
         name = f"companion-backup-day-{self._desk.view.day.number}.db"
@@ -40,55 +62,119 @@ class Backups:
         return StreamingResponse(_parts(file), headers=headers, media_type="application/octet-stream")
 
     async def upload(self, request: Request) -> Response:
+        """Take one part. The first is answered with an id, which the others and the restore must give."""
         at, size = (_number(request.query_params.get(name, "")) for name in ("at", "size"))
         if size > backup.MOST_BYTES:
             raise RefusedError(413, "backup-large", megabytes=backup.MOST_BYTES // MEGABYTE)
         part = await read_body(request, PART_BYTES)
         async with self._turn:
-            await asyncio.to_thread(self._append, part, at, size)
-        return JSONResponse({})
+            upload = self._own(request.query_params.get("upload")) if at else self._begin(part, size)
+            await asyncio.to_thread(self._append, part, at, upload.size)
+        return JSONResponse({"upload": upload.id})
+
+    async def preview(self, request: Request) -> Response:
+        """Check an upload or a kept copy, and count what restoring it would lose."""
+        sent = await read_object(request)
+        async with self._turn:
+            upload = None if "kept" in sent else self._own(sent.get("upload"))
+            try:
+                if upload and self._upload_path.stat().st_size != upload.size:
+                    raise RefusedError(409, "backup-cut")
+                losses = await asyncio.to_thread(self._check, self._upload_path if upload else self._kept(sent["kept"]))
+            except RefusedError:
+                self._drop(sent)
+                raise
+            if upload:
+                upload.is_previewed = True
+        return JSONResponse(asdict(losses))
 
     async def restore(self, request: Request) -> Response:
-        size = (await read_object(request)).get("size")
+        sent = await read_object(request)
+        try:
+            self._to_restore(sent)
+            await self._approvals.require(request, Job.UNDO if "kept" in sent else Job.RESTORE)
+            async with self._turn:
+                await self._desk.ask(Restore(str(self._to_restore(sent))))  # another upload may have come meanwhile
+        finally:
+            async with self._turn:
+                self._drop(sent)
+        return JSONResponse({})
+
+    async def discard(self, request: Request) -> Response:
+        """Delete an upload that the teacher has decided against."""
+        sent = await read_object(request)
         async with self._turn:
-            try:
-                if not self._upload.exists() or self._upload.stat().st_size != size:
-                    raise RefusedError(409, "backup-cut")
-                await asyncio.to_thread(self._check)
-                await self._desk.ask(Restore(str(self._upload)))
-            finally:
-                backup.remove_copies(self._store)
+            self._drop(sent)
         return JSONResponse({})
 
     async def erase(self, everything: bool) -> None:
         async with self._turn:
-            backup.remove_copies(self._store)
+            self._clear()
             await self._desk.ask(Erase(everything))
 
+    def _own(self, upload_id: object) -> _Upload:
+        if self._upload is None or self._upload.id != upload_id:
+            raise RefusedError(409, "backup-replaced")
+        return self._upload
+
+    def _kept(self, name: object) -> Path:
+        for file in backup.kept_copies(self._store):
+            if file.name == name:
+                return file
+        raise RefusedError(404, "no-copy")
+
+    def _to_restore(self, sent: dict[str, Any]) -> Path:
+        if "kept" in sent:
+            return self._kept(sent["kept"])
+        if not self._own(sent.get("upload")).is_previewed:
+            raise RefusedError(400, "malformed")
+        return self._upload_path
+
+    def _drop(self, sent: dict[str, Any]) -> None:
+        if self._upload and self._upload.id == sent.get("upload"):
+            self._clear()
+
+    def _clear(self) -> None:
+        self._upload = None
+        backup.remove_copies(self._store)
+
+    def _begin(self, head: bytes, size: int) -> _Upload:
+        if fault := backup.fault_in(head):
+            raise RefusedError(400, f"backup-{fault}")
+        self._clear()
+        if shutil.disk_usage(self._store.parent).free < ROOM * size + self._store.stat().st_size:  # for the kept copy
+            raise RefusedError(507, "unsaved")
+        self._upload = _Upload(new_token(), size)
+        return self._upload
+
     def _append(self, part: bytes, at: int, size: int) -> None:
-        if at == 0:
-            backup.remove_copies(self._store)
-            if fault := backup.fault_in(part):
-                raise RefusedError(400, f"backup-{fault}")
-            if shutil.disk_usage(self._store.parent).free < ROOM * size:
-                raise RefusedError(507, "unsaved")
-        with self._upload.open("ab") as file:
+        with self._upload_path.open("ab") as file:
             if file.tell() != at or at + len(part) > size:
                 raise RefusedError(409, "backup-cut")
             file.write(part)
 
-    def _check(self) -> None:
-        """A spare station wakes on a copy. A backup that would crash the real one would do so at every start."""
+    def _check(self, file: Path) -> Losses:
+        """Count the losses, and try a spare station on a copy: a backup that crashes one would at every start."""
         source = self._desk.source
         kit, shown = Kit(source.boxes, source.layout, lambda: 0, kiosk=True), list[Snapshot]()
-        try:
-            with closing(Store(backup.read_backup(self._upload).database, self._upload)) as store:
+        with _refusing_damage():
+            copy = backup.read_backup(file)
+        with closing(Store(copy.database, file)) as store:
+            losses = backup.losses(self._store, copy)  # outside the guard, or a full disk would be called damage
+            with _refusing_damage():
                 station = Station(kit, store, shown.append, 0)
                 station.handle(Tick(), station.next_deadline_ms() or 0)
-            painter_for(kit).paint(shown[-1].panel)
-        except Exception as error:  # whatever the file provokes
-            log.warning("A backup was refused, and nothing was changed: %.200a", error)
-            raise RefusedError(400, "backup-damaged") from error
+                painter_for(kit).paint(shown[-1].panel)
+        return losses
+
+
+@contextmanager
+def _refusing_damage() -> Iterator[None]:
+    try:
+        yield
+    except Exception as error:  # whatever the file provokes
+        log.warning("A backup was refused, and nothing was changed: %.200a", error)
+        raise RefusedError(400, "backup-damaged") from error
 
 
 def _number(text: str) -> int:

@@ -12,7 +12,7 @@ from companion.web.pages import RefusalError, words_now
 from companion.web.record.source import Source
 from companion.web.seat.app import ANSWER_WITHIN_S, LOOK_EVERY_S
 
-STATUSES = {Answer.NOT_NOW: 409, Answer.NOT_BEGUN: 409, Answer.UNFIT: 400, Answer.UNSAVED: 507}
+STATUSES = {Answer.NOT_NOW: 409, Answer.NOT_BEGUN: 409, Answer.MENU_OPEN: 409, Answer.UNFIT: 400, Answer.UNSAVED: 507}
 
 
 class RefusedError(RefusalError):
@@ -50,11 +50,19 @@ class Desk:
         else:
             await self._ask(wish, ANSWER_WITHIN_S)
 
-    async def _ask(self, wish: TeacherWish, patience_s: float) -> None:
+    def post(self, wish: TeacherWish) -> int:
+        """Send a request without waiting, and return its ticket."""
         ticket = next(self._tickets)
         self.source.post(Taught(wish, ticket))
+        return ticket
+
+    def answer(self, ticket: int) -> Answer | None:
+        return self.source.snapshot.answer(ticket) if self.source.snapshot else None
+
+    async def _ask(self, wish: TeacherWish, patience_s: float) -> None:
+        ticket = self.post(wish)
         for _ in range(round(patience_s / LOOK_EVERY_S)):
-            answer = self.source.snapshot.answer(ticket) if self.source.snapshot else None
+            answer = self.answer(ticket)
             if answer is Answer.DONE:
                 return
             if answer:

@@ -8,6 +8,7 @@ from math import ceil
 from starlette.requests import Request
 from starlette.responses import JSONResponse, Response
 
+from companion.contract import pin_hash
 from companion.contract.phones import digest
 from companion.contract.teacher import SetPin
 from companion.web.guard import read_object
@@ -16,11 +17,20 @@ from companion.web.teacher.desk import Desk, RefusedError
 from companion.web.teacher.guesses import Guesser, Guesses
 from companion.web.teacher.network import PATH
 from companion.web.teacher.sessions import LONGEST_S, Sessions, is_badge, new_badge
+from companion.web.teacher.visits import address_of
 
+OUR_SCRIPT = "x-teacher"  # a header that no form can send, nor another site's script. Its value names the tab
 SESSION, BADGE = "teacher", "badge"
 LOCKED = "teacher-locked"  # a cookie that the page sets at "Lock", so that it works with no network
 BADGE_LIFE_S = 365 * 24 * 3600
 MOST_WAITING = 2  # strangers' guesses, which is all that the teacher's can be kept waiting behind
+
+
+def new_pin(typed: object) -> str:
+    """Return a PIN that will do, or refuse it."""
+    if not isinstance(typed, str) or not pins.will_do(typed.strip()):
+        raise RefusedError(400, "weak-pin", shortest=pin_hash.SHORTEST, longest=pin_hash.LONGEST)
+    return typed.strip()
 
 
 class Door:
@@ -33,11 +43,11 @@ class Door:
         self._waiting = 0
         self._setting = asyncio.Lock()  # so that a code sets only one PIN
 
-    def admit(self, request: Request) -> None:
+    def admit(self, request: Request, is_use: bool = False) -> None:
         key, pin = request.cookies.get(SESSION, ""), self._desk.view.pin.hashed
         if LOCKED in request.cookies:
             self._sessions.end(key)
-        if not self._sessions.admits(key, pin, is_use=request.method == "POST"):
+        if not self._sessions.admits(key, pin, is_use):
             raise RefusedError(401, "locked" if pin else "no-pin")
 
     async def check(self, request: Request, typed: object) -> str:
@@ -46,7 +56,7 @@ class Door:
             raise RefusedError(403, "no-pin")
         if not isinstance(typed, str):
             raise RefusedError(400, "malformed")
-        badge, address = request.cookies.get(BADGE, ""), request.client.host if request.client else ""
+        badge, address = request.cookies.get(BADGE, ""), address_of(request)
         who = Guesser(badge, is_known=True) if is_badge(badge, pin) else Guesser(address)
         crowded = not who.is_known and self._waiting >= MOST_WAITING
         if wait_s := max(ceil(self._guesses.wait_s(who)), 2 * crowded):
@@ -54,7 +64,7 @@ class Door:
         self._guesses.count(who)
         self._waiting += 1
         try:
-            is_right = await asyncio.wrap_future(self._hasher.submit(pins.matches, typed.strip(), pin))
+            is_right = await asyncio.wrap_future(self._hasher.submit(pin_hash.matches, typed.strip(), pin))
         finally:
             self._waiting -= 1
         if not is_right:
@@ -80,17 +90,10 @@ class Door:
             code = self._desk.view.code
             if code is None or not compare_digest(code, digest(typed)):
                 raise RefusedError(403, "wrong-code")
-            return await self._set(request, sent.get("new"))
+            return await self.set_pin(request, new_pin(sent.get("new")))
 
-    async def pin(self, request: Request) -> Response:
-        sent = await read_object(request)
-        await self.check(request, sent.get("pin"))
-        return await self._set(request, sent.get("new"))
-
-    async def _set(self, request: Request, new: object) -> Response:
-        if not isinstance(new, str) or not pins.will_do(new.strip()):
-            raise RefusedError(400, "weak-pin", shortest=pins.SHORTEST, longest=pins.LONGEST)
-        pin = await asyncio.wrap_future(self._hasher.submit(pins.hashed, new.strip()))
+    async def set_pin(self, request: Request, new: str) -> Response:
+        pin = await asyncio.wrap_future(self._hasher.submit(pins.hashed, new))
         await self._desk.ask(SetPin(pin))
         return self._let_in(request, pin)
 

@@ -6,8 +6,8 @@ A pupil can take a new address for every guess, so strangers also share one allo
 from collections.abc import Callable
 from dataclasses import dataclass
 
-FREE_GUESSES = 3  # anyone may mistype
-LONGEST_WAIT_S = 60.0
+from companion.contract.pin_hash import wait_after_s
+
 FORGIVEN_AFTER_S = 900.0
 SHARED_GUESSES, SHARED_EVERY_S = 30, 10.0  # so 2,900 in a school day, whatever the number of phones
 MOST_GUESSERS = 1024
@@ -28,7 +28,7 @@ class Guesses:
     def wait_s(self, who: Guesser) -> float:
         """How long until a guess of theirs would be looked at."""
         count, at_s = self._standing(who)
-        own_s = at_s + min(LONGEST_WAIT_S, 5 * 2 ** min(count - FREE_GUESSES, 8)) if count >= FREE_GUESSES else 0
+        own_s = at_s + wait_after_s(count)
         shared_s = 0 if who.is_known else self._refilled_at_s - (SHARED_GUESSES - 1) * SHARED_EVERY_S
         return max(0.0, max(own_s, shared_s) - self._now_s())
 

@@ -64,6 +64,7 @@ class Tally:
         groups: dict[str, list[Json]] = {}
         for result in _spelt_alike(results):
             row = {"number": result.number, "group": result.group, "cells": self._row(result)}
+            row["playedAs"] = self._played_as(result) and self._say(word("played-as", group=self._played_as(result)))
             groups.setdefault(result.group, []).append(row)
         return {
             "day": day,
@@ -76,11 +77,17 @@ class Tally:
         """As that language's Excel expects it: with its separator, and a byte-order mark, or accents are garbled."""
         dates, text = {day.number: day.date for day in days}, StringIO()
         writer = csv.writer(text, delimiter=";" if self._say(word("column.separator")) == ";" else ",")
-        writer.writerow(self._headings(("day", "date", "group", *COLUMNS)))
+        writer.writerow(self._headings(("day", "date", "group", *COLUMNS, "played-as")))
         for result in sorted(
             _spelt_alike(results), key=lambda result: (result.day, result.group.casefold(), result.number)
         ):
-            cells = [str(result.day), dates.get(result.day, ""), result.group, *self._row(result)]
+            cells = [
+                str(result.day),
+                dates.get(result.day, ""),
+                result.group,
+                *self._row(result),
+                self._played_as(result),
+            ]
             writer.writerow(map(safe_cell, cells))
         return text.getvalue().encode("utf-8-sig", errors="replace")
 
@@ -89,6 +96,10 @@ class Tally:
 
     def _day(self, day: Day) -> str:
         return " · ".join(filter(None, [self._say(word("day", number=day.number)), day.date]))
+
+    def _played_as(self, result: Result) -> str:
+        """Return the group that a corrected result was played under, or nothing if it was never corrected."""
+        return "" if result.played_as is None else result.played_as or self._say(word("no-group"))
 
     def _row(self, result: Result) -> list[str]:
         say = self._say

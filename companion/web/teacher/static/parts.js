@@ -18,7 +18,8 @@ export function fill(select, choices, chosen) {
   select.replaceChildren(...choices.map(({ id, name }) => new Option(name, id, false, id === chosen)));
 }
 
-export function isSure(question, text, yes) {
+export function isSure(question, text, yes, ...details) {
+  $("details").replaceChildren(...details);
   [$("sure").textContent, $("for-good").textContent, $("yes").textContent] = [question, text, yes].map((id) => word(id));
   $("confirm").returnValue = "no";
   $("confirm").showModal();

@@ -32,7 +32,7 @@ function table(day, columns, groups) {
       "tbody",
       {},
       row([make("th", { scope: "rowgroup", colSpan: columns.length + 1 }, name)]),
-      ...rows.map((each) => row([...each.cells.map(cell), make("td", {}, regroupButton(day, each))])),
+      ...rows.map((each) => row([...each.cells.map(cell), make("td", {}, regroupButton(day, each), make("p", { className: "hint" }, each.playedAs))])),
     );
   const headings = [...columns.map((name) => make("th", { scope: "col" }, name)), make("td")];
   return make("table", {}, make("thead", {}, row(headings)), ...groups.map(body));

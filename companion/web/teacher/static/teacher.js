@@ -3,7 +3,9 @@
 import { keep, recall } from "/shared/drafts.js";
 import { $, ignoreDoubleTaps, make, say } from "/shared/elements.js";
 import { follow, word } from "/shared/words.js";
-import { isLockUntold, lock, look, post, restore } from "./link.js";
+import { downloadBackup, forgetBackup, restore, showKept } from "./backups.js";
+import { withCard } from "./card.js";
+import { isLockUntold, lock, look, post, upload } from "./link.js";
 import { forget, hasChanged, isSure } from "./parts.js";
 import { forgetResults, showResults } from "./results.js";
 import { forgetTyped, saving, showSettings } from "./settings.js";
@@ -31,6 +33,8 @@ function showNow(state) {
   say($("readers"), state.readers);
   if (hasChanged("ailing", state.ailing)) $("ailing").replaceChildren(...state.ailing.map((text) => make("li", {}, text)));
   $("no-card").hidden = state.hasCard;
+  $("others").hidden = !state.others.length;
+  if (hasChanged("others", state.others)) $("devices").replaceChildren(...state.others.map((text) => make("li", {}, text)));
 }
 
 // A form that has been hidden meanwhile has its note shown at the door.
@@ -51,6 +55,7 @@ function turnTo(isIn) {
   $("door").hidden = isIn;
   forget();
   forgetResults();
+  forgetBackup();
   for (const form of document.querySelectorAll(isIn ? "#door form" : "#desk form, #regroup")) form.reset();
   for (const dialog of document.querySelectorAll("dialog")) dialog.close();
   if (isIn) document.querySelector("h1").focus();
@@ -75,6 +80,7 @@ async function refresh() {
     turnTo(true);
     showNow(state);
     showSettings(state);
+    showKept(state.kept);
     if (hasChanged("results", state.results)) await showResults();
     $("trouble").hidden = true;
   } catch (error) {
@@ -127,9 +133,11 @@ function afresh(done) {
   return done;
 }
 
+const restoring = (form, file) => restore(form, file, IN_PLAY.includes(latest.stage), () => tell(form, word("restoring")));
+
 onSubmit("unlock", (sent) => post("unlock", sent));
 onSubmit("card", (sent) => post("card", sent));
-onSubmit("pin", (sent) => post("pin", sent).then(() => "pin-changed"));
+onSubmit("pin", (sent) => withCard("pin", post("pin", sent)).then(() => "pin-changed"));
 onSubmit("group", (sent) => saving($("group"), () => wish("group", sent)).then(() => "saved"));
 onSubmit("lesson", async (sent) => {
   await saving($("lesson"), () => wish("lesson", { ...sent, minutes: Number(sent.minutes), speech: "speech" in sent }));
@@ -159,19 +167,25 @@ onSubmit("days", async () => {
   await wish("new-day", { date: localNow.toISOString().slice(0, 10) });
   return afresh("new-day-done");
 });
+onSubmit("backup", () => downloadBackup().then(() => "backup-ready"));
 onSubmit("restore", async ({ file }) => {
-  if (!(await isSure("restore-ask", "restore-text", "restore"))) return null;
   const progress = Object.assign($("restore").querySelector("progress"), { value: 0, hidden: false });
-  tell("restore", word("restoring"));
-  await restore(file, (share) => (progress.value = share)).finally(() => (progress.hidden = true));
+  tell("restore", word("checking"));
+  const id = await upload(file, (share) => (progress.value = share)).finally(() => (progress.hidden = true));
+  if (!(await restoring("restore", { upload: id }))) return null;
   $("restore").reset();
   return afresh("restored");
+});
+onSubmit("undo", async ({ kept }) => {
+  tell("undo", word("checking"));
+  return (await restoring("undo", { kept })) ? afresh("undone") : null;
 });
 onSubmit("erase", async (sent) => {
   const everything = "everything" in sent;
   if (!(await isSure("erase-ask", everything ? "erase-all-text" : "erase-text", "erase"))) return null;
-  await post("erase", { pin: sent.pin, everything });
+  await withCard(everything ? "erase-all" : "erase", post("erase", { pin: sent.pin, everything }));
   forgetTyped();
+  forgetBackup();
   if (everything) turnTo(false);
   $("with-card").open ||= everything;
   return afresh(everything ? "erased-all" : "erased");
