@@ -57,7 +57,14 @@ class SetPin:
 class NewDay:
     """Begin a new day. A game that is being played moves to it."""
 
-    date: str = ""  # YYYY-MM-DD, by the browser's clock
+    date: str = ""  # as in `SetClock`, or empty
+
+
+@dataclass(frozen=True)
+class SetClock:
+    """Tell the kiosk the time, which it knows until the power goes or the date may have changed."""
+
+    local_time: str  # YYYY-MM-DDThh:mm, by the browser's clock
 
 
 @dataclass(frozen=True)
@@ -114,7 +121,9 @@ class Withdraw:
     ticket: int
 
 
-TeacherWish = Pause | Resume | EndGame | SetLesson | SetPin | NewDay | SetGroup | Erase | Restore | Approve | Withdraw
+TeacherWish = (
+    Pause | Resume | EndGame | SetLesson | SetPin | NewDay | SetClock | SetGroup | Erase | Restore | Approve | Withdraw
+)
 
 
 @dataclass(frozen=True, repr=False)

@@ -10,6 +10,7 @@ from companion.contract.teacher import (
     Pause,
     Playable,
     Resume,
+    SetClock,
     SetGroup,
     SetLesson,
     SetPin,
@@ -18,9 +19,9 @@ from companion.contract.teacher import (
     TeacherWish,
 )
 from companion.modes.boxes import name_of
+from companion.modes.kiosk.clock import LOCAL_TIME
 from companion.modes.kiosk.counting import lost_names
 from companion.modes.kiosk.kiosk import Kiosk
-from companion.modes.kiosk.register import DATE
 
 
 def view_of(kiosk: Kiosk) -> TeacherView:
@@ -66,10 +67,14 @@ def _grant(kiosk: Kiosk, wish: TeacherWish, now_ms: int, effects: Effects) -> An
                 kiosk.desk.link = None
                 kiosk.stir(now_ms)
             return Answer.DONE
-        case NewDay(str(date)) if not date or DATE.fullmatch(date):
-            register.new_day(date, effects, with_game=playing and begun)
+        case NewDay(str(date)) if not date or LOCAL_TIME.fullmatch(date):
+            register.read_clock(date, now_ms, effects)
+            register.begin_day(effects, with_game=playing and begun)
             return Answer.DONE
-        case SetPin() | NewDay():
+        case SetClock(str(local_time)) if LOCAL_TIME.fullmatch(local_time):
+            register.read_clock(local_time, now_ms, effects)
+            return Answer.DONE
+        case SetPin() | NewDay() | SetClock():
             return Answer.UNFIT
         case Pause() | Resume() | EndGame() if kiosk.desk:  # or the PIN could shut her menu, or keep it from locking
             return Answer.MENU_OPEN

@@ -13,7 +13,7 @@ from starlette.routing import BaseRoute, Mount, Route
 from starlette.staticfiles import StaticFiles
 from starlette.types import ASGIApp, Receive, Scope, Send
 
-from companion.contract.teacher import EndGame, Job, NewDay, Pause, Resume, SetGroup, SetLesson, TeacherWish
+from companion.contract.teacher import EndGame, Job, NewDay, Pause, Resume, SetClock, SetGroup, SetLesson, TeacherWish
 from companion.packs.sheets import tidy
 from companion.store.errors import StoreError
 from companion.web.guard import Guard, read_object
@@ -131,7 +131,8 @@ class _Teacher:
     async def wish(self, request: Request) -> Response:
         sent = await read_object(request)
         await self._desk.ask(_wish(sent))
-        self._visits.note(request, sent["wish"])
+        if sent["wish"] != "clock":  # every page sends it as it opens
+            self._visits.note(request, sent["wish"])
         return JSONResponse({})
 
     async def regroup(self, request: Request) -> Response:
@@ -189,6 +190,8 @@ def _wish(sent: dict[str, Any]) -> TeacherWish:
             return EndGame(fairly=how == "last-round")
         case {"wish": "new-day", "date": str(date)}:
             return NewDay(date)
+        case {"wish": "clock", "time": str(local_time)}:
+            return SetClock(local_time)
         case {"wish": "group", "group": group}:
             return SetLesson(group=_label(group))
         case {"wish": "lesson", "minutes": minutes, "language": str(language), "speech": bool(speech), "box": str(box)}:

@@ -75,19 +75,14 @@ class Tally:
 
     def sheet(self, days: Sequence[Day], results: Iterable[Result]) -> bytes:
         """As that language's Excel expects it: with its separator, and a byte-order mark, or accents are garbled."""
-        dates, text = {day.number: day.date for day in days}, StringIO()
+        by_number, text = {day.number: day for day in days}, StringIO()
         writer = csv.writer(text, delimiter=";" if self._say(word("column.separator")) == ";" else ",")
         writer.writerow(self._headings(("day", "date", "group", *COLUMNS, "played-as")))
         for result in sorted(
             _spelt_alike(results), key=lambda result: (result.day, result.group.casefold(), result.number)
         ):
-            cells = [
-                str(result.day),
-                dates.get(result.day, ""),
-                result.group,
-                *self._row(result),
-                self._played_as(result),
-            ]
+            date = result.date_in(by_number.get(result.day, Day()))
+            cells = [str(result.day), date, result.group, *self._row(result), self._played_as(result)]
             writer.writerow(map(safe_cell, cells))
         return text.getvalue().encode("utf-8-sig", errors="replace")
 
@@ -95,7 +90,8 @@ class Tally:
         return [self._say(word(f"column.{column}")) for column in columns]
 
     def _day(self, day: Day) -> str:
-        return " · ".join(filter(None, [self._say(word("day", number=day.number)), day.date]))
+        date = self._say(word("day-begun", date=day.date)) if day.undated else day.date
+        return " · ".join(filter(None, [self._say(word("day", number=day.number)), date]))
 
     def _played_as(self, result: Result) -> str:
         """Return the group that a corrected result was played under, or nothing if it was never corrected."""

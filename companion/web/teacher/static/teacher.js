@@ -49,8 +49,11 @@ function clearNotes() {
   for (const note of document.querySelectorAll(".note")) Object.assign(note, { textContent: "", className: "note" });
 }
 
+const localTime = () => new Date(Date.now() - new Date().getTimezoneOffset() * 60000).toISOString().slice(0, 16);
+
 function turnTo(isIn) {
   if (!$(isIn ? "desk" : "door").hidden) return;
+  if (isIn) wish("clock", { time: localTime() }).catch(() => {}); // if it is not heard, results just have no date
   $("desk").hidden = $("lock").hidden = !isIn;
   $("door").hidden = isIn;
   forget();
@@ -163,8 +166,7 @@ onSubmit(
 onSubmit("days", async () => {
   const isMidGame = IN_PLAY.includes(latest.stage) && latest.hasBegun;
   if (isMidGame && !(await isSure("new-day-ask", "new-day-text", "new-day"))) return null;
-  const localNow = new Date(Date.now() - new Date().getTimezoneOffset() * 60000);
-  await wish("new-day", { date: localNow.toISOString().slice(0, 10) });
+  await wish("new-day", { date: localTime() });
   return afresh("new-day-done");
 });
 onSubmit("backup", () => downloadBackup().then(() => "backup-ready"));
