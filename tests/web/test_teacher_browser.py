@@ -6,6 +6,7 @@ import pytest
 from playwright.sync_api import expect
 
 from companion.contract.classroom import Lesson
+from companion.contract.teacher import NewDay
 from companion.sim.readers import Dead
 from companion.web.teacher.sessions import IDLE_S
 from tests.sim.demo.serving import LAPTOP, open_page
@@ -134,6 +135,7 @@ def test_the_record_has_no_barrier_in_play_or_when_the_teacher_opens_it(browser,
         expect(page.locator("#seats li")).to_have_count(2)
         assert barriers(page) == []
         school.teacher().post("wish", wish="end")
+        school.clear_table()
         page.goto(f"{school.url}teacher")
         page.get_by_label("PIN", exact=True).press_sequentially(f"{PIN}\n")
         page.get_by_role("link", name="See every move").press("Enter")
@@ -269,7 +271,7 @@ def test_the_page_asks_first_or_says_what_it_did(school, page):
     expect(dialog).to_contain_text("its result moves to the new day")
     look(page, "new-day")
     press(page, "Cancel")
-    assert school.archive.classroom().day.date == ""
+    assert not any(isinstance(asked.wish, NewDay) for asked in school.posted)
 
 
 @pytest.mark.parametrize("everything", [False, True])

@@ -212,16 +212,16 @@ def test_the_teacher_is_told_what_another_device_did(school, teacher, pupil):
 
 
 @pytest.mark.parametrize("box", shipped_boxes(), ids=lambda box: box.id)
-def test_the_pin_shows_no_live_game_and_one_that_is_ended_and_undone_is_marked_as_opened(school, pupil, box):
+def test_the_pin_shows_no_game_that_can_still_go_on_unless_the_card_opens_it(school, pupil, box):
     school.do(school.rig.new_game, 2, box.title.id)
     school.do(box.title.script_words().start, school.rig.hands, 2, ())
-    assert pupil.post("wish", wish="pause").status == 200
-    assert {pupil.ask("GET", f"/teacher/record/{what}").status for what in ("timeline", "timeline/0")} == {403}
-    pupil.post("wish", wish="end")
-    assert pupil.ask("GET", "/teacher/record/timeline").status == 200
-    school.tap_card()
-    school.choose("undo")
-    assert (school.source.snapshot.private.teacher.stage, school.archive.edition().opened) == ("playing", True)
+    for wish in ("pause", "end"):
+        assert pupil.post("wish", wish=wish).status == 200
+        assert {pupil.ask("GET", f"/teacher/record/{what}").status for what in ("timeline", "timeline/0")} == {403}
+    for choice in ("undo", "open-record"):
+        school.tap_card()
+        school.choose(choice)
+    assert (pupil.ask("GET", "/teacher/record/timeline").status, school.archive.edition().opened) == (200, True)
 
 
 def test_every_question_is_met_and_fits_in_every_language(tmp_path):

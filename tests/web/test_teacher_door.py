@@ -88,8 +88,11 @@ def test_a_game_that_has_ended_is_open_to_the_teacher_alone(school):
     school.play()
     assert teacher.ask("GET", "/teacher/record/timeline").status == 403
     assert teacher.post("wish", wish="end").status == 200
-    assert teacher.ask("GET", "/teacher/record/timeline").status == 200
     assert (pupil.ask("GET", "/timeline").status, json.loads(pupil.ask("GET", "/live").text)["open"]) == (403, False)
+    school.clear_table()
+    assert [
+        each.ask("GET", path).status for each, path in ((teacher, "/teacher/record/timeline"), (pupil, "/timeline"))
+    ] == [200, 403]
 
 
 def test_another_site_cannot_use_the_teachers_session(school):

@@ -47,6 +47,7 @@ def test_a_last_round_that_the_teacher_called_is_nowhere_put_down_to_the_time(sc
     school.cage_one_and_miss()
     teacher = school.teacher()
     assert results(teacher)[0]["Ending"].startswith("Last round called by the teacher")
+    school.clear_table()
     moments = record(teacher)["moments"]
     assert "The teacher called the last round." in [moment["text"] for moment in moments]
     assert "time" not in json.dumps(moments).lower()
@@ -61,6 +62,7 @@ def test_a_last_round_that_the_timer_called_stays_the_timers(school):
     teacher.post("wish", wish="last-round")
     school.cage_one_and_miss()
     assert results(teacher)[0]["Ending"].startswith("Time was up")
+    school.clear_table()
     assert "teacher" not in json.dumps(record(teacher))
 
 
@@ -71,7 +73,8 @@ def test_the_record_says_that_the_teacher_ended_the_game(school, box, by):
     school.do(school.rig.new_game, 2, box.title.id)
     school.do(box.title.script_words().start, school.rig.hands, 2, ())
     ask_for(school, teacher, "end", by)
-    last = record(teacher)["moments"][-1]
+    school.clear_table()
+    last = record(teacher)["moments"][-2]  # before the players leave
     assert (last["text"], last["evidence"]) == (
         "The teacher ended the game.",
         "It came from the teacher's card or page.",

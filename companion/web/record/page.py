@@ -6,12 +6,12 @@ from typing import Any
 from companion.contract.drawing import SEAT_COLOURS, seat_mark
 from companion.contract.errors import CompanionError
 from companion.contract.game import Box
-from companion.contract.journal import Fouled, Replaced
+from companion.contract.journal import Closed, Fouled, Replaced
 from companion.contract.names import Card
 from companion.contract.prompt import Message, Screen, message, seat_name
 from companion.contract.record import Chronicle, Sketch, Spread
 from companion.referee.latest import Latest
-from companion.referee.record import Moment, Record
+from companion.referee.record import Moment, Record, Status
 from companion.screens.painter import Painter
 from companion.screens.words import Words
 from companion.station import Snapshot, words_for
@@ -127,11 +127,19 @@ class Page:
         return not self._for_teacher and snapshot is not None and snapshot.private.teacher is not None
 
     def _is_withheld(self, edition: Edition | None) -> bool:
-        """On a kiosk a game's end opens nothing: children can undo it, and the next group may not shuffle."""
+        """On a kiosk a game's end opens nothing to pupils, since the next group may not shuffle.
+
+        Nor does it to the teacher's page while it can be undone: whoever has the PIN could end a game to read it.
+        """
+        if self._for_teacher and edition and not edition.opened:
+            record = self._teller(edition).record
+            return record.status is Status.OVER and Closed() not in record.journal.entries
         snapshot = self._source.snapshot
         return self._is_for_pupils and not (edition and edition.opened and snapshot and snapshot.view)
 
     def _why_sealed(self) -> Message:
+        if self._for_teacher:
+            return message("teacher.sealed-yet")
         return message("teacher.sealed" if self._is_for_pupils else "page.sealed")
 
     def _is_open(self, edition: Edition) -> bool:
