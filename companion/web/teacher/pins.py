@@ -3,9 +3,8 @@
 import re
 import secrets
 
-from companion.contract import pin_hash
+from companion.contract.pin_hash import LONGEST, SHORTEST, hash_pin
 
-SHORTEST, LONGEST = pin_hash.SHORTEST, pin_hash.LONGEST
 RUN = "0123456789" * 3
 
 
@@ -18,4 +17,4 @@ def will_do(pin: str) -> bool:
 
 def hashed(pin: str) -> str:
     """Slow, but other threads run meanwhile."""
-    return pin_hash.hash_pin(pin, secrets.token_hex(16))
+    return hash_pin(pin, secrets.token_hex(16))
