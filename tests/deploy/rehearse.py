@@ -66,7 +66,7 @@ def rehearse(folder, python):
     assert pi.service == second
 
     assert pi.companion("games", "--json") == games
-    assert '"entries"' in pi.companion("export")
+    assert '"entries"' in pi.companion("export", "--open")
     pi.companion("enrol", "--export", "tags.csv")
     assert "already" in pi.companion("enrol", "--import", "tags.csv")
     assert [(path.name, path.stat().st_uid) for path in pi.home.iterdir()] == [("tags.csv", os.geteuid())]
