@@ -62,9 +62,11 @@ ask_for_pin() {
 
 # A hotspot that is up stays so, with its rules, until the next boot, since whoever is uninstalling may be on it.
 remove_classroom() {
-    local path
+    local path copy
     for path in "${CLASSROOM_FILES[@]/#/$ROOT}"; do
-        ! is_ours "$path" || change rm "$path"
+        is_ours "$path" || continue
+        keep_copy "$path" # the hotspot's file may hold the owner's own name and password
+        change rm "$path"
     done
     $DRY || remove_if_empty "$ROOT${KIOSK_DROP_IN%/*}"
 }

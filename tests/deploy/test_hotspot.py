@@ -154,6 +154,13 @@ def test_the_kernel_takes_the_rules_as_an_upgrade_adds_them(released_kiosk):
     ]
 
 
+def test_uninstalling_keeps_a_private_copy_of_the_owners_name_and_password(released_kiosk):
+    released_kiosk.install("--uninstall")
+    files = released_kiosk.files()
+    assert PROFILE not in files
+    assert files[f"var/backups/companion/{PROFILE}.1"] == (0o100600, FIRST_RELEASE[PROFILE].encode())
+
+
 @pytest.mark.parametrize(("cause", "told"), [("a broken version", "does not start now"), ("address", "needs a line")])
 def test_an_upgrade_that_fails_leaves_the_hotspot_as_it_was(released_kiosk, cause, told):
     pi = released_kiosk
