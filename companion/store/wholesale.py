@@ -33,7 +33,7 @@ def restore(database: sqlite3.Connection, store: Path, backup: Path) -> None:
         with copy.database:
             if present.pin.hashed:
                 classroom.write(copy.database, present.pin)
-            if present.card.uid:
+            if present.card.uid or present.pin.hashed:  # a card that was forgotten must not come back
                 classroom.write(copy.database, present.card)
         copy.database.backup(database)
     database.execute("PRAGMA wal_checkpoint(TRUNCATE)")
