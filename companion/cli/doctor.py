@@ -6,11 +6,13 @@ import sys
 from argparse import ArgumentParser, Namespace
 from collections.abc import Callable
 from contextlib import ExitStack, closing
+from dataclasses import replace
 from functools import partial
 
-from companion.cli.options import ReadersInUseError, add_settings, claim_readers, settings_of
+from companion.cli.options import ReadersInUseError, add_settings, claim_readers, is_flagged, settings_of
+from companion.cli.readers import locks_folder
 
-SOMETHING_FAILED = 1
+EXIT_STATUS = {"ok": 0, "fail": 1, "unchecked": 3}
 KEYS = "\nIf you have done as asked and nothing happens, press Enter. Type s to skip a step, or r to skip all like it."
 
 
@@ -24,6 +26,7 @@ def add_to(add_parser: Callable[..., ArgumentParser]) -> None:
 
 
 def main(args: Namespace) -> int:
+    from companion.devices.checkup_socket import ask_the_daemon
     from companion.devices.hubs.cables import SerialCables
     from companion.devices.pad import open_pad
     from companion.workshop.console import Console
@@ -59,11 +62,23 @@ def main(args: Namespace) -> int:
             for line in () if args.json else findings.as_lines(found):
                 print(line, flush=True)
 
+        running, is_silent = None, False
+        if not isinstance(parts, Parts):
+            try:
+                running = ask_the_daemon(locks_folder())
+            except TimeoutError:
+                is_silent = True
+        if running and not is_flagged(args, "build"):  # it may have been started with a flag of its own
+            settings = replace(settings, build=running.build)
+            plan = plan_of(settings)
+
         examination = Examination(settings, plan, tell)
         examination.add("settings", lambda: [on_settings])
-        examination.check_the_machine()
-        if not isinstance(parts, Parts):
-            examination.leave_the_parts(parts)
+        examination.check_the_machine(running.speech_trouble if running else None)
+        if running:
+            examination.hear_of_the_parts(running)
+        elif not isinstance(parts, Parts):
+            examination.leave_the_parts(parts, is_silent)
         elif console:
             print(KEYS)
             examination.check_the_parts(parts, console, console.draw_with)
@@ -72,4 +87,4 @@ def main(args: Namespace) -> int:
         examination.check_the_power()
     found = examination.findings
     print(json.dumps(findings.as_json(found, settings.build), indent=2) if args.json else findings.summary(found))
-    return 0 if findings.is_sound(found) else SOMETHING_FAILED
+    return EXIT_STATUS[findings.verdict(found)]

@@ -22,11 +22,15 @@ class ReadersInUseError(CompanionError):
     pass
 
 
+def locks_folder() -> Path:
+    return Path(os.environ.get(LOCKS_VARIABLE) or LOCKS)
+
+
 @contextmanager
 def claim_readers(settings: Settings) -> Iterator[None]:
     """Enter this before opening the store or any hardware. The claim ends with the process, however that ends."""
     store = Path(os.path.realpath(settings.store))
-    with _holding(Path(os.environ.get(LOCKS_VARIABLE) or LOCKS) / "companion-readers.lock", create=True):
+    with _holding(locks_folder() / "companion-readers.lock", create=True):
         # A daemon that may not write in the folder for locks still holds its store's.
         with _holding(store.parent / f"{store.name}.lock", create=False):
             pass

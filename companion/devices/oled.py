@@ -36,6 +36,8 @@ _NEVER_ANSWERED = (
 
 class Oled:
     def __init__(self, now_s: Callable[[], float]) -> None:
+        self.checks = 0  # how often the panel has been tried
+        self.answers = True  # at the latest of them
         self._now_s = now_s
         self._lock = threading.Lock()
         self._stirred = threading.Event()
@@ -66,6 +68,8 @@ class Oled:
         while not self._closing:
             came_round()
             panel.keep(self._frame, lit=self._now_s() - self._active_s < BLANK_AFTER_S)
+            self.answers = panel.answers
+            self.checks += 1
             self._stirred.wait(CHECK_EVERY_S)
             self._stirred.clear()
 

@@ -38,6 +38,7 @@ def as_plain_text(text: str) -> str:
 class Speaker:
     def __init__(self, words: Words, wanted: bool | None, command: Sequence[str], card: str, volume: int) -> None:
         self.trouble: str | None = None  # the first thing that went wrong
+        self.latest_trouble: str | None = None  # None again once a prompt has been spoken
         self._words, self._wanted, self._command, self._card, self._volume = words, wanted, command, card, volume
         self._changed = threading.Condition()
         self._shown: tuple[Screen, Language] | None = None  # None while speech is off
@@ -112,6 +113,8 @@ class Speaker:
             if process.returncode or errors:
                 cause = (errors or lines or [f"status {process.returncode}"])[-1]
                 self._complain(f"{PROGRAM} could not speak ({cause}). {CHECK}")
+            else:
+                self.latest_trouble = None
             self._hush()
         elif time.monotonic() > self._give_up_s:
             self._complain(f"{PROGRAM} did not finish. {CHECK}")
@@ -125,6 +128,7 @@ class Speaker:
 
     def _complain(self, trouble: str) -> None:
         """Each later prompt is still tried, so a speaker may be plugged in at any time."""
+        self.latest_trouble = trouble
         if self.trouble is None:
             self.trouble = trouble
             log.warning("%s Playing on without speech.", trouble)

@@ -44,7 +44,8 @@ def doctor(bench, store, capsys):
         report = json.loads(out)
         checks = {check["id"]: check for check in report["checks"]}
         assert (err, len(checks)) == ("", len(report["checks"]))
-        assert (status, report["ok"]) == ((1, False) if having(checks, "fail") else (0, True))
+        verdict = (1, False, "fail") if having(checks, "fail") else (3, False, "unchecked")  # nobody pressed a button
+        assert (status, report["ok"], report["status"]) == verdict
         assert all(checks[check]["remedy"] for check in having(checks, "fail", "warn"))
         return checks
 
@@ -55,7 +56,7 @@ def having(checks, *statuses):
     return [name for name, check in checks.items() if check["status"] in statuses]
 
 
-def test_a_sound_pad_build_passes_with_these_ids_and_makes_no_store(doctor, store):
+def test_a_sound_pad_build_has_these_ids_and_makes_no_store(doctor, store):
     checks = doctor()
     assert (
         " ".join(having(checks, "ok"))
@@ -67,7 +68,12 @@ def test_a_sound_pad_build_passes_with_these_ids_and_makes_no_store(doctor, stor
     assert not store.parent.exists()
 
 
+def test_default_ports_are_not_ok_until_a_card_has_shown_them(doctor, tmp_path):
+    assert doctor("--build=tray", f"--port={tmp_path / 'gone'}")["wiring"]["status"] == "unchecked"
+
+
 def test_in_a_terminal_it_asks_for_what_only_a_person_can_do(bench, store, capsys, monkeypatch):
+    write_files(bench.root, alsa_files(HDMI))  # a speaker that nothing needs is no gap
     keys, terminal = os.openpty()
     ask = Console.ask
 
@@ -89,7 +95,7 @@ def test_in_a_terminal_it_asks_for_what_only_a_person_can_do(bench, store, capsy
         monkeypatch.setattr(sys, "stdin", keyboard)
         monkeypatch.setattr(sys.stdout, "isatty", lambda: True)
         assert main(["doctor", f"--store={store}"]) == 0
-    assert capsys.readouterr().out.endswith("0 failed, 0 warned of, 0 not checked, 20 sound.\n")
+    assert capsys.readouterr().out.endswith("0 failed, 0 warned of, 0 not checked, 19 sound.\n")
 
 
 def test_a_tray_on_ptys_has_its_dead_reader_and_missing_hub_named(bench, store, capsys):
@@ -207,7 +213,7 @@ def test_off_a_pi_it_says_so_and_checks_the_rest(bench, doctor, tmp_path, monkey
     assert (having(checks, "fail", "warn"), having(checks, "ok")) == (["pi"], ["settings", "store"])
 
 
-def test_beside_the_daemon_it_touches_no_part_and_says_how_to_go_on(bench, doctor, store):
+def test_beside_another_command_it_touches_no_part_and_says_how_to_go_on(bench, doctor, store):
     with claim_readers(Settings(store=store)), open_store(store):
         checks = doctor()
     assert "Stop it" in checks["readers"]["remedy"]

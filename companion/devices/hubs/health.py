@@ -46,5 +46,8 @@ class Health:
                 self._warn(f"Hub {hub} gives no readings. Check its USB cable, or set it up: `companion flash {hub}`.")
             yield from (Polled(place, Fault()) for place in self._wiring.places_on(hub))
 
+    def is_silent(self, hub: HubName) -> bool:
+        return hub in self._silent
+
     def next_due_ms(self) -> float:
         return min(self._fault_due_ms.values(), default=inf)

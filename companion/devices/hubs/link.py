@@ -52,6 +52,12 @@ class Link:
         """Every hub is there, so no more ports need be looked for."""
         return len(self._serving) == len(self._hubs)
 
+    def is_silent(self, hub: HubName) -> bool:
+        return self._health.is_silent(hub)
+
+    def peers(self) -> list[Peer]:
+        return list(self._peers.values())
+
     def opened(self, path: str, now_ms: int) -> None:
         self._peers[path] = Peer(path, now_ms, self._gain_db)
 

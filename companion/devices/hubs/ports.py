@@ -11,7 +11,7 @@ from serial import Serial
 from serial.tools import list_ports
 
 from companion.contract.inputs import Attention, Polled
-from companion.contract.wiring import Wiring
+from companion.contract.wiring import HubName, Wiring
 from companion.devices import diagnosis
 from companion.devices.hubs.link import Link
 from nfchub.rc522 import DEFAULT_GAIN_DB
@@ -48,7 +48,7 @@ def close_port(port: Serial) -> None:
 
 
 class Hubs:
-    """All but `attend` and `wake` belong to one thread."""
+    """`serve` and `close` belong to one thread. The rest may be called from any."""
 
     def __init__(self, wiring: Wiring, paths: Sequence[str], now_ms: Callable[[], int], gain_db: int) -> None:
         self._paths, self._now_ms = paths, now_ms
@@ -68,6 +68,17 @@ class Hubs:
     def wake(self) -> None:
         with suppress(BlockingIOError):  # it is ringing already
             os.write(self._bell_push, b"!")
+
+    def is_silent(self, hub: HubName) -> bool:
+        return self._link.is_silent(hub)
+
+    def refusing_gain(self) -> list[HubName]:
+        return [name for peer in self._link.peers() if (name := peer.name) and peer.refuses_gain]
+
+    def port_troubles(self) -> list[str]:
+        """Return a sentence for each port that will not open, or whose device cannot be used."""
+        refusals = [f"Cannot open {path}: {why}" for path, why in self._refusals.items()]
+        return refusals + [f"The device on {one.path} {one.complaint}" for one in self._link.peers() if one.complaint]
 
     def serve(self) -> list[Polled]:
         """Wait until something is due or has come, or for `wake`, and return any readings."""

@@ -12,14 +12,15 @@ from companion.contract.names import PAD, Button
 from companion.contract.wiring import UNKNOWN, Wiring
 from companion.devices import diagnosis, pins
 from companion.devices.buzzer import open_buzzer
+from companion.devices.checkup import Report
 from companion.devices.hubs.probe import ON_THE_PI, Cables, Probe
 from companion.devices.oled import open_oled
 from companion.devices.pad import Pad
 from companion.packs.calibrated import read_sockets, rewired, wiring_file
 from companion.packs.layouts import layout_and_wiring
 from companion.packs.settings import Settings
-from companion.workshop.doctor import controls, saved, system
-from companion.workshop.doctor.findings import Finding, Status, failed, guarded, passed, refused, unchecked
+from companion.workshop.doctor import controls, running, saved, system
+from companion.workshop.doctor.findings import Finding, Status, failed, guarded, passed, refused, unchecked, unused
 from companion.workshop.doctor.hubs import check_hubs
 from companion.workshop.doctor.readers import ReaderCheck
 from companion.workshop.person import Person
@@ -33,6 +34,7 @@ _SYSTEM = {
 }
 _BUTTONS = [f"button.{button}" for button in Button]
 _OFF_A_PI = "This is not a Raspberry Pi."
+_SOUND_OFF = unused("sound", "It is switched off in the settings.")
 
 
 @dataclass(frozen=True)
@@ -71,7 +73,11 @@ def plan_of(settings: Settings) -> Plan:
     if unknown := wiring.places_on(UNKNOWN.hub):
         cause = f"No reader is known for {', '.join(unknown)}."
         return Plan(layout, wiring, failed("wiring", cause, "Run `companion calibrate --missing`."))
-    return Plan(layout, wiring, passed("wiring", f"As calibrated, in {file}." if learnt else "The default."))
+    if assumed := wiring.sockets.keys() - learnt.keys():
+        why = f"{len(assumed)} readers are taken to be on their default ports, which only a card can show."
+        remedy = "Run `companion calibrate --missing`, or lay a card wherever `companion doctor` asks in a terminal."
+        return Plan(layout, wiring, unchecked("wiring", why, remedy))
+    return Plan(layout, wiring, passed("wiring", f"As calibrated, in {file}."))
 
 
 class Examination:
@@ -86,7 +92,7 @@ class Examination:
         self.findings += findings
         self._tell(findings)
 
-    def check_the_machine(self) -> None:
+    def check_the_machine(self, speech_trouble: str | None = None) -> None:
         self.add("pi", system.check_pi)
         for check, find in _SYSTEM.items():
             self._add_on_a_pi([check], find)
@@ -95,7 +101,7 @@ class Examination:
         speaks = self._settings.kiosk if self._settings.speech is None else self._settings.speech
         if speaks:
             self.add("speech", system.check_speech)
-        self.add("speaker", lambda: system.check_speaker(self._settings.speaker, speaks))
+        self.add("speaker", lambda: system.check_speaker(self._settings.speaker, speaks, speech_trouble))
         self.add("store", lambda: saved.check_store(self._settings.store))
         self.add("pack", lambda: saved.check_packs(self._settings))
 
@@ -109,13 +115,28 @@ class Examination:
             self._add_on_a_pi(["sound"], lambda: self._excused(self._sound(stack, parts, person), "gpio"))
             self.add("readers", lambda: self._readers(stack, parts, person))
 
-    def leave_the_parts(self, why: CompanionError) -> None:
+    def hear_of_the_parts(self, report: Report) -> None:
+        """Take the running daemon's word for its parts, and touch none."""
+        self.add("daemon", lambda: [running.check_daemon(report), *running.check_parts(report), *self._wiring({})])
+        remedy = "To try these too, stop it and run `companion doctor` in a terminal."
+        self._leave_the_rest(unchecked("readers", "`companion run` has the parts, so no card was tried.", remedy))
+
+    def leave_the_parts(self, why: CompanionError, daemon_is_silent: bool) -> None:
+        self.add("daemon", lambda: [*[running.SILENT_DAEMON] * daemon_is_silent, *self._wiring({})])
         cause, _, remedy = str(why).partition(". ")
+        self._leave_the_rest(unchecked("readers", f"{cause}.", remedy))
+
+    def _leave_the_rest(self, why: Finding) -> None:
         checks = ["oled", "oled.picture", *_BUTTONS, "sound", "pad", "pad.reset"]
         checks += [f"hub.{hub}" for hub in self._plan.wiring.hubs]
         checks += [f"reader.{place}" for place in self._plan.wiring.sockets]
-        left = [unchecked(check, "In use.") for check in (*checks, "card")]
-        self.add("readers", lambda: [unchecked("readers", f"{cause}.", remedy), *self._wiring({}), *left])
+        done = {finding.id for finding in self.findings}
+        left = [
+            _SOUND_OFF if check == "sound" and not self._settings.sound else unchecked(check, "In use.")
+            for check in (*checks, "card")
+            if check not in done
+        ]
+        self.add("readers", lambda: [*left, why])
 
     def check_the_power(self) -> None:
         """Last, when every field has been on."""
@@ -148,7 +169,7 @@ class Examination:
         if self._settings.sound:
             yield from controls.check_sound(stack.enter_context(open_buzzer()), person, parts.cables)
         else:
-            yield unchecked("sound", "It is switched off in the settings.")
+            yield _SOUND_OFF
 
     def _readers(self, stack: ExitStack, parts: Parts, person: Person | None) -> Iterator[Finding]:
         pad, wiring = None, self._plan.wiring
@@ -167,7 +188,10 @@ class Examination:
         found = list(check.findings())
         yield from (finding for finding in found if finding.id == "pad")
         yield _reset_wire(pad)
-        yield from self._wiring({place: str(socket) for place, socket in check.misplaced.items()})
+        if self._plan.finding and wiring.sockets.keys() <= check.confirmed:
+            yield passed("wiring", "The card read on each place's own reader.")
+        else:
+            yield from self._wiring({place: str(socket) for place, socket in check.misplaced.items()})
         yield from check_hubs(probe, wiring.hubs, check.lifeless)
         yield from (unchecked(f"reader.{at}", "Waiting for the wiring.") for at in wiring.sockets if at not in sockets)
         yield from (finding for finding in found if finding.id != "pad")

@@ -27,6 +27,7 @@ class Finding:
     status: Status
     detail: str  # for a failure, its cause
     remedy: str = ""
+    needed: bool = True  # False for a part that the settings leave unused
 
 
 def passed(check: str, detail: str) -> Finding:
@@ -43,6 +44,10 @@ def failed(check: str, cause: str, remedy: str) -> Finding:
 
 def unchecked(check: str, why: str, remedy: str = "") -> Finding:
     return Finding(check, Status.UNCHECKED, why, remedy)
+
+
+def unused(check: str, why: str) -> Finding:
+    return Finding(check, Status.UNCHECKED, why, needed=False)
 
 
 def refused(check: str, error: CompanionError | str) -> Finding:
@@ -71,12 +76,15 @@ def guarded(check: str, find: Callable[[], Iterable[Finding]]) -> list[Finding]:
     return findings
 
 
-def is_sound(findings: Iterable[Finding]) -> bool:
-    return all(finding.status is not Status.FAIL for finding in findings)
+def verdict(findings: Iterable[Finding]) -> Status:
+    """Return FAIL if anything failed, else UNCHECKED if anything that is needed was not checked, else OK."""
+    statuses = {finding.status for finding in findings if finding.needed}
+    return next((status for status in (Status.FAIL, Status.UNCHECKED) if status in statuses), Status.OK)
 
 
 def as_json(findings: Sequence[Finding], build: str) -> dict[str, Any]:
-    return {"format": FORMAT, "ok": is_sound(findings), "build": build, "checks": list(map(asdict, findings))}
+    status, checks = verdict(findings), list(map(asdict, findings))
+    return {"format": FORMAT, "ok": status is Status.OK, "status": status, "build": build, "checks": checks}
 
 
 def as_lines(findings: Sequence[Finding]) -> Iterator[str]:
@@ -91,7 +99,7 @@ def as_lines(findings: Sequence[Finding]) -> Iterator[str]:
 
 
 def summary(findings: Sequence[Finding]) -> str:
-    counts = Counter(finding.status for finding in findings)
+    counts = Counter(finding.status for finding in findings if finding.needed)
     return (
         f"{counts[Status.FAIL]} failed, {counts[Status.WARN]} warned of, "
         f"{counts[Status.UNCHECKED]} not checked, {counts[Status.OK]} sound."

@@ -22,8 +22,7 @@ def check_hubs(probe: Probe, hubs: Sequence[HubName], lifeless: Collection[HubNa
         elif hub not in probe.hubs:
             yield failed(check, *absence(hub, probe.met.values(), hubs))
         elif hub in lifeless:
-            remedy = "Check what they share: the regulator, the multiplexer, and the SCK, MOSI, MISO and RST wires."
-            yield failed(check, f"Hub {hub} answers, but none of its readers does.", remedy)
+            yield lifeless_hub(hub)
         elif probe.silences[hub]:
             yield warned(check, f"Hub {hub} left {probe.silences[hub]} of its polls unanswered.", _POWER)
         elif hub in probe.refusing_gain:
@@ -32,6 +31,11 @@ def check_hubs(probe: Probe, hubs: Sequence[HubName], lifeless: Collection[HubNa
             yield passed(check, f"On {next(met.path for met in probe.met.values() if met.name == hub)}.")
     if len(probe.hubs) == len(hubs) and (strays := [met for met in probe.met.values() if met.name not in hubs]):
         yield warned("usb", " ".join(map(_described, strays)), "Unplug what is no hub, or name the hubs with --port.")
+
+
+def lifeless_hub(hub: HubName) -> Finding:
+    remedy = "Check what they share: the regulator, the multiplexer, and the SCK, MOSI, MISO and RST wires."
+    return failed(f"hub.{hub}", f"Hub {hub} answers, but none of its readers does.", remedy)
 
 
 def absence(hub: HubName, ports: Collection[Met], hubs: Collection[HubName]) -> tuple[str, str]:

@@ -19,6 +19,7 @@ class ReaderCheck:
     def __init__(self, probe: Probe, sockets: Mapping[Place, Socket]) -> None:
         """`sockets` has the pad too, if it is to be checked."""
         self.misplaced: dict[Place, Socket] = {}  # where the card really read
+        self.confirmed: set[Place] = set()  # a card that was asked for there read on its own reader
         self._probe, self._sockets = probe, sockets
         self._places = {socket: place for place, socket in sockets.items()}
         self._reachable = [place for place, socket in sockets.items() if socket in probe.sockets]
@@ -105,6 +106,7 @@ class ReaderCheck:
                     at = max(0, at - 1)
                     self._complaints.pop(places[at], None)
                     self.misplaced.pop(places[at], None)
+                    self.confirmed.discard(places[at])
                 case Found() as found:
                     self._judge(places[at], found)
                     well = places[at] not in self._complaints and places[at] not in self.misplaced
@@ -134,6 +136,8 @@ class ReaderCheck:
             self.misplaced[place] = min(found.likely)
             return
         self._tried.add(place)
+        if socket in found.likely:
+            self.confirmed.add(place)
         if complaint:
             self._complaints[place] = complaint
         for other in found.trials.keys() & self._places.keys() - {socket}:

@@ -13,7 +13,7 @@ from pathlib import Path
 
 from companion.contract.errors import CompanionError
 from companion.devices import diagnosis, sound_cards, speaker
-from companion.workshop.doctor.findings import Finding, Status, failed, passed, refused, unchecked, warned
+from companion.workshop.doctor.findings import Finding, Status, failed, passed, refused, unchecked, unused, warned
 
 I2C_HZ = 400_000
 VCGENCMD_TIMEOUT_S = 5
@@ -110,7 +110,8 @@ def check_speech() -> Iterator[Finding]:
         yield warned("speech", f"{speaker.PROGRAM} is not installed, so no prompt is spoken.", speaker.INSTALL)
 
 
-def check_speaker(setting: str, is_wanted: bool) -> Iterator[Finding]:
+def check_speaker(setting: str, is_wanted: bool, trouble: str | None = None) -> Iterator[Finding]:
+    """`trouble` is why the running daemon's latest prompt was not spoken."""
     cards = sound_cards.sound_cards()
     listed = sound_cards.listed(cards)
     try:
@@ -118,14 +119,17 @@ def check_speaker(setting: str, is_wanted: bool) -> Iterator[Finding]:
     except CompanionError as error:
         yield replace(refused("speaker", error), status=Status.WARN)
         return
-    if card:
-        trial = f"ALSA_CARD={card.name} {speaker.PROGRAM} hello"
+    trial = f"{f'ALSA_CARD={card.name} ' if card else ''}{speaker.PROGRAM} hello"
+    if trouble:
+        cause = f"The daemon's latest prompt was not spoken: {trouble.removesuffix(speaker.CHECK).strip()} {listed}"
+        yield warned("speaker", cause, f"Plug the speaker in again, and try `{trial}`.")
+    elif card:
         yield passed("speaker", f"Speech goes to {card.name}. To hear it, run `{trial}`. {listed}")
     elif is_wanted:
         cause = f"There is no USB speaker, so speech goes to ALSA's default card, which may be HDMI. {listed}"
         yield warned("speaker", cause, "Plug one in, or put another card's name in the `speaker` setting.")
     else:
-        yield unchecked("speaker", f"There is no USB speaker, which only speech needs. {listed}")
+        yield unused("speaker", f"There is no USB speaker, which only speech needs. {listed}")
 
 
 def check_power() -> Iterator[Finding]:
