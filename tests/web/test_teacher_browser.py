@@ -315,6 +315,7 @@ def test_a_restore_is_previewed_approved_and_undone(school, page, tmp_path, lang
     pupil.unlock()
     pupil.post("regroup", day=1, number=1, group="Hares")
     expect(page.locator("#devices")).to_contain_text("127.0.0.2")
+    expect(page.get_by_role("rowheader").first).to_have_text("Hares")
     look(page, f"undone-{name}")
 
 

@@ -84,7 +84,7 @@ async function refresh() {
     showNow(state);
     showSettings(state);
     showKept(state.kept);
-    if (hasChanged("results", state.results)) await showResults();
+    if (hasChanged("results", [state.results, state.others, state.kept])) await showResults();
     $("trouble").hidden = true;
   } catch (error) {
     if (mine !== looks) return;
