@@ -95,7 +95,9 @@ def _keypad(count: int) -> list[Choice]:
         Choice(
             f"digit:{digit}",
             message("key.next"),
-            shows=Prompt(TITLE, (TEACHER, message("kiosk.pin.digit", typed=f"{stars}{digit}"))),
+            shows=Prompt(
+                TITLE, (TEACHER, message("kiosk.pin.digit", typed=f"{stars} {digit}".lstrip(), number=count + 1))
+            ),
             default=digit == 0 and not may_end,
         )
         for digit in range(10)

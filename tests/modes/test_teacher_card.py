@@ -100,7 +100,7 @@ def test_digits_are_for_the_oled_alone_and_can_be_taken_back(rig):
     for digit in "4807":
         rig.hands.choose(f"digit:{digit}")
     rig.press("back")
-    assert "***0" in " ".join(rig.text)
+    assert "*** 0" in " ".join(rig.text)
     for digit in "913":
         rig.hands.choose(f"digit:{digit}")
     assert {(snapshot.screen, snapshot.sounds) for snapshot in rig.seen} == {(LOOK_AWAY, ())}
