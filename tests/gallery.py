@@ -25,6 +25,7 @@ from companion.modes.device import CANNOT_RESUME, MOVES_LOST, SET_ASIDE
 from companion.modes.trouble import trouble_prompt
 from companion.modes.unsaved import UNSAVED
 from companion.packs.wiring import load_wiring
+from companion.referee.last_word import OPENED
 from companion.sim.readers import Dead
 from companion.sim.scripts.runner import play
 from companion.sim.virtual_table import VirtualTable
@@ -150,7 +151,7 @@ def rare_species_screens():
         records(whole[: whole.rindex(LAST_TURN)] + "roll 1\nchoose unseen-miss\n")
         records("game rare-species\nkiosk\nstart\ntap teacher\nchoose stop\nchoose why")
     home = next(screen for screen in screens if screen.prompt.title.id == "rare-species.name")
-    news = (CANNOT_RESUME, SET_ASIDE, MOVES_LOST, UNCALIBRATED)
+    news = (CANNOT_RESUME, SET_ASIDE, MOVES_LOST, OPENED, UNCALIBRATED)
     return [*screens, UNSAVED, *(replace(home, prompt=prompt) for prompt in news)]
 
 

@@ -8,7 +8,7 @@ from companion.contract.errors import CompanionError
 from companion.contract.events import Move, Surface
 from companion.contract.game import Box
 from companion.contract.inputs import Attention, Bell, Fault, Input, Phoned, Polled, Pressed, Tag, Tick, Unreadable
-from companion.contract.journal import Damaged, Effects, Header, Journal, Saved
+from companion.contract.journal import Damaged, Effects, Header, Journal, Opened, Saved
 from companion.contract.mat import Mat
 from companion.contract.names import PAD, Button, Place, Sound, Uid
 from companion.contract.owner import OwnerPage
@@ -190,8 +190,11 @@ class Device:
         effects = Effects()
         self._mode = self._first_mode(now_ms, effects)
         self._report(self._mode, (), now_ms, effects)
-        if self.referee and self._saved.journal and self._saved.journal.entries[-1:] == (Damaged(),):
+        last = self._saved.journal.entries[-1:] if self._saved.journal else ()
+        if self.referee and last == (Damaged(),):
             self._mode.console.show(MOVES_LOST)
+        elif self.referee and last == (Opened(),):  # perhaps by an export, while the power was off
+            self.referee.tell_of_opening(effects)
         elif self._saved.set_aside:
             self._mode.console.post(SET_ASIDE, now_ms)
         return effects

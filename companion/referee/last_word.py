@@ -10,6 +10,7 @@ from companion.referee.position import Position
 
 DO_IT = message("key.choose")
 REPLACE = Choice("replace-card", DO_IT, shows=Prompt(message("spare.title"), (Icon.CARD, message("spare.text"))))
+OPENED = Prompt(message("record.opened"), (Icon.WARNING, message("record.opened-text")))
 OPEN_RECORD = Choice(
     "open-record",
     DO_IT,

@@ -198,6 +198,12 @@ class Referee:
         self._now_ms = now_ms
         self._handle(TimeUp(), effects, by_teacher)
 
+    def tell_of_opening(self, effects: Effects) -> None:
+        """Say that the record has been opened from outside. The journal has that already."""
+        self.position.take(Opened())
+        self.console.show(last_word.OPENED)
+        effects.sounds.append(Sound.ASK)
+
     def screen(self) -> Screen:
         screen = self.console.screen(self._offer())
         if self._game.alone_with(self.view()):
