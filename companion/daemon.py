@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING
 from companion.contract.inputs import Attention, Input, Phoned, Polled, Reading, Tick
 from companion.contract.names import PAD
 from companion.contract.teacher import WHOLESALE_WITHIN_S, Erase, Restore, Taught
+from companion.devices.checkup import Checkup
 from companion.devices.pad import pause_ms
 from companion.devices.readings import Thinner
 from companion.devices.watchdog import Watchdog
@@ -29,6 +30,7 @@ def now_ms() -> int:
 
 class Daemon:
     def __init__(self, watchdog: Watchdog | None = None) -> None:
+        self.checkup = Checkup()
         self._watchdog = watchdog or Watchdog({})
         self._inputs: Queue[tuple[Input, int]] = Queue(QUEUE_LENGTH)
         self._stopping = False
@@ -79,6 +81,7 @@ class Daemon:
                 while not self._stopping:
                     came_round()
                     for polled in sense():
+                        self.checkup.note(polled)
                         if thinner.passes(polled, self._attention):
                             self.post(polled)
             except Exception as error:  # a daemon that has gone blind must end, so that it is started again
@@ -99,6 +102,7 @@ class Daemon:
         station_ms = 0
         while not self._stopping:
             self._watchdog.feed()
+            self.checkup.came_round()
             deadline_ms = station.next_deadline_ms()
             wait_ms = LONGEST_WAIT_MS if deadline_ms is None else min(max(deadline_ms - now_ms(), 0), LONGEST_WAIT_MS)
             try:
