@@ -141,7 +141,7 @@ class Answer(StrEnum):
     MENU_OPEN = "menu-open"  # the game is in the hands of the card's menu
     UNFIT = "unfit"  # a value or a backup will not do
     UNSAVED = "unsaved"  # the disk refused it
-    REFUSED = "refused"  # the teacher said no to an `Approve`
+    REFUSED = "card-refused"  # the teacher said no to an `Approve`
 
 
 class Stage(StrEnum):

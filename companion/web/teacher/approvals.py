@@ -12,7 +12,7 @@ from starlette.responses import JSONResponse, Response
 
 from companion.contract.names import PAD
 from companion.contract.teacher import Answer, Approve, Health, Job, Withdraw
-from companion.web.teacher.desk import Desk, RefusedError
+from companion.web.teacher.desk import STATUSES, Desk, RefusedError
 from companion.web.teacher.door import OUR_SCRIPT, Door
 
 WAIT_S = 120  # to find the card and cross the room
@@ -50,10 +50,10 @@ class Approvals:
                 await asyncio.sleep(LOOK_EVERY_S)
         finally:
             self._waiting = None
-            if self._desk.answer(ticket) is None:
+            if self._desk.answer(ticket) not in (Answer.DONE, Answer.REFUSED):
                 self._desk.post(Withdraw(ticket))
         if answer is not Answer.DONE:
-            raise RefusedError(403, "card-refused")
+            raise RefusedError(STATUSES[answer], answer)
 
     async def waiting(self, request: Request) -> Response:
         """Give the number of the waiting request, to the tab that made it alone."""

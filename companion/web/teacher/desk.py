@@ -12,7 +12,14 @@ from companion.web.pages import RefusalError, words_now
 from companion.web.record.source import Source
 from companion.web.seat.app import ANSWER_WITHIN_S, LOOK_EVERY_S
 
-STATUSES = {Answer.NOT_NOW: 409, Answer.NOT_BEGUN: 409, Answer.MENU_OPEN: 409, Answer.UNFIT: 400, Answer.UNSAVED: 507}
+STATUSES = {
+    Answer.NOT_NOW: 409,
+    Answer.NOT_BEGUN: 409,
+    Answer.MENU_OPEN: 409,
+    Answer.UNFIT: 400,
+    Answer.UNSAVED: 507,
+    Answer.REFUSED: 403,
+}
 
 
 class RefusedError(RefusalError):
