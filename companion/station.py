@@ -36,6 +36,7 @@ log = logging.getLogger(__name__)
 LOOK_AWAY = Screen(Prompt(message("private.title"), (Art("1F648"), message("private.text"))), Keys())
 DARK = Screen(Prompt(as_typed("")), Keys())
 COMMON_WORDS = ("words.toml", "page-words.toml", "kiosk-words.toml", "teacher-words.toml")
+LOOK_EVERY_MS = 500  # for an export, which is the one thing that another program may add to the store
 ANSWERS_KEPT = 32  # as many requests as the daemon lets wait
 
 
@@ -95,6 +96,7 @@ class Station:
         self._wiring = kit.wiring or load_wiring(kit.layout)
         self._device: Device | None = None
         self._deadline_ms: int | None = None
+        self._next_look_ms = now_ms
         self._language = kit.language  # the last shown, which outlives a device that is dropped
         self._teacher: TeacherView | None = None  # and so do these three
         self._card: Uid | None = None  # the teacher's
@@ -102,7 +104,16 @@ class Station:
         self._answers: tuple[tuple[int, Answer], ...] = ()
         self._start(now_ms)
 
+    def look_for_export(self, now_ms: int) -> None:
+        """Tell the table if another program has opened its game's record. Call it often, since it seldom looks."""
+        if now_ms >= self._next_look_ms and self._device and self._device.referee:
+            self._next_look_ms = now_ms + LOOK_EVERY_MS
+            if self._store.was_opened_elsewhere():
+                self._device.referee.tell_of_opening(effects := Effects())
+                self._show(self._device, effects)
+
     def handle(self, event: Input, now_ms: int) -> None:
+        self.look_for_export(now_ms)
         try:
             if isinstance(event, Taught):
                 self._hear(event, now_ms)
