@@ -11,12 +11,15 @@ from dataclasses import replace
 
 from companion.cli.boxes import fitted_boxes
 from companion.cli.options import add_settings, claim_readers, is_flagged, settings_of
+from companion.cli.readers import locks_folder
 from companion.contract.errors import CompanionError
 from companion.contract.inputs import Pressed
 from companion.contract.names import Button
 from companion.daemon import Daemon, now_ms
 from companion.devices.buttons import open_buttons
 from companion.devices.buzzer import open_buzzer
+from companion.devices.checkup import Devices
+from companion.devices.checkup_socket import serving_checkups
 from companion.devices.clock import today
 from companion.devices.oled import open_oled
 from companion.devices.pad import open_pad
@@ -85,11 +88,14 @@ def main(args: Namespace) -> int:
             stack.callback(signal.signal, number, signal.signal(number, lambda *_: daemon.stop()))
         station = Station(kit, store, publish, now_ms())
         stack.enter_context(daemon.polling_pad(pad.poll))
+        hubs = None
         if wiring.hubs:
             from companion.devices.hubs.ports import open_hubs  # which alone needs pyserial
 
             hubs = stack.enter_context(open_hubs(wiring, settings.ports, now_ms, settings.gain_db))
             stack.enter_context(daemon.serving_hubs(hubs))
+        devices = Devices(settings.build, wiring, oled, hubs, buzzer, speaker)
+        stack.enter_context(serving_checkups(locks_folder(), daemon.checkup, devices))
         if url := stack.enter_context(serving_record(source, settings.listen, settings.page_port, lan)):
             log.info("The record is at %s", url)
             if settings.listen != LOOPBACK and lan.address() is None:
