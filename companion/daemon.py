@@ -117,6 +117,7 @@ class Daemon:
                     station.handle(event, station_ms)
             elif event != Tick():
                 station.handle(event, station_ms)
+            station.look_for_export(station_ms)
             self._share(station.attention())
         if self._failure:
             raise self._failure
