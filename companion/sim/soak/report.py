@@ -1,5 +1,6 @@
 """Adds a soak's games up, and saves those that failed."""
 
+import os
 from collections import Counter
 from collections.abc import Iterable, Mapping
 from pathlib import Path
@@ -25,8 +26,7 @@ def add_up(outcomes: Iterable[Outcome], folder: Path, stem: str) -> dict[str, An
         fouls += outcome.fouls
         tally.update(outcome.tally)
         if failure := outcome.failure:
-            path = folder / f"{stem}-{outcome.number}.table"
-            _save(path, failure.script)
+            path = _save(folder, f"{stem}-{outcome.number}", failure.script)
             failures.append({"script": str(path), "complaint": failure.complaint})
     totals = {str(key): counts[key] for key in COUNTS}
     people = {"people": dict(sorted(tally.items()))} if tally else {}
@@ -46,9 +46,15 @@ def _by_id(counts: Counter[str]) -> dict[str, int]:
     return {rule: counts[rule] for rule in sorted(counts, key=lambda rule: (len(rule), rule))}
 
 
-def _save(path: Path, script: str) -> None:
+def _save(folder: Path, stem: str, script: str) -> Path:
+    """Write the script and return its path. One from an earlier soak may have been edited, so it is never replaced."""
+    path, data, copy = folder / f"{stem}.table", script.encode(), 1
     try:
-        path.parent.mkdir(parents=True, exist_ok=True)
-        path.write_text(script, encoding="utf-8")
+        folder.mkdir(parents=True, exist_ok=True)
+        while os.path.lexists(path) and not (path.is_file() and path.read_bytes() == data):
+            copy += 1
+            path = folder / f"{stem}.{copy}.table"
+        path.write_bytes(data)
     except OSError as error:
         raise CompanionError(f"Cannot save {path}: {error.strerror}. Name another folder with --save.") from error
+    return path

@@ -161,3 +161,12 @@ def test_a_folder_that_cannot_be_written_gets_one_line(capsys, monkeypatch, tmp_
     (tmp_path / "file").touch()
     assert main(["soak", "--game", "rare-species", "--games", "1", "--save", str(tmp_path / "file")]) == 2
     assert "Name another folder" in capsys.readouterr().err
+
+
+def test_a_saved_script_that_was_edited_is_not_replaced(run, monkeypatch):
+    monkeypatch.setattr(on_tray, "declare", None)
+    first = Path(run(1)[1]["failures"][0]["script"])
+    script = first.read_text()
+    first.write_text("# cut down by its owner\n")
+    second, third = (Path(run(1)[1]["failures"][0]["script"]) for _ in range(2))
+    assert (first.read_text(), second.read_text(), third) == ("# cut down by its owner\n", script, second)
