@@ -116,6 +116,10 @@ def _at_the_pad(kit: Kit, settings: Settings, args: Namespace) -> None:
             return
         card = _kind_called(args.replace, boxes, box) if args.replace else ""
         if saved.journal and saved.journal.header.box == box.id and errand not in (Errand.COPY, Errand.OWN):
+            if errand is Errand.REMOVE:
+                raise CompanionError(
+                    f"A game with {box.id} is still open, and needs its tags. Finish or stop it first."
+                )
             print("A game with this box is still open. It will go on with the tags as you leave them.")
         try:
             enrol(kit, store, keyboard, errand, box.id, card, settings)

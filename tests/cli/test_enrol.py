@@ -4,6 +4,7 @@ import json
 import os
 import sys
 from contextlib import ExitStack
+from dataclasses import replace
 from itertools import count
 
 import pytest
@@ -14,6 +15,7 @@ from companion.cli.enrol_front import Front
 from companion.contract.game import Setup
 from companion.contract.inputs import Empty, Tag
 from companion.contract.journal import Header, Tagged
+from companion.contract.shelf import shelved
 from companion.modes.errands import Errand
 from companion.modes.mode import Kit
 from companion.packs.loading import load_layout
@@ -247,6 +249,16 @@ def test_what_cannot_be_done_gets_one_line_before_the_pad_is_touched(enrol, benc
     status, said = enrol(options)
     assert (status, said.count("\n"), bench.chip.transfers) == (2, 1, 0)
     assert cause in said
+
+
+def test_a_box_is_not_removed_from_under_its_open_game(enrol, tmp_path):
+    box = replace(shipped_boxes()[0], id="rare-species.copy-2")
+    with open_store(tmp_path / "a.db") as store:
+        store.commit([shelved(box), *(replace(tag, box=box.id) for tag in LEARNED)])
+        store.commit([Header(box.title.id, Setup(2), 1, box.pack, load_layout("pad"), box=box.id)])
+    status, said = enrol("rare-species.copy --remove", "y")
+    assert (status, "still open" in said) == (2, True)
+    assert len(Archive(tmp_path / "a.db").shelf().tags) == 24
 
 
 def test_listing_creates_no_store(enrol, tmp_path):
