@@ -9,7 +9,7 @@ from unittest import mock
 import pytest
 
 from companion.cli import main
-from companion.contract.classroom import Day, Ending, Lesson
+from companion.contract.classroom import Ending, Lesson
 from companion.contract.phones import digest
 from companion.contract.teacher import (
     Answer,
@@ -218,29 +218,6 @@ def test_the_pins_link_and_the_wifi_are_for_the_oled_alone_and_the_link_works_on
     rig.hands.choose("pin")
     rig.table.wait(5 * MINUTE_MS)
     assert told(rig).code is None
-
-
-def test_a_day_ends_by_word_by_a_night_or_by_a_true_clock_and_never_by_a_power_cut(tmp_path):
-    def play():
-        rig.begin()
-        ask(rig, EndGame())
-        rig.hands.choose("leave")
-        rig.restart()
-
-    date = [""]
-    with rig_in(tmp_path, kiosk=True, today=lambda: date[0]) as rig:
-        play()
-        play()
-        ask(rig, NewDay("2027-01-10"))
-        ask(rig, NewDay("2027-01-11"))
-        play()
-        rig.table.wait(60 * 60 * MINUTE_MS)
-        play()
-        date[0] = "2027-01-15"
-        play()
-        play()
-    assert [result.day for result in Archive(rig.path).results()] == [1, 1, 2, 3, 4, 4]
-    assert Archive(rig.path).days() == (Day(), Day(2, "2027-01-11"), Day(3), Day(4, "2027-01-15"))
 
 
 def test_a_game_that_is_paused_all_weekend_goes_on_and_moves_to_the_day_that_the_teacher_starts(rig):

@@ -8,11 +8,12 @@ import pytest
 from companion.cli import main
 from companion.contract.classroom import Pin, TeacherCard
 from companion.contract.journal import Effects
-from companion.contract.teacher import Pause, Stage
+from companion.contract.teacher import Answer, Pause, Restore, Stage
 from companion.sim.readers import Dead
 from companion.sim.virtual_table import uid_of
 from companion.station import LOOK_AWAY
 from companion.store.archive import Archive
+from companion.store.backup import open_backup
 from companion.store.database import Store, StoreError
 from companion.web.teacher import pins
 from tests.harness import rig_in
@@ -83,6 +84,16 @@ def test_a_kiosk_that_resumed_a_game_takes_a_card_afterwards_with_no_restart(rig
     type_pin(rig, "480913275061")
     rig.tap("stranger-1", "stranger-1")
     assert card(rig) == uid_of("stranger-1")
+
+
+def test_a_restore_brings_back_no_card_that_was_forgotten(rig, tmp_path):
+    with open_backup(rig.path)[0] as backup:
+        (tmp_path / "backup").write_bytes(backup.read())
+    store_while_off(rig, Pin(hashed(PIN)), TeacherCard())
+    assert ask(rig, Restore(str(tmp_path / "backup"))) is Answer.DONE
+    rig.table.wait(7000)
+    rig.tap("teacher", "teacher", "teacher")
+    assert (card(rig), rig.hands.offered()) == (None, ("type-pin",))
 
 
 def test_a_pin_that_was_typed_and_left_lapses(rig):

@@ -52,20 +52,14 @@ COVER = Screen(
 
 class Kiosk(Device):
     def __init__(
-        self,
-        kit: Kit,
-        wiring: Wiring,
-        saved: Saved,
-        now_ms: int,
-        languages: Sequence[Language],
-        approval: Approval | None = None,
+        self, kit: Kit, wiring: Wiring, saved: Saved, now_ms: int, languages: Sequence[Language], approval: Approval
     ) -> None:
         super().__init__(kit, wiring, saved, now_ms)
         self.register = Register(saved.classroom, self._boxes, kit.language, languages)
         self.sitting: Sitting | None = None
         self.desk: Desk | None = None
         self._keypad: TypePin | None = None  # over a paused game, while the teacher's card cannot be read
-        self._approval = approval or Approval()
+        self._approval = approval
         self._backstage = False  # the teacher has the ordinary menus
         self._covered = False  # a pause or a nudge has hidden a private screen, and anyone may be looking by now
         self._quiet = quiet.Quiet(now_ms)

@@ -14,8 +14,6 @@ from companion.contract.teacher import SetLesson
 from companion.modes.boxes import Boxes
 from companion.modes.kiosk.clock import Clock
 
-DATE = re.compile(r"[0-9]{4}-(0[1-9]|1[0-2])-(0[1-9]|[12][0-9]|3[01])")
-
 
 @dataclass
 class Undated:
@@ -110,9 +108,6 @@ class Register:
             moved = replace(moved, day=self.now.day.number, first_of_day=True, date=self._today)
             self.keep(effects, latest=moved)
             self._await_date(moved, "")
-
-    def new_day(self, date: str, effects: Effects, with_game: bool = False) -> None:
-        self.begin_day(effects, with_game)
 
     def new_result(self, box: Box, players: int, effects: Effects) -> Result:
         latest, today = self.now.latest, self._today
