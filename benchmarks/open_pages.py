@@ -76,7 +76,7 @@ def keep_asking(host: str, number: int, answers: Any) -> None:
             ask("/teacher/do/unlock", json.dumps({"pin": PIN}))  # the second hash is the one that could stay in memory
             cookies = ask("/teacher/do/unlock", json.dumps({"pin": PIN})).headers.get_all("Set-Cookie")
             headers["Cookie"] = "; ".join(cookie.partition(";")[0] for cookie in cookies)
-            for path in ("", "do/csv", "do/backup", "record/live"):
+            for path in ("", "do/csv", "record/live"):
                 ask(f"/teacher/{path}")
         answers.put(number)
         while True:

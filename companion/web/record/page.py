@@ -131,10 +131,12 @@ class Page:
 
         Nor does it to the teacher's page while it can be undone: whoever has the PIN could end a game to read it.
         """
+        snapshot = self._source.snapshot
         if self._for_teacher and edition and not edition.opened:
+            if snapshot and snapshot.view:  # it is on the table, which spares a replay
+                return True
             record = self._teller(edition).record
             return record.status is Status.OVER and Closed() not in record.journal.entries
-        snapshot = self._source.snapshot
         return self._is_for_pupils and not (edition and edition.opened and snapshot and snapshot.view)
 
     def _why_sealed(self) -> Message:
