@@ -40,9 +40,7 @@ class _Upgrade:
                 tables.write(self._new, [Tagged(box.decode(), card.decode(), uid.decode())])
 
     def copy_games(self) -> None:
-        last = 0
-        with self._unless_spoilt():
-            (last,) = self._old.execute("SELECT count(*) FROM games").fetchone()
+        last = self._last_game()
         for number in range(1, last + 1):
             with self._unless_spoilt():
                 (text,) = self._old.execute("SELECT CAST(header AS BLOB) FROM games WHERE id = ?", [number]).fetchone()
@@ -63,14 +61,25 @@ class _Upgrade:
             with self._unless_spoilt():
                 classroom.write_result(self._new, classroom.result_from(json.loads(body)), int(game or 0))
 
+    def _last_game(self) -> int:
+        """Count the games. If a spoilt page stops the count, the highest number is taken, where it is credible."""
+        credible = "SELECT max(id) FROM games WHERE id < (SELECT 2 * page_count FROM pragma_page_count)"
+        for query in ("SELECT count(*) FROM games", credible):
+            with self._unless_spoilt():
+                return int(self._old.execute(query).fetchone()[0])
+        return 0
+
     def _entries(self, number: int, is_latest: bool) -> list[Entry]:
         entries: list[Entry] = []
         is_closed = not is_latest
         with self._unless_spoilt():
+            last = (
+                "SELECT CAST(kind AS BLOB) FROM entries WHERE game = ? ORDER BY id DESC LIMIT 2"  # an export may follow
+            )
+            is_closed |= (b"closed",) in self._old.execute(last, [number])
+        with self._unless_spoilt():
             query = "SELECT CAST(kind AS BLOB), CAST(body AS BLOB) FROM entries WHERE game = ? ORDER BY id"
-            found = self._old.execute(query, [number]).fetchall()
-            is_closed |= any(kind == b"closed" for kind, _ in found)
-            for kind, body in found:
+            for kind, body in self._old.execute(query, [number]):
                 entries.append(codec.decode_entry(kind.decode(), body))
             return entries
         return [*entries, Damaged(), *[Closed()] * is_closed]

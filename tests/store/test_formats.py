@@ -96,6 +96,20 @@ def test_a_released_store_is_read_as_it_is_and_upgraded_whole(tmp_path, capsys, 
         assert within([entry for entry in export["entries"] if entry["kind"] != "opened"], entries)
 
 
+def test_a_spoilt_page_of_an_older_store_costs_only_its_own_games(tmp_path):
+    told = played(path := tmp_path / "a.db", 2)
+    content = bytearray(path.read_bytes())
+    at = content.index(b'{"game":"endangered","setup"')
+    content[(page := at - at % 4096)] = 0xA5
+    in_page = content[page : page + 4096].count(b'{"game":')
+    path.write_bytes(content)
+    with open_store(path) as store:
+        saved = store.load()
+    damaged = [game.number for game in Archive(path).summaries(lambda journal: None) if game.damaged]
+    assert (saved.set_aside, len(saved.tags), bool(saved.journal)) == (True, len(told["tags"]), True)
+    assert (6 in damaged, len(damaged), Archive(path).latest()) == (True, in_page, 10)
+
+
 def test_a_pack_is_stored_once_however_many_games_use_it(tmp_path):
     chance = random.Random(1)
     photos = {f"photo-{n}.jpg": chance.randbytes(3300).hex() for n in range(46)}
