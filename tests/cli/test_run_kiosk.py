@@ -8,10 +8,13 @@ import threading
 import time
 from concurrent.futures import ThreadPoolExecutor
 from shutil import copyfile
+from unittest.mock import Mock
 
 from companion.cli import main
 from companion.contract.classroom import Pin
-from companion.modes.kiosk import quiet
+from companion.modes.kiosk import approval, quiet
+from companion.sim.chip import TagModel
+from companion.sim.virtual_table import TEACHER, uid_of
 from companion.store.database import open_store
 from tests.bench import PATIENCE_S, Bench
 from tests.harness import rig_in
@@ -30,6 +33,22 @@ def test_the_page_drives_the_panel_and_the_speaker(monkeypatch, tmp_path, caplog
     def reaches(stage):
         soon(lambda: f'"stage":"{stage}"'.encode() in teacher.get("state").text)
 
+    def approved(what, **sent):
+        """Lay the card on the pad afresh, and say yes. The spy tells when the station is ready for each step."""
+        spy.reset_mock()
+        if laid:
+            bench.chip.clear()
+            soon(lambda: spy.card_left.called)
+        with ThreadPoolExecutor(1) as browser:
+            reply = browser.submit(teacher.post, what, **sent)
+            soon(lambda: spy.wait_for_card.called)
+            bench.chip.place(TagModel(bytes.fromhex(uid_of(TEACHER))))
+            laid.append(what)
+            soon(lambda: spy.card_arrived.called)
+            bench.press("next")
+            bench.press("ok")
+            return reply.result()
+
     def day():
         nonlocal teacher
         teacher = Visitor(soon(lambda: re.search(r"http://\S+", caplog.text))[0])
@@ -38,7 +57,7 @@ def test_the_page_drives_the_panel_and_the_speaker(monkeypatch, tmp_path, caplog
         assert teacher.post("wish", wish="lesson", minutes=5, language="fr", speech=True, box="").status == 200
         assert teacher.post("wish", wish="pause").status == 200
         soon(lambda: re.search(r"-v fr .*\n.*[Pp]ause", said.read_text()))
-        backup = teacher.get("backup").text
+        backup = approved("backup").text
 
         monkeypatch.setattr(quiet, "DARK_MS", 1000)
         teacher.post("wish", wish="pause")
@@ -46,9 +65,9 @@ def test_the_page_drives_the_panel_and_the_speaker(monkeypatch, tmp_path, caplog
         bench.press("ok")
         bench.panel.wait_for(lambda: bench.panel.image().getbbox())
 
-        assert teacher.post("erase", pin=PIN, everything=False).status == 200
+        assert approved("erase", pin=PIN, everything=False).status == 200
         reaches("idle")
-        assert teacher.restore(backup).status == 200
+        assert approved("restore", **teacher.preview(backup)[0]).status == 200
         reaches("paused")
         assert teacher.post("wish", wish="end").status == 200
         reaches("over")
@@ -61,6 +80,10 @@ def test_the_page_drives_the_panel_and_the_speaker(monkeypatch, tmp_path, caplog
 
     bench, teacher, store, said = Bench(monkeypatch), None, tmp_path / "real.db", tmp_path / "said"
     said.touch()
+    real, laid = approval.Approval(), []
+    spy = Mock(wraps=real)
+    type(spy).is_asking = property(lambda _: real.is_asking)
+    monkeypatch.setattr(approval, "READING_MS", 0)
     (tmp_path / "espeak-ng").write_text(f'#!/bin/sh\nread -r text\nprintf "%s\\n%s\\n" "$*" "$text" >> {said}\n')
     (tmp_path / "espeak-ng").chmod(0o755)
     monkeypatch.setenv("PATH", f"{tmp_path}:{os.environ['PATH']}")
@@ -71,6 +94,9 @@ def test_the_page_drives_the_panel_and_the_speaker(monkeypatch, tmp_path, caplog
         copyfile(twin.path, store)
     with open_store(store) as opened:
         opened.commit([Pin(hashed(PIN))])
+    monkeypatch.setattr(
+        "companion.station.Approval", Mock(side_effect=[spy, approval.Approval()])
+    )  # the second checks a backup
     before = signal.signal(signal.SIGTERM, lambda *_: None)  # in case the daemon has ended by itself
     try:
         with ThreadPoolExecutor(1) as pool:
