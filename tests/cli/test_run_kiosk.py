@@ -68,7 +68,7 @@ def test_the_page_drives_the_panel_and_the_speaker(monkeypatch, tmp_path, caplog
         assert approved("erase", pin=PIN, everything=False).status == 200
         reaches("idle")
         assert approved("restore", **teacher.preview(backup)[0]).status == 200
-        reaches("paused")
+        reaches("paused")  # with the card still on the pad, which must not have opened her menu
         assert teacher.post("wish", wish="end").status == 200
         reaches("over")
 
