@@ -6,7 +6,7 @@ from dataclasses import replace
 from companion.contract.classroom import Ending, Paused, Pin, TeacherCard, Unchecked
 from companion.contract.events import Arrived, Move, Surface
 from companion.contract.game import Box
-from companion.contract.inputs import Attention, Fault, Input, Phoned, Polled, Pressed, Tick
+from companion.contract.inputs import Attention, Fault, Input, Phoned, Polled, Pressed
 from companion.contract.journal import Closed, Effects, Journal, Saved
 from companion.contract.language import Language
 from companion.contract.names import PAD, Button, Sound
@@ -237,8 +237,7 @@ class Kiosk(Device):
                 super()._route(event, sensed, now_ms, effects)
         if isinstance(event, Phoned) and (effects.writes or self._owner.heard != owner_heard):
             self._quiet.end()  # any pupil's phone can knock, but only a seat's or the owner's is heard
-        if isinstance(event, Tick):
-            self._time_out(now_ms, effects)
+        self._time_out(now_ms, effects)  # after any input, since one that comes at a deadline takes its tick's place
         if self._is_nudging and not was_nudging:
             effects.sounds.append(Sound.ASK)
 
