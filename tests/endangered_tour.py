@@ -70,14 +70,16 @@ def set_up(folder):
         rig.press(*["ok"] * 6, "prev", "ok", "prev", "prev", "prev", "ok", "ok", *["ok"] * 8)
         rig.press("next", "back", "next", "ok", "back")
         rig.hands.choose("paper")
+        rig.table.wait(30_000)
+        rig.hands.choose("allow-anyway")
         rig.tap("tent-1", "explorer-1")
         rig.hands.choose("take-back")
         for place in ("cage-3-3", "yellow-4", "yellow-12"):
             rig.table.afflict(place, Dead())
             rig.table.wait(10_000)
         rig.tap(*(f"{kind}-{copy}" for kind in ("tent", "map") for copy in range(1, 7)))
-        for choice in ("phone", "seat-1", "ready", "cancel", "replace-card", "ready", "tent", "back", "stop"):
-            rig.press("back") if choice in ("cancel", "back") else rig.hands.choose(choice)
+        for choice in ("replace-card", "ready", "tent", "back", "stop"):
+            rig.press("back") if choice == "back" else rig.hands.choose(choice)
         rig.hands.choose("leave")
         rig.new_game(game="endangered", way="claims")
         rig.hands.choose("animal-tiger")
@@ -87,6 +89,45 @@ def set_up(folder):
             rig.hands.choose(choice)
         rig.table.phone(Phoned(wifi.new_token(), "key", TIGER_LIST))
         rig.hands.choose("seat-1")
+
+
+def secrets(folder):
+    """Red has a phone, which is asked about everything, at an ordinary table and then in a kiosk."""
+
+    def do(steps):
+        for step in steps.split():
+            if step in ("yes!", "no!"):
+                page = next(iter(rig.table.snapshot.private.pages.values()))
+                rig.table.phone(Phoned(wifi.new_token(), "key", answer=(page.request.id, step == "yes!")))
+            elif step.isdecimal():
+                rig.table.wait(int(step) * 1000)
+            elif step == "scan":
+                rig.table.phone(Phoned(wifi.new_token(), "key"))
+            elif step == "seal":
+                rig.table.phone(Phoned(wifi.new_token(), "key", TIGER_LIST))
+            elif step == "teacher":
+                rig.tap(step)
+            else:
+                rig.press(step) if step in ("back", "next") else rig.hands.choose(step)
+
+    for kiosk in (False, True):
+        (place := folder / f"kiosk-{kiosk}").mkdir()
+        with rig_in(place, network=(wifi := Wifi()), kiosk=kiosk) as rig:
+            rig.new_game(game="endangered", way="claims")
+            do("animal-tiger phone scan take-back seat-1 no! 4 30 back animal-panda screen tick-tent 125 ready back")
+            do("paper screen seal yes! checklist seat-1 no! checklist seat-1 yes! ready back phone seat-1 yes! ready")
+            do("scan unlink seat-2 correct seat-1 yes! ready wrong-tent right-notebook 4 agree claim seat-1")
+            rig.tap(*(f"{kind}-1" for kind in TIGER_EQUIPMENT[2:]), "camera-1", "notebook-1")
+            do("unlink seat-1 teacher next next next allow" if kiosk else "stop undo yes! open-record yes!")
+            do("" if kiosk else "unlink seat-1 30 allow-anyway")
+    (place := folder / "paper").mkdir()
+    with rig_in(place) as rig:
+        rig.new_game(game="endangered", way="claims")
+        do("animal-tiger paper animal-panda screen")
+        rig.press(*["ok"] * 14)
+        do(f"claim seat-1 ready {' '.join(f'tick-{kind}' for kind in TIGER_EQUIPMENT)} done")
+        rig.tap(*(f"{kind}-1" for kind in TIGER_EQUIPMENT))
+        do("correct seat-1")
 
 
 def games(folder):

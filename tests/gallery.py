@@ -122,7 +122,13 @@ def watching(*tours):
 
 
 def endangered_screens():
-    tours = (endangered_tour.enrolment, own_boxes.piles_tour, endangered_tour.set_up, endangered_tour.games)
+    tours = (
+        endangered_tour.enrolment,
+        own_boxes.piles_tour,
+        endangered_tour.set_up,
+        endangered_tour.secrets,
+        endangered_tour.games,
+    )
     with watching(*tours, lesson_tour.endangered) as screens:
         records(endangered_tour.CORNERS)
         for script in sorted((SCRIPTS / "endangered").glob("*.table")):

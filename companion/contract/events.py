@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 
 from companion.contract.inputs import Fault, Unreadable
 from companion.contract.names import Card, Place, Seat, Sound
+from companion.contract.phones import Access
 from companion.contract.prompt import Prompt
 
 
@@ -137,6 +138,14 @@ class Sent:
 
 
 @dataclass(frozen=True)
+class Allowed:
+    """What `AskOwner` asked for may go ahead. Another seat's phone may have moved the game on meanwhile."""
+
+    seat: Seat
+    choice: str
+
+
+@dataclass(frozen=True)
 class TimeUp:
     """The lesson's time is up. The game answers with `Act(LastRound())`, unless it has already or is over."""
 
@@ -170,6 +179,7 @@ Event = (
     | TakenBack
     | Joined
     | Sent
+    | Allowed
     | TimeUp
     | Woke
 )
@@ -241,7 +251,7 @@ class Unhome:
 
 @dataclass(frozen=True)
 class Link:
-    """Offer this seat a new link to its own page, in `Scene.link`. Its old one stops working. `Joined` may follow."""
+    """Offer this seat a new link to its own page, in `Scene.link`. The old one lasts until `Joined` follows."""
 
     seat: Seat
 
@@ -253,4 +263,27 @@ class Unlink:
     seat: Seat
 
 
-Intent = Act | Ask | Foul | Say | Sound | Hold | Forget | Unhome | Throw | WakeAt | Leave | Link | Unlink
+@dataclass(frozen=True)
+class WithdrawLink:
+    """Withdraw the link that is on offer. Every page that has been taken stays open."""
+
+
+@dataclass(frozen=True)
+class AskOwner:
+    """Ask this seat's phone to allow an access. `Allowed` follows if it is given, and at once if there is no phone."""
+
+    seat: Seat
+    access: Access
+    choice: str  # comes back in `Allowed`
+
+
+@dataclass(frozen=True)
+class Report:
+    """Record an access that is now being made, and announce it as soon as the screen is public."""
+
+    seat: Seat
+    access: Access
+
+
+Linking = Link | Unlink | WithdrawLink
+Intent = Act | Ask | Foul | Say | Sound | Hold | Forget | Unhome | Throw | WakeAt | Leave | Linking | AskOwner | Report

@@ -77,6 +77,8 @@ class Scene:
     presses: int = 0  # of any button, since the referee started
     online: bool = False  # a phone could reach a seat's page
     link: str | None = None  # the one on offer, which is its seat's secret
+    linked: frozenset[Seat] = frozenset()  # whose pages a phone has taken
+    looks: tuple[Seat, ...] = ()  # whose list the OLED has shown, once for each time
 
     def is_home(self, card: Card) -> bool:
         return card in self.homes and self.lying.get(card) == self.homes[card]

@@ -56,12 +56,13 @@ class Bell:
 
 @dataclass(frozen=True, repr=False)
 class Phoned:
-    """A phone asks to take a link or, having taken it, sends a seat's ticks or the owner's wish."""
+    """A phone asks to take a link or, having taken it, sends a seat's ticks or answer, or the owner's wish."""
 
     token: str
     key: str  # the phone's own secret, which tells it from a neighbour's
     ticks: tuple[str, ...] | None = None
     wish: Wish | None = None
+    answer: tuple[str, bool] | None = None  # the id of a request, and whether the seat agrees
 
 
 Input = Polled | Pressed | Phoned | Taught | Tick | Bell

@@ -10,6 +10,7 @@ from companion.contract.game import Setup
 from companion.contract.layout import Layout
 from companion.contract.names import Card, Place, Seat, Sound, Uid
 from companion.contract.pack import Pack
+from companion.contract.phones import Access, AllowedBy
 
 
 @dataclass(frozen=True)
@@ -119,7 +120,16 @@ class Unpaired:
     seat: Seat
 
 
-Phoning = Paired | Unpaired
+@dataclass(frozen=True)
+class Accessed:
+    """Someone at the buttons got at a seat's secrets, or with no seat at everyone's. No undo takes it back."""
+
+    seat: Seat | None
+    access: Access
+    allowed_by: AllowedBy
+
+
+Phoning = Paired | Unpaired | Accessed  # a phone took or lost a page, or had a say in an access
 Entry = (
     Asking | Acted | Fouled | Homed | Threw | Closed | Undone | Vouched | Heard | Replaced | Opened | Damaged | Phoning
 )

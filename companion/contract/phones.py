@@ -1,6 +1,7 @@
 """A seat's own page: how a phone reaches it, and what it shows. All of it is that seat's secret."""
 
 from dataclasses import dataclass
+from enum import StrEnum
 from hashlib import sha256
 from typing import Protocol
 
@@ -14,6 +15,27 @@ class Network(Protocol):
 
     def new_token(self) -> str:
         """Unguessable, in capitals and digits, which make the smallest QR code."""
+
+
+class Access(StrEnum):
+    """A way to get at secrets from the buttons. Each value is stored."""
+
+    LIST = "list"  # a seat's list is shown on the OLED
+    CORRECTION = "correction"  # it is shown there to be corrected
+    LINK = "link"  # a new code for a seat's page is shown
+    UNLINK = "unlink"  # a seat's page is closed to its phone
+    RESTART = "restart"  # a seat's choices in set-up are thrown away
+    RECORD = "record"  # the record is opened before the end
+    PLAY_ON = "play-on"  # the end, which had opened the record, is undone
+
+
+class AllowedBy(StrEnum):
+    """Whose word allowed an access. Each value is stored."""
+
+    BUTTONS = "buttons"  # there was no phone to ask
+    PHONE = "phone"
+    TEACHER = "teacher"
+    TABLE = "table"  # a phone was asked, and did not agree
 
 
 def digest(secret: str) -> str:
@@ -51,7 +73,17 @@ class Sheet:
 
 
 @dataclass(frozen=True)
+class Request:
+    """A yes-or-no question from the table to a seat's phone."""
+
+    id: str
+    text: Message
+
+
+@dataclass(frozen=True)
 class SeatPage:
     seat: Seat
     key: str | None = None  # the digest of the key of the phone that took the link
     sheet: Sheet | None = None  # None until one has
+    request: Request | None = None
+    history: tuple[Message, ...] = ()  # each access to this seat's secrets, latest first

@@ -8,6 +8,7 @@ from companion.contract.inputs import Phoned
 from companion.contract.journal import Entry, Paired, Unpaired
 from companion.contract.names import Seat
 from companion.contract.phones import Network, SeatPage, Sheet, digest
+from companion.referee.consent import Pending, history
 from companion.referee.position import Position
 
 
@@ -28,12 +29,12 @@ class Links:
     def look_for_network(self) -> None:
         self.address = self._network.address() if self._network else None
 
-    def offer(self, seat: Seat) -> list[Entry]:
-        voided = self.void(seat)
+    def offer(self, seat: Seat) -> None:
+        """The seat's old link lasts until this one is taken."""
+        self.offered = None
         if self._network and self.address:
             token = self._network.new_token()
             self.offered = Offered(seat, digest(token), self.address + token)
-        return voided
 
     def void(self, seat: Seat) -> list[Entry]:
         self.offered = None
@@ -42,14 +43,24 @@ class Links:
     def admit(self, phoned: Phoned) -> tuple[list[Entry], Joined | Sent | None]:
         link, key = digest(phoned.token), digest(phoned.key)
         if self.offered and self.offered.link == link:
-            seat, self.offered = self.offered.seat, None
-            return [self._position.take(Paired(seat, link, key))], Joined(seat)
-        for seat, paired in self._position.phones.items():
-            if paired == Paired(seat, link, key) and phoned.ticks is not None:
-                return [], Sent(seat, phoned.ticks)
+            seat = self.offered.seat
+            return [*self.void(seat), self._position.take(Paired(seat, link, key))], Joined(seat)
+        if (owner := self.seat_of(phoned)) and phoned.ticks is not None:
+            return [], Sent(owner, phoned.ticks)
         return [], None
 
-    def pages(self, sheet_of: Callable[[Seat], Sheet | None]) -> dict[str, SeatPage]:
+    def seat_of(self, phoned: Phoned) -> Seat | None:
+        """Return the seat whose page this phone has taken."""
+        link, key = digest(phoned.token), digest(phoned.key)
+        return next((seat for seat, paired in self._position.phones.items() if paired == Paired(seat, link, key)), None)
+
+    def pages(self, sheet_of: Callable[[Seat], Sheet | None], pending: Pending | None) -> dict[str, SeatPage]:
         """By the digests of their tokens."""
-        pages = {phone.link: SeatPage(seat, phone.key, sheet_of(seat)) for seat, phone in self._position.phones.items()}
+        accesses = self._position.accesses
+        pages = {
+            phone.link: SeatPage(
+                seat, phone.key, sheet_of(seat), pending.request_for(seat) if pending else None, history(accesses, seat)
+            )
+            for seat, phone in self._position.phones.items()
+        }
         return pages | ({self.offered.link: SeatPage(self.offered.seat)} if self.offered else {})

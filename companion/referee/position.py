@@ -8,6 +8,7 @@ from companion.contract.errors import CompanionError
 from companion.contract.events import LastRound, Refusal, Ruling, Unanswered
 from companion.contract.game import AnyGame, Zone
 from companion.contract.journal import (
+    Accessed,
     Acted,
     Asking,
     Entry,
@@ -23,6 +24,7 @@ from companion.contract.journal import (
     Vouched,
 )
 from companion.contract.names import Card, Place, Seat
+from companion.contract.phones import Access
 from companion.referee.dice import throw
 
 
@@ -49,6 +51,8 @@ class Position:
         self._undone_in_turn: int | None = None
         self._latest_turn = 0  # in which an action was taken, even one that has been taken back
         self.phones: Mapping[Seat, Paired] = {}
+        self.accesses: tuple[Accessed, ...] = ()
+        self.fresh_access: Accessed | None = None  # the latest, if no move has been made since
         self.state = game.start()
         self.zones: Mapping[Card, Zone] = game.zones(self.state)
         self.placed = frozenset(self.zones)  # every card that has had a zone: at the end, none need have one
@@ -74,6 +78,13 @@ class Position:
             return bool(self.history)
         return self._game.progress(self.history[-1].state).turns > self._latest_turn - turns
 
+    @property
+    def looks(self) -> tuple[Seat, ...]:
+        """Whose list the OLED has shown, once for each time."""
+        return tuple(
+            each.seat for each in self.accesses if each.seat and each.access in (Access.LIST, Access.CORRECTION)
+        )
+
     def take(self, entry: Entry) -> Entry:
         match entry:
             case Acted():
@@ -93,6 +104,8 @@ class Position:
                 self.unanswered = questions
             case Opened():
                 self.opened = True
+            case Accessed():
+                self.accesses, self.fresh_access = (*self.accesses, entry), entry
             case Paired(seat):
                 self.phones = {**self.phones, seat: entry}
             case Unpaired(seat):
@@ -108,6 +121,7 @@ class Position:
         self._become(outcome[0], {})
         if isinstance(action, LastRound):  # no move, so no undo step
             return acted
+        self.fresh_access = None
         if self._game.amends(before, action):
             self.history[-1] = replace(self.history[-1], action=action, acted=acted)
         elif self._game.progress(before).begun:

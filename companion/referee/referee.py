@@ -6,8 +6,10 @@ from typing import Any, assert_never
 
 from companion.contract.events import (
     Act,
+    Allowed,
     Answered,
     Ask,
+    AskOwner,
     Chose,
     Cleared,
     Event,
@@ -19,9 +21,11 @@ from companion.contract.events import (
     LastRound,
     Leave,
     Link,
+    Linking,
     Move,
     Refusal,
     Refused,
+    Report,
     Resumed,
     Rolled,
     Ruled,
@@ -33,6 +37,7 @@ from companion.contract.events import (
     Unhome,
     Unlink,
     WakeAt,
+    WithdrawLink,
     Woke,
 )
 from companion.contract.game import AnyGame, Fix, Progress, Result, Scene
@@ -51,9 +56,10 @@ from companion.contract.journal import (
 )
 from companion.contract.mat import Mat
 from companion.contract.names import Button, Card, Place, Seat, Sound
-from companion.contract.phones import Network, SeatPage
+from companion.contract.phones import Access, AllowedBy, Network, SeatPage
 from companion.contract.prompt import Choice, Screen
-from companion.referee import last_word, undo
+from companion.referee import consent, last_word, undo
+from companion.referee.consent import Consent, Pending
 from companion.referee.console import Console, Offer
 from companion.referee.evidence import BY_TEACHER, evidence_of
 from companion.referee.fixes import asked_for, find_fixes, fix_prompt, lying_cards
@@ -91,6 +97,7 @@ class Referee:
         self._game, self._fittings, self._surface, self._now_ms = game, fittings, surface, now_ms
         self._links, self._presses = Links(fittings.network, self.position), 0
         self._questions, self._held = Questions(), Held()
+        self._consent = Consent(self.position, self.console)
         self._wakes_ms: set[int] = set()
         self._last_handled: Card | None = None
         self._timeless: Latest[Scene] = Latest()
@@ -135,7 +142,7 @@ class Referee:
         self._surface = surface
         self._questions.withdraw()
         self._held.forget()
-        self._links.offered = None
+        self._links.offered = self._consent.pending = None
         self._memory = self._game.recall(self.position.state, self.scene())
 
     def sense(self, surface: Surface, moves: Sequence[Move], now_ms: int, effects: Effects) -> None:
@@ -159,15 +166,23 @@ class Referee:
     ) -> Chose | None:
         """Returns a choice that is beyond the referee."""
         self._now_ms = now_ms
+        if event is None:
+            return None
+        pending, self._consent.pending = self._consent.pending, None
+        cause = Cause(BY_TEACHER if by_teacher else evidence_of(event), effects)
         match event:
             case Chose(last_word.REPLACE.id):
                 return event
+            case Chose(consent.ALLOW | consent.ALLOW_ANYWAY.id) if pending:
+                self._grant(pending, AllowedBy.TEACHER if by_teacher else AllowedBy.TABLE, effects)
+            case Chose(consent.ALLOW | consent.GIVE_UP.id):  # cards that moved during the pause may have ended it
+                effects.sounds.append(Sound.TICK)
+            case Chose(undo.UNDO.id) if self._end_opened_record:
+                self._request(None, Access.PLAY_ON, undo.UNDO.id, cause)
             case Chose(undo.UNDO.id):
-                last = self.position.history[-1]
-                effects.writes += [self.position.take(Undone()), self._standing()]
-                self.start_afresh(self._surface, TakenBack(last.action, last.acted.rulings), effects)
+                self._undo(effects)
             case Chose(last_word.OPEN_RECORD.id):
-                effects.writes.append(self.position.take(Opened()))
+                self._request(None, Access.RECORD, last_word.OPEN_RECORD.id, cause)
             case Chose(choice) if choice.startswith(last_word.IT_IS_THERE):
                 effects.writes += last_word.vouch(self.position, self._vouchable(), choice)
                 self._handle(Woke(), effects)
@@ -176,10 +191,14 @@ class Referee:
                 self._handle(event, effects)
             case Chose():
                 self._handle(event, effects, by_teacher)
+        self._announce(effects)
         return None
 
     def phone(self, phoned: Phoned, now_ms: int, effects: Effects) -> None:
         self._now_ms = now_ms
+        seat = self._links.seat_of(phoned)
+        if seat and phoned.answer and (agreed := self._consent.hear(seat, *phoned.answer, now_ms, effects)):
+            self._grant(agreed, AllowedBy.PHONE, effects)
         entries, event = self._links.admit(phoned)
         effects.writes += entries
         if event:
@@ -187,6 +206,7 @@ class Referee:
             self._tell(event, Cause(evidence_of(event), effects, at_table=False))
             if not self.console.is_nested and self._offer().choices != offered:
                 self.console.pick(None)  # it was meant for the seat that has just finished
+        self._announce(effects)
 
     def tick(self, now_ms: int, effects: Effects) -> None:
         self._now_ms = now_ms
@@ -215,7 +235,7 @@ class Referee:
         return self._view.of(lambda: self._game.view(state, memory, scene, None), state, memory, scene)
 
     def pages(self) -> dict[str, SeatPage]:
-        return self._links.pages(lambda seat: self._game.sheet(self._view_of(seat)))
+        return self._links.pages(lambda seat: self._game.sheet(self._view_of(seat)), self._consent.pending)
 
     def _view_of(self, seat: Seat) -> Any:
         return self._game.view(self.position.state, self._memory, self.scene(), seat)
@@ -232,7 +252,8 @@ class Referee:
 
     def scene(self) -> Scene:
         position = self.position
-        scene = self._timeless.of(self._survey, self._surface, position.zones, position.homes, position.vouched)
+        basis = position.zones, position.homes, position.vouched, position.phones, position.accesses
+        scene = self._timeless.of(self._survey, self._surface, *basis)
         offered, address = self._links.offered, self._links.address
         moment = {"presses": self._presses, "online": address is not None, "link": offered and offered.url}
         return self._scene.of(
@@ -243,9 +264,12 @@ class Referee:
         position, surface, wired = self.position, self._surface, self._fittings.wired
         sensed, lying = wired.difference(surface.faults, position.vouched), lying_cards(position, surface)
         fixes = find_fixes(position, lying, sensed)
-        return Scene(self._now_ms, wired, sensed, surface.faults, lying, position.homes, fixes, surface.shaken)
+        table = wired, sensed, surface.faults, lying, position.homes, fixes, surface.shaken
+        return Scene(self._now_ms, *table, linked=frozenset(position.phones), looks=position.looks)
 
     def _offer(self) -> Offer:
+        if self._consent.pending:
+            return Offer(*self._consent.pending.screen(self._now_ms, self._has_teacher), menu=self._menu)
         view = self.view()
         if seat := self._game.alone_with(view):
             view = self._view_of(seat)
@@ -258,6 +282,7 @@ class Referee:
         """The items that in a kiosk are the teacher's."""
         progress = self.progress
         return [
+            *([self._consent.pending.for_teacher()] if self._consent.pending and self._fittings.for_children else []),
             *undo.undo_choices(self.position),
             *[last_word.REPLACE] * (not progress.over),
             *[last_word.OPEN_RECORD] * (progress.begun and not self.record_open),
@@ -290,6 +315,52 @@ class Referee:
             self._clear_held(effects)
         if (unanswered := self._questions.as_stored()) != self.position.unanswered:
             effects.writes.append(self.position.take(Asking(unanswered)))
+        self._announce(effects)
+
+    @property
+    def _has_teacher(self) -> bool:
+        return self._fittings.for_children and not self.children_may_stop
+
+    @property
+    def _end_opened_record(self) -> bool:
+        """Whether the game's end has laid its secrets open. A kiosk shows pupils nothing of a game that has ended."""
+        return self.progress.over and not (self.position.opened or self._fittings.for_children)
+
+    def _request(self, seat: Seat | None, access: Access, choice: str, cause: Cause) -> None:
+        """Ask that seat's phone, or with no seat every phone. The teacher need ask nobody."""
+        awaited = tuple(sorted(linked for linked in self.position.phones if seat in (linked, None)))
+        pending = Pending(f"{access}-{self._presses}", access, seat, choice, cause.evidence, awaited, self._now_ms)
+        if cause.evidence == BY_TEACHER:
+            self._grant(pending, AllowedBy.TEACHER, cause.effects)
+        elif not awaited:
+            self._grant(pending, AllowedBy.BUTTONS, cause.effects)
+        else:
+            self._consent.pending = pending
+            self._wakes_ms.add(self._now_ms + consent.PATIENCE_MS)
+            cause.effects.sounds.append(Sound.ASK)
+
+    def _grant(self, pending: Pending, allowed_by: AllowedBy, effects: Effects) -> None:
+        self._consent.grant(pending, allowed_by)
+        if pending.seat:
+            self._tell(Allowed(pending.seat, pending.choice), Cause(pending.evidence, effects))
+        elif pending.access is Access.PLAY_ON:
+            self._consent.report(None, pending.access, effects)
+            self._undo(effects)
+        else:
+            if self.position.phones:  # else `Opened` says all that there is to say
+                self._consent.report(None, pending.access, effects)
+            effects.writes.append(self.position.take(Opened()))
+            self.console.say(Say(last_word.OPENED, Sound.ASK), self._now_ms, effects)
+
+    def _announce(self, effects: Effects) -> None:
+        """Tell the table of the latest access. A private screen makes no sound, so this waits for its end."""
+        if self._consent.unannounced and not self._game.alone_with(self.view()):
+            self._consent.announce(self._now_ms, effects)
+
+    def _undo(self, effects: Effects) -> None:
+        last = self.position.history[-1]
+        effects.writes += [self.position.take(Undone()), self._standing()]
+        self.start_afresh(self._surface, TakenBack(last.action, last.acted.rulings), effects)
 
     def _is_tidy(self) -> bool:
         # A glimpse closes a fix, but the card's coming to rest may yet raise a question.
@@ -323,14 +394,14 @@ class Referee:
                 self._held.add(card, cause.evidence)
                 self.console.dismiss()
             case Forget():
+                self._consent.pending = None
                 self._held.forget()
                 self._questions.withdraw()
                 self.console.reset()
             case Unhome(card):
                 effects.writes.append(self.position.take(Homed(card, None)))
-            case Link() | Unlink():
-                relink = self._links.offer if isinstance(intent, Link) else self._links.void
-                effects.writes += relink(intent.seat)
+            case Link() | Unlink() | WithdrawLink() | AskOwner() | Report():
+                self._guard_secrets(intent, cause)
             case Throw(dice):
                 threw = self.position.next_throw(dice)
                 effects.writes.append(self.position.take(threw))
@@ -343,7 +414,21 @@ class Referee:
             case _:
                 assert_never(intent)
 
+    def _guard_secrets(self, intent: Linking | AskOwner | Report, cause: Cause) -> None:
+        match intent:
+            case Link(seat):
+                self._links.offer(seat)
+            case Unlink(seat):
+                cause.effects.writes += self._links.void(seat)
+            case WithdrawLink():
+                self._links.offered = None
+            case AskOwner(seat, access, choice):
+                self._request(seat, access, choice, cause)
+            case Report(seat, access):
+                self._consent.report(seat, access, cause.effects)
+
     def _ask(self, ask: Ask, effects: Effects) -> None:
+        self._consent.pending = None
         if not self._questions.current:
             self.console.reset()
             effects.sounds.append(Sound.ASK)
@@ -363,6 +448,7 @@ class Referee:
             self._tell(Ruled(action, outcome.rulings), cause)
             return
         if cause.at_table:
+            self._consent.pending = None
             self.console.reset()
         lapsed = self._questions.withdraw()
         self._tell(Ruled(action, outcome.rulings), cause)

@@ -7,6 +7,7 @@ from typing import Any
 from companion.contract.events import Ruling, Unanswered
 from companion.contract.game import Setup
 from companion.contract.journal import (
+    Accessed,
     Acted,
     Asking,
     Closed,
@@ -27,6 +28,7 @@ from companion.contract.journal import (
 )
 from companion.contract.layout import Layout, Spot
 from companion.contract.pack import Pack, Row
+from companion.contract.phones import Access, AllowedBy
 
 BARE: dict[str, Entry] = {"closed": Closed(), "undone": Undone(), "opened": Opened(), "damaged": Damaged()}
 
@@ -89,6 +91,8 @@ def decode_entry(kind: str, text: bytes) -> Entry:
             return Paired(seat, link, key)
         case "unpaired", {"seat": seat}:
             return Unpaired(seat)
+        case "accessed", {"seat": seat, "access": access, "allowed_by": allowed_by}:
+            return Accessed(seat, Access(access), AllowedBy(allowed_by))
     raise ValueError(f"a journal entry of kind {kind!r} is malformed")
 
 

@@ -54,6 +54,10 @@ class Phone:
     def send(self, ticks):
         return self.get(f"{self.path}/ticks", "POST", json.dumps({"ticks": ticks}))
 
+    def answer(self, yes, request=None):
+        request = request or json.loads(self.look().text)["request"]["id"]
+        return self.get(f"{self.path}/answer", "POST", json.dumps({"request": request, "yes": yes}))
+
     def join(self):
         self.look()
         assert self.take().status == 200

@@ -92,13 +92,30 @@ def test_one_seats_key_opens_no_other_seat_and_a_guess_opens_nothing(room):
 
 def test_a_replaced_link_and_one_of_an_earlier_game_open_nothing(room):
     old, blue = ready(room)
-    new = Phone(room.link("phone", "seat-1", "ready")).join()
+    room.choose("phone", "seat-1")
+    old.answer(yes=True)
+    new = Phone(room.link("ready"))
+    assert old.look().status == 200
+    new.join()
     assert refusals(old) == {(404, SAID["no-such-link"])}
     assert new.look().sheet["title"] == "Tiger, India"
     room.choose("stop", "leave")
     room.new_game()
     room.seat("tiger")
     assert refusals(new) == refusals(blue) == {(404, SAID["no-such-link"])}
+
+
+def test_only_a_seats_own_phone_can_answer_and_only_the_request_that_is_open(room):
+    red, blue = ready(room)
+    room.choose("checklist", "seat-1")
+    asked = json.loads(red.look().text)["request"]
+    assert (asked["text"], json.loads(blue.look().text)["request"]) == (SAID["request.list"], None)
+    room.posted.clear()
+    assert blue.answer(True, asked["id"])[:2] == red.answer(True, "list-0")[:2] == (409, SAID["not-asked"])
+    assert Phone(red.url, blue.key).answer(True, asked["id"]).status == Phone(red.url).answer(True, "x").status == 403
+    assert room.posted == []
+    assert red.answer("yes").status == 200  # only `true` is a yes
+    assert room.rig.text[0] == "Red: No"
 
 
 def test_a_bad_checklist_gets_a_plain_message_and_changes_nothing(room):
@@ -155,15 +172,18 @@ def test_nothing_that_others_are_served_depends_on_a_seats_secrets(tmp_path):
         with room_in(tmp_path / name) as room:
             red, blue = ready(room, first, hand)
             others = [blue.look()[:2], Phone(red.url).look()[:2]]
-            for choices in ([], ["checklist", "seat-1", "ready"]):
+            for choices in (["checklist", "seat-1"], ["ready"]):
                 room.choose(*choices)
+                if "checklist" in choices:
+                    others.append(blue.look()[:2])
+                    red.answer(yes=True)
                 others += [blue.get(path)[:2] for path in ("/live", "/timeline", "/timeline/3")]
             assert room.rig.table.snapshot.private.screen
             return red.look().text, others
 
     (red, others), (twin, twins_others) = served("a", 0, HAND), served("b", 1, ("radio-1", "torch-1", *HAND[2:]))
     assert red != twin
-    assert [status for status, _ in others] == [200, 403, *[200, 403, 403] * 2]
+    assert [status for status, _ in others] == [200, 403, 200, *[200, 403, 403] * 2]
     assert others == twins_others
 
 

@@ -37,6 +37,26 @@ def fits(page):
     return page.evaluate("document.documentElement.scrollWidth") <= page.viewport_size["width"]
 
 
+def test_a_child_refuses_one_look_allows_the_next_and_sees_it_listed(browser, room):
+    page = scan(browser, room.link("animal-tiger", "phone"))
+    button(page, "Yes, open my page").tap()
+    expect(button(page, "Seal my list")).to_be_visible()
+    room.choose("take-back", "seat-1")
+    expect(page.get_by_text("Clear your animal and your list")).to_be_visible()
+    assert fits(page)
+    page.get_by_role("button", name="No", exact=True).tap()
+    expect(page.get_by_role("dialog")).to_be_hidden()
+    room.do(room.rig.press, "back")
+    room.choose("animal-panda", "paper", "phone")
+    expect(page.get_by_text("Show a new code for your page?")).to_be_visible()
+    page.wait_for_timeout(800)  # a yes that comes sooner is taken for a slip
+    page.get_by_role("button", name="Yes", exact=True).tap()
+    page.get_by_text("Looks at your secrets").tap()
+    expect(page.get_by_text("A new code for Red's page was shown")).to_be_visible()
+    assert fits(page)
+    assert room.rig.table.snapshot.private.screen
+
+
 def test_a_child_ticks_seals_and_watches_the_cards_come_through_a_restart(browser, room):
     url = room.link("animal-tiger", "phone")
     page, neighbour = scan(browser, url), scan(browser, url)

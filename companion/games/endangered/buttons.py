@@ -1,11 +1,9 @@
 """What each choice does. `choices` offers only those that can be taken."""
 
-from dataclasses import replace
-
-from companion.contract.events import Act, Forget, Intent, Leave, Link, Throw, Unlink
+from companion.contract.events import Act, Forget, Intent, Leave, Throw, WithdrawLink
 from companion.contract.game import Scene
 from companion.contract.names import Seat, Sound
-from companion.games.endangered import counting, notices, reading, ticking
+from companion.games.endangered import counting, notices, privacy, ticking
 from companion.games.endangered.meanings import refusal
 from companion.games.endangered.memory import Activity, Doing, Errand, Memory, Reaction
 from companion.games.endangered.pack import HAND, Does
@@ -27,13 +25,13 @@ PLAIN: dict[str, Intent] = {
 
 def chose(state: State, memory: Memory, scene: Scene, choice: str) -> Reaction:
     if choice == "stop":
-        return memory.doing(None), [*_withdrawn(memory), Leave() if state.task.step in SET_UP else Act(actions.Stop())]
+        return memory.doing(None), [WithdrawLink(), Leave() if state.task.step in SET_UP else Act(actions.Stop())]
     if memory.activity:
         return _within(state, memory, scene, memory.activity, choice)
     if choice in PLAIN:
         return memory, [PLAIN[choice]]
     if state.task.step in SET_UP and choice != Errand.NO_TAP:
-        return _setting_up(state, memory, choice)
+        return _setting_up(state, memory, scene, choice)
     seat = state.task.seat
     match choice.split("-", 1):
         case ["roll"]:
@@ -58,16 +56,11 @@ def chose(state: State, memory: Memory, scene: Scene, choice: str) -> Reaction:
     return memory.doing(Activity(Doing.NAMING_SEAT, seat, Errand(choice))), [Forget(), Sound.TICK]
 
 
-def _setting_up(state: State, memory: Memory, choice: str) -> Reaction:
-    """Only a phone that is chosen may keep a seat's page, in case a neighbour had taken it."""
+def _setting_up(state: State, memory: Memory, scene: Scene, choice: str) -> Reaction:
     seat = state.task.seat
     match choice:
-        case Keeping.SCREEN:
-            return memory.doing(Activity(Doing.TICKING, seat)), [Unlink(seat)]
-        case Keeping.PAPER:
-            return memory, [Unlink(seat), Act(actions.Keep(seat, choice))]
-        case Keeping.PHONE:
-            return memory.doing(Activity(Doing.LINKING, seat)), [Link(seat)]
+        case Keeping.SCREEN | Keeping.PAPER | Keeping.PHONE:
+            return privacy.choose_keeping(state, memory, scene, Keeping(choice))
         case Errand.TAKE_BACK if has_dealt(state):
             return memory, [Act(actions.Undeal())]
         case Errand.TAKE_BACK:
@@ -86,22 +79,17 @@ def _within(state: State, memory: Memory, scene: Scene, activity: Activity, choi
             return idle, [Act(actions.Lose(seat, name) if activity.errand else actions.Land(Does.LOSE.value, 0, name))]
         case Doing.NAMING_SQUARE, "to":
             return idle, [Act(actions.PutPawn(seat, int(name)))]
-        case Doing.HUSHING, "ready" if activity.errand is Errand.PHONE:
-            return memory.doing(replace(activity, doing=Doing.LINKING)), [Link(seat)]
-        case Doing.HUSHING, "ready":
-            doing = Doing.READING if activity.errand is Errand.CHECKLIST else Doing.TICKING
-            return memory.doing(replace(activity, doing=doing)), []
+        case Doing.HUSHING | Doing.COVERED, "ready":
+            return privacy.show(memory, scene, activity)
+        case Doing.CORRECTING, "wrong" | "right":
+            return privacy.pick(memory, activity, name)
+        case Doing.AGREEING, "agree":
+            return idle, [Act(actions.Correct(seat, *activity.ticks))]
         case Doing.TICKING, "tick":
             return ticking.tick(state, memory, activity, name)
         case Doing.TICKING, "done":
             return ticking.done(state, memory, activity)
-    return idle, [*_withdrawn(memory), Forget(), Sound.TICK]
-
-
-def _withdrawn(memory: Memory) -> list[Intent]:
-    """A link can be taken only while its code is on show."""
-    activity = memory.activity
-    return [Unlink(activity.seat)] if activity and activity.doing is Doing.LINKING else []
+    return idle, [WithdrawLink(), Forget(), Sound.TICK]  # a link can be taken only while its code is on show
 
 
 def _for_seat(state: State, memory: Memory, scene: Scene, errand: Errand | None, seat: Seat) -> Reaction:
@@ -121,18 +109,10 @@ def _for_seat(state: State, memory: Memory, scene: Scene, errand: Errand | None,
             return memory, [notices.notice("waiting", seat=seat)]
         case Errand.PAWN:
             return memory.doing(Activity(Doing.NAMING_SQUARE, seat, errand, player.deck)), [Sound.TICK]
-        case Errand.CHECKLIST if not player.checklist:
-            return memory, [notices.notice("on-paper", seat=seat)]
-        case Errand.CHECKLIST:
-            memory, wakes = reading.begin(memory, scene, Activity(Doing.HUSHING, seat, errand))
-            return memory, [*wakes, Sound.TICK]
-        case Errand.TAKE_BACK if state.task.step not in SET_UP:  # the last phone was sealed meanwhile
-            return memory, [notices.notice("too-late", seat=seat)]
-        case Errand.TAKE_BACK:
-            return memory, [Unlink(seat), Act(actions.StartOver(seat))]
         case Errand.NO_TAP:
             return memory, [Act(actions.Steal(None, seat))]
-    return memory.doing(Activity(Doing.HUSHING, seat, errand)), [Sound.TICK]
+    assert errand
+    return privacy.ask(state, memory, scene, errand, seat)
 
 
 def _unseen(state: State) -> actions.Action | None:

@@ -20,6 +20,7 @@ ROLL = Choice("roll", word("key.roll"))
 NO_TAP = Choice(Errand.NO_TAP.value, word("key.no-tap"), confirm=Prompt(word("ask.no-tap"), (word("ask.no-tap-text"),)))
 # At a trading post a card may be going either way, and this takes it for a discard.
 NO_THROW = replace(NO_TAP, confirm=Prompt(word("ask.no-tap"), (word("ask.no-throw-text"),)))
+AGREE = Choice("agree", NEXT, confirm=Prompt(message("record.ask"), (word("correct.ask"),)))
 TOTALS = (*range(7, 13), *range(2, 7))  # so that ▶ counts up from 7, and ◀ down from 6
 FREE_SQUARES: dict[str, Part] = {
     "draw-1": Icon.TAP,
@@ -44,7 +45,9 @@ ERRAND_PICTURES: dict[str, Part] = {
     Errand.RECOUNT: Icon.TAP,
     Errand.WILD: PICTURES[Step.LOSE_WILD],
     Errand.CHECKLIST: LIST,
+    Errand.CORRECT: LIST,
     Errand.PHONE: PHONE,
+    Errand.UNLINK: PHONE,
     Errand.PAWN: Icon.HOP,
     Errand.TAKE_BACK: Icon.UNDO,
 }
@@ -92,6 +95,8 @@ def menu(view: View) -> list[Choice]:
         Errand.RECOUNT: view.way is not Way.CLAIMS and (between or view.step in (Step.LOSE_WILD, Step.OTHER)),
         Errand.PAWN: view.way is Way.FULL and (between or view.step is Step.OTHER),
         Errand.PHONE: view.online,
+        Errand.UNLINK: any(seat.linked for seat in view.seats),
+        Errand.CORRECT: any(seat.correctable for seat in view.seats),
     }
     return [*(_errand(errand) for errand, now in offered.items() if now), stop]
 
@@ -121,7 +126,11 @@ def _within(view: View, busy: Busy) -> Sequence[Choice]:
             return [_kind(kind, seat) for kind in view.options]
         case Doing.NAMING_SQUARE:
             return [_to(square, view, busy) for square in range(1, view.track_length + 1)]
-        case Doing.HUSHING:
+        case Doing.CORRECTING if view.secret:
+            return _corrections(view.secret, view.seats[seat - 1].correctable)
+        case Doing.AGREEING:
+            return [AGREE]
+        case Doing.HUSHING | Doing.COVERED:
             return [Choice("ready", word("key.ready"))]
         case Doing.TICKING if view.secret:
             return _ticks(view.secret, busy.deck)
@@ -175,6 +184,22 @@ def _checklist(secret: Secret, way: Way) -> list[Choice]:
         return Choice(f"item-{number}", DONE_KEY, shows=shows, default=True)
 
     return [choice(number, *item) for number, item in enumerate(items, 1)]
+
+
+def _corrections(secret: Secret, decks: Sequence[Deck]) -> list[Choice]:
+    """Offer the ticks that may be wrong and, once one is picked, what could take its place."""
+    halves = [half for half in secret.halves if half.deck in decks]
+    if secret.ticks:
+        (half,) = (half for half in halves if any(kind.id in secret.ticks for kind in half.ticked))
+        verb, kinds = "right", [kind for kind in half.allowed if kind not in half.ticked]
+    else:
+        verb, kinds = "wrong", [kind for half in halves for kind in half.ticked]
+
+    def choice(kind: Named) -> Choice:
+        shows = Prompt(word(f"correct.{verb}"), (Art(kind.picture), verbatim(kind.name)))
+        return Choice(f"{verb}-{kind.id}", NEXT, shows=shows, default=True)
+
+    return list(map(choice, kinds))
 
 
 @cache

@@ -21,7 +21,7 @@ from companion.games.endangered.meanings import Move
 from companion.games.endangered.memory import Memory
 from companion.games.endangered.notices import word
 from companion.games.endangered.pack import Deck, read_pack
-from companion.games.endangered.rules.actions import Action, PutPawn, Recount
+from companion.games.endangered.rules.actions import Action, Correct, PutPawn, Recount
 from companion.games.endangered.rules.cards import Holder
 from companion.games.endangered.rules.state import SET_UP, Stage, State, Step, Way
 from companion.games.endangered.view import SeatView, View, table_view
@@ -72,7 +72,9 @@ class EndangeredChronicle:
     def corrects(self, action: Action) -> bool:
         """A reshuffle is confirmed by a question too, but is ordinary play."""
         vouched = getattr(action, "vouched", False) and not getattr(action, "shuffled", False)
-        return vouched or isinstance(action, Recount | PutPawn) or (isinstance(action, Move) and not action.card)
+        return (
+            vouched or isinstance(action, Recount | PutPawn | Correct) or (isinstance(action, Move) and not action.card)
+        )
 
     def subject(self, action: Action) -> Card | None:
         return action.card if isinstance(action, Move) else None
@@ -142,4 +144,6 @@ def _note(view: View, player: SeatView) -> Message:
         note = word("page.on", stage=word(f"page.stage.{player.stage}"), square=player.square)
     else:
         note = word(f"page.stage.{player.stage}")
+    for name, count in (("looks", player.looks), ("corrections", player.corrections)):
+        note = word(f"page.{name}", note=note, count=count) if count else note
     return word("page.seat", animal=verbatim(player.animal.name), note=note) if player.animal else note

@@ -29,6 +29,8 @@ def cues(contents: Contents, view: View, top: Tabletop, asking: Asking) -> list[
 
     if asking.question:
         return _answer(mover(view.busy.seat if view.busy else view.actor), asking.question)
+    if "allow-anyway" in asking.offered:  # a seat's page has been asked, and has not answered
+        return [mover(view.actor).button("anyway", word("cue.anyway"), choose("allow-anyway"))]
     if _is_in_menu(asking.offered):
         return []
     if view.step is Step.OVER or view.way is not Way.FULL:
@@ -138,7 +140,9 @@ def _busy(mover: Mover, busy: Busy) -> list[Cue]:
             return [mover.cue(SEAT_SLOTS[busy.seat], word("cue.count"), *touches, label=word("button.count")), back]
         case Doing.TAKING:
             return [mover.button("yes", word("cue.question"), choose("take"))]
-        case Doing.HUSHING:
+        case Doing.CORRECTING | Doing.AGREEING:
+            return [back]
+        case Doing.HUSHING | Doing.COVERED:
             return [mover.button("ready", word("cue.hush"), choose("ready")), back]
         case Doing.TICKING:
             return [*_ticks(mover), back]

@@ -133,6 +133,8 @@ def _errand(before: State, action: Action) -> Sequence[str]:
             return _claiming(before, seat)
         case Copy(seat, kinds):
             return [*_claiming(before, seat), "ready", *(f"tick-{kind}" for kind in kinds), "done"]
+        case actions.Correct(seat, wrong, right):
+            return ["correct", f"seat-{seat}", "ready", f"wrong-{wrong}", f"right-{right}", "agree"]
         case actions.Recount(seat):
             return ["recount", f"seat-{seat}"]
         case actions.ShowHand(seat):

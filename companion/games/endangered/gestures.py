@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from companion.contract.events import (
     Act,
+    Allowed,
     Answered,
     Arrived,
     Chose,
@@ -21,9 +22,9 @@ from companion.contract.events import (
 )
 from companion.contract.game import Scene
 from companion.contract.names import Seat, Sound
-from companion.games.endangered import buttons, counting, notices, reading, taps, ticking
-from companion.games.endangered.memory import Memory, Reaction
-from companion.games.endangered.rules.actions import Claim, Risk, Roll, Seal
+from companion.games.endangered import buttons, counting, notices, privacy, reading, taps, ticking
+from companion.games.endangered.memory import Doing, Memory, Reaction
+from companion.games.endangered.rules.actions import Claim, Correct, Risk, Roll, Seal
 from companion.games.endangered.rules.state import Keeping, State, Tidings
 
 
@@ -37,6 +38,10 @@ def read(state: State, memory: Memory, scene: Scene, event: Event) -> Reaction:
             return counting.answered(state, memory, memory.activity, yes)
         case Answered(question, yes):
             return memory, taps.answered(state, question, yes)
+        case Allowed(_, Doing.COVERED):
+            return privacy.uncover(memory, scene)
+        case Allowed(seat, choice):
+            return privacy.allowed(state, memory, scene, seat, choice)
         case Joined(seat):
             return ticking.joined(state, memory, seat)
         case Sent(seat, ticks):
@@ -66,17 +71,22 @@ def _after(state: State, event: Event) -> Sequence[Intent]:
 def _announce(state: State, action: object, rulings: Sequence[Ruling]) -> Sequence[Intent]:
     """A sound follows from the ruling, never from the card."""
     if state.winner:
-        return [Sound.WIN, *_show_paper(state, state.winner)]
+        return [Sound.WIN, *show_list(state, state.winner, Sound.WIN)]
     if isinstance(action, Claim) and rulings[0].rule != "E22":
-        return [Sound.MATCH, *_show_paper(state, action.seat)]
+        return [Sound.MATCH, *show_list(state, action.seat, Sound.MATCH)]
     if isinstance(action, Claim):  # the screen may have a square to tell of instead
         told = state.news and state.news.what is Tidings.REFUSED
         return [Sound.MISS if told else notices.not_yet(action.seat)]
+    if isinstance(action, Correct):
+        return [notices.corrected(action.seat, *(state.pack.kinds[kind].name for kind in (action.wrong, action.right)))]
     if isinstance(action, Risk):
         return [Sound.MISS if action.odd else Sound.MATCH]
     return [Sound.ROLL if isinstance(action, Roll) else Sound.MATCH if isinstance(action, Seal) else Sound.TICK]
 
 
-def _show_paper(state: State, seat: Seat) -> list[Intent]:
-    sound = Sound.WIN if state.winner else Sound.MATCH
-    return [notices.show_paper(seat, sound)] if state.player(seat).keeping is Keeping.PAPER else []
+def show_list(state: State, seat: Seat, sound: Sound) -> list[Intent]:
+    """Remind the table of a list that does not stand as it was sealed, so that they can judge the claim."""
+    player = state.player(seat)
+    if player.keeping is Keeping.PAPER:
+        return [notices.show_paper(seat, sound)]
+    return [notices.was_corrected(seat, player.corrections, sound)] if player.corrections else []

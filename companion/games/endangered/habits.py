@@ -27,6 +27,9 @@ def jot(contents: Contents, view: View, notes: Notes, entered: Chose | Sent) -> 
     this_deck = [ticked for ticked in note if contents.kinds[ticked].deck is busy.deck]
     if busy.doing is Doing.HUSHING and busy.errand == "claim":
         note = [ticked for ticked in note if ticked not in this_deck]
+    elif busy.doing is Doing.AGREEING and entered.choice == "yes":
+        wrong, right = (option.id for option in view.options)
+        note = [right if ticked == wrong else ticked for ticked in note]
     elif busy.doing is Doing.TICKING and kind in this_deck:
         note = [ticked for ticked in note if ticked != kind]
     elif busy.doing is Doing.TICKING and kind in contents.kinds and len(this_deck) < HAND:

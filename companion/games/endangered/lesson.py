@@ -11,12 +11,12 @@ from companion.contract.game import Scene
 from companion.contract.names import Sound
 from companion.contract.prompt import Art, Choice, Die, Icon, Pawns, Prompt, Scores, message, verbatim
 from companion.games.endangered import choices as usual_choices
-from companion.games.endangered import counting, gestures, notices, prompts
+from companion.games.endangered import counting, gestures, prompts
 from companion.games.endangered.lesson_view import TOLD_MS, saved_by_winners
 from companion.games.endangered.memory import Memory, Reaction
 from companion.games.endangered.notices import word
 from companion.games.endangered.rules.actions import Done, EndRound
-from companion.games.endangered.rules.state import Keeping, State, Step, Way
+from companion.games.endangered.rules.state import State, Step, Way
 from companion.games.endangered.view import View
 
 MOST_SCORES = 4  # more do not fit side by side
@@ -53,9 +53,9 @@ def read(state: State, memory: Memory, scene: Scene, event: Event) -> Reaction:
 
 
 def _applause(state: State) -> list[Intent]:
-    """A paper list was never sealed, so the table checks it. Of several, the first stands for all."""
-    on_paper = [seat for seat in state.leaders if state.player(seat).keeping is Keeping.PAPER]
-    return [notices.show_paper(on_paper[0], Sound.WIN) if on_paper else Sound.WIN]
+    """The table checks a list that was on paper or was corrected. Of several, the first stands for all."""
+    reminders = [each for seat in state.leaders for each in gestures.show_list(state, seat, Sound.WIN)]
+    return reminders[:1] or [Sound.WIN]
 
 
 def prompt(view: View) -> Prompt:

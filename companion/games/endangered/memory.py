@@ -17,7 +17,9 @@ class Errand(StrEnum):
     WILD = "wild"
     LOSE = "lose"
     CHECKLIST = "checklist"
+    CORRECT = "correct"
     PHONE = "phone"
+    UNLINK = "unlink"
     PAWN = "pawn"
     TAKE_BACK = "take-back"
     NO_TAP = "no-tap"  # E14: from whom?
@@ -33,9 +35,12 @@ class Doing(StrEnum):
     TICKING = "ticking"
     READING = "reading"
     LINKING = "linking"
+    COVERED = "covered"  # ticking was left unattended
+    CORRECTING = "correcting"  # the wrong tick is picked, and then the right one
+    AGREEING = "agreeing"  # the table is shown that correction
 
 
-PRIVATE = (Doing.TICKING, Doing.READING, Doing.LINKING)
+PRIVATE = (Doing.TICKING, Doing.READING, Doing.LINKING, Doing.CORRECTING)
 
 
 @dataclass(frozen=True)
@@ -45,7 +50,7 @@ class Activity:
     errand: Errand | None = None
     deck: Deck = Deck.EQUIPMENT
     cards: tuple[Card, ...] = ()
-    ticks: tuple[str, ...] = ()
+    ticks: tuple[str, ...] = ()  # in a correction: the wrong kind, then the right one
     cursor: str | None = None  # the kind that is picked at first
     closes_ms: int | None = None  # by itself, unless a button is pressed
     presses: int = 0  # when that time was set

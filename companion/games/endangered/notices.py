@@ -1,8 +1,8 @@
-"""What the gestures say and ask. No card is ever named here."""
+"""What the gestures say and ask. No card is named here, but in a correction that the table has agreed to."""
 
 from companion.contract.events import Question, Say
 from companion.contract.names import Card, Place, Seat, Sound
-from companion.contract.prompt import Icon, Map, Message, Part, Prompt, message, seat_name
+from companion.contract.prompt import Icon, Map, Message, Part, Prompt, message, seat_name, verbatim
 
 SIX = "six"
 
@@ -50,6 +50,18 @@ def question(name: str, seat: Seat, card: Card | None = None, place: Place | Non
 
 def not_yet(seat: Seat) -> Say:
     return Say(notice("not-yet", Icon.CROSS, seat).prompt, Sound.MISS)
+
+
+def swap(wrong: str, right: str) -> Message:
+    return word("correct.swap", wrong=verbatim(wrong), right=verbatim(right))
+
+
+def corrected(seat: Seat, wrong: str, right: str) -> Say:
+    return Say(Prompt(word("correct.done"), (swap(wrong, right),), seat), Sound.MATCH)
+
+
+def was_corrected(seat: Seat, count: int, sound: Sound) -> Say:
+    return Say(Prompt(word("notice.show-paper"), (Icon.TICK, word("correct.times", count=count)), seat), sound)
 
 
 def show_paper(seat: Seat, sound: Sound) -> Say:

@@ -3,7 +3,7 @@
 from companion.contract.names import Seat
 from companion.contract.prompt import Art, Die, Icon, Message, Part, Pawns, Prompt, Qr, seat_name, verbatim
 from companion.games.endangered.memory import Doing
-from companion.games.endangered.notices import word
+from companion.games.endangered.notices import swap, word
 from companion.games.endangered.pack import HAND
 from companion.games.endangered.rules.state import News, Step, Tidings, Way
 from companion.games.endangered.view import Busy, View
@@ -148,6 +148,10 @@ def _busy(view: View, busy: Busy) -> Prompt:
             return Prompt(title, (Icon.TAP, word(f"count.{busy.deck}")), busy.seat)
         case Doing.HUSHING:
             return Prompt(word("hush.title"), (HUSH, word(f"hush.{busy.errand}")), busy.seat)
+        case Doing.COVERED:
+            return Prompt(word("hush.title"), (HUSH, word("hush.covered")), busy.seat)
+        case Doing.AGREEING:
+            return Prompt(word("correct.title"), (swap(*(kind.name for kind in view.options)),), busy.seat)
         case Doing.LINKING if link:
             return Prompt(word("link.how"), (Qr(link), word("link.how")), busy.seat)
     return Prompt(word("link.none"), (PHONE, word("link.none-text")), busy.seat)

@@ -32,6 +32,8 @@ def _ours(before: State, action: actions.Action, rule: str) -> str | None:
             return "recount"
         case actions.PutPawn(), _:
             return "pawn"
+        case actions.Correct(), _:
+            return "corrected"
         case actions.Copy(), _:
             return "paper"
         case actions.Claim(), "E22":

@@ -37,12 +37,14 @@ def _hands(state: State, seat: Seat, marked: Card | None) -> Iterator[Spread]:
 
 
 def _checklist(state: State, seat: Seat) -> Iterator[Spread]:
-    keeping, kinds = state.player(seat).keeping, state.pack.kinds
+    keeping, corrections, kinds = state.player(seat).keeping, state.player(seat).corrections, state.pack.kinds
     for deck in Deck:
         held = {pile_of(card) for card in state.cards[Holder(deck, seat)] if card}
         ticked = [kinds[kind] for kind in state.ticked(seat, deck)]
         if ticked or keeping is Keeping.PAPER:
-            title = word(f"page.checklist.{deck}", kept=word(f"page.kept.{keeping if ticked else 'unentered'}"))
+            kept = word(f"page.kept.{keeping if ticked else 'unentered'}")
+            kept = word("page.corrections", note=kept, count=corrections) if corrections else kept
+            title = word(f"page.checklist.{deck}", kept=kept)
             yield Spread(title, tuple(Shown(verbatim(kind.name), kind.picture, kind.id in held) for kind in ticked))
 
 

@@ -16,7 +16,7 @@ from companion.games.endangered.rules.claims import claimed_deck, lacking
 from companion.games.endangered.rules.state import Stage, State, Step, Tidings
 
 SEQUELS = (Tidings.ALONE, Tidings.SAFE, Tidings.NO_WILD, Tidings.LOSES_WILD)
-LABELLED = ("shuffled", "from-pile", "from-discards", "top-discard", "drew", "dealt-back", "six", "thrown")
+LABELLED = ("shuffled", "from-pile", "from-discards", "top-discard", "drew", "dealt-back", "six", "thrown", "agree")
 
 
 def tell(before: State, action: Action) -> Message:
@@ -77,6 +77,8 @@ def _deed(before: State, action: Action, after: State) -> Message:
             return _said("thrown", seat, cards=_cards(pack, before.task.fresh))
         case actions.Copy(seat, kinds):
             return _said("copy", seat, kinds=_kinds(pack, kinds))
+        case actions.Correct(seat, wrong, right):
+            return _said("correct", seat, wrong=_kinds(pack, [wrong]), right=_kinds(pack, [right]))
         case Claim():
             return _claim(before, action, after)
         case actions.Recount(seat, cards):

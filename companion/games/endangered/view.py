@@ -1,6 +1,6 @@
 """What may be shown. The table's view names no card; a seat's adds its own checklist and hands."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 
 from companion.contract.game import Scene
 from companion.contract.names import Seat, pile_of
@@ -9,6 +9,7 @@ from companion.games.endangered.mat import DISCARD_SLOTS, SEAT_SLOTS
 from companion.games.endangered.memory import Activity, Doing, Errand, Memory
 from companion.games.endangered.pack import HAND, Deck, Kind, Pamphlet
 from companion.games.endangered.rules.cards import Holder
+from companion.games.endangered.rules.claims import correctable
 from companion.games.endangered.rules.exchanges import awaited
 from companion.games.endangered.rules.set_up import free_pamphlets, has_dealt
 from companion.games.endangered.rules.state import Keeping, News, Stage, State, Step, Way
@@ -31,6 +32,11 @@ class SeatView:
     sealed: bool
     stage: Stage
     square: int | None  # on the inner track if the stage is `inner`, and else on the outer
+    correctable: tuple[Deck, ...]  # the halves of its checklist that may be corrected now
+    corrections: int
+    # No undo changes these two, so they do not make one moment of a game differ from another.
+    linked: bool = field(compare=False)  # a phone has its page
+    looks: int = field(compare=False)  # how often the OLED has shown its list
 
 
 @dataclass(frozen=True)
@@ -88,7 +94,7 @@ class View:
     skipped: tuple[Seat, ...]
     winner: Seat | None
     busy: Busy | None
-    options: tuple[Named, ...]  # the pamphlets or kinds that are on offer to the whole table
+    options: tuple[Named, ...]  # the pamphlets or kinds that are on offer to the whole table, or a correction's two
     track_length: int
     secret: Secret | None = None
     lesson: LessonView = NO_LESSON
@@ -103,7 +109,7 @@ def table_view(state: State, memory: Memory, scene: Scene, real_dice: bool) -> V
         real_dice=real_dice,
         slots=scene.sensed.issuperset([*DISCARD_SLOTS.values(), *(SEAT_SLOTS[seat] for seat in state.seats)]),
         online=scene.online,
-        seats=tuple(_seat(state, seat) for seat in state.seats),
+        seats=tuple(_seat(state, scene, seat) for seat in state.seats),
         turn=state.turn,
         step=task.step,
         actor=waiting[0] if waiting else task.seat,
@@ -150,16 +156,19 @@ def _half(state: State, seat: Seat, deck: Deck) -> Half:
     )
 
 
-def _seat(state: State, seat: Seat) -> SeatView:
+def _seat(state: State, scene: Scene, seat: Seat) -> SeatView:
     player = state.player(seat)
     animal = _animal(state.pack.pamphlets[player.animal]) if player.animal else None
     sealed = bool(player.checklist) and player.keeping is not Keeping.PAPER
-    return SeatView(animal, player.keeping, sealed, player.stage, player.square)
+    list_facts = tuple(correctable(state, seat)), player.corrections, seat in scene.linked, scene.looks.count(seat)
+    return SeatView(animal, player.keeping, sealed, player.stage, player.square, *list_facts)
 
 
 def _options(state: State, activity: Activity | None) -> tuple[Named, ...]:
     if activity and activity.doing is Doing.NAMING_KIND:
         return tuple(_kind(state.pack.kinds[kind]) for kind in state.pack.allowed(None, Deck.EQUIPMENT))
+    if activity and activity.doing is Doing.AGREEING:
+        return tuple(_kind(state.pack.kinds[kind]) for kind in activity.ticks)
     if state.task.step is Step.ANIMAL:
         return tuple(_animal(state.pack.pamphlets[pamphlet]) for pamphlet in free_pamphlets(state))
     return ()

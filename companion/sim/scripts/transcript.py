@@ -7,7 +7,7 @@ from contextlib import suppress
 
 from companion.contract.errors import CompanionError
 from companion.contract.game import AnyGame, Box
-from companion.contract.journal import Acted, Fouled, Journal, Opened, Undone
+from companion.contract.journal import Accessed, Acted, Fouled, Journal, Opened, Undone
 from companion.contract.layout import Layout
 from companion.contract.names import Card, Place, pile_of
 from companion.packs.loading import builds, load_layout
@@ -36,6 +36,12 @@ def transcribe(record: Record) -> str:
     raise CompanionError(f"No script could be made that gives that game's rulings. {INSTEAD}")
 
 
+def _noted(accessed: Accessed) -> str:
+    """A script has no phones, and a look changes no ruling, so it is kept as a comment."""
+    whose = f"seat {accessed.seat}" if accessed.seat else "every seat"
+    return f"# accessed {accessed.access}, for {whose}: allowed by {accessed.allowed_by}"
+
+
 class Transcript:
     def __init__(self, record: Record, box: Box, game: AnyGame, layout: Layout) -> None:
         self._record, self._header, self._layout = record, record.journal.header, layout
@@ -53,6 +59,7 @@ class Transcript:
 
     def _played(self) -> Iterator[str]:
         dealt, *moments = self._record.moments
+        yield from (_noted(moment.entry) for moment in self._record.set_up if isinstance(moment.entry, Accessed))
         yield from self._opening(dealt)
         for moment in moments:
             match moment.entry:
@@ -67,6 +74,8 @@ class Transcript:
                     yield f"# foul {rule} with {card}: {' '.join((evidence.kind, *evidence.details))}"
                 case Opened():
                     yield "# the record was opened"
+                case Accessed():
+                    yield _noted(moment.entry)
 
     def _heading(self) -> Iterator[str]:
         header = self._header

@@ -6,6 +6,7 @@ from typing import Any
 from companion.contract.events import LastRound
 from companion.contract.game import Reason
 from companion.contract.journal import (
+    Accessed,
     Acted,
     Damaged,
     Evidence,
@@ -22,6 +23,7 @@ from companion.contract.mat import Mat
 from companion.contract.names import PAD, Card, pile_of
 from companion.contract.prompt import Message, message, seat_name, verbatim
 from companion.contract.record import Chronicle
+from companion.referee.consent import described
 from companion.referee.evidence import BY_TEACHER
 from companion.referee.record import Moment, Record
 from companion.screens.words import Words
@@ -75,7 +77,7 @@ class Teller:
                 return "undo"
             case Acted() if moment.action and self.chronicle and self.chronicle.corrects(moment.action):
                 return "correction"
-            case Vouched() | Replaced() | Opened() | Damaged():
+            case Vouched() | Replaced() | Opened() | Damaged() | Accessed():
                 return "correction"
         return "move"
 
@@ -99,6 +101,8 @@ class Teller:
                 return _word("opened")
             case Damaged():
                 return _word("damaged")
+            case Accessed():
+                return described(moment.entry)
             case Paired(seat):
                 return _word("paired", name=seat_name(seat))
             case Unpaired(seat):

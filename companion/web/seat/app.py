@@ -52,6 +52,7 @@ def seat_routes(table: Table, words: Words) -> list[BaseRoute]:
         Route(PATH + "{token}/sheet", private(seats.sheet, seats.words)),
         Route(PATH + "{token}/take", private(seats.take, seats.words), methods=["POST"]),
         Route(PATH + "{token}/ticks", private(seats.ticks, seats.words), methods=["POST"]),
+        Route(PATH + "{token}/answer", private(seats.answer, seats.words), methods=["POST"]),
         Mount("/seat-page", StaticFiles(packages=[(PACKAGE, "static")])),
     ]
 
@@ -105,6 +106,14 @@ class _Seats:
             raise RefusalError(409, "web.not-taken")
         ticks = checked_ticks(page.sheet, sent.get("ticks"))
         return self._shown(await self._ask(Phoned(token, key, ticks), page))
+
+    async def answer(self, request: Request) -> Response:
+        token, key = _secrets(request)
+        sent = await read_object(request)
+        page = self._page(token, key)
+        if key is None or page.request is None or sent.get("request") != page.request.id:
+            raise RefusalError(409, "seat-page.not-asked")
+        return self._shown(await self._ask(Phoned(token, key, answer=(page.request.id, sent.get("yes") is True)), page))
 
     def _shown(self, page: SeatPage) -> Response:
         return JSONResponse(as_json(page, self.words()))

@@ -38,6 +38,8 @@ def as_json(page: SeatPage, words: Words) -> Json:
         "seat": say(seat_name(page.seat)),
         "colour": SEAT_COLOURS[page.seat - 1],
         "sheet": sheet(page.sheet) if page.sheet else None,
+        "request": {"id": page.request.id, "text": say(page.request.text)} if page.request else None,
+        "history": list(map(say, page.history)),
     }
 
 

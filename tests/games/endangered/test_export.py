@@ -45,7 +45,7 @@ def check_replay(script, game):
 )
 def test_a_messy_game_is_exported_as_a_script_that_gives_the_same_rulings_and_state(tmp_path, run, build, setup):
     with closing(Rabble(tmp_path / "a.db", build, setup, seed=1).play(260)) as game:
-        script = run("export", "--format", "table")
+        script = run("export", "--open", "--format", "table")
         check_replay(script, game)
     assert f"way {setup.way}\n" in script
     assert ("choose undo" in script, script.count("expect rulings") > 15) == (True, True)
@@ -56,7 +56,7 @@ def test_a_table_script_survives_the_round_trip(tmp_path, run, name):
     text = (SCRIPTS / "endangered" / f"{name}.table").read_text()
     with sitting(tmp_path / "a.db", "") as game:
         game.read(text)
-        check_replay(run("export", "--format", "table"), game)
+        check_replay(run("export", "--open", "--format", "table"), game)
 
 
 @pytest.mark.parametrize(
@@ -88,14 +88,18 @@ def test_a_table_script_survives_the_round_trip(tmp_path, run, name):
 )
 def test_what_is_out_of_the_ordinary_has_its_lines(tmp_path, run, played, written):
     with sitting(tmp_path / "a.db", f"{SEALED}; {played}") as game:
-        script = run("export", "--format", "table")
+        script = run("export", "--open", "--format", "table")
         check_replay(script, game)
     assert written in script
 
 
 def test_an_export_tells_of_phones_and_holds_nothing_that_opens_their_pages(tmp_path, run):
     with closing(Rabble(tmp_path / "a.db", "pad", Setup(4, way="claims"), seed=6, mess=0).play(90)) as game:
-        pages, script, text = game.table.snapshot.private.pages, run("export", "--format", "table"), run("export")
+        pages, script, text = (
+            game.table.snapshot.private.pages,
+            run("export", "--open", "--format", "table"),
+            run("export", "--open"),
+        )
     exported = json.loads(text)
     paired = [entry for entry in exported["entries"] if entry["kind"] == "paired"]
     assert len(paired) == len(pages) == script.count("# by phone") > 0

@@ -108,6 +108,8 @@ def test_every_moment_of_a_messy_game_has_words_and_a_picture(tmp_path, way):
     with closing(Rabble(tmp_path / "a.db", "tray", Setup(3, ("pass-enter",), True, way), seed=6).play(300)) as game:
         if not game.table.snapshot.record_open:
             game.hands.choose("open-record")
+            game.table.wait(30_000)  # for a phone that nobody answers
+            game.hands.choose("allow-anyway")
         page = Page(source_of(game))
         timeline = page.timeline()
         assert all(len(page.picture(index)["seats"]) == 3 for index in range(len(timeline["moments"])))

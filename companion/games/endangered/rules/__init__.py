@@ -7,6 +7,7 @@ from companion.games.endangered.rules import claims, exchanges, last_round, move
 from companion.games.endangered.rules.actions import (
     Action,
     Copy,
+    Correct,
     Done,
     EndRound,
     Exchanging,
@@ -48,6 +49,8 @@ def _apply(state: State, action: Action) -> Outcome:
         return last_round.tally(state, ())
     if isinstance(action, Moving):
         return moves.apply(state, action)
+    if isinstance(action, Correct):
+        return claims.correct(state, action)
     if isinstance(action, Showing | Copy):
         return claims.apply(state, action)
     return replace(state, tasks=(Task(Step.OVER, state.turn),)), [Ruling("E22")]

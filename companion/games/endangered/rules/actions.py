@@ -137,6 +137,15 @@ class Copy:
 
 
 @dataclass(frozen=True)
+class Correct:
+    """One tick of a checklist is changed, in front of the table."""
+
+    seat: Seat
+    wrong: str
+    right: str
+
+
+@dataclass(frozen=True)
 class Claim:
     """To enter, to come back or to win: the seat's stage says which."""
 
@@ -189,4 +198,4 @@ Preparing = Adopt | Keep | Seal | StartOver | Undeal
 Moving = Roll | Land | DoubleSix | Switch | Done | Risk | Lose | PutPawn
 Exchanging = Draw | Discard | ThrowBack | Retrieve | Steal | Pass | Receive
 Showing = Claim | Recount | ShowHand
-Action = Preparing | Moving | Exchanging | Showing | Copy | Stop | LastRound | EndRound
+Action = Preparing | Moving | Exchanging | Showing | Copy | Correct | Stop | LastRound | EndRound

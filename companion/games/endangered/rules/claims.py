@@ -7,7 +7,7 @@ from companion.contract.events import Refusal, Ruling
 from companion.contract.names import Card, Seat, pile_of
 from companion.games.endangered.pack import HAND, Deck, Does
 from companion.games.endangered.rules import last_round, moves, turns
-from companion.games.endangered.rules.actions import Claim, Copy, Done, Recount, ShowHand, Showing
+from companion.games.endangered.rules.actions import Claim, Copy, Correct, Done, Recount, ShowHand, Showing
 from companion.games.endangered.rules.cards import Holder
 from companion.games.endangered.rules.exchanges import MISPLACED
 from companion.games.endangered.rules.set_up import is_valid
@@ -45,6 +45,30 @@ def apply(state: State, action: Showing | Copy) -> Outcome:
             told = counted.telling(Tidings.LOSES_WILD if has_wild else Tidings.NO_WILD, seat)
             return told.next(), [Ruling("E16", seat)]
     return Refusal("E22")
+
+
+def correct(state: State, action: Correct) -> Outcome:
+    """E2: swap one tick for another of the same deck."""
+    seat, player = action.seat, state.player(action.seat)
+    decks = [deck for deck in correctable(state, seat) if action.wrong in state.ticked(seat, deck)]
+    if not decks or action.right in player.checklist or action.right not in state.pack.allowed(player.animal, decks[0]):
+        return Refusal("E2")
+    ticks = {*player.checklist, action.right} - {action.wrong}
+    checklist = tuple(kind for kind in state.pack.kinds if kind in ticks)  # so that its order tells no history
+    return state.with_player(seat, checklist=checklist, corrections=player.corrections + 1), [Ruling("E2", seat)]
+
+
+def correctable(state: State, seat: Seat) -> list[Deck]:
+    """Return the halves of this seat's checklist that may be corrected now. No secret has a part in that.
+
+    That is whenever a claim can be made, and for a half that has been entered and not yet proven.
+    """
+    task, player = state.task, state.player(seat)
+    is_asked = task.step in (Step.ENTER, Step.TALLY) and seat == task.seat
+    if not (is_asked or task.step in BETWEEN_MOVES or is_about_to_go_in(state)):
+        return []
+    decks = [Deck.REMEDY] if player.stage in last_round.PROVEN else list(Deck)
+    return [deck for deck in decks if state.ticked(seat, deck) and len(state.pack.allowed(player.animal, deck)) > HAND]
 
 
 def claimed_deck(state: State, seat: Seat) -> Deck | None:

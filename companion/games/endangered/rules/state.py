@@ -113,6 +113,7 @@ class Player:
     stage: Stage = Stage.OUTER
     misses: int = 0
     covered: tuple[str, ...] = ()  # the equipment that a WILD stood for at their last good claim
+    corrections: int = 0  # of the checklist
 
     @property
     def deck(self) -> Deck:

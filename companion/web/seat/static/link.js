@@ -6,6 +6,7 @@ import { linkTo, TOKEN } from "/shared/link.js";
 export const { look, post } = linkTo("seat");
 export const take = () => post("take", {});
 export const seal = (ticks) => post("ticks", { ticks });
+export const answer = (request, yes) => post("answer", { request, yes });
 
 export const keepDraft = (ticks) => keep(TOKEN, ticks.length ? ticks : null);
 export const draft = () => recall(TOKEN) ?? [];

@@ -8,11 +8,14 @@ import { $, art, artAt, ignoreDoubleTaps, make, say } from "/shared/elements.js"
 
 const POLL_MS = 700;
 const SHUT_OUT_POLL_MS = 3000; // a page that is shut out seldom comes back
+const READING_MS = 700; // a tap sooner than this was meant for what the dialog has covered
 
 let lists = [];
 let shape = null; // while it stays the same the lists are kept, and with them the ticks and the focus
 let sends = 0; // an answer that was asked for before the last send is stale
 let sending = false;
+let asked = null; // the id of the request that the dialog shows
+let askedAt = 0;
 
 const toTick = () => lists.filter((list) => list instanceof ToTick);
 const ticked = () => toTick().flatMap((list) => list.ticked);
@@ -23,12 +26,33 @@ function turnTo(id) {
   $(id).querySelector("h1").focus();
 }
 
-function show({ language, seat, colour, sheet }) {
+function show({ language, seat, colour, sheet, request, history }) {
   follow(language);
   document.body.style.setProperty("--seat", colour);
   for (const node of document.querySelectorAll(".seat")) say(node, seat);
   showSheet(sheet ?? undefined);
   turnTo(sheet ? "sheet" : "offer");
+  showHistory(history);
+  showRequest(request);
+}
+
+function showHistory(lines) {
+  $("accesses").hidden = lines.length === 0;
+  say($("times"), `${lines.length}`);
+  if (lines.length !== $("history").children.length) $("history").replaceChildren(...lines.map((line) => make("li", {}, line)));
+}
+
+function showRequest(request) {
+  if (request?.id !== asked) askedAt = performance.now();
+  asked = request?.id;
+  if (!request) return $("request").close();
+  say($("request-text"), request.text);
+  if (!$("request").open) $("request").showModal();
+}
+
+function answer(yes) {
+  if (yes && performance.now() - askedAt < READING_MS) return;
+  send(() => link.answer(asked, yes));
 }
 
 function showSheet({ title = "", picture = "1F43E", status = "", paragraphs = [], sections = [], credit = "" } = {}) {
@@ -85,6 +109,7 @@ function trouble(error, showInBanner) {
   showFailure("");
   say($("refusal"), error.message);
   showSheet();
+  showRequest(null);
   turnTo("refused");
 }
 
@@ -121,5 +146,7 @@ $("seal-it").onclick = () => {
   $("confirm").close();
   send(() => link.seal(ticked().map(({ id }) => id)));
 };
+$("refuse").onclick = () => answer(false);
+$("allow").onclick = () => answer(true);
 ignoreDoubleTaps();
 poll();
