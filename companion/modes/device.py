@@ -69,7 +69,7 @@ class Device:
         self._kit, self._wiring, self._saved = kit, wiring, saved
         self._boxes = Boxes(kit, saved)
         self._owner, self._restless = Owner(self._boxes), Restless(self._boxes.tags.is_used)
-        self._table = Table(self._boxes.tags.is_used, self._home_of, lambda place: place in self._mat.touched)
+        self._table = Table(self._is_known, self._home_of, lambda place: place in self._mat.touched)
         self._mode: Mode | None = None
         self._awake_by_ms = now_ms + LONGEST_WAKING_MS
 
@@ -161,6 +161,10 @@ class Device:
 
     def _minded(self, faults: Mapping[Place, Fault | Unreadable]) -> list[Place]:
         return [place for place, trouble in faults.items() if self._mat.minds(place, trouble)]
+
+    def _is_known(self, uid: Uid) -> bool:
+        """One read is enough for such a tag, so a teacher's card that lies on the pad at the start is not a tap."""
+        return self._boxes.tags.is_used(uid) or uid == self._saved.classroom.card.uid
 
     def _home_of(self, uid: Uid) -> Place | None:
         return self._mode.home_of(uid) if isinstance(self._mode, Play) else None
