@@ -125,21 +125,29 @@ class Enrol(Learning):
         shows = Prompt(message("enrol.some"), (*face.pictures, text))
         return Choice(f"pile:{face.pile}", message("enrol.add"), shows=shows)
 
-    def _go_back(self, effects: Effects) -> Go | None:
-        """Forget the last tap or, if a name was picked since, offer the list again."""
+    def _back_to(self) -> int | None:
+        """Return which kind's last tap `back` forgets. None if it leaves, or first offers a list of names again."""
         kinds = self._kinds
         if self._naming:
-            self._at, self._naming = [kind.card for kind in kinds].index(self._naming), None
-        elif self._at == len(kinds) or not self._count(kinds[self._at]):
+            return [kind.card for kind in kinds].index(self._naming)
+        if self._at < len(kinds) and self._count(kinds[self._at]):
+            return self._at
+        return None if self._at == 0 or self._lot_ending(kinds[self._at - 1].card) else self._at - 1
+
+    def _back_forgets(self) -> Card | None:
+        at = self._back_to()
+        return None if at is None else copy_of(self._kinds[at], self._count(self._kinds[at]))
+
+    def _go_back(self, effects: Effects) -> Go | None:
+        """Forget the last tap or, if a name was picked since, offer the list again."""
+        kinds, at, card = self._kinds, self._back_to(), self._back_forgets()
+        if at is None or card is None:
             if self._at == 0:
                 return GoHome(self.box.id)
-            if self._lot_ending(kinds[self._at - 1].card):
-                self._naming = kinds[self._at - 1].card
-                return None
-            self._at -= 1
-        face = kinds[self._at]
-        self._tags.set(self.box, copy_of(face, self._count(face)), None, effects)
-        self._latest = kinds[self._at - 1].card if self._at else None
+            self._naming = kinds[self._at - 1].card
+            return None
+        self._tags.set(self.box, card, None, effects)
+        self._at, self._naming, self._latest = at, None, kinds[at - 1].card if at else None
         return None
 
     def _count(self, face: Face) -> int:

@@ -1,4 +1,4 @@
-"""What the modes that put tags on cards share: stopping, and a tag that is in use or will not do."""
+"""What the modes that put tags on cards share: stopping, going back, and a tag that is in use or will not do."""
 
 from abc import abstractmethod
 
@@ -23,6 +23,8 @@ PAUSE = Choice(
 PAUSE_IF_SURE = Choice(STOP, message("key.stop"), confirm=Prompt(message("enrol.pause-ask"), (Icon.TAP,)))
 MOVE = Choice("move", message("key.move-it"), confirm=Prompt(message("enrol.move-ask"), (Icon.WARNING,)))
 KEEP = Choice("keep", message("key.keep"), Via.BACK)
+FORGET = Choice("forget", message("key.forget-it"))
+LEAVE = Choice(STOP, message("key.stop"), Via.BACK)  # so that pressing `back` again and again only leaves
 
 
 class Learning(MenuMode):
@@ -30,6 +32,8 @@ class Learning(MenuMode):
         super().__init__()
         self._boxes, self._tags, self._box_id = boxes, boxes.tags, box.id
         self._clash: Uid | None = None
+        self._tapped: set[Uid] = set()  # since this mode began. Only these are taken back with no question
+        self._forgetting: Card | None = None
 
     @property
     def box(self) -> Box:
@@ -52,23 +56,35 @@ class Learning(MenuMode):
         """Whether this card was tapped a moment ago, so that tapping it again is only a slip."""
         return False
 
+    def _back_forgets(self) -> Card | None:
+        """Return the card whose tag `back` would forget now, if any."""
+        return None
+
     def offer(self) -> Offer:
+        if self._forgetting:
+            face = self._boxes.face(self.box, self._forgetting)
+            where = message("enrol.in-this", card=face.name) if face else Icon.WARNING
+            return Offer(Prompt(message("enrol.forget-ask"), (where,)), [FORGET, LEAVE])
         return Offer(self._whereabouts(self._clash), [MOVE, KEEP]) if self._clash else self._step()
 
     def chose(self, choice: str, effects: Effects) -> Go | None:
-        uid, self._clash = self._clash, None
+        uid, self._clash, self._forgetting = self._clash, None, None
         if choice == STOP:
             return GoHome(self._box_id)
+        if choice == BACK.id and (card := self._back_forgets()) and self._is_from_earlier(card):
+            self._forgetting = card
+            effects.sounds.append(Sound.ASK)
+            return None
         if uid is None:
-            return self._take(choice, effects)
+            return self._take(BACK.id if choice == FORGET.id else choice, effects)
         if choice == MOVE.id:
             self._tags.free(uid, self._is_in_a_pile(uid), effects)
             self._accept(uid, effects)
         return None
 
     def tapped(self, uid: Uid, effects: Effects) -> Say | None:
-        if self._clash:
-            self._clash = None
+        if self._clash or self._forgetting:
+            self._clash = self._forgetting = None
             self.console.reset()
         if not self._wants_a_tag():
             return super().tapped(uid, effects)
@@ -84,7 +100,11 @@ class Learning(MenuMode):
             self._accept(uid, effects)
         return None
 
+    def _is_from_earlier(self, card: Card) -> bool:
+        return any(its == card and uid not in self._tapped for uid, its in self._tags.cards(self.box).items())
+
     def _accept(self, uid: Uid, effects: Effects) -> None:
+        self._tapped.add(uid)
         self._learn(uid, effects)
         self.console.reset()
         effects.sounds.append(Sound.TICK)

@@ -90,13 +90,17 @@ class Piles(Learning):
             return GoEnrol(self.box)
         return None
 
+    def _back_forgets(self) -> Card | None:
+        tapped = self._count(self._pile) if self._pile and not self._refused else 0
+        return f"{self._pile}-{tapped}" if tapped else None
+
     def _go_back(self, effects: Effects) -> Go | None:
         """Through the taps of a pile, then its name, then the pile before."""
         lots = self._lots()
         if not is_draft(self.box.pack):  # it was opened for more piles, and none has been added
             return GoHome(self.box.id)
-        if self._pile and (tapped := self._count(self._pile)):
-            self._tags.set(self.box, f"{self._pile}-{tapped}", None, effects)
+        if card := self._back_forgets():
+            self._tags.set(self.box, card, None, effects)
         elif self._pile:
             self._boxes.put_lots(self.box, [lot for lot in lots if lot.id != self._pile], effects, draft=True)
             self._pile = None

@@ -116,7 +116,8 @@ def shelf_tour(folder):
         browse(rig)
         choose(rig, "copy:rare-species")
         rig.tap("a", "b", "a", "orphan", "female-10")
-        choose(rig, "move", "pause")
+        choose(rig, "move", "pause", "play:rare-species")
+        rig.press("back", "back")
         for _ in range(2):
             choose(rig, "add-box", "own:rare-species", "pause")
         for wifi in (Wifi(None), Wifi()):

@@ -9,6 +9,7 @@ from companion.catalog import shipped_boxes
 from companion.contract.prompt import Art, Keys, Map, Screen
 from companion.games.rare_species.own import PAW_PRINTS
 from companion.screens.art import outline
+from companion.sim.virtual_table import uid_of
 from companion.store.archive import Archive
 from companion.web.record.page import Page
 from companion.web.record.source import Source
@@ -77,7 +78,7 @@ def test_the_next_male_takes_the_name_that_is_showing_and_back_retraces_each_ste
         rig.press("ok")
         assert rig.text[0] == "Which animal?"
         assert "name:tiger" not in rig.hands.offered()
-        rig.press("back")
+        rig.press("back", "ok")
         assert rig.text[:2] == ["Tap card 6 of 24", "Now his mate"]
         assert list(tags_of(rig, PAIRS)) == CARDS[:5]
 
@@ -149,6 +150,25 @@ def test_a_deck_with_too_few_kinds_is_not_finished_and_neither_wild_nor_an_empty
         rig.tap("sixth")
         choose(rig, "next", "no-more")
         assert rig.text[0].endswith("Remedies")
+
+
+@pytest.mark.parametrize("box", ["rare-species", "endangered", PAIRS, PILES])
+def test_back_forgets_no_tag_of_an_earlier_sitting_without_asking(tmp_path, box):
+    with rig_in(tmp_path, tagged=False) as rig:
+        choose(rig, f"own:{box.partition('.')[0]}" if "own" in box else f"play:{box}")
+        rig.tap("a", "b", "c")
+        rig.restart()
+        choose(rig, f"play:{box}")
+        learned = tags_of(rig, box)
+        rig.tap("d")
+        rig.press(*["back"] * 8)
+        assert tags_of(rig, box) == learned
+        rig.restart()
+        choose(rig, f"play:{box}")
+        rig.press("back")
+        assert rig.text[0] == "Forget this tag?"
+        rig.press("ok")
+        assert list(tags_of(rig, box).values()) == [uid_of("a"), uid_of("b")]
 
 
 def test_a_finished_box_takes_another_pile(tmp_path):
