@@ -175,7 +175,7 @@ class Referee:
                 return event
             case Chose(consent.ALLOW | consent.ALLOW_ANYWAY.id) if pending:
                 self._grant(pending, AllowedBy.TEACHER if by_teacher else AllowedBy.TABLE, effects)
-            case Chose(consent.ALLOW | consent.GIVE_UP.id):  # cards that moved during the pause may have ended it
+            case Chose(consent.ALLOW | consent.ALLOW_ANYWAY.id | consent.GIVE_UP.id):  # or a card has overtaken it
                 effects.sounds.append(Sound.TICK)
             case Chose(undo.UNDO.id) if self._end_opened_record:
                 self._request(None, Access.PLAY_ON, undo.UNDO.id, cause)
