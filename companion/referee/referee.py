@@ -94,6 +94,7 @@ class Referee:
         self.position = Position(game, journal)
         self.finished = False
         self.children_may_stop = False  # a kiosk sets it while it cannot read the teacher's card
+        self.has_teacher = fittings.for_children  # a kiosk clears it while neither her card nor a PIN would work
         self._game, self._fittings, self._surface, self._now_ms = game, fittings, surface, now_ms
         self._links, self._presses = Links(fittings.network, self.position), 0
         self._questions, self._held = Questions(), Held()
@@ -269,7 +270,7 @@ class Referee:
 
     def _offer(self) -> Offer:
         if self._consent.pending:
-            return Offer(*self._consent.pending.screen(self._now_ms, self._has_teacher), menu=self._menu)
+            return Offer(*self._consent.pending.screen(self._now_ms, self.has_teacher), menu=self._menu)
         view = self.view()
         if seat := self._game.alone_with(view):
             view = self._view_of(seat)
@@ -316,10 +317,6 @@ class Referee:
         if (unanswered := self._questions.as_stored()) != self.position.unanswered:
             effects.writes.append(self.position.take(Asking(unanswered)))
         self._announce(effects)
-
-    @property
-    def _has_teacher(self) -> bool:
-        return self._fittings.for_children and not self.children_may_stop
 
     @property
     def _end_opened_record(self) -> bool:
