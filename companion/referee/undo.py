@@ -24,5 +24,5 @@ def note(game: AnyGame, position: Position, console: Console, screen: Screen) ->
     It takes room from the buttons' labels, so it gives way to the menu and to questions. It lasts to the end of the
     turn only where an undo can go back over many turns; in other games it goes with the notice.
     """
-    lasts = game.undoable_turns is None or console.notice is not None
+    lasts = game.undoable_turns is None or (console.notice is not None and position.went_back)
     return NOTE if position.just_undone and lasts and not (console.is_nested or screen.question) else None

@@ -51,7 +51,7 @@ def test_a_child_refuses_one_look_allows_the_next_and_sees_it_listed(browser, ro
     expect(page.get_by_text("Show a new code for your page?")).to_be_visible()
     page.wait_for_timeout(800)  # a yes that comes sooner is taken for a slip
     page.get_by_role("button", name="Yes", exact=True).tap()
-    page.get_by_text("Looks at your secrets").tap()
+    page.get_by_text("Who has looked").tap()
     expect(page.get_by_text("A new code for Red's page was shown")).to_be_visible()
     assert fits(page)
     assert room.rig.table.snapshot.private.screen
