@@ -17,6 +17,7 @@ from companion.modes.mode import Go, Kit, MenuMode
 from companion.modes.owner import ShowLink
 from companion.modes.play import Play
 from companion.modes.teacher_card import TEACHER
+from companion.referee.consent import ALLOW
 from companion.referee.console import Offer
 from companion.referee.last_word import STOP_ID
 
@@ -126,10 +127,12 @@ class Desk(MenuMode):
             return [DONE, *self._lost(), *[SKIP] * self._counting, BOXES]
         progress = self._play.referee.progress
         endings = [] if progress.over else [*[LAST_ROUND] * (not progress.last_round), STOP]
+        reserved = self._play.referee.reserved()
         return [
+            *(choice for choice in reserved if choice.id == ALLOW),  # it is what she was called over for
             DONE if progress.over else GO_ON,
             *(endings if progress.begun else [CANCEL]),
-            *self._play.referee.reserved(),
+            *(choice for choice in reserved if choice.id != ALLOW),
         ]
 
     def _lost(self) -> list[Choice]:

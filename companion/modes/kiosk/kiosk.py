@@ -139,6 +139,7 @@ class Kiosk(Device):
             self._card_tapped(now_ms, effects)
         if self.sitting:
             self.sitting.play.referee.children_may_stop = not self._can_read_card
+            self.sitting.play.referee.has_teacher = self._can_read_card or bool(self.register.now.pin.hashed)
             self.sitting.follow(now_ms, effects)
             if self.sitting.play.referee.finished:
                 self._clear_table(self.sitting, effects)
