@@ -80,7 +80,7 @@ def test_a_child_ticks_seals_and_watches_the_cards_come_through_a_restart(browse
         box.tap()
     assert fits(page)
     button(page, "Seal my list").tap()
-    expect(page.get_by_role("dialog")).to_contain_text("you cannot change it")
+    expect(page.get_by_role("dialog")).to_contain_text("you can correct it only in front of everyone")
     button(page, "Not yet").tap()
     assert room.truth["checklists"][0] == []
     button(page, "Seal my list").tap()

@@ -9,7 +9,7 @@ from companion.contract.events import Chose, Sent
 from companion.contract.inputs import Phoned
 from companion.contract.names import Button, Card, Place
 from companion.contract.phones import digest
-from companion.contract.props import Carry, Chance, Choose, Deed, Props, Shuffle
+from companion.contract.props import Carry, Chance, Choose, Deed, Notes, Props, Shuffle
 from companion.referee.undo import UNDO
 from companion.sim.demo.pieces import PieceHands
 from companion.sim.hands import PRESS_MS
@@ -28,6 +28,7 @@ class Moment:
 
     view: Any
     lying: dict[Card, Place]
+    notes: Notes
 
 
 class PlayersHands(PieceHands):
@@ -56,7 +57,7 @@ class PlayersHands(PieceHands):
             self._remember()
         self._last_touch = None
         self._table.press(button)
-        if (screen.question, taken) == (UNDO.id, "yes"):
+        if (screen.question, taken) == (UNDO.id, "yes") and self._snapshot.view != view:  # a page may have to agree
             self._go_back()
         self._settle_doubt()
 
@@ -111,7 +112,7 @@ class PlayersHands(PieceHands):
 
     def _remember(self) -> Moment:
         cards = {card: place for card, place in self._table.lying.items() if not self.is_pawn(card)}
-        self._moments.append(Moment(self._snapshot.view, cards))
+        self._moments.append(Moment(self._snapshot.view, cards, self.notes))
         return self._moments[-1]
 
     def _settle_doubt(self) -> None:
@@ -126,4 +127,5 @@ class PlayersHands(PieceHands):
         while self._moments and not self._props.loose:
             if (moment := self._moments.pop()).view == self._snapshot.view:
                 self.rearrange(moment.lying)
+                self.notes = moment.notes
                 break

@@ -9,6 +9,7 @@ import pytest
 
 from companion.catalog import shipped_boxes
 from companion.contract.errors import CompanionError
+from companion.contract.inputs import Phoned
 from companion.contract.names import pile_of
 from companion.games.endangered import places
 from companion.games.endangered.pack import Deck, Does, read_pack
@@ -159,6 +160,27 @@ def test_a_private_screen_and_its_link_are_shown_only_for_the_visitors_seat(tmp_
             assert (words in " ".join(now["oled"]["text"])) == shown
             make_move(session, {"do": "press", "button": "back"})
         assert ("/seat/" in json.dumps(now)) == shown
+
+
+def test_a_simulated_player_takes_over_a_seat_whose_page_never_answers(tmp_path):
+    with session_in(tmp_path) as session:
+        play(session, lambda: session.view.step == "checklist")
+        session.hands.choose("phone")
+        session.hands.phone(Phoned(session.snapshot.panel.prompt.body[0].url.rpartition("/")[2], "key"))
+        make_move(session, {"do": "seat", "seat": 1, "by": "simulated"})
+        play(session, lambda: session.view.step == "turn")
+        assert_the_referee_agrees(session)
+
+
+def test_a_corrected_list_is_corrected_on_the_players_desk_too(tmp_path):
+    with session_in(tmp_path) as session:
+        set_up(session)
+        for choice in ("correct", "seat-1", "ready", None, None, "agree"):
+            session.hands.choose(choice or session.hands.offered()[0])
+        assert session.view.seats[0].corrections == 1
+        assert sorted(session.hands.top().notes[1]) == session.hands.truth()["checklists"][0]
+        session.hands.choose("undo")
+        assert sorted(session.hands.top().notes[1]) == session.hands.truth()["checklists"][0]
 
 
 @pytest.mark.parametrize("build", ["pad", "tray"])

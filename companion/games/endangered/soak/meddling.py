@@ -111,3 +111,5 @@ def _read_a_checklist(party: Party) -> None:
         party.room.dispute("A checklist is shown on a screen that is not private.")
     party.press("press next")
     party.press("press back")
+    if party.room.screen.prompt.title.id != "accessed.list":
+        party.room.dispute("A checklist was read, and the table was not told.")

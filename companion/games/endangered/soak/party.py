@@ -55,7 +55,7 @@ class Party:
         return self.room.screen.prompt.seat
 
     def has_a_notice(self) -> bool:
-        return self.room.screen.prompt.title.id.startswith(("endangered.notice.", "button."))
+        return self.room.screen.prompt.title.id.startswith(("endangered.notice.", "button.", "accessed."))
 
     def let_a_notice_pass(self) -> None:
         if self.has_a_notice():

@@ -62,6 +62,8 @@ class Seats:
             return [int(picked.removeprefix("seat-"))]
         if title in ("notice.show-paper", "notice.not-yet") and self.actor:  # a claim's verdict
             return self.winners or [self.newsmaker]
+        if title.startswith("accessed."):
+            return [self.caller or self.last_caller]
         if self.last_caller and title.startswith("notice."):
             return [self.last_caller]
         if self.caller and title.startswith(TO_THE_CALLER):
