@@ -23,7 +23,7 @@ from tests.stored import Rabble, sitting, visiting
 BOXES = shipped_boxes()
 RESULTS = {
     "lesson-six-solo": (Result((1,), (6,), 12, Ending.PLAYED_OUT), "made the Giraffe pair"),
-    "lesson-time-up": (Result((2, 3), (0, 0, 0), 3, Ending.TIME_UP), "became the last"),
+    "lesson-time-up": (Result((2, 3), (0, 0, 0), 3, Ending.TIME_UP, tie_break=(0, 1, 1)), "became the last"),
     "endangered/e23-time-up": (Result((2,), (2, 3), 2, Ending.TIME_UP), "counted for 3"),
     "endangered/e23-claims-and-paper": (Result((1, 2), (6, 6), 2, Ending.TIME_UP), "not yet drawn"),
 }

@@ -76,11 +76,12 @@ def test_what_is_erased_is_in_none_of_the_files(path, everything):
 
 def test_a_backup_replaces_all_but_the_pin_and_the_card(path, tmp_path):
     with open_store(tmp_path / "b.db") as store:
-        store.commit([Pin("newer"), Lesson(5)])
+        store.commit([Pin("newer"), TeacherCard("04dd"), Lesson(5)])
         store.restore(path)
-        assert (store.load().classroom, store.load().boxes) == (replace(WHOLE, pin=Pin("newer")), (OWN,))
+        kept = {"pin": Pin("newer"), "card": TeacherCard("04dd")}
+        assert (store.load().classroom, store.load().boxes) == (replace(WHOLE, **kept), (OWN,))
         store.restore(sample(tmp_path / "old.db", 1))
-        assert (len(store.load().tags), store.load().classroom) == (24, Classroom(card=CARD, pin=Pin("newer")))
+        assert (len(store.load().tags), store.load().classroom) == (24, Classroom(**kept))
 
 
 def test_a_restore_says_what_it_would_lose_and_any_number_can_be_undone(path, tmp_path):
