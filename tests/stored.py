@@ -12,6 +12,7 @@ from companion.contract.errors import CompanionError
 from companion.contract.inputs import Phoned
 from companion.contract.journal import Acted
 from companion.contract.names import PAD, Button
+from companion.contract.phones import digest
 from companion.games.endangered.mat import DISCARD_SLOTS, SEAT_SLOTS
 from companion.games.endangered.meanings import beyond_doubt, meanings
 from companion.games.endangered.rules.cards import Holder
@@ -186,12 +187,19 @@ class Rabble:
                 if step > steps / 2:
                     break
                 self.hands.choose("undo")
+            self.agree()
             with suppress(CompanionError):  # it is not on offer just now
                 if self._chance.random() < self._mess and not self.table.snapshot.view.busy:
                     self._slip(self._chance.choice(self.SLIPS))
                 else:
                     self._step(self.table.snapshot.view, self.hands.offered())
         return self
+
+    def agree(self):
+        """Every phone that is being asked says yes."""
+        for token in self.wifi.tokens:
+            if (page := self.table.snapshot.private.pages.get(digest(token))) and page.request:
+                self.table.phone(Phoned(token, f"key-{token}", answer=(page.request.id, True)))
 
     def _slip(self, slip):
         if slip in ("stray", "again"):
