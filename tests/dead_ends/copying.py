@@ -14,6 +14,9 @@ class WriteLog:
     def __init__(self):
         self.commits = ()
 
+    def was_opened_elsewhere(self):
+        return False
+
     def commit(self, writes):
         if writes:
             self.commits = (*self.commits, tuple(writes))
