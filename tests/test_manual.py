@@ -10,7 +10,12 @@ import pytest
 from companion import cli
 
 ROOT = Path(__file__).parents[1]
-PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md")), *sorted(ROOT.glob("hardware/*.md"))]
+PAGES = [
+    ROOT / "README.md",
+    ROOT / "CHANGELOG.md",
+    *sorted(ROOT.glob("docs/*.md")),
+    *sorted(ROOT.glob("hardware/*.md")),
+]
 FENCED = re.compile(r"(?ms)^ *```(\w*)\n(.*?)^ *```$")
 
 
