@@ -1,4 +1,4 @@
-"""Stored games, for those who only look. It takes no lock, so it works beside a running daemon."""
+"""Reads a store without taking its lock, so that it works beside a running daemon."""
 
 import sqlite3
 from collections.abc import Callable
@@ -9,7 +9,7 @@ from typing import TypeVar
 
 from companion.contract.classroom import Classroom, Day, Result
 from companion.contract.journal import Entry, Header, Journal, Saved, Standing
-from companion.store import classroom, games, repair, salvage, tables
+from companion.store import classroom, games, repair, rows, salvage, tables
 from companion.store.database import open_store
 from companion.store.errors import ELSEWHERE, MALFORMED, DamagedError, StoreError, cannot_read, cannot_save
 from companion.store.games import Summary
@@ -49,7 +49,7 @@ class Archive:
         return self._read(games.latest)
 
     def edition(self) -> Edition | None:
-        """Return None if there is no game, or all of the latest was lost."""
+        """Return the latest game's edition, or None if there is no game or all of it was lost."""
         game = self._read(lambda database: (number := games.latest(database)) and games.summary(database, number))
         if not (game and game.game and game.pack):
             return None
@@ -116,6 +116,8 @@ class Archive:
             return found[0]
         with closing(repair.sound_copy(self._path)) as copy:
             try:
+                if copy.damaged and not rows.has_any(copy.database):
+                    raise ValueError("nothing in it can be read")
                 return read(copy.database)
             except MALFORMED as error:
                 raise cannot_read(self._path, error) from error

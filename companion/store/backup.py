@@ -73,9 +73,7 @@ def read_backup(backup: Path) -> Copy:
         with tables.reading(backup.resolve()) as database:
             if not tables.version_of(database, backup):
                 raise StoreError("it is empty")
-            if database.execute("SELECT count(*) FROM sqlite_master WHERE type NOT IN ('table', 'index')").fetchone()[
-                0
-            ]:
+            if database.execute("SELECT 1 FROM sqlite_master WHERE type NOT IN ('table', 'index')").fetchone():
                 raise StoreError("it holds more than tables")
             tables.check_pages(database)
         return repair.sound_copy(backup.resolve())

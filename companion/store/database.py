@@ -49,7 +49,7 @@ class Store:
         return replace(saved, set_aside=True) if set_aside else saved
 
     def commit(self, writes: Sequence[Write]) -> None:
-        """All of them or none, and on the disk when this returns."""
+        """Store these writes, all or none. They are on the disk when this returns."""
         if not writes:
             self._tidy()
             return
@@ -63,14 +63,14 @@ class Store:
         self._commits += 1
 
     def erase(self, everything: bool) -> None:
-        """See `contract.teacher.Erase`."""
+        """Erase the games and results, or everything, as `contract.teacher.Erase` describes."""
         try:
             wholesale.erase(self._database, self._path, everything)
         except (sqlite3.Error, OSError) as error:
             raise cannot_save(self._path, error) from error
 
     def restore(self, backup: Path) -> None:
-        """See `contract.teacher.Restore`. Raises BadBackupError before anything is changed."""
+        """Put a backup in the store's place. Raises BadBackupError before anything is changed."""
         try:
             wholesale.restore(self._database, self._path, backup)
         except sqlite3.Error as error:

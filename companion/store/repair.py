@@ -1,18 +1,21 @@
 """Makes a sound copy, in today's format, of a store that may be older or damaged. The store itself is not changed."""
 
+import shutil
 import sqlite3
 from collections.abc import Callable
-from contextlib import ExitStack, closing
+from contextlib import ExitStack, closing, suppress
 from dataclasses import dataclass
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+from companion.contract.journal import Damaged
 from companion.store import games, rows, salvage, tables, upgrade
 from companion.store.errors import ELSEWHERE, DamagedError, StoreError, cannot_read, cannot_save
 
 MAGIC = b"SQLite format 3\0"
 OWNER_AT = slice(68, 72)  # the application id, in an SQLite file's header
 VERSION_AT = slice(60, 64)
+HEADER_BYTES, PAGE_COUNT_AT = 100, slice(28, 32)
 SCRATCH = "/var/tmp"  # where SQLite keeps its own temporary files. /tmp may be memory
 
 
@@ -60,7 +63,7 @@ def _read(path: Path, copy: sqlite3.Connection) -> bool:
     with tables.reading(path) as store:
         version = tables.version_of(store, path)
         if version < tables.VERSION:
-            return bool(version) and upgrade.copy_rows(store, copy)
+            return bool(version) and _upgrade(path, store, copy)
         check_log(path)
         tables.check_pages(store)
         store.backup(copy)
@@ -70,6 +73,16 @@ def _read(path: Path, copy: sqlite3.Connection) -> bool:
             if error.sqlite_errorcode == sqlite3.SQLITE_READONLY:  # the copy is ours, so only its header can say so
                 raise ValueError("its header is spoilt") from error
             raise
+
+
+def _upgrade(path: Path, store: sqlite3.Connection, copy: sqlite3.Connection) -> bool:
+    """Copy an older store. SQLite drops the commits after a spoilt part of its log, so the open game is marked."""
+    damaged = upgrade.copy_rows(store, copy)
+    if salvage.is_log_sound(path):
+        return damaged
+    if games.in_progress(copy):
+        games.append(copy, games.latest(copy), [Damaged()])
+    return True
 
 
 def _salvage(path: Path, copy: sqlite3.Connection) -> bool:
@@ -84,8 +97,25 @@ def _salvage(path: Path, copy: sqlite3.Connection) -> bool:
             _refuse_unless_ours(path)
             pages = path
         salvage.copy_rows(pages, copy)
+        if not copy.total_changes and size_of(pages) >= tables.PAGE_BYTES:
+            _salvage_older(pages, Path(folder, "older"), copy)
     _mend(copy)
     return True
+
+
+def _salvage_older(path: Path, scratch: Path, copy: sqlite3.Connection) -> None:
+    """Copy an older store that was cut short or has a spoilt header, by way of a scratch file with a sound header."""
+    header = bytearray(copy.serialize()[:HEADER_BYTES])
+    header[PAGE_COUNT_AT] = bytes(4)  # so SQLite goes by the file's length
+    shutil.copyfile(path, scratch)
+    with suppress(FileNotFoundError):
+        shutil.copyfile(salvage.log_of(path), salvage.log_of(scratch))
+    with scratch.open("r+b") as file:
+        file.write(header)
+        file.truncate(size_of(path) - size_of(path) % tables.PAGE_BYTES)
+    with suppress(DamagedError), tables.reading(scratch) as store:
+        if not store.execute("SELECT 1 FROM sqlite_master WHERE name = 'summaries'").fetchone():
+            _upgrade(scratch, store, copy)
 
 
 def _copy_pages(path: Path, to: Path) -> bool:

@@ -49,6 +49,11 @@ def last_number(database: sqlite3.Connection, table: str) -> int:
     return int(database.execute(f"SELECT max(id) FROM {table}").fetchone()[0] or 0)
 
 
+def has_any(database: sqlite3.Connection) -> bool:
+    """Return whether any table has a row."""
+    return any(database.execute(f"SELECT 1 FROM {table} LIMIT 1").fetchone() for table in TABLES)
+
+
 def add(database: sqlite3.Connection, table: str, key: Key, data: bytes) -> None:
     """Add a row. It is an IntegrityError if the id is taken."""
     database.execute(f"INSERT INTO {table} VALUES (?, ?)", [key, signed(table, key, data).decode()])

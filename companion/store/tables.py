@@ -1,6 +1,7 @@
 """The store's format, and reading and writing all that a station keeps in it."""
 
 import json
+import os
 import sqlite3
 from collections.abc import Iterable, Iterator
 from contextlib import closing, contextmanager
@@ -38,8 +39,10 @@ def create(database: sqlite3.Connection) -> None:
 @contextmanager
 def reading(path: Path) -> Iterator[sqlite3.Connection]:
     """Open a store read-only, as of one moment. Merely opening a file to write may change it."""
+    # SQLite would make a log beside it, even to read. Where it cannot, and there is none, the file alone is the store.
+    is_alone = not os.access(path.parent, os.W_OK) and not os.access(f"{path}-wal", os.F_OK)
     try:
-        with closing(sqlite3.connect(f"{path.as_uri()}?mode=ro", uri=True)) as database:
+        with closing(sqlite3.connect(f"{path.as_uri()}?mode=ro&immutable={is_alone:d}", uri=True)) as database:
             database.execute("BEGIN")
             yield database
     except (sqlite3.Error, *MALFORMED) as error:

@@ -14,10 +14,13 @@ from companion.contract.journal import Closed, Damaged, Entry, Shelved, Tagged
 from companion.store import classroom, codec, games, tables
 from companion.store.errors import MALFORMED, is_damage
 
+MOST_SKIPPED = 10_000  # rows in a run that cannot be reached, after which the rest of a table is given up
+
 
 def copy_rows(old: sqlite3.Connection, new: sqlite3.Connection) -> bool:
-    """Copy all that can be read into a new store, and return whether anything could not be."""
+    """Copy all that can be read into a new store, and return whether anything was spoilt."""
     upgrade = _Upgrade(old, new)
+    upgrade.check_pages()
     upgrade.copy_boxes()
     upgrade.copy_games()
     upgrade.copy_classroom()
@@ -29,6 +32,15 @@ class _Upgrade:
         self.damaged = False
         self._old, self._new = old, new
         self._tables = {name for (name,) in old.execute("SELECT name FROM sqlite_master")}
+
+    def check_pages(self) -> None:
+        """Look for damage. If there is any, read the entries from a copy with a new index, in case theirs is spoilt."""
+        with self._unless_spoilt():
+            tables.check_pages(self._old)
+        if self.damaged:
+            with self._unless_spoilt():
+                self._old.execute("CREATE TEMP TABLE entries AS SELECT * FROM main.entries NOT INDEXED")
+                self._old.execute("CREATE INDEX temp.by_game ON entries (game)")
 
     def copy_boxes(self) -> None:
         for box, game, label, pack, own in self._rows("boxes", "id", "game", "label", "pack", "own"):
@@ -63,8 +75,8 @@ class _Upgrade:
 
     def _last_game(self) -> int:
         """Count the games. If a spoilt page stops the count, the highest number is taken, where it is credible."""
-        credible = "SELECT max(id) FROM games WHERE id < (SELECT 2 * page_count FROM pragma_page_count)"
-        for query in ("SELECT count(*) FROM games", credible):
+        credible = "SELECT max({0}) FROM {1} WHERE {0} < (SELECT 2 * page_count FROM pragma_page_count)".format
+        for query in ("SELECT count(*) FROM games", credible("id", "games"), credible("game", "entries")):
             with self._unless_spoilt():
                 return int(self._old.execute(query).fetchone()[0])
         return 0
@@ -73,9 +85,8 @@ class _Upgrade:
         entries: list[Entry] = []
         is_closed = not is_latest
         with self._unless_spoilt():
-            last = (
-                "SELECT CAST(kind AS BLOB) FROM entries WHERE game = ? ORDER BY id DESC LIMIT 2"  # an export may follow
-            )
+            # An export may have added an entry after the one that closed it.
+            last = "SELECT CAST(kind AS BLOB) FROM entries WHERE game = ? ORDER BY id DESC LIMIT 2"
             is_closed |= (b"closed",) in self._old.execute(last, [number])
         with self._unless_spoilt():
             query = "SELECT CAST(kind AS BLOB), CAST(body AS BLOB) FROM entries WHERE game = ? ORDER BY id"
@@ -85,13 +96,18 @@ class _Upgrade:
         return [*entries, Damaged(), *[Closed()] * is_closed]
 
     def _rows(self, table: str, *columns: str) -> Sequence[Any]:
-        """Return a table's rows as bytes, so that one that is spoilt does not hide those after it."""
-        found = []
-        if table in self._tables:
+        """Return a table's rows as bytes, one by one, so that a spoilt row or page does not hide those after it."""
+        cells = ", ".join(f"CAST({column} AS BLOB)" for column in columns)
+        query = f"SELECT rowid, {cells} FROM {table} WHERE rowid >= ? ORDER BY rowid LIMIT 1"
+        found, last, skipped = [], 0, 0
+        while table in self._tables and skipped < MOST_SKIPPED:
+            skipped += 1
             with self._unless_spoilt():
-                cells = ", ".join(f"CAST({column} AS BLOB)" for column in columns)
-                for row in self._old.execute(f"SELECT {cells} FROM {table} ORDER BY rowid"):
-                    found.append(row)
+                if not (row := self._old.execute(query, [last + skipped]).fetchone()):
+                    break
+                if row[0] > last:
+                    last, skipped = row[0], 0
+                    found.append(row[1:])
         return found
 
     @contextmanager

@@ -1,17 +1,21 @@
 """Damage costs only what it hits."""
 
 import json
+import os
 import random
 import shutil
 import sqlite3
 import sys
 from contextlib import closing
 from dataclasses import replace
+from pathlib import Path
+from tempfile import TemporaryDirectory
 
 import pytest
 
 from companion.cli import main
 from companion.contract.journal import Closed, Damaged, Journal, Tagged
+from companion.packs.isolated import isolated
 from companion.store import repair
 from companion.store.archive import Archive
 from companion.store.backup import open_backup
@@ -271,3 +275,22 @@ def test_a_file_that_is_not_this_versions_store_is_refused_untouched(tmp_path, n
         pass
     assert path.read_bytes() == before
     assert not list(tmp_path.glob("*damaged*"))
+
+
+def test_a_store_of_which_nothing_can_be_read_is_not_listed_as_having_no_games(tmp_path, capsys):
+    path = filled(tmp_path / "a.db")
+    path.write_bytes(bytes(path.stat().st_size))
+    assert main(["games", "--store", str(path)]) == 2
+    assert "is damaged (nothing in it can be read)" in capsys.readouterr().err
+
+
+def test_a_store_in_a_folder_that_cannot_be_written_to_is_still_read():
+    def as_another_user():
+        if not os.getuid():  # root may write anywhere
+            os.setuid(65534)
+        return Archive(path).journal(1)
+
+    with TemporaryDirectory() as folder:
+        path = filled(Path(folder, "a.db"))
+        path.parent.chmod(0o555)
+        assert isolated(as_another_user) == WHOLE

@@ -15,7 +15,7 @@ import pytest
 
 from companion.catalog import shipped_boxes
 from companion.cli import main
-from companion.contract.journal import Journal, Shelved, Tagged, Unshelved
+from companion.contract.journal import Damaged, Heard, Journal, Shelved, Tagged, Unshelved
 from companion.referee.record import Record
 from companion.store import codec
 from companion.store.archive import Archive
@@ -23,7 +23,7 @@ from companion.store.database import StoreError, open_store
 from tests.harness import rig_in
 from tests.power.disk import Call, Disk, read_log
 from tests.store.released import played, sample
-from tests.store.test_damage import scribble
+from tests.store.test_damage import change, scribble
 from tests.store.test_database import ENTRIES, HEADER, sql
 
 HERE = Path(__file__).parent
@@ -180,3 +180,53 @@ def test_a_store_of_format_2_opens_whole(tmp_path):
         rig.tap("tent")
         rig.press("ok")
         assert rig.text[:2] == ["Tap each: 1 so far", "Tent. Then press ✓"]
+
+
+def zero_page(path, name, kind, index):
+    with closing(sqlite3.connect(path)) as database:
+        query = "SELECT pageno FROM dbstat WHERE name = ? AND pagetype = ? ORDER BY path"
+        (page,) = database.execute(query, [name, kind]).fetchall()[index]
+    with path.open("r+b") as file:
+        file.seek((page - 1) * 4096)
+        file.write(bytes(4096))
+
+
+@pytest.mark.parametrize(
+    ("spoil", "whole_games", "tags"),
+    [
+        (lambda path: change(path, b"SQLite format", b"SQLitf format"), 10, 217),
+        (lambda path: os.truncate(path, path.stat().st_size - 5000), 8, 217),
+        (lambda path: zero_page(path, "entries_by_game", "internal", 0), 10, 217),
+        (lambda path: zero_page(path, "entries_by_game", "leaf", 0), 10, 217),
+        (lambda path: zero_page(path, "games", "leaf", -1), 8, 217),
+        (lambda path: zero_page(path, "tags", "leaf", 0), 10, 170),  # that page holds 47
+    ],
+)
+def test_damage_to_an_older_store_hides_nothing_that_is_sound(tmp_path, spoil, whole_games, tags):
+    played(path := tmp_path / "a.db", 2)
+    sound = [Archive(path).journal(number) for number in range(1, whole_games + 1)]
+    spoil(path)
+    before = path.read_bytes()
+    with open_store(path) as store:
+        saved = store.load()
+    assert (saved.set_aside, (tmp_path / "a.damaged-1.db").read_bytes() == before) == (True, True)
+    assert [Archive(path).journal(number) for number in range(1, whole_games + 1)] == sound
+    assert (len(saved.tags), Archive(path).latest()) == (tags, 10)
+
+
+@pytest.mark.parametrize("is_spoilt", [False, True])
+def test_an_older_stores_log_is_upgraded_with_it_and_moves_that_it_has_lost_are_told(tmp_path, is_spoilt):
+    played(running := tmp_path / "running.db", 2)
+    path, before = tmp_path / "a.db", Archive(running).journal(10).entries
+    with closing(sqlite3.connect(running, isolation_level=None)) as database:
+        database.execute("PRAGMA journal_mode = WAL")
+        for place in ("first", "second", "third"):
+            database.execute("INSERT INTO entries VALUES (NULL, 10, 'heard', ?)", [json.dumps({"place": place})])
+        for part in ("", "-wal"):  # as a pulled plug leaves them
+            shutil.copy(f"{running}{part}", f"{path}{part}")
+    log = tmp_path / "a.db-wal"
+    log.write_bytes(log.read_bytes().replace(b'"second"', b'"secomd"', is_spoilt))
+    with open_store(path) as store:
+        saved = store.load()
+    rest = [Damaged()] if is_spoilt else [Heard("second"), Heard("third")]
+    assert (saved.journal.entries, saved.set_aside) == ((*before, Heard("first"), *rest), is_spoilt)
