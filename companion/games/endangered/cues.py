@@ -33,9 +33,10 @@ def cues(contents: Contents, view: View, top: Tabletop, asking: Asking) -> list[
         return [mover(view.actor).button("anyway", word("cue.anyway"), choose("allow-anyway"))]
     if _is_in_menu(asking.offered):
         return []
-    if view.step is Step.OVER or view.way is not Way.FULL:
-        hint = word("cue.again" if view.step is Step.OVER else "cue.full-only")
-        return [Cue(DIE, None, hint, starts_over=True, label=word("button.again"))]
+    if view.step is Step.OVER:
+        return [Cue(DIE, None, word("cue.again"), starts_over=True, label=word("button.again"))]
+    if view.way is not Way.FULL:
+        return [Cue(NOWHERE, None, word("cue.full-only"))]
     if view.step is Step.ANIMAL and any(top.piles.get(places.hand(seat, Deck.EQUIPMENT)) for seat in SEAT_SLOTS):
         return [Cue(DIE, None, word("cue.gather"), deals=True, label=word("button.gather"))]
     if view.busy:

@@ -330,3 +330,13 @@ def test_a_game_begun_with_the_buttons_gathers_the_cards_and_a_paper_list_is_cop
         play(session, lambda: session.view.turn == 2)
         assert len(session.hands.notes[1]) == 6
         assert_the_referee_agrees(session)
+
+
+@pytest.mark.parametrize("way", ["free", "claims"])
+def test_the_dice_do_not_throw_away_a_game_that_is_played_another_way(tmp_path, way):
+    with session_in(tmp_path) as session:
+        for choice in ("stop", "play:endangered", "players:2", f"way:{way}", "start"):
+            session.hands.choose(choice)
+        make_move(session, {"do": "click", "at": "die"})
+        assert session.view.way == way
+        assert "Simulated people play only" in Scenery(session).now()["hint"]
