@@ -109,7 +109,7 @@ class Station:
         if now_ms >= self._next_look_ms and self._device and self._device.referee:
             self._next_look_ms = now_ms + LOOK_EVERY_MS
             if self._store.was_opened_elsewhere():
-                self._device.referee.tell_of_opening(effects := Effects())
+                self._device.tell_of_opening(effects := Effects())
                 self._show(self._device, effects)
 
     def handle(self, event: Input, now_ms: int) -> None:

@@ -44,6 +44,7 @@ from companion.modes.restless import Restless
 from companion.modes.teacher_card import LearnCard
 from companion.modes.trouble import trouble_prompt
 from companion.modes.type_pin import TypePin
+from companion.referee.last_word import OPENED
 from companion.referee.referee import Referee
 from companion.table.settling import Table
 
@@ -71,6 +72,7 @@ class Device:
         self._owner, self._restless = Owner(self._boxes), Restless(self._boxes.tags.is_used)
         self._table = Table(self._is_known, self._home_of, lambda place: place in self._mat.touched)
         self._mode: Mode | None = None
+        self._news: Prompt | None = None  # about the game, kept until the table can see it
         self._awake_by_ms = now_ms + LONGEST_WAKING_MS
 
     @property
@@ -116,7 +118,28 @@ class Device:
             return None
         effects = Effects()
         self._route(event, Sensed(was, moves, restless), now_ms, effects)
+        self._show_news(effects)
         return effects
+
+    def tell_of_opening(self, effects: Effects) -> None:
+        """Say that the game's record has been opened from outside. The journal has that already."""
+        assert self.referee
+        self.referee.position.take(Opened())
+        self._news = OPENED
+        self._show_news(effects)
+
+    @property
+    def _is_screen_hidden(self) -> bool:
+        """Whether the players would miss what the game's screen says now."""
+        return self.screen().private
+
+    def _show_news(self, effects: Effects) -> None:
+        if self.referee is None:
+            self._news = None
+        elif self._news and not (self._is_screen_hidden or self.referee.console.notice):
+            self.referee.console.show(self._news)
+            effects.sounds.append(Sound.ASK)
+            self._news = None
 
     def _route(self, event: Input, sensed: Sensed, now_ms: int, effects: Effects) -> None:
         assert self._mode
@@ -196,11 +219,12 @@ class Device:
         self._report(self._mode, (), now_ms, effects)
         last = self._saved.journal.entries[-1:] if self._saved.journal else ()
         if self.referee and last == (Damaged(),):
-            self._mode.console.show(MOVES_LOST)
+            self._news = MOVES_LOST
         elif self.referee and last == (Opened(),):  # perhaps by an export, while the power was off
-            self.referee.tell_of_opening(effects)
+            self._news = OPENED
         elif self._saved.set_aside:
             self._mode.console.post(SET_ASIDE, now_ms)
+        self._show_news(effects)
         return effects
 
     def _first_mode(self, now_ms: int, effects: Effects) -> Mode:

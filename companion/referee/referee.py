@@ -219,11 +219,9 @@ class Referee:
         self._now_ms = now_ms
         self._handle(TimeUp(), effects, by_teacher)
 
-    def tell_of_opening(self, effects: Effects) -> None:
-        """Say that the record has been opened from outside. The journal has that already."""
-        self.position.take(Opened())
-        self.console.show(last_word.OPENED)
-        effects.sounds.append(Sound.ASK)
+    def announce_again(self) -> None:
+        """Repeat, at the next event, the announcement of an access that no move has followed."""
+        self._consent.unannounced = self.position.fresh_access
 
     def screen(self) -> Screen:
         screen = self.console.screen(self._offer())

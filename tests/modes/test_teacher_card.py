@@ -213,6 +213,5 @@ def test_the_teacher_answers_for_a_phone_with_one_press_and_having_no_card_does_
         ask(rig, Pause())
         rig.press("ok")
         type_pin(rig, PIN)
-        rig.press("ok")
-        party.choose("ready")
+        party.choose("allow", "ready")
         assert party.lines == ["Red's list was shown on the little screen. The teacher allowed it."]

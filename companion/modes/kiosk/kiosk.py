@@ -102,7 +102,7 @@ class Kiosk(Device):
         if self._keypad:
             return self._keypad.screen()
         if self.is_paused and self._can_read_card:
-            return PAUSED
+            return replace(PAUSED, note=self._news.title) if self._news else PAUSED
         if self.is_paused:
             return PAUSED_FOR_PIN if self.register.now.pin.hashed else PAUSED_WITHOUT_CARD
         if self._is_nudging:
@@ -149,6 +149,7 @@ class Kiosk(Device):
             self._mode.console.post(said, now_ms)
         is_hidden = self._covered or self.is_paused or self._is_nudging or self._approval.is_asking
         self._covered = is_hidden and super().screen().private
+        self._show_news(effects)
 
     def pause(self, effects: Effects) -> None:
         if self.sitting and not self.sitting.play.referee.progress.over:
@@ -179,6 +180,10 @@ class Kiosk(Device):
             {uid: at for uid, at in seen.items() if uid != card} for seen in (surface.resting, surface.glimpsed)
         )
         return replace(surface, resting=resting, glimpsed=glimpsed)
+
+    @property
+    def _is_screen_hidden(self) -> bool:
+        return self.is_paused or super()._is_screen_hidden
 
     @property
     def _can_read_card(self) -> bool:
@@ -234,6 +239,8 @@ class Kiosk(Device):
                 self._covered = button is not Button.OK
             case Polled():
                 self._sense(event, sensed, now_ms, effects)
+            case Phoned(answer=(_, False)):  # even in a pause, or the teacher would allow what its owner has refused
+                super()._route(event, sensed, now_ms, effects)
             case _ if not self.is_paused:
                 super()._route(event, sensed, now_ms, effects)
         if isinstance(event, Phoned) and (effects.writes or self._owner.heard != owner_heard):
@@ -282,9 +289,11 @@ class Kiosk(Device):
             self._open_desk(effects)
 
     def _open_desk(self, effects: Effects, by_card: bool = True) -> None:
-        self.pause(effects)
         play = self.sitting.play if self.sitting else None
         self.desk = Desk(self._kit, self._boxes, self.register, play, self.is_counting, by_card)
+        if self.is_paused:  # she has come to play on, and her ✓ must not allow what a pupil asked before the pause
+            self.desk.console.pick(desk.GO_ON.id)
+        self.pause(effects)
 
     def _obey(self, order: str | None, now_ms: int, effects: Effects) -> None:
         match order:
@@ -352,6 +361,8 @@ class Kiosk(Device):
         mode = super()._first_mode(now_ms, effects)
         if self.sitting is None:
             self.register.keep(effects, paused=Paused(False))
+        elif self.is_paused:  # the pause has hidden what the referee said on waking
+            self.sitting.play.referee.announce_again()
         self.register.keep(effects, card=TeacherCard(self.register.card))  # a tag that pupils have had is forgotten
         needs_card = self.register.card is None and self._saved.journal is None
         return self._enter(GoCard(), now_ms, effects) if needs_card else mode
