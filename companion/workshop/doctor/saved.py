@@ -85,6 +85,7 @@ def _damage(store: Path, check: Callable[[sqlite3.Connection, Path], object]) ->
     how = "mode=ro" if log.exists() else "immutable=1"
     try:
         with closing(sqlite3.connect(f"{store.as_uri()}?{how}", uri=True)) as database:
+            database.execute("BEGIN")  # as of one moment, or a move made meanwhile would look like damage
             check(database, store)
     except (sqlite3.Error, *MALFORMED) as error:
         trouble = cannot_read(store, error)
