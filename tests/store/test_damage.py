@@ -16,11 +16,12 @@ import pytest
 from companion.cli import main
 from companion.contract.journal import Closed, Damaged, Journal, Tagged
 from companion.packs.isolated import isolated
-from companion.store import repair
+from companion.store import games, repair
 from companion.store.archive import Archive
 from companion.store.backup import open_backup
 from companion.store.database import StoreError, open_store
 from companion.store.errors import BadBackupError
+from companion.workshop.doctor.saved import check_store
 from tests.harness import rig_in
 from tests.store.released import played
 from tests.store.spoiling import PAGE, Victim, fill
@@ -294,3 +295,10 @@ def test_a_store_in_a_folder_that_cannot_be_written_to_is_still_read():
         path = filled(Path(folder, "a.db"))
         path.parent.chmod(0o555)
         assert isolated(as_another_user) == WHOLE
+
+
+def test_a_move_made_while_the_doctor_reads_is_not_taken_for_damage(tmp_path, monkeypatch):
+    path, check_latest = filled(tmp_path / "a.db"), games.check_latest
+    with open_store(path) as store:
+        monkeypatch.setattr(games, "check_latest", lambda read: (store.commit(ENTRIES[:1]), check_latest(read)))
+        assert [finding.detail for finding in check_store(path)] == [f"{path} is sound."]
