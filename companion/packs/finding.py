@@ -17,7 +17,7 @@ SYSTEM_FILE = re.compile(r"\..*|thumbs\.db|desktop\.ini|icon")
 
 
 class TableFinder:
-    """A text file with just the table's name always wins, so the workbook that it came from can stay beside it."""
+    """Finds each table in a folder. A text file with just its name wins, so its workbook can stay beside it."""
 
     def __init__(self, folder: Folder, tables: Collection[Table]) -> None:
         self._folder, self._tables = folder, tables
@@ -111,7 +111,7 @@ class TableFinder:
         return fitting if len(fitting) == 1 else []
 
     def _by_headings(self, table: Table) -> Sheet | None:
-        """Where a table that the game needs is not there by name, the one sheet that has its headings will do."""
+        """Return the one sheet that has a table's headings, for a table that is not there by name."""
         sheets = [sheet for file in self._candidates() for sheet in self._sheets(file) if sheet not in self._taken]
         fitting = [sheet for sheet in sheets if sheet.has(table.columns, table.required)]
         if len(fitting) != 1:
@@ -136,7 +136,7 @@ class TableFinder:
 
 
 def _names_it(file: Path, table: Table) -> bool:
-    """Google Sheets saves `Zoo - cards.csv` or `cards - Sheet1.csv`, and a browser saves a second `cards (1).csv`."""
+    """Return whether a file is named after a table, as `Zoo - cards.csv` and `cards (1).csv` are by a download."""
     pattern = rf"(.* - )?{table.name}( - [^\W\d]+ ?1)?( ?\(\d+\))?(\.[a-z]+){{1,2}}"
     return re.fullmatch(pattern, plain(file.name)) is not None
 

@@ -68,7 +68,7 @@ def doubt_about(cell: str, uid: Uid) -> str | None:
 
 
 def _are_decimal_bytes(text: str, groups: list[str]) -> bool:
-    """A group of three digits cannot be a byte in hexadecimal."""
+    """Return whether the groups can only be decimal bytes. One of three digits cannot be a byte in hexadecimal."""
     if len(groups) * 2 not in DIGITS or "x" in text or _NUMBER.fullmatch(text):
         return False
     in_range = all(re.fullmatch("[0-9]{1,3}", group) and int(group) < 256 for group in groups)

@@ -12,6 +12,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from companion.store import rows
+from companion.store.names import beside
 from companion.store.tables import PAGE_BYTES
 
 LOG_HEADER_BYTES, FRAME_HEADER_BYTES = 32, 24
@@ -33,7 +34,7 @@ class Frame:
 
 
 def log_of(store: Path) -> Path:
-    return store.with_name(f"{store.name}-wal")
+    return beside(store, "-wal")
 
 
 def is_log_sound(store: Path) -> bool:
