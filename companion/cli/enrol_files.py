@@ -11,6 +11,7 @@ from companion.contract.errors import CompanionError
 from companion.contract.game import Box
 from companion.contract.journal import Saved, Tagged
 from companion.contract.pack import Problem
+from companion.disk import write_whole
 from companion.modes.restless import is_changeable
 from companion.packs.report import report_lines
 from companion.packs.tags import TagList, read_tag_list, write_tag_list
@@ -34,7 +35,7 @@ def export_tags(file: Path, store: Path, fitted: Sequence[Box], overwrite: bool)
     if os.path.lexists(file) and not overwrite:
         raise CompanionError(f"{file} is there already. Choose another name, or add --overwrite.")
     # Without the byte-order mark, Excel would garble every name that is not in English.
-    _write_whole(file, write_tag_list(fitted, saved, words_for(fitted).say).encode("utf-8-sig"))
+    _write(file, write_tag_list(fitted, saved, words_for(fitted).say).encode("utf-8-sig"))
     boxes = {tag.box for tag in saved.tags} | {box.id for box in saved.boxes}
     print(f"Wrote {_counted(len(saved.tags), len(boxes))} to {file}.")
     if folders := sorted(boxes - {box.id for box in saved.boxes} - {box.title.id for box in fitted}):
@@ -74,19 +75,10 @@ def _refusal(problems: Sequence[Problem], last_word: str) -> CompanionError:
     return CompanionError("\n".join([*report_lines(sorted(problems, key=lambda problem: problem.row or 0)), last_word]))
 
 
-def _write_whole(file: Path, data: bytes) -> None:
-    """A full disk or a pulled plug leaves the old list, and not half of a new one."""
-    target = Path(os.path.realpath(file))
-    draft = target.with_name(f".{target.name}.{os.getpid()}")
+def _write(file: Path, data: bytes) -> None:
     try:
-        with draft.open("xb") as stream:
-            stream.write(data)
-            stream.flush()
-            os.fsync(stream.fileno())
-        draft.replace(target)
+        write_whole(Path(os.path.realpath(file)), data)
     except OSError as error:
-        with suppress(OSError):
-            draft.unlink()
         raise CompanionError(
             f"Cannot write {file}: {error.strerror}. Check its folder, and that it has room."
         ) from error

@@ -2,7 +2,6 @@
 
 import os
 from collections.abc import Mapping
-from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 
@@ -10,6 +9,7 @@ from companion.contract.errors import CompanionError
 from companion.contract.layout import Layout
 from companion.contract.names import PAD, Place
 from companion.contract.wiring import UNKNOWN, Socket, Wiring
+from companion.disk import sync, write_whole
 from companion.packs.settings_text import Assignment, Mistakes, assignments, nearest, number_in, shown
 from nfchub.protocol import PORTS, is_name
 
@@ -69,30 +69,21 @@ def read_sockets(file: Path, layout: Layout) -> dict[Place, Socket]:
 
 
 def write_sockets(file: Path, sockets: Mapping[Place, Socket], layout: Layout) -> None:
-    """It is whole and on the disk before it gets its name, so a power cut leaves the old file or the new."""
+    """Write the wiring file. A power cut leaves the old one or the new."""
     lines = [f"{place} = {_as_toml(sockets[place])}\n" for place in layout.spots if place in sockets]
-    draft = file.with_name(f"{file.name}-draft")
     try:
         file.parent.mkdir(parents=True, exist_ok=True)
-        with draft.open("w", encoding="ascii") as stream:
-            stream.write(_HEAD + "".join(lines))
-            stream.flush()
-            os.fchmod(stream.fileno(), 0o644)  # the daemon may run as another user
-            os.fsync(stream.fileno())
-        draft.replace(file)
-        _sync(file.parent)
+        write_whole(file, (_HEAD + "".join(lines)).encode("ascii"), mode=0o644)  # the daemon may run as another user
+        sync(file.parent)
     except OSError as error:
         raise _cannot_change(file, error) from error
-    finally:
-        with suppress(OSError):
-            draft.unlink()
 
 
 def forget_sockets(file: Path) -> bool:
-    """Whether there was anything to forget."""
+    """Delete the wiring file, and return whether there was one."""
     try:
         file.unlink()
-        _sync(file.parent)
+        sync(file.parent)
     except FileNotFoundError:
         return False
     except OSError as error:
@@ -131,11 +122,3 @@ def _as_toml(socket: Socket) -> str:
 
 def _cannot_change(file: Path, error: OSError) -> CompanionError:
     return CompanionError(f"Cannot change {file}: {error.strerror}. Check the disk's room, and who may write there.")
-
-
-def _sync(folder: Path) -> None:
-    descriptor = os.open(folder, os.O_RDONLY)
-    try:
-        os.fsync(descriptor)
-    finally:
-        os.close(descriptor)

@@ -9,9 +9,10 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import BinaryIO
 
+from companion.disk import sync
 from companion.store import classroom, codec, games, repair, rows, tables
 from companion.store.errors import BadBackupError, StoreError, cannot_save
-from companion.store.names import BACKUP, BEFORE_RESTORE, DRAFT, UPLOAD, beside, numbered, remove, sync, unused_name
+from companion.store.names import BACKUP, BEFORE_RESTORE, DRAFT, UPLOAD, beside, numbered, remove, unused_name
 from companion.store.repair import MAGIC, OWNER_AT, VERSION_AT, Copy
 
 MOST_BYTES = 500_000_000  # some 15,000 games

@@ -6,9 +6,10 @@ import sqlite3
 from contextlib import closing, suppress
 from pathlib import Path
 
+from companion.disk import sync
 from companion.store import repair, rows, salvage, tables
 from companion.store.errors import DamagedError, cannot_save
-from companion.store.names import DAMAGED, DRAFT, NEW, PARTS, REPAIRED, SUSPECT, beside, remove, sync, unused_name
+from companion.store.names import DAMAGED, DRAFT, NEW, PARTS, REPAIRED, SUSPECT, beside, remove, unused_name
 from companion.store.repair import Copy, size_of
 
 log = logging.getLogger(__name__)

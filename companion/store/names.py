@@ -1,8 +1,9 @@
 """The files that stand beside a store. Every copy of a store is named here, so that erasing can reach them all."""
 
-import os
 import re
 from pathlib import Path
+
+from companion.disk import sync
 
 PARTS = ("", "-wal", "-shm", "-journal")  # a database, and what SQLite keeps with it
 DRAFT, NEW, REPAIRED = "-draft", "-new", "-repaired"  # a store that is being written, and one that is ready
@@ -41,15 +42,6 @@ def remove_every_copy(store: Path) -> None:
     for ending in (DRAFT, BACKUP, UPLOAD):
         remove(beside(store, ending))
     sync(store.parent)
-
-
-def sync(path: Path) -> None:
-    """Wait until a file, or a folder's list of files, is on the disk."""
-    descriptor = os.open(path, os.O_RDONLY)
-    try:
-        os.fsync(descriptor)
-    finally:
-        os.close(descriptor)
 
 
 def _numbers(store: Path, kind: str, parts: str) -> list[tuple[int, Path]]:

@@ -1,12 +1,12 @@
 """What a real table keeps by itself through a power cut: where the pieces lie, who sits where, and their notes."""
 
 import json
-import os
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
 
 from companion.contract.errors import CompanionError
 from companion.contract.names import Card, Place, Seat
+from companion.disk import write_whole
 
 
 @dataclass
@@ -33,12 +33,7 @@ def load(file: Path) -> Furniture | None:
 
 
 def save(file: Path, furniture: Furniture) -> None:
-    draft = file.with_suffix(".new")
     try:
-        with draft.open("w") as stream:
-            json.dump(asdict(furniture), stream)
-            stream.flush()
-            os.fsync(stream.fileno())
-        draft.replace(file)
+        write_whole(file, json.dumps(asdict(furniture)).encode())
     except OSError as error:
         raise CompanionError(f"Cannot save {file}: {error.strerror}. Check that the disk has room.") from error
