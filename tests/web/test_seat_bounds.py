@@ -138,7 +138,8 @@ def test_thirty_record_pages_with_six_connections_each_are_all_served(room):
 
 def test_phones_cannot_fill_the_daemons_queue():
     class Listener:
-        next_deadline_ms, attention = staticmethod(lambda: None), Attention
+        next_deadline_ms = look_for_export = staticmethod(lambda *_: None)
+        attention = Attention
 
         def handle(self, event, now_ms):
             heard.append(event)
