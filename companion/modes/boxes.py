@@ -9,6 +9,7 @@ from companion.contract.journal import Effects, Saved, Unshelved
 from companion.contract.names import Card, Uid, pile_of
 from companion.contract.own import Idea, Lot, Maker, as_draft, is_draft
 from companion.contract.owner import Learnt
+from companion.contract.pack import Pack
 from companion.contract.prompt import Art, Message, as_typed, message, verbatim
 from companion.contract.shelf import new_box_id, shelf, shelved
 from companion.modes.mode import Kit, Tags
@@ -19,6 +20,7 @@ class Boxes:
         self.tags = Tags(saved.tags, kit.layout)
         self._fitted = {box.id: box for box in kit.boxes}
         self._faces: dict[str, list[Face]] = {}
+        self._of_packs: dict[str, tuple[Pack, Sequence[Face]]] = {}
         self._boxes = {box.id: box for box in shelf(kit.boxes, saved.boxes) if self._is_readable(box)}
         self._hidden = {box.id for box in saved.boxes} - self._boxes.keys()
 
@@ -84,8 +86,9 @@ class Boxes:
         return self._faces[box.id]
 
     def face(self, box: Box, card: Card) -> Face | None:
-        faces = self.faces(box) if is_draft(box.pack) else box.title.faces(box.pack)
-        return next((face for face in faces if card == face.card or pile_of(card) == face.pile), None)
+        faces = self.faces(box) if is_draft(box.pack) else self._faces_of_pack(box)
+        pile = pile_of(card)
+        return next((face for face in faces if card == face.card or pile == face.pile), None)
 
     def holder(self, uid: Uid) -> tuple[Box, Card] | None:
         """None also for a tag whose box is a pack folder that has gone."""
@@ -113,6 +116,12 @@ class Boxes:
         except (CompanionError, KeyError, ValueError):
             return False
         return True
+
+    def _faces_of_pack(self, box: Box) -> Sequence[Face]:
+        """All of them, whatever the build. They are kept, since a count asks once for every card."""
+        if box.id not in self._of_packs or self._of_packs[box.id][0] is not box.pack:
+            self._of_packs[box.id] = box.pack, box.title.faces(box.pack)
+        return self._of_packs[box.id][1]
 
     def _piles(self, box: Box) -> list[Face]:
         decks = {deck.id: deck.name for deck in maker_of(box).decks}
