@@ -25,7 +25,12 @@ def load_pack(folder: Traversable, form: PackForm) -> Pack:
 
 def load_words(file: Traversable) -> dict[str, str]:
     """Messages by their dotted ids."""
-    return dict(_flatten(load_toml(file), ""))
+    return dict(_words(file))
+
+
+@cache
+def _words(file: Traversable) -> tuple[tuple[str, str], ...]:
+    return tuple(_flatten(load_toml(file), ""))
 
 
 @cache
