@@ -1,8 +1,13 @@
+import gc
 import os
 import signal
 
+import chardet
 import pytest
 from hypothesis import settings
+
+from companion.store import database
+from companion.store.database import SYNCHRONOUS
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=60, database=None)
 settings.load_profile("seeded")
@@ -23,6 +28,27 @@ def _nobodys_settings(tmp_path_factory):
         patch.setenv("COMPANION_LOCKS", str(folder))
         patch.setenv("XDG_DATA_HOME", str(folder))  # the default store, and the wiring that is kept beside it
         yield
+
+
+@pytest.fixture(scope="session", autouse=True)
+def _unsynced_commits():
+    """Commits in this process do not wait for the disk. `tests/power` logs its games in another, where they do."""
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(database, "SYNCHRONOUS", "OFF")
+        yield
+
+
+@pytest.fixture
+def synced_commits(monkeypatch):
+    """Commits wait for the disk, as they do in the product."""
+    monkeypatch.setattr(database, "SYNCHRONOUS", SYNCHRONOUS)
+
+
+def pytest_collection_finish():
+    """Do once what would otherwise be done again and again."""
+    chardet.detect(b"a = 1")  # or each child that is forked to read a file would load its tables
+    gc.freeze()  # or each collection would walk through every module and test
+    gc.set_threshold(20_000)
 
 
 @pytest.hookimpl(wrapper=True)

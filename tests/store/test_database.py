@@ -53,7 +53,7 @@ def test_a_commit_is_whole_or_nothing(tmp_path):
         assert store.load() == Saved((), None)
 
 
-def test_commits_are_synced_to_a_write_ahead_log(tmp_path):
+def test_commits_are_synced_to_a_write_ahead_log(tmp_path, synced_commits):
     with open_store(tmp_path / "a.db") as store:
         settings = [store._database.execute(f"PRAGMA {name}").fetchone()[0] for name in ("journal_mode", "synchronous")]
     assert settings == ["wal", 2]
