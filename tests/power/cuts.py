@@ -9,14 +9,17 @@ import random
 import subprocess
 import sys
 from collections import Counter
+from functools import lru_cache
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from unittest import mock
 
 from companion.catalog import shipped_boxes
 from companion.contract.inputs import Tick
 from companion.modes.mode import Kit
 from companion.packs.loading import load_layout
 from companion.station import Station
+from companion.store import salvage
 from companion.store.database import open_store
 from tests.power.disk import Disk, read_log
 from tests.stored import stored_rulings
@@ -24,6 +27,7 @@ from tests.stored import stored_rulings
 HERE = Path(__file__).parent
 CUTS = 1000
 MEMORY = "/dev/shm" if os.access("/dev/shm", os.W_OK) else None  # where a sync costs nothing
+log_checksum = lru_cache(4096)(salvage._checksum)  # one cut leaves nearly the same log as the last
 
 
 def log_games(scratch, fault="", program="tests.power.playing"):
@@ -37,7 +41,7 @@ def log_games(scratch, fault="", program="tests.power.playing"):
 
 def restart(kit, files):
     """The stored rulings, and the state that the station resumes at. None if the cut was taken for damage."""
-    with TemporaryDirectory(dir=MEMORY) as folder:
+    with TemporaryDirectory(dir=MEMORY) as folder, mock.patch.object(salvage, "_checksum", log_checksum):
         for name, content in files.items():
             Path(folder, name).write_bytes(content)
         with open_store(Path(folder, "store.db")) as store:
