@@ -1,5 +1,7 @@
 """One script of proper play suits every build, and means the same down to the SPI register."""
 
+from functools import cache
+
 import pytest
 
 from companion.catalog import shipped_boxes
@@ -9,6 +11,7 @@ from companion.sim.slot_readers import SlotReaders
 from tests.harness import SCRIPTS, Rig, records
 
 
+@cache
 def rulings(script, build, depth):
     """R5 apart: where the pawn is the roll, nobody knows whether it applied."""
     return [
