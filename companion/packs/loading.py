@@ -25,12 +25,7 @@ def load_pack(folder: Traversable, form: PackForm) -> Pack:
 
 def load_words(file: Traversable) -> dict[str, str]:
     """Messages by their dotted ids."""
-    return dict(_words(file))
-
-
-@cache
-def _words(file: Traversable) -> tuple[tuple[str, str], ...]:
-    return tuple(_flatten(load_toml(file), ""))
+    return dict(_flatten(load_toml(file), ""))
 
 
 @cache
@@ -50,11 +45,16 @@ def load_layout(build: str) -> Layout:
     return Layout(build, spots, frozenset(place for place in spots if kind_of(place) in layout["builds"][build]))
 
 
-def load_toml(file: Traversable) -> dict[str, Any]:
+def load_toml(file: Traversable) -> Mapping[str, Any]:
     try:
-        return tomllib.loads(file.read_text("utf-8"))
+        return _parsed(file.read_text("utf-8"))
     except tomllib.TOMLDecodeError as error:
         raise CompanionError(f"{file}: {error}. Correct that line.") from error
+
+
+@cache
+def _parsed(text: str) -> Mapping[str, Any]:
+    return tomllib.loads(text)
 
 
 def _flatten(table: Mapping[str, Any], prefix: str) -> Iterator[tuple[str, str]]:
