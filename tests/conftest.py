@@ -31,10 +31,11 @@ def _nobodys_settings(tmp_path_factory):
 
 
 @pytest.fixture(scope="session", autouse=True)
-def _unsynced_commits():
-    """Commits in this process do not wait for the disk. `tests/power` logs its games in another, where they do."""
+def _no_syncs():
+    """This process does not wait for the disk. `tests/power` logs its games in another, which does."""
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(database, "SYNCHRONOUS", "OFF")
+        patch.setattr(os, "fsync", os.fstat)  # which still refuses a file that is not open
         yield
 
 
