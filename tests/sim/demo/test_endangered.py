@@ -125,9 +125,8 @@ def test_a_visitor_plays_a_game_through_and_is_sent_nothing_that_is_hidden(tmp_p
             if not any(cue.lit and cue.site == "claim-2" for cue in session.cues()):
                 assert scenery.now() == now
             del hands.top
-            assert not [
-                card for card in session.props.pieces if f'{card}"' in json.dumps(now) and pile_of(card) != "explorer"
-            ]
+            sent = json.dumps(now)
+            assert not [card for card in session.props.pieces if f'{card}"' in sent and pile_of(card) != "explorer"]
 
         play(session, lambda: session.view.winner, lambda now: chance.random() < 0.3 and check(now))
         assert f"{session.view.seats[session.view.winner - 1].animal.name}: saved!" in html.unescape(
