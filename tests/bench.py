@@ -252,10 +252,6 @@ class Bench:
         pin.await_polls(2)  # by the second, the press has been handed on
         pin.drive_high()
 
-    def poll_buttons_often(self):
-        """For a whole game. A press is counted in polls, so it takes the same path in less time."""
-        self._monkeypatch.setattr(buttons, "sleep", lambda duration_s: time.sleep(duration_s / 8))
-
     def spi_off(self, code=errno.ENOENT):
         """With EACCES, the bus is on but not ours to use."""
         self._monkeypatch.setattr(self.spidev, "SpiDev", raising(OSError(code, os.strerror(code))))

@@ -89,7 +89,6 @@ def main(folder):
 
     with pytest.MonkeyPatch.context() as patch:
         player = Player(Bench(patch), twin, lambda card: bytes.fromhex(uid_of(card)))
-        player.bench.poll_buttons_often()
         hands = Hands(player)
         assert run_daemon(store, player, evening, "--pack", str(pack)) == 0
     assert stored_rulings(store)[-len(due) :] == due

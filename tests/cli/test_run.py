@@ -89,7 +89,6 @@ def run_daemon(store, player, play, *options):
 
 
 def test_a_whole_game_from_blank_tags_to_the_winner_with_a_restart(bench, tmp_path):
-    bench.poll_buttons_often()
     model = ModelGame(3, seed=8, recall=0.95)
     moves, due = model.moves(), []
 
