@@ -8,7 +8,7 @@ demo: .venv/.product
 	$(BIN)/companion demo
 
 test: .venv/.tools
-	$(BIN)/pytest -n auto
+	PYTHONDONTWRITEBYTECODE= $(BIN)/pytest -n auto --dist worksteal
 
 lint: .venv/.tools
 	$(BIN)/ruff check .
