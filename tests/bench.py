@@ -252,6 +252,14 @@ class Bench:
         pin.await_polls(2)  # by the second, the press has been handed on
         pin.drive_high()
 
+    def lift_between_polls(self):
+        """A lift in mid-poll garbles it, and a run of those, at a pace that no hand keeps, is taken for a stack."""
+        end_s = time.monotonic() + PATIENCE_S
+        while self.chip.field_on:
+            assert time.monotonic() < end_s, "the pad's field stays on"
+            time.sleep(0.0002)
+        self.chip.clear()
+
     def spi_off(self, code=errno.ENOENT):
         """With EACCES, the bus is on but not ours to use."""
         self._monkeypatch.setattr(self.spidev, "SpiDev", raising(OSError(code, os.strerror(code))))

@@ -57,7 +57,7 @@ class Player:
         self.bench.chip.place(TagModel(self._tag_of(card)))
         self.twin.hands.tap(card, 100)
         self.look()
-        self.bench.chip.clear()
+        self.bench.lift_between_polls()
 
     def wipe_the_pad(self):
         """The same card twice running would have to stay away half a second; a card between needs no wait."""
