@@ -114,6 +114,11 @@ def test_a_missed_discard_in_the_last_move_brings_the_count_a_draw_early_and_the
     assert sum(line.startswith(("tap ", "touch ")) for line in before_the_count) == 3
 
 
+@pytest.mark.parametrize("number", [132, 222], ids=["two calls running", "a look told again after a restart"])
+def test_screens_that_rightly_name_an_earlier_seat_pass(number):
+    assert play_game(BOX, 2026, number)[0].failure is None
+
+
 def test_a_count_that_begins_before_the_round_is_over_is_caught(monkeypatch, missing_taps):
     monkeypatch.setattr(people, "TIMED_SHARE", 1)
     monkeypatch.setattr(people, "LAST_BELL_TURN", 1)

@@ -1,6 +1,7 @@
 """Claims only: the people play by themselves, and call the companion when six cards have to be checked."""
 
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from functools import partial
 
 from companion.contract.events import Ruling
@@ -51,13 +52,19 @@ class Calling(Onlooker):
             player.on_paper = on_paper  # an undo takes the copy back too
             return showing.claim(self._party, player, deck, at_enter) + [Ruling(rule, player.seat) for rule in rules]
 
-        self._caller = player.seat
+        self._next_caller(player.seat)
         self._call(claim)
 
     def round_ends(self) -> None:
         self._party.choose("round-done")
         self._rulings += [Ruling("E23"), *showing.all_hands(self._party)]
         self._has_called = True
+
+    def _next_caller(self, seat: Seat) -> None:
+        """One call may follow another at once, and the first one's verdict must still name its own seat."""
+        if self._has_called:
+            self._party.expect_seats(replace(self._party.seats, newsmaker=self._caller))
+        self._caller = seat
 
     def _call(self, errand: Callable[[], list[Ruling]]) -> None:
         """Now and then it is taken back and done again."""
@@ -75,7 +82,7 @@ class Calling(Onlooker):
 
     def _lose_a_wild(self) -> list[Ruling]:
         party, mover = self._party, self._account.mover
-        self._caller = mover.seat
+        self._next_caller(mover.seat)
         party.step_up(mover.seat)
         party.choose("wild", f"seat-{mover.seat}")
         showing.six(party, mover, mover.deck)
@@ -85,7 +92,7 @@ class Calling(Onlooker):
     def _lose(self, kind: str) -> None:
         party, mover = self._party, self._account.mover
         party.secrecy.foresee(self._account.box.equipment)  # all are offered
-        self._caller = mover.seat
+        self._next_caller(mover.seat)
         party.step_up(mover.seat)
         party.choose("lose", f"seat-{mover.seat}", f"kind-{kind}")
         owns = kind in mover.wants[EQUIPMENT]

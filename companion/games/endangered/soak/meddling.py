@@ -1,6 +1,7 @@
 """Things that people do which must change nothing."""
 
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 
 from companion.contract.names import Card
 from companion.games.endangered.soak.account import Account
@@ -106,6 +107,7 @@ def _read_a_checklist(party: Party) -> None:
         return
     party.tally["checklists_read"] += 1
     party.step_up(player.seat)
+    party.expect_seats(replace(party.seats, reader=player.seat))
     party.choose("checklist", f"seat-{player.seat}", "ready")
     if not party.room.screen.private:
         party.room.dispute("A checklist is shown on a screen that is not private.")

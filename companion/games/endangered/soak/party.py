@@ -65,7 +65,8 @@ class Party:
         return messages_on(self.room.screen)
 
     def expect_seats(self, seats: Seats) -> None:
-        self.seats = replace(seats, last_caller=seats.caller or self.seats.last_caller)
+        was = self.seats
+        self.seats = replace(seats, last_caller=seats.caller or was.last_caller, reader=seats.reader or was.reader)
         self.room.compare_screens(self.seats)
 
     def step_up(self, seat: Seat) -> None:

@@ -32,6 +32,7 @@ class Seats:
     actor: Seat | None = None  # who is to do something next. None: the referee cannot be held to that
     caller: Seat | None = None  # who is having a hand or a list checked
     last_caller: Seat | None = None  # a notice to them may stay on the screen after the check
+    reader: Seat | None = None  # whose list was read last. A restart may announce it again
     newsmaker: Seat | None = None  # who moved or claimed last
     skipped: tuple[Seat, ...] = ()
     squares: tuple[tuple[str, int], ...] = ()  # each pawn's track and square
@@ -63,7 +64,7 @@ class Seats:
         if title in ("notice.show-paper", "notice.not-yet") and self.actor:  # a claim's verdict
             return self.winners or [self.newsmaker]
         if title.startswith("accessed."):
-            return [self.caller or self.last_caller]
+            return [self.reader]
         if self.last_caller and title.startswith("notice."):
             return [self.last_caller]
         if self.caller and title.startswith(TO_THE_CALLER):
