@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Installs, upgrades or removes the companion on 64-bit Raspberry Pi OS. See docs/install.md.
+# Installs, upgrades or removes the companion on 64-bit Raspberry Pi OS. See docs/reference/install.md.
 set -euo pipefail
 shopt -s inherit_errexit
 umask 022

@@ -1,6 +1,7 @@
 """Every kind of OLED screen, reached by using the device.
 
-`python -m tests.gallery GAME FILE` draws a game's, and `python -m tests.gallery best docs/screens.png` the README's.
+`python -m tests.gallery GAME FILE` draws a game's, and
+`python -m tests.gallery best docs/pictures/screens.png` the README's.
 With `own` for the game, it draws those of own boxes and copies, and with `kiosk` the kiosk's.
 A language's code may follow the file.
 """

@@ -1,6 +1,6 @@
 """`python -m tests.screenshots FOLDER` pictures each stage of a game on the virtual table, at two sizes.
 
-`endangered-table.png` is the one in `docs/`.
+`endangered-table.png` is the one in `docs/pictures/`.
 """
 
 import re

@@ -13,7 +13,7 @@ ROOT = Path(__file__).parents[1]
 PAGES = [
     ROOT / "README.md",
     ROOT / "CHANGELOG.md",
-    *sorted(ROOT.glob("docs/*.md")),
+    *sorted(ROOT.glob("docs/**/*.md")),
     *sorted(ROOT.glob("hardware/*.md")),
 ]
 FENCED = re.compile(r"(?ms)^ *```(\w*)\n(.*?)^ *```$")
@@ -83,9 +83,9 @@ def test_a_pages_links_resolve_and_its_commands_exist(page, parser):
 
 def test_planted_mistakes_are_found(parser):
     text = (
-        "[a](docs/gone.md) [b](docs/design.md#gone) [c](#gone) [d](docs/design.md#checks) `companion fly`\n\n"
+        "[a](docs/gone.md) [b](docs/family.md#gone) [c](#gone) [d](docs/family.md#play) `companion fly`\n\n"
         "    companion pack check zoo [--json] [--loud]\n\n"
         "```sh\n.venv/bin/companion run --kiosk --kio  # not --this\n```\n"
     )
-    assert list(dead_links(PAGES[0], text)) == ["docs/gone.md", "docs/design.md#gone", "#gone"]
+    assert list(dead_links(PAGES[0], text)) == ["docs/gone.md", "docs/family.md#gone", "#gone"]
     assert {word for _, word in unknown_words(parser, text)} == {"fly", "--loud", "--kio"}

@@ -112,7 +112,7 @@ sum_up_hotspot() {
     echo "The teacher's card shows the password too. The teacher's page is at http://$hotspot_address:$page_port/teacher"
     [[ $listen == 127.* || $listen == localhost || $listen == ::1 || $listen == "$hotspot_address" ]] ||
         echo "The pages also answer beyond the hotspot, since $SETTINGS has listen = \"$listen\"."
-    echo 'The hotspot takes about 8 devices at once. For more, use a cable to a Wi-Fi router, as in docs/install.md.'
+    echo 'The hotspot takes about 8 devices at once. For more, use a cable to a Wi-Fi router, as in docs/reference/install.md.'
     [[ -z $late_rules ]] || echo "Reboot now, to isolate the hotspot's devices from each other: sudo reboot"
     kernel=$(cat "$ROOT/proc/sys/kernel/osrelease" 2>/dev/null) || kernel=$ISOLATING_KERNEL
     printf '%s\n' "$ISOLATING_KERNEL" "$kernel" | sort --version-sort --check=quiet ||

@@ -1,4 +1,4 @@
-"""The lines that a host and a hub exchange, for both ends. docs/hubs.md is the specification."""
+"""The lines that a host and a hub exchange, for both ends. docs/reference/hubs.md is the specification."""
 
 from binascii import crc32, hexlify, unhexlify
 

@@ -1,4 +1,4 @@
-"""That the benchmark runs and means what it says. Its figures are for docs/speed.md, and no test holds them."""
+"""That the benchmark runs and means what it says. Its figures are for docs/figures.md, and no test holds them."""
 
 import json
 import sys

@@ -67,7 +67,7 @@ def test_the_screen_starts_on_bookworm_and_with_little_memory(pi, tmp_path):
 
 
 def test_the_installer_and_the_manual_say_how_many_the_hotspot_takes_and_what_to_do_for_more(pi):
-    for text in (pi.install("--kiosk"), (PROJECT / "docs/install.md").read_text()):
+    for text in (pi.install("--kiosk"), (PROJECT / "docs/reference/install.md").read_text()):
         assert re.search(r"about 8 devices.*For more, .*cable", text, re.DOTALL)
 
 

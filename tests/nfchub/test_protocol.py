@@ -83,7 +83,7 @@ def test_an_endless_line_takes_no_memory_and_is_no_frame():
 
 
 def test_the_manual_s_example_is_what_the_codec_writes():
-    manual = (Path(__file__).parents[2] / "docs" / "hubs.md").read_text(encoding="utf-8")
+    manual = (Path(__file__).parents[2] / "docs/reference/hubs.md").read_text(encoding="utf-8")
     lines = re.findall(r"^    ([?!][12] .*)$", manual, re.MULTILINE)
     assert len(lines) >= 4
     assert [encode(decode(line.encode(), line[0])).strip().decode() for line in lines] == lines

@@ -166,7 +166,7 @@ def test_each_commented_default_can_be_switched_on(load, tmp_path):
 
 
 def test_the_manual_lists_every_key():
-    manual = (Path(__file__).parents[2] / "docs/settings.md").read_text(encoding="utf-8")
+    manual = (Path(__file__).parents[2] / "docs/reference/settings.md").read_text(encoding="utf-8")
     table = manual.partition("## Keys")[2].partition("\n## ")[0]
     assert re.findall(r"(?m)^\| `(\w+)` ", table) == list(KEYS)
 

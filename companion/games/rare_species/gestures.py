@@ -1,4 +1,4 @@
-"""What hands mean by what they do, as "At the table" in docs/rare-species.md has it.
+"""What hands mean by what they do, as docs/reference/rare-species.md has it.
 
 This file takes the buttons and the referee's replies, and sends the rest to a file for each kind of gesture.
 """

@@ -1,4 +1,4 @@
-"""The rules, R1 to R18, as docs/rare-species.md numbers them. They know zones, and nothing of readers."""
+"""The rules, R1 to R18, as docs/reference/rare-species.md numbers them. They know zones, and nothing of readers."""
 
 from dataclasses import dataclass, replace
 from enum import StrEnum

@@ -1,1 +1,1 @@
-"""What `companion bench` measures. docs/speed.md gives the method."""
+"""What `companion bench` measures. docs/figures.md gives the method."""

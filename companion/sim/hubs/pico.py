@@ -8,7 +8,7 @@ from companion.sim.chip import ModelClock, Rc522Model
 from nfchub.hub import Hub
 from nfchub.protocol import FROM_HUB
 
-# What MicroPython adds, fitted to the times that this firmware took in an RP2040 emulator. docs/speed.md lists them.
+# What MicroPython adds, fitted to the times that this firmware took in an RP2040 emulator. docs/figures.md lists them.
 INTERPRETER_US = 6300  # for each command
 TRANSFER_US, TRANSFERS_INCLUDED = 120, 11  # for each SPI transfer beyond those
 SLEEP_US, SLEEPS_INCLUDED = 135, 3  # for each sleep beyond those, which is what makes a dead port so slow

@@ -69,7 +69,7 @@ def one_of(word: str, known: Collection[str], what: str) -> str:
     if len(known) <= 12:
         raise CompanionError(f"This version knows no {what} {word!r}. Use one of: {', '.join(known)}.")
     near = get_close_matches(word, known, 1)
-    remedy = f"Did you mean {near[0]!r}?" if near else "See docs/table-scripts.md."
+    remedy = f"Did you mean {near[0]!r}?" if near else "See docs/reference/table-scripts.md."
     raise CompanionError(f"This version knows no {what} {word!r}. {remedy}")
 
 
