@@ -59,7 +59,7 @@ def shares(games: list[Account]) -> list[str]:
 
 
 def main(count: int) -> None:
-    box = Box(next(box.pack for box in shipped_boxes() if box.title.id == "endangered"))
+    box = Box(next(box.pack for box in shipped_boxes() if box.kind.id == "endangered"))
     print(f"{count:,} games a row, at {TURN_S} s a turn and {SET_UP_MIN} min to set up.")
     print(f"{'':21}{'turns':21}{'minutes':13}")
     print(f"players  house rule  median  p90 longest  median  p90  in {LESSON_MIN} min  no end")

@@ -21,13 +21,13 @@ from threading import Thread
 from typing import Any
 
 from companion.catalog import shipped_boxes
+from companion.config.builds import load_layout
 from companion.contract.classroom import Lesson, Pin
 from companion.contract.game import Setup
 from companion.contract.inputs import Empty, Input, Polled, Pressed
 from companion.contract.names import PAD, Button
 from companion.daemon import Daemon, now_ms
-from companion.modes.mode import Kit
-from companion.packs.loading import load_layout
+from companion.modes.mode import DeviceConfig
 from companion.sim.hands import TableHands
 from companion.sim.virtual_table import VirtualTable, stick_tags
 from companion.station import Snapshot, Station, painter_for
@@ -43,7 +43,7 @@ ROUNDS, VERDICTS = 8, 25
 MOST_ADDED_MS, MOST_MB = 10, 80
 SERVED_S = 15
 PIN = "480913"
-KIT = Kit(shipped_boxes(), load_layout("pad"), lambda: 1, kiosk=True)
+KIT = DeviceConfig(shipped_boxes(), load_layout("pad"), lambda: 1, kiosk=True)
 FILES = ("/", "/shared/base.css", "/record/record.js", "/type/AtkinsonHyperlegible-Bold.ttf", "/art/1F42F.svg")
 
 
@@ -53,8 +53,8 @@ def begin_game(path: Path) -> None:
         store.commit([Pin(pins.hashed(PIN)), Lesson(minutes=0)])
     hands = TableHands(table := VirtualTable(KIT, path, lambda snapshot: None))
     hands.switch_on()
-    hands.new_game(KIT.boxes[0].title.id, Setup(2, real_dice=False))
-    KIT.boxes[0].title.script_words().start(hands, 2, ())
+    hands.new_game(KIT.boxes[0].kind.id, Setup(2, real_dice=False))
+    KIT.boxes[0].game.script_words(KIT.boxes[0].pack).start(hands, 2, ())
     table.power_off()
 
 

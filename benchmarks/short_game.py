@@ -8,7 +8,7 @@ from random import Random
 from statistics import median, quantiles
 
 from companion.catalog import shipped_boxes
-from companion.contract.game import Box
+from companion.engine.box import Box
 from companion.sim.soak.game import play_table
 
 GAMES = 100

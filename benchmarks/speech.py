@@ -13,10 +13,10 @@ from random import Random
 from tempfile import NamedTemporaryFile, TemporaryDirectory
 
 from companion.catalog import shipped_boxes
+from companion.config.builds import load_layout
 from companion.contract.language import ENGLISH, Language
 from companion.devices.speaker import PROGRAM, WORDS_A_MINUTE, as_plain_text
-from companion.modes.mode import Kit
-from companion.packs.loading import load_layout
+from companion.modes.mode import DeviceConfig
 from companion.screens.speech import SpeechQueue, Utterance, spoken
 from companion.sim.virtual_table import VirtualTable, stick_tags
 from companion.sim.week.children import Children
@@ -47,7 +47,7 @@ def play(language: Language) -> list[tuple[int, Utterance, bool]]:
     with TemporaryDirectory() as folder:
         store = Path(folder) / "speech.db"
         stick_tags(store, [box], teacher=True)
-        table = VirtualTable(Kit([box], load_layout("pad"), lambda: 1, kiosk=True), store, watch)
+        table = VirtualTable(DeviceConfig([box], load_layout("pad"), lambda: 1, kiosk=True), store, watch)
         table.power_on()
         children, has_begun = Children(table, box, Random(1)), False
         while table.snapshot and not (has_begun and (table.snapshot.view is None or table.snapshot.record_open)):

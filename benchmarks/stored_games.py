@@ -13,12 +13,12 @@ from statistics import median
 from tempfile import TemporaryDirectory
 
 from companion.catalog import shipped_boxes
+from companion.config.builds import load_layout
 from companion.contract.game import Setup
 from companion.contract.inputs import Tick
 from companion.contract.journal import Closed, Standing
 from companion.contract.names import Button
-from companion.modes.mode import Kit
-from companion.packs.loading import load_layout
+from companion.modes.mode import DeviceConfig
 from companion.sim.hands import TableHands
 from companion.sim.virtual_table import VirtualTable, stick_tags
 from companion.station import Station
@@ -27,7 +27,7 @@ from companion.store.database import open_store
 SIZES = (10, 10_000)
 TURNS = 60  # about as long as a real game
 STARTS, RULINGS, LISTINGS = 50, 300, 5
-KIT = Kit(shipped_boxes()[:1], load_layout("pad"), lambda: 1)
+KIT = DeviceConfig(shipped_boxes()[:1], load_layout("pad"), lambda: 1)
 
 
 def table_at(path: Path) -> tuple[VirtualTable, TableHands]:
@@ -41,9 +41,9 @@ def fill(path: Path, games: int) -> None:
     """Plays one game and stores it over and over. The last is left in progress."""
     stick_tags(path, KIT.boxes)
     table, hands = table_at(path)
-    title = KIT.boxes[0].title
-    hands.new_game(title.id, Setup(2, real_dice=False))
-    title.script_words().start(hands, 2, ())
+    box = KIT.boxes[0]
+    hands.new_game(box.game.info.id, Setup(2, real_dice=False))
+    box.game.script_words(box.pack).start(hands, 2, ())
     for _ in range(TURNS):
         hands.choose("roll")
         hands.choose("unseen-miss")

@@ -1,4 +1,4 @@
-"""Finds the games. Each is a folder in `companion.games` that offers a `TITLE`, an `ORDER`, words and a pack."""
+"""Finds the games. Each is a folder in `companion.games` that is named for its id, and has a `GAME` and words."""
 
 import logging
 import pkgutil
@@ -6,16 +6,19 @@ from dataclasses import replace
 from functools import cache
 from importlib import import_module
 from importlib.resources import files
+from importlib.resources.abc import Traversable
 from pathlib import Path
 
 from companion import games
-from companion.contract.game import Box
+from companion.config.builds import builds, load_layout
 from companion.contract.pack import Pack, Problem, ProblemsError
 from companion.contract.pack_form import PackForm
 from companion.contract.pictures import remember
+from companion.engine.box import Box
+from companion.engine.game import GameDefinition
 from companion.packs import about
 from companion.packs.isolated import isolated
-from companion.packs.loading import builds, load_layout, load_pack, load_words
+from companion.packs.loading import load_pack, load_words
 from companion.packs.reading import Reading, read_folder
 from companion.screens.painter import Painter
 from companion.screens.proofs import proofread, proofread_label
@@ -26,8 +29,15 @@ log = logging.getLogger(__name__)
 
 @cache
 def shipped_boxes() -> tuple[Box, ...]:
+    """Return one box of each kind, with all the games that can be played with it."""
     packages = [f"{games.__name__}.{found.name}" for found in pkgutil.iter_modules(games.__path__)]
-    return tuple(map(_box, sorted(packages, key=lambda package: import_module(package).ORDER)))
+    found = sorted((import_module(package).GAME for package in packages), key=lambda game: game.info.order)
+    kinds = dict.fromkeys(game.info.box for game in found)
+    return tuple(_box(tuple(game for game in found if game.info.box is kind)) for kind in kinds)
+
+
+def folder_of(game_id: str) -> Traversable:
+    return files(games) / game_id.replace("-", "_")
 
 
 def box_from(folder: Path) -> Box:
@@ -57,19 +67,21 @@ def box_id_for(pack_id: str) -> str:
 def _on_the_oled(game: str, pack: Pack) -> list[Problem]:
     box = _ours(game)
     painter = Painter(words_for([box]), load_layout(builds()[0]))
-    return [*proofread_label(about.FILE, pack.name, painter), *proofread(box.title.pack_form.showings(pack), painter)]
+    return [*proofread_label(about.FILE, pack.name, painter), *proofread(box.kind.pack_form.showings(pack), painter)]
 
 
 def _forms() -> dict[str, PackForm]:
-    return {box.title.id: box.title.pack_form for box in shipped_boxes()}
+    return {box.kind.id: box.kind.pack_form for box in shipped_boxes()}
 
 
 def _ours(game: str | None) -> Box:
-    return next(box for box in shipped_boxes() if box.title.id == game)
+    return next(box for box in shipped_boxes() if box.kind.id == game)
 
 
-def _box(package: str) -> Box:
-    folder, title = files(package), import_module(package).TITLE
-    words = load_words(folder / "words.toml") | load_words(folder / "page-words.toml")
-    words |= load_words(folder / "print-words.toml")
-    return Box(title, load_pack(folder / "pack", title.pack_form), words)
+def _box(its_games: tuple[GameDefinition, ...]) -> Box:
+    kind = its_games[0].info.box
+    word_files = [
+        file for game in its_games for file in folder_of(game.info.id).iterdir() if file.name.endswith("words.toml")
+    ]
+    words = {key: text for file in word_files for key, text in load_words(file).items()}
+    return Box(its_games, load_pack(folder_of(kind.id) / "pack", kind.pack_form), words)

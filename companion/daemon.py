@@ -7,9 +7,9 @@ from queue import Empty, Full, Queue
 from threading import Thread
 from typing import TYPE_CHECKING
 
-from companion.contract.inputs import Attention, Input, Phoned, Polled, Reading, Tick
+from companion.contract.inputs import Attention, Input, PageRequest, Polled, Reading, Tick
 from companion.contract.names import PAD
-from companion.contract.teacher import WHOLESALE_WITHIN_S, Erase, Restore, Taught
+from companion.contract.teacher import WHOLESALE_WITHIN_S, Erase, Restore, TeacherRequest
 from companion.devices.checkup import Checkup
 from companion.devices.pad import pause_ms
 from companion.devices.readings import Thinner
@@ -46,11 +46,11 @@ class Daemon:
                 return self._inputs.put(stamped, timeout=LONGEST_WAIT_MS / 1000)
         return None
 
-    def offer(self, phoned: Phoned | Taught) -> None:
+    def offer(self, request: PageRequest | TeacherRequest) -> None:
         """From any thread, and it never waits. A phone that goes unheard is told to try again."""
         if self._inputs.qsize() < PHONES_SHARE:
             with suppress(Full):
-                self._inputs.put_nowait((phoned, now_ms()))
+                self._inputs.put_nowait((request, now_ms()))
 
     def stop(self) -> None:
         """Takes no lock, so a signal handler may call it."""
@@ -112,7 +112,7 @@ class Daemon:
             station_ms = max(station_ms, at_ms)  # two threads' stamps may reach the queue out of order
             if deadline_ms is not None and deadline_ms <= station_ms:
                 station.handle(Tick(), station_ms)
-            if isinstance(event, Taught) and isinstance(event.wish, Erase | Restore):
+            if isinstance(event, TeacherRequest) and isinstance(event.command, Erase | Restore):
                 with self._watchdog.allowing(WHOLESALE_WITHIN_S):
                     station.handle(event, station_ms)
             elif event != Tick():

@@ -7,8 +7,9 @@ from importlib.resources import files
 from pathlib import Path
 from typing import Any
 
+from companion.config.wiring import load_wiring
 from companion.contract.events import Ruling
-from companion.contract.game import Box, Result
+from companion.contract.game import Result
 from companion.contract.inputs import Attention, Bell, Input, Polled, Pressed, Tag, Tick
 from companion.contract.journal import Acted, Effects, Fouled
 from companion.contract.language import ENGLISH, Language
@@ -16,16 +17,17 @@ from companion.contract.names import PAD, Place, Sound, Uid
 from companion.contract.owner import OwnerPage
 from companion.contract.phones import SeatPage
 from companion.contract.prompt import Art, Keys, Prompt, Screen, as_typed, message
-from companion.contract.teacher import Answer, Approve, Erase, Restore, Stage, Taught, TeacherView, Withdraw
+from companion.contract.teacher import Answer, Approve, Erase, Restore, Stage, TeacherRequest, TeacherView, Withdraw
+from companion.engine.box import Box
+from companion.engine.referee.referee import Referee
 from companion.modes.device import Device
 from companion.modes.kiosk import page
 from companion.modes.kiosk.approval import Approval
 from companion.modes.kiosk.kiosk import Kiosk
-from companion.modes.mode import Kit
+from companion.modes.mode import DeviceConfig
 from companion.modes.unsaved import UNSAVED
 from companion.packs.languages import languages, translation
 from companion.packs.loading import load_words
-from companion.packs.wiring import load_wiring
 from companion.screens.painter import Painter
 from companion.screens.words import Words
 from companion.store.database import Store, StoreError
@@ -77,7 +79,7 @@ class Snapshot:
         return self.private.screen or self.screen
 
     def answer(self, ticket: int) -> Answer | None:
-        """What came of a `Taught`, if it has been heard."""
+        """What came of a `TeacherRequest`, if it has been heard."""
         return dict(self.private.answers).get(ticket)
 
     def public(self) -> dict[str, Any]:
@@ -91,7 +93,7 @@ class Snapshot:
 
 
 class Station:
-    def __init__(self, kit: Kit, store: Store, publish: Callable[[Snapshot], None], now_ms: int) -> None:
+    def __init__(self, kit: DeviceConfig, store: Store, publish: Callable[[Snapshot], None], now_ms: int) -> None:
         self._kit, self._store, self._publish = kit, store, publish
         self._wiring = kit.wiring or load_wiring(kit.layout)
         self._device: Device | None = None
@@ -115,7 +117,7 @@ class Station:
     def handle(self, event: Input, now_ms: int) -> None:
         self.look_for_export(now_ms)
         try:
-            if isinstance(event, Taught):
+            if isinstance(event, TeacherRequest):
                 self._hear(event, now_ms)
             elif self._device is None:
                 self._handle_unsaved(event, now_ms)
@@ -126,7 +128,7 @@ class Station:
             # The device is now ahead of the disk. It is dropped, and built again from what was saved.
             log.error("%s", error)
             self._device = self._deadline_ms = None
-            if isinstance(event, Taught):
+            if isinstance(event, TeacherRequest):
                 self._answer(event, Answer.UNSAVED)
             self._show_unsaved()
 
@@ -141,21 +143,23 @@ class Station:
     @property
     def has_begun(self) -> bool:
         """Whether a game is on the table, and past its set-up."""
-        referee = self._device and self._device.referee
-        return bool(referee and referee.progress.begun)
+        return bool(self.referee and self.referee.progress.begun)
+
+    @property
+    def referee(self) -> Referee | None:
+        """That of the game on the table. Outputs never use it, since it holds secrets."""
+        return self._device.referee if self._device else None
 
     def attention(self) -> Attention:
         return self._device.attention() if self._device else Attention()
 
     def truth(self) -> dict[str, object] | None:
         """The game's state, secrets included, for table scripts alone."""
-        referee = self._device and self._device.referee
-        return referee.truth() if referee else None
+        return self.referee.truth() if self.referee else None
 
     def result(self) -> Result | None:
         """The winners and points of the game on the table, as they would be stored."""
-        referee = self._device and self._device.referee
-        return referee.result() if referee else None
+        return self.referee.result() if self.referee else None
 
     def _is_timer(self, event: Input, now_ms: int) -> bool:
         """A reading may be the first input after a deadline, and then shows what the timer changed."""
@@ -178,45 +182,45 @@ class Station:
         if isinstance(event, Pressed) or approval.is_asking != was_asking:
             self._show_unsaved()
 
-    def _hear(self, taught: Taught, now_ms: int) -> None:
+    def _hear(self, request: TeacherRequest, now_ms: int) -> None:
         device, effects = self._device, Effects()
-        if self._kit.kiosk and isinstance(taught.wish, Erase | Restore):
-            self._answer(taught, answer := self._replace_all(taught.wish))
+        if self._kit.kiosk and isinstance(request.command, Erase | Restore):
+            self._answer(request, answer := self._replace_all(request.command))
             if answer is Answer.DONE:
                 self._start(now_ms)
                 return
-        elif self._kit.kiosk and isinstance(taught.wish, Approve | Withdraw):
-            if isinstance(taught.wish, Approve):
-                self._approval.wait_for_card(taught.ticket, taught.wish)
+        elif self._kit.kiosk and isinstance(request.command, Approve | Withdraw):
+            if isinstance(request.command, Approve):
+                self._approval.wait_for_card(request.ticket, request.command)
             else:
-                self._approval.withdraw(taught.wish.ticket)
+                self._approval.withdraw(request.command.ticket)
             if isinstance(device, Kiosk) and device.is_awake:
                 device.settle(now_ms, effects)
                 self._store.commit(effects.writes)
         elif isinstance(device, Kiosk):
-            answer = page.grant(device, taught.wish, now_ms, effects)
+            answer = page.grant(device, request.command, now_ms, effects)
             self._store.commit(effects.writes)
-            self._answer(taught, answer)
+            self._answer(request, answer)
         else:
-            self._answer(taught, Answer.NOT_NOW if device else Answer.UNSAVED)
+            self._answer(request, Answer.NOT_NOW if device else Answer.UNSAVED)
         if device:
             self._show(device, effects)
         else:
             self._show_unsaved()
 
-    def _replace_all(self, wish: Erase | Restore) -> Answer:
+    def _replace_all(self, command: Erase | Restore) -> Answer:
         try:
-            if isinstance(wish, Erase):
-                self._store.erase(wish.everything)
+            if isinstance(command, Erase):
+                self._store.erase(command.everything)
             else:
-                self._store.restore(Path(wish.file))
+                self._store.restore(Path(command.file))
         except BadBackupError as error:
             log.warning("%s", error)
             return Answer.UNFIT
         return Answer.DONE
 
-    def _answer(self, taught: Taught, answer: Answer) -> None:
-        self._answers = (*self._answers[1 - ANSWERS_KEPT :], (taught.ticket, answer))
+    def _answer(self, request: TeacherRequest, answer: Answer) -> None:
+        self._answers = (*self._answers[1 - ANSWERS_KEPT :], (request.ticket, answer))
 
     def _latest_answers(self) -> tuple[tuple[int, Answer], ...]:
         self._answers = (*self._answers, *self._approval.take_answers())[-ANSWERS_KEPT:]
@@ -269,6 +273,6 @@ def words_for(boxes: Iterable[Box], language: Language = ENGLISH) -> Words:
     return Words([*common, *(box.words for box in boxes)], translation).in_language(language)
 
 
-def painter_for(kit: Kit) -> Painter:
+def painter_for(kit: DeviceConfig) -> Painter:
     """Drawing is left to whoever takes the snapshots, who may skip it or do it in another thread."""
     return Painter(words_for(kit.boxes, kit.language), kit.layout)

@@ -3,7 +3,7 @@
 import random
 from dataclasses import replace
 
-from companion.contract.inputs import Phoned
+from companion.contract.inputs import PageRequest
 from companion.contract.names import pile_of
 from companion.contract.prompt import Qr
 from companion.sim.readers import Dead
@@ -41,7 +41,7 @@ class Wifi:
 def enrolment(folder):
     with rig_in(folder, tagged=False) as rig:
         rig.hands.choose("play:endangered")
-        for kind in dict.fromkeys(face.pile for face in rig.kit.boxes[1].title.faces(rig.kit.boxes[1].pack)):
+        for kind in dict.fromkeys(face.pile for face in rig.kit.boxes[1].kind.faces(rig.kit.boxes[1].pack)):
             if kind:
                 rig.tap(f"{kind}-1")
                 rig.press("next", "next", "ok")
@@ -64,7 +64,7 @@ def set_up(folder):
         rig.press("next", "prev", "prev", "next")
         rig.hands.choose("phone")
         link = next(part for part in rig.table.snapshot.panel.prompt.body if isinstance(part, Qr))
-        rig.table.phone(Phoned(link.url.rpartition("/")[2], "key"))
+        rig.table.phone(PageRequest(link.url.rpartition("/")[2], "key"))
         for choice in ("take-back", "seat-2", "animal-panda", "screen"):
             rig.hands.choose(choice)
         rig.press(*["ok"] * 6, "prev", "ok", "prev", "prev", "prev", "ok", "ok", *["ok"] * 8)
@@ -84,10 +84,10 @@ def set_up(folder):
         rig.new_game(game="endangered", way="claims")
         rig.hands.choose("animal-tiger")
         rig.hands.choose("phone")
-        rig.table.phone(Phoned(wifi.new_token(), "key"))
+        rig.table.phone(PageRequest(wifi.new_token(), "key"))
         for choice in ("animal-panda", "paper", "take-back"):
             rig.hands.choose(choice)
-        rig.table.phone(Phoned(wifi.new_token(), "key", TIGER_LIST))
+        rig.table.phone(PageRequest(wifi.new_token(), "key", TIGER_LIST))
         rig.hands.choose("seat-1")
 
 
@@ -98,13 +98,13 @@ def secrets(folder):
         for step in steps.split():
             if step in ("yes!", "no!"):
                 page = next(iter(rig.table.snapshot.private.pages.values()))
-                rig.table.phone(Phoned(wifi.new_token(), "key", answer=(page.request.id, step == "yes!")))
+                rig.table.phone(PageRequest(wifi.new_token(), "key", answer=(page.request.id, step == "yes!")))
             elif step.isdecimal():
                 rig.table.wait(int(step) * 1000)
             elif step == "scan":
-                rig.table.phone(Phoned(wifi.new_token(), "key"))
+                rig.table.phone(PageRequest(wifi.new_token(), "key"))
             elif step == "seal":
-                rig.table.phone(Phoned(wifi.new_token(), "key", TIGER_LIST))
+                rig.table.phone(PageRequest(wifi.new_token(), "key", TIGER_LIST))
             elif step == "teacher":
                 rig.tap(step)
             else:
@@ -134,7 +134,7 @@ def games(folder):
     for number, (build, players, setup) in enumerate(GAMES):
         (folder / str(number)).mkdir()
         with rig_in(folder / str(number), build, seed=number) as rig:
-            words = rig.kit.boxes[1].title.script_words()
+            words = rig.kit.boxes[1].game.script_words(rig.kit.boxes[1].pack)
             words.settings["paper"](["2"])
             rig.new_game(players, game="endangered", **setup)
             words.start(rig.hands, players, ())

@@ -4,10 +4,10 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from companion.catalog import shipped_boxes
+from companion.config.builds import load_layout
 from companion.contract.game import Setup
 from companion.contract.names import Button
-from companion.modes.mode import Kit
-from companion.packs.loading import load_layout
+from companion.modes.mode import DeviceConfig
 from companion.sim.hands import TableHands
 from companion.sim.scripts.runner import play
 from companion.sim.slot_readers import SlotReaders
@@ -25,7 +25,7 @@ def records(text, build=None, depth=SlotReaders):
 class Rig:
     def __init__(self, path, build, boxes, seed, **fittings):
         self.path, self.seen = path, []
-        self.kit = Kit(boxes, load_layout(build), lambda: seed, **fittings)
+        self.kit = DeviceConfig(boxes, load_layout(build), lambda: seed, **fittings)
         self.table = VirtualTable(self.kit, path, self.seen.append)
         self.hands, self.painter = TableHands(self.table), painter_for(self.kit)
 
@@ -56,11 +56,11 @@ class Rig:
         self.hands.switch_on()
 
     def new_game(self, players=2, game=None, **setup):
-        self.hands.new_game(game or self.kit.boxes[0].title.id, Setup(players, **setup))
+        self.hands.new_game(game or self.kit.boxes[0].game.info.id, Setup(players, **setup))
 
     def begin(self, players=2, **setup):
         self.new_game(players, **setup)
-        self.kit.boxes[0].title.script_words().start(self.hands, players, setup.get("house", ()))
+        self.kit.boxes[0].game.script_words(self.kit.boxes[0].pack).start(self.hands, players, setup.get("house", ()))
 
 
 @contextmanager

@@ -3,6 +3,7 @@
 from dataclasses import replace
 
 from companion.contract.journal import Closed, Header
+from companion.engine.box import each_game
 from companion.store.database import open_store
 from tests.harness import rig_in
 
@@ -10,7 +11,7 @@ from tests.harness import rig_in
 def open_lesson(rig, game, **changes):
     """As a kiosk would begin it. Returns the set-up."""
     box = next(box for box in rig.kit.boxes if box.id == game)
-    setup = replace(box.title.lesson(box.pack).setup, **changes)
+    setup = replace(box.game.lesson(box.pack).setup, **changes)
     rig.table.power_off()
     with open_store(rig.path) as store:
         closing = [Closed()] if store.load().journal else []
@@ -21,8 +22,8 @@ def open_lesson(rig, game, **changes):
 
 def begin_lesson(rig, game, **changes):
     setup = open_lesson(rig, game, **changes)
-    title = next(box.title for box in rig.kit.boxes if box.id == game)
-    title.script_words().start(rig.hands, setup.players, setup.house)
+    box = next(box for box in each_game(rig.kit.boxes) if box.play_id == game)
+    box.game.script_words(box.pack).start(rig.hands, setup.players, setup.house)
 
 
 def rare_species(folder):

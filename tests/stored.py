@@ -8,16 +8,16 @@ from contextlib import closing, contextmanager, suppress
 from http.client import HTTPConnection
 
 from companion.catalog import shipped_boxes
+from companion.config.builds import load_layout
 from companion.contract.errors import CompanionError
-from companion.contract.inputs import Phoned
+from companion.contract.inputs import PageRequest
 from companion.contract.journal import Acted
 from companion.contract.names import PAD, Button
 from companion.contract.phones import digest
 from companion.games.endangered.mat import DISCARD_SLOTS, SEAT_SLOTS
 from companion.games.endangered.meanings import beyond_doubt, meanings
 from companion.games.endangered.rules.cards import Holder
-from companion.modes.mode import Kit
-from companion.packs.loading import load_layout
+from companion.modes.mode import DeviceConfig
 from companion.sim.hands import TableHands
 from companion.sim.scripts.lines import lines_of
 from companion.sim.scripts.runner import Script
@@ -165,8 +165,8 @@ class Rabble:
 
     def __init__(self, path, build, setup, seed, mess=0.2):
         self.path, self.wifi, self._chance, self._mess = path, Wifi(), random.Random(seed), mess
-        boxes = [box for box in shipped_boxes() if box.title.id == "endangered"]
-        kit = Kit(boxes, load_layout(build), lambda: seed, self.wifi)
+        boxes = [box for box in shipped_boxes() if box.kind.id == "endangered"]
+        kit = DeviceConfig(boxes, load_layout(build), lambda: seed, self.wifi)
         stick_tags(path, kit.boxes, self.EXTRAS)
         self.table = VirtualTable(kit, path, lambda snapshot: None)
         self.hands, self._last, self._showing = TableHands(self.table), "tent-1", []
@@ -199,7 +199,7 @@ class Rabble:
         """Every phone that is being asked says yes."""
         for token in self.wifi.tokens:
             if (page := self.table.snapshot.private.pages.get(digest(token))) and page.request:
-                self.table.phone(Phoned(token, f"key-{token}", answer=(page.request.id, True)))
+                self.table.phone(PageRequest(token, f"key-{token}", answer=(page.request.id, True)))
 
     def _slip(self, slip):
         if slip in ("stray", "again"):
@@ -262,9 +262,9 @@ class Rabble:
     def _scan(self, seat):
         state, token = self.state, self.wifi.tokens[-1]
         allowed = [state.pack.allowed(state.player(seat).animal, deck) for deck in DISCARD_SLOTS]
-        self.table.phone(Phoned(token, f"key-{token}"))
+        self.table.phone(PageRequest(token, f"key-{token}"))
         ticks = tuple(kind for kinds in allowed for kind in self._chance.sample(kinds, 6))
-        self.table.phone(Phoned(token, f"key-{token}", ticks))
+        self.table.phone(PageRequest(token, f"key-{token}", ticks))
 
     def _deck(self, deck):
         pack = self.state.pack

@@ -9,10 +9,10 @@ def test_a_third_game_is_enrolled_refereed_resumed_and_drawn_beside_the_shipped_
         rig.tap(*FROGS)
         for n, frog in enumerate(FROGS, 1):
             rig.put(frog, f"yellow-{n}")
-        rig.press("ok", "next", "ok", "ok", "ok")
-        assert rig.text == ["Red: Throw", "✓ Throw  ↩ Menu"]
+        rig.press("ok", "next", "ok", "ok", "ok", "ok")
+        assert rig.text == ["Red: Throw", "✓ Roll  ↩ Menu"]
         rig.tap("frog-1")
-        assert rig.text[0] == "Not that frog"
+        assert rig.text[0] == "Red: Not that one"
         rig.put("frog-1", "yellow-1")
 
         throws = []
@@ -25,7 +25,7 @@ def test_a_third_game_is_enrolled_refereed_resumed_and_drawn_beside_the_shipped_
             assert (rig.table.snapshot.fixes, rig.text[0]) == (("hand -> bank",), "Put the card here")
             rig.put(frog, bank)
 
-        assert rig.text[:2] == ["All caught", f"Red {throws[0] + throws[2]}, Blue {throws[1]}"]
-        assert rig.rulings == ["P1", "P2"] * 3
+        assert rig.text[1:2] == [f"Red {throws[0] + throws[2]}, Blue {throws[1]}"]
+        assert rig.rulings == ["F1", "F2"] * 3 + ["F3"]
         rig.press("ok")
         assert rig.text[0] == "Pond"

@@ -4,13 +4,13 @@ from math import inf
 
 from companion.catalog import box_from, shipped_boxes
 from companion.cli import main
+from companion.config.calibrated import wiring_file, write_sockets
+from companion.config.layouts import layout_and_wiring
+from companion.config.settings import Settings
 from companion.contract.game import Setup
 from companion.contract.journal import Acted
 from companion.games.rare_species.script import lay_out
-from companion.modes.mode import Kit
-from companion.packs.calibrated import wiring_file, write_sockets
-from companion.packs.layouts import layout_and_wiring
-from companion.packs.settings import Settings
+from companion.modes.mode import DeviceConfig
 from companion.sim.hands import TableHands
 from companion.sim.hubs import ChipReaders
 from companion.sim.virtual_table import VirtualTable
@@ -35,7 +35,7 @@ def test_an_own_pack_with_blank_tags_is_played_to_the_end_on_a_tray_wired_in_any
     assert wiring == tray.physical != tray.default
 
     seen, readers = [], ChipReaders(layout, wiring, physical=tray.physical)
-    kit = Kit((*shipped_boxes(), box), layout, lambda: 1, wiring=wiring)
+    kit = DeviceConfig((*shipped_boxes(), box), layout, lambda: 1, wiring=wiring)
     table = VirtualTable(kit, settings.store, seen.append, readers)
     hands = TableHands(table)
     hands.switch_on()

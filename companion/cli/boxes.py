@@ -4,10 +4,10 @@ import logging
 from pathlib import Path
 
 from companion.catalog import box_from, shipped_boxes
+from companion.config.settings import Settings
 from companion.contract.errors import CompanionError
-from companion.contract.game import Box
 from companion.contract.journal import Saved
-from companion.packs.settings import Settings
+from companion.engine.box import Box
 from companion.store.archive import Archive
 
 log = logging.getLogger(__name__)

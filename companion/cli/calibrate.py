@@ -4,7 +4,7 @@ from argparse import ArgumentParser, Namespace
 from collections.abc import Callable
 
 from companion.cli.options import add_settings, claim_readers, settings_of
-from companion.packs.calibrated import forget_sockets, wiring_file
+from companion.config.calibrated import forget_sockets, wiring_file
 
 NEEDS_ATTENTION = 1
 

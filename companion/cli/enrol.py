@@ -14,14 +14,14 @@ from companion.cli.enrol_files import export_tags, import_tags
 from companion.cli.enrol_front import printable
 from companion.cli.enrol_terminal import Keyboard, enrol
 from companion.cli.options import add_settings, claim_readers, settings_of
+from companion.config.layouts import layout_and_wiring
+from companion.config.settings import Settings
 from companion.contract.errors import CompanionError
-from companion.contract.game import Box
 from companion.contract.journal import Saved
+from companion.engine.box import Box
 from companion.modes.boxes import Boxes, full_name_of
 from companion.modes.errands import Errand, errands_for
-from companion.modes.mode import Kit
-from companion.packs.layouts import layout_and_wiring
-from companion.packs.settings import Settings
+from companion.modes.mode import DeviceConfig
 from companion.packs.settings_text import folded, nearest
 from companion.station import words_for
 from companion.store.database import open_store
@@ -69,7 +69,7 @@ def main(args: Namespace) -> int:
         import_tags(args.source, settings.store, fitted, args.overwrite)
     else:
         layout, wiring = layout_and_wiring(settings, learnt=False)
-        kit = Kit(fitted, layout, lambda: 0, wiring=wiring)
+        kit = DeviceConfig(fitted, layout, lambda: 0, wiring=wiring)
         if args.list:
             _list(kit, stored_shelf(settings.store), args.json)
         else:
@@ -86,14 +86,14 @@ def _check_flags(args: Namespace) -> None:
         raise CompanionError("--json goes with --list. Add that, or leave it out.")
 
 
-def _list(kit: Kit, saved: Saved, as_json: bool = False) -> None:
+def _list(kit: DeviceConfig, saved: Saved, as_json: bool = False) -> None:
     boxes, words = Boxes(kit, saved), words_for(kit.boxes)
     width = max(len(box.id) for box in boxes.all())
     for box in boxes.all():
-        name = words.say(box.title.name if box.id == box.title.id else full_name_of(box))
+        name = words.say(box.kind.name if box.id == box.kind.id else full_name_of(box))
         learnt, playable = boxes.learnt(box), boxes.is_playable(box)
         if as_json:
-            about = {"box": box.id, "game": box.title.id, "name": name, "own": box.own}
+            about = {"box": box.id, "game": box.kind.id, "name": name, "own": box.own}
             print(json.dumps({**about, "tags": learnt.done, "cards": learnt.total, "playable": playable}))
         else:
             state = "ready" if playable else "unfinished" if learnt.done else "not begun"
@@ -103,7 +103,7 @@ def _list(kit: Kit, saved: Saved, as_json: bool = False) -> None:
         print(printable(f"{box_id:{width}}  {tags:3} tags, kept until its pack is back. Name its folder with --pack."))
 
 
-def _at_the_pad(kit: Kit, settings: Settings, args: Namespace) -> None:
+def _at_the_pad(kit: DeviceConfig, settings: Settings, args: Namespace) -> None:
     errand, keyboard = Errand.REPLACE if args.replace is not None else args.errand or Errand.LEARN, Keyboard()
     with claim_readers(settings), open_store(settings.store) as store:
         saved = store.load()
@@ -129,7 +129,7 @@ def _at_the_pad(kit: Kit, settings: Settings, args: Namespace) -> None:
         print(_outcome(box, boxes, Boxes(kit, store.load())))
 
 
-def _ask(kit: Kit, saved: Saved, keyboard: Keyboard) -> str:
+def _ask(kit: DeviceConfig, saved: Saved, keyboard: Keyboard) -> str:
     _list(kit, saved)
     print("Which box? Type its name as on the left, or the start of it.", flush=True)
     answer = (keyboard.line() or "").strip()
@@ -144,7 +144,7 @@ def _box_called(name: str, boxes: Boxes) -> Box:
     found = [box for box in boxes.all() if wanted == folded(box.id)]
     found = found or [box for box in boxes.all() if box.label and wanted == folded(box.label)]
     begun = [box for box in boxes.all() if folded(box.id).startswith(wanted)]
-    found = found or [box for box in begun if box.id == box.title.id] or begun
+    found = found or [box for box in begun if box.id == box.kind.id] or begun
     if len(found) > 1:
         raise CompanionError(f"{name!r} fits several boxes. Name one of: {', '.join(box.id for box in found)}.")
     if not found:

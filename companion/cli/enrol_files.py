@@ -7,15 +7,15 @@ from contextlib import suppress
 from pathlib import Path
 
 from companion.cli.boxes import stored_shelf
+from companion.config.tags import TagList, read_tag_list, write_tag_list
+from companion.config.tags_merge import Merge, merge
 from companion.contract.errors import CompanionError
-from companion.contract.game import Box
 from companion.contract.journal import Saved, Tagged
 from companion.contract.pack import Problem
 from companion.disk import write_whole
+from companion.engine.box import Box
 from companion.modes.restless import is_changeable
 from companion.packs.report import report_lines
-from companion.packs.tags import TagList, read_tag_list, write_tag_list
-from companion.packs.tags_merge import Merge, merge
 from companion.station import words_for
 from companion.store.archive import Archive
 from companion.store.database import open_store
@@ -38,7 +38,7 @@ def export_tags(file: Path, store: Path, fitted: Sequence[Box], overwrite: bool)
     _write(file, write_tag_list(fitted, saved, words_for(fitted).say).encode("utf-8-sig"))
     boxes = {tag.box for tag in saved.tags} | {box.id for box in saved.boxes}
     print(f"Wrote {_counted(len(saved.tags), len(boxes))} to {file}.")
-    if folders := sorted(boxes - {box.id for box in saved.boxes} - {box.title.id for box in fitted}):
+    if folders := sorted(boxes - {box.id for box in saved.boxes} - {box.kind.id for box in fitted}):
         print(f"Packs are not in it. Copy the folders of these too: {', '.join(folders)}.")
     try:
         _planned(file, fitted, Saved((), None), overwrite=False)

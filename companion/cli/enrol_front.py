@@ -10,7 +10,7 @@ from companion.contract.owner import STOP
 from companion.contract.prompt import Message, Screen
 from companion.modes.errands import Errand
 from companion.modes.home import ADD
-from companion.modes.mode import Kit
+from companion.modes.mode import DeviceConfig
 from companion.packs.settings_text import folded
 from companion.station import Snapshot, Station, words_for
 from companion.store.database import Store, StoreError
@@ -48,7 +48,7 @@ class Front:
     """It has no clock and reads no keyboard: it is told the time, the pad's readings and what was typed."""
 
     def __init__(
-        self, kit: Kit, store: Store, write: Callable[[str], None], play: Callable[[Sound], None], now_ms: int
+        self, kit: DeviceConfig, store: Store, write: Callable[[str], None], play: Callable[[Sound], None], now_ms: int
     ) -> None:
         self._write, self._play, self._now_ms = write, play, now_ms
         self._words, self._store = words_for(kit.boxes), _Shelf(store)

@@ -7,13 +7,13 @@ from collections.abc import Callable
 from contextlib import ExitStack
 
 from companion.cli.enrol_front import Front
+from companion.config.settings import Settings
 from companion.contract.names import Sound
 from companion.daemon import now_ms
 from companion.devices.buzzer import open_buzzer
 from companion.devices.pad import PAUSE_MS, open_pad
 from companion.modes.errands import Errand
-from companion.modes.mode import Kit
-from companion.packs.settings import Settings
+from companion.modes.mode import DeviceConfig
 from companion.store.database import Store
 
 FIRST_POLLS = 4  # enough for a card that was left on the pad to settle, so that it is not learned as the first
@@ -40,7 +40,7 @@ class Keyboard:
 
 
 def enrol(
-    kit: Kit, store: Store, keyboard: Keyboard, errand: Errand, box_id: str, card: str, settings: Settings
+    kit: DeviceConfig, store: Store, keyboard: Keyboard, errand: Errand, box_id: str, card: str, settings: Settings
 ) -> None:
     with ExitStack() as stack:
         pad = stack.enter_context(open_pad(gain_db=settings.gain_db))

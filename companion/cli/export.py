@@ -10,9 +10,9 @@ from companion.catalog import shipped_boxes
 from companion.cli.games import status_of, summary
 from companion.cli.options import add_settings, settings_of
 from companion.contract.errors import CompanionError
-from companion.contract.game import Box
 from companion.contract.journal import Opened
-from companion.referee.record import Record, Status
+from companion.engine.box import Box
+from companion.engine.referee.record import Record, Status
 from companion.store import codec
 from companion.store.archive import Archive
 from companion.store.games import Summary

@@ -6,9 +6,9 @@ from collections.abc import Callable
 from dataclasses import replace
 
 from companion.cli.options import add_settings, claim_readers, settings_of
+from companion.config.calibrated import wiring_file
+from companion.config.layouts import layout_and_wiring
 from companion.contract.errors import CompanionError
-from companion.packs.calibrated import wiring_file
-from companion.packs.layouts import layout_and_wiring
 
 
 def add_to(add_parser: Callable[..., ArgumentParser]) -> None:

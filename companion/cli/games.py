@@ -6,7 +6,7 @@ from collections.abc import Callable
 
 from companion.catalog import shipped_boxes
 from companion.cli.options import add_settings, settings_of
-from companion.referee.record import Record, Status
+from companion.engine.referee.record import Record, Status
 from companion.store.archive import Archive
 from companion.store.games import Summary
 

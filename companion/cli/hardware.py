@@ -7,8 +7,8 @@ from importlib.util import find_spec
 from pathlib import Path
 
 from companion.cli.options import add_settings, settings_of
+from companion.config.layouts import layout_and_wiring
 from companion.contract.errors import CompanionError
-from companion.packs.layouts import layout_and_wiring
 from companion.printing.files import save
 from companion.printing.paper import PAPERS
 

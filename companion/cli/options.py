@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import Any
 
 from companion.cli.readers import ReadersInUseError, claim_readers
-from companion.packs.settings import KEYS, Settings, as_values, load_settings, overridden
+from companion.config.settings import KEYS, Settings, as_values, load_settings, overridden
 
 __all__ = ["ReadersInUseError", "add_settings", "claim_readers", "is_flagged", "settings_of"]
 

@@ -10,11 +10,10 @@ from companion.catalog import box_id_for, check_pack, shipped_boxes
 from companion.cli.boxes import stored_shelf
 from companion.cli.options import add_settings, settings_of
 from companion.contract.errors import CompanionError
-from companion.contract.game import Box
 from companion.contract.journal import Saved, Tagged
-from companion.contract.own import is_draft
+from companion.contract.own_box import is_draft
 from companion.contract.pack import Problem
-from companion.contract.shelf import shelf
+from companion.engine.box import Box, by_game, shelf
 from companion.packs.about import id_for
 from companion.packs.reading import Reading
 from companion.packs.report import report_lines
@@ -43,11 +42,11 @@ def add_to(add_parser: Callable[..., ArgumentParser]) -> None:
 
 
 def _new(args: Namespace) -> int:
-    boxes = {box.title.id: box for box in shipped_boxes()}
+    boxes = by_game(shipped_boxes())
     if (box := boxes.get(args.game.lower())) is None:
         raise CompanionError(f"There is no game called {args.game!r}. Use one of: {', '.join(boxes)}.")
     if args.box:
-        _new_from_learned(args, box.title.id, settings_of(args).store)
+        _new_from_learned(args, box.kind.id, settings_of(args).store)
     else:
         print(*_write(args, box), sep="\n")
     print(f"Edit the files, then run `companion pack check {args.folder}`.")
@@ -56,7 +55,7 @@ def _new(args: Namespace) -> int:
 
 def _write(args: Namespace, box: Box) -> list[Path]:
     separator = ";" if args.semicolons else ","
-    return start_pack(args.folder, box.title.id, box.title.pack_form, box.pack, separator, box.label)
+    return start_pack(args.folder, box.kind.id, box.kind.pack_form, box.pack, separator, box.label)
 
 
 def _new_from_learned(args: Namespace, game: str, store: Path) -> None:
@@ -89,7 +88,7 @@ def _new_from_learned(args: Namespace, game: str, store: Path) -> None:
 
 def _learned_box(name: str, game: str, saved: Saved) -> Box:
     tagged = {tag.box for tag in saved.tags}
-    boxes = {box.id: box for box in shelf(shipped_boxes(), saved.boxes) if box.title.id == game and box.id in tagged}
+    boxes = {box.id: box for box in shelf(shipped_boxes(), saved.boxes) if box.kind.id == game and box.id in tagged}
     if (box := boxes.get(name.lower())) is None:
         remedy = f"Use one of: {', '.join(boxes)}." if boxes else "Learn one first, or name another store with --store."
         raise CompanionError(f"There is no learned box of {game} called {name!r}. {remedy}")

@@ -8,9 +8,9 @@ from dataclasses import replace
 from pathlib import Path
 
 from companion.catalog import box_from, shipped_boxes
+from companion.config.builds import load_layout
 from companion.contract.errors import CompanionError
-from companion.contract.game import Box
-from companion.packs.loading import load_layout
+from companion.engine.box import Box
 from companion.packs.text import read_text
 from companion.sim.readers import Depth
 from companion.sim.scripts.expect import ExpectationError
@@ -55,10 +55,10 @@ def main(args: Namespace) -> int:
 
 def _boxes(folders: list[Path]) -> list[Box]:
     """Scripts name a game, so an owner's box stands in under the id of ours."""
-    theirs = {box.title.id: replace(box, id=box.title.id) for box in map(box_from, folders)}
+    theirs = {box.kind.id: replace(box, id=box.kind.id) for box in map(box_from, folders)}
     if len(theirs) < len(folders):
         raise CompanionError("Two of those packs are for the same game. Give --pack once for each game.")
-    return [theirs.get(box.title.id, box) for box in shipped_boxes()]
+    return [theirs.get(box.kind.id, box) for box in shipped_boxes()]
 
 
 def _depth(name: str) -> Depth:

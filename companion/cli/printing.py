@@ -9,8 +9,9 @@ from pathlib import Path
 
 from companion.catalog import box_from, check_pack, shipped_boxes
 from companion.cli.options import add_settings, settings_of
+from companion.config.layouts import layout_and_wiring
 from companion.contract.errors import CompanionError
-from companion.packs.layouts import layout_and_wiring
+from companion.engine.box import by_game
 from companion.printing.cutouts import Backs
 from companion.printing.files import save
 from companion.printing.paper import MOST_OFFSET_MM, PAPERS
@@ -59,13 +60,13 @@ def main(args: Namespace) -> int:
         )
     from companion.printing.press import Press
 
-    shipped = {box.title.id: box for box in shipped_boxes()}
+    shipped = by_game(shipped_boxes())
     if args.game not in shipped:
         raise CompanionError(f"There is no game called {args.game!r}. Use one of: {', '.join(shipped)}.")
     box = box_from(args.pack) if args.pack else shipped[args.game]
-    if box.title.id != args.game:
-        raise CompanionError(f"{args.pack} is a pack for {box.title.id}. Print that game, or name another pack.")
-    settings = settings_of(args)
+    if box.kind is not shipped[args.game].kind:
+        raise CompanionError(f"{args.pack} is a pack for {box.kind.id}. Print that game, or name another pack.")
+    box, settings = box.for_game(shipped[args.game].game), settings_of(args)
     layout, _ = layout_and_wiring(settings, learnt=False)
     pictures = check_pack(args.pack).picture_files if box.pack.pictures else {}
     originals = {code: args.pack / name for code, name in pictures.items()}

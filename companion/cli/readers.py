@@ -6,8 +6,8 @@ from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 
+from companion.config.settings import Settings
 from companion.contract.errors import CompanionError
-from companion.packs.settings import Settings
 
 LOCKS_VARIABLE = "COMPANION_LOCKS"
 LOCKS = "/run/lock"  # every user may write there, so a service and its owner meet on one file

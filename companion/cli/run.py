@@ -12,6 +12,7 @@ from dataclasses import replace
 from companion.cli.boxes import fitted_boxes
 from companion.cli.options import add_settings, claim_readers, is_flagged, settings_of
 from companion.cli.readers import locks_folder
+from companion.config.layouts import layout_and_wiring
 from companion.contract.errors import CompanionError
 from companion.contract.inputs import Pressed
 from companion.contract.names import Button
@@ -25,9 +26,8 @@ from companion.devices.oled import open_oled
 from companion.devices.pad import open_pad
 from companion.devices.speaker import open_speaker
 from companion.devices.watchdog import Watchdog
-from companion.modes.mode import Kit
-from companion.packs.layouts import layout_and_wiring
-from companion.referee.record import Record
+from companion.engine.referee.record import Record
+from companion.modes.mode import DeviceConfig
 from companion.station import Snapshot, Station, painter_for, words_for
 from companion.store.archive import Archive
 from companion.store.database import open_store
@@ -52,7 +52,9 @@ def main(args: Namespace) -> int:
     make_room_for_pages()
     settings, lan = settings_of(args), Lan(hotspot=hotspot_address(os.environ))
     layout, wiring = layout_and_wiring(settings)
-    kit = Kit(fitted_boxes(settings), layout, lambda: secrets.randbits(63), lan, OwnerNetwork(lan), wiring=wiring)
+    kit = DeviceConfig(
+        fitted_boxes(settings), layout, lambda: secrets.randbits(63), lan, OwnerNetwork(lan), wiring=wiring
+    )
     kit = replace(kit, language=settings.language, kiosk=settings.kiosk, today=today)
     kit = replace(kit, teacher_network=TeacherNetwork(lan), hotspot=installed_hotspot(os.environ))
     if is_flagged(args, "ports") and not wiring.hubs:

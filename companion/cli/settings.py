@@ -6,9 +6,9 @@ from argparse import ArgumentParser, Namespace
 from collections.abc import Callable
 
 from companion.cli.options import add_settings, settings_of
+from companion.config.layouts import layout_and_wiring
+from companion.config.settings import Settings, as_toml, as_values, find_settings, user_file
 from companion.contract.errors import CompanionError
-from companion.packs.layouts import layout_and_wiring
-from companion.packs.settings import Settings, as_toml, as_values, find_settings, user_file
 
 HOW = "# Remove the # before a key to change it. A relative path starts from the settings file's folder."
 

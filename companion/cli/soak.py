@@ -7,6 +7,7 @@ from pathlib import Path
 
 from companion.catalog import shipped_boxes
 from companion.contract.errors import CompanionError
+from companion.engine.box import by_game
 from companion.sim.scripts.lines import one_of
 
 MOST_GAMES = 1_000_000
@@ -30,7 +31,7 @@ def main(args: Namespace) -> int:
     from companion.sim.soak.report import add_up, readable
     from companion.sim.soak.run import cores, outcomes
 
-    boxes = {box.title.id: box for box in shipped_boxes()}
+    boxes = by_game(shipped_boxes())
     box = boxes[one_of(args.game, boxes, "game")]
     processes = min(cores(), MOST_PROCESSES) if args.processes is None else args.processes
     if not (1 <= args.games <= MOST_GAMES and 1 <= processes <= MOST_PROCESSES):

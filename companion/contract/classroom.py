@@ -22,7 +22,7 @@ class Lesson:
     minutes: int = 15  # of play for each game, pauses left out; 0 for no timer
     language: str = ""  # empty: the device's own
     speech: bool = True
-    box: str = ""  # the id of the box to play with; empty, or not playable: the first that is
+    box: str = ""  # the `play_id` of the game and box to play; empty, or not playable: the first that is
     group: str = ""  # a label such as "Table 3". It is only ever text
 
 

@@ -1,6 +1,6 @@
 """A picture in millimetres, measured right of and below its middle. Colours are #rrggbb."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import count
 from math import cos, sin, tau
 from textwrap import wrap
@@ -96,3 +96,26 @@ _OUTLINES = {
     7: _mirrored((0, -0.4), (0.25, -0.75), (0.6, -0.75), (0.88, -0.45), (0.85, -0.05), (0, 0.85)),  # heart
     8: _mirrored((0.75, -0.8), (0.15, 0), (0.75, 0.8)),  # hourglass
 }
+
+
+def placed(drawing: Drawing, middle: Point, scale: float = 1) -> Drawing:
+    def at(point: Point) -> Point:
+        return middle[0] + point[0] * scale, middle[1] + point[1] * scale
+
+    def inked(ink: Ink) -> Ink:
+        return replace(ink, width_mm=ink.width_mm * scale, dash_mm=ink.dash_mm * scale)
+
+    def moved(shape: Shape) -> Shape:
+        match shape:
+            case Rect(point, (width, height), ink, radius):
+                return Rect(at(point), (width * scale, height * scale), inked(ink), radius * scale)
+            case Disc(point, radius, ink):
+                return Disc(at(point), radius * scale, inked(ink))
+            case Line(points, ink):
+                return Line(tuple(map(at, points)), inked(ink))
+            case Label(point, text, size, colour, room):
+                return Label(at(point), text, size * scale, colour, room * scale)
+            case Picture(point, code, size):
+                return Picture(at(point), code, size * scale)
+
+    return tuple(map(moved, drawing))

@@ -147,16 +147,7 @@ class Allowed:
 
 @dataclass(frozen=True)
 class TimeUp:
-    """The lesson's time is up. The game answers with `Act(LastRound())`, unless it has already or is over."""
-
-
-@dataclass(frozen=True)
-class LastRound:
-    """The one action that every game has: play ends when this round is complete, so that all have had as many turns.
-
-    It is no move. It may come at any step, set-up included, gets no ruling, and never itself ends the game. An undo
-    does not take it back, but applies it again to the earlier state, which refuses it if it has had it already.
-    """
+    """The lesson's time is up. The referee answers it, for every game."""
 
 
 @dataclass(frozen=True)

@@ -3,8 +3,8 @@
 from dataclasses import dataclass, field
 
 from companion.contract.names import Button, Place, Uid
-from companion.contract.owner import Wish
-from companion.contract.teacher import Taught
+from companion.contract.owner import OwnerCommand
+from companion.contract.teacher import TeacherRequest
 
 
 @dataclass(frozen=True)
@@ -55,17 +55,17 @@ class Bell:
 
 
 @dataclass(frozen=True, repr=False)
-class Phoned:
-    """A phone asks to take a link or, having taken it, sends a seat's ticks or answer, or the owner's wish."""
+class PageRequest:
+    """A phone asks to take a link or, having taken it, sends a seat's ticks or answer, or the owner's command."""
 
     token: str
     key: str  # the phone's own secret, which tells it from a neighbour's
     ticks: tuple[str, ...] | None = None
-    wish: Wish | None = None
+    command: OwnerCommand | None = None
     answer: tuple[str, bool] | None = None  # the id of a request, and whether the seat agrees
 
 
-Input = Polled | Pressed | Phoned | Taught | Tick | Bell
+Input = Polled | Pressed | PageRequest | TeacherRequest | Tick | Bell
 
 
 @dataclass(frozen=True)

@@ -28,7 +28,7 @@ class Header:
 
 @dataclass(frozen=True)
 class Evidence:
-    """What was sensed: `arrived`, `left`, `chose`, `answered`, `phoned` or `waited`, with its card, place or id."""
+    """What was sensed: `arrived`, `left`, `chose`, `answered`, `request` or `waited`, with its card, place or id."""
 
     kind: str
     details: tuple[str, ...] = ()

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from enum import StrEnum
 
-from companion.contract.own import Idea, Lot
+from companion.contract.own_box import CardKind, NameSuggestion
 from companion.contract.prompt import Choice, Message, Prompt
 
 STOP = "pause"  # the choice that leaves any step, and keeps what was learned
@@ -22,7 +22,7 @@ class Name:
     picture: str = ""
 
 
-Wish = Choose | Name
+OwnerCommand = Choose | Name
 
 
 @dataclass(frozen=True)
@@ -40,8 +40,8 @@ class BoxSheet:
     picture: str
     learnt: Learnt
     errands: tuple[str, ...]  # the choices that concern it
-    lots: tuple[Lot, ...] = ()  # those that can be named
-    ideas: tuple[tuple[str, tuple[Idea, ...]], ...] = ()  # by deck
+    lots: tuple[CardKind, ...] = ()  # those that can be named
+    ideas: tuple[tuple[str, tuple[NameSuggestion, ...]], ...] = ()  # by deck
 
 
 @dataclass(frozen=True)

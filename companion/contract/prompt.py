@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
-from enum import Enum, auto
+from enum import Enum, StrEnum, auto
 from functools import lru_cache
 
 from companion.contract.names import Place, Seat
@@ -43,7 +43,7 @@ class Art:
     code: str
 
 
-class Icon(Enum):
+class Icon(StrEnum):
     ARROW = auto()
     CAGE = auto()
     CARD = auto()

@@ -1,9 +1,9 @@
 """The teacher's page: what it is told, and what it may ask for.
 
-The page reads `snapshot.private.teacher`, which is None outside kiosk mode. It posts `Taught(wish, ticket)`, and waits
-for a snapshot whose `answer(ticket)` is not None: by then the change is on the disk. The station believes every
-`Taught`, so it is the page that checks the PIN, or the code that the teacher's card shows, and that has each `Job`
-approved before doing it.
+The page reads `snapshot.private.teacher`, which is None outside kiosk mode. It posts `TeacherRequest(command, ticket)`,
+and waits for a snapshot whose `answer(ticket)` is not None: by then the change is on the disk. The station believes
+every `TeacherRequest`, so it is the page that checks the PIN, or the code that the teacher's card shows, and that has
+each `Job` approved before doing it.
 """
 
 import re
@@ -121,16 +121,16 @@ class Withdraw:
     ticket: int
 
 
-TeacherWish = (
+TeacherCommand = (
     Pause | Resume | EndGame | SetLesson | SetPin | NewDay | SetClock | SetGroup | Erase | Restore | Approve | Withdraw
 )
 
 
 @dataclass(frozen=True, repr=False)
-class Taught:
+class TeacherRequest:
     """An input, from a page that has checked who is asking."""
 
-    wish: TeacherWish
+    command: TeacherCommand
     ticket: int = 0  # the page's own number for this request
 
 
@@ -200,7 +200,7 @@ class TeacherView:
     day: Day = field(default_factory=Day)
     pin: Pin = field(default_factory=Pin)
     has_card: bool = False
-    # The digest of the token that the OLED shows now, after `Kit.teacher_network.address()`. It allows one `SetPin`.
+    # The digest of the token in the address that the OLED shows now. It allows one `SetPin`.
     code: str | None = None
     current: Result | None = None  # of the game on the table
     has_begun: bool = False  # the game on the table is past its set-up

@@ -4,19 +4,19 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from companion.contract.errors import CompanionError
-from companion.contract.game import Box, Face
+from companion.contract.game import Face
 from companion.contract.journal import Effects, Saved, Unshelved
 from companion.contract.names import Card, Uid, pile_of
-from companion.contract.own import Idea, Lot, Maker, as_draft, is_draft
+from companion.contract.own_box import BoxEditor, CardKind, NameSuggestion, as_draft, is_draft
 from companion.contract.owner import Learnt
 from companion.contract.pack import Pack
 from companion.contract.prompt import Art, Message, as_typed, message, verbatim
-from companion.contract.shelf import new_box_id, shelf, shelved
-from companion.modes.mode import Kit, Tags
+from companion.engine.box import Box, each_game, new_box_id, shelf, shelved
+from companion.modes.mode import DeviceConfig, Tags
 
 
 class Boxes:
-    def __init__(self, kit: Kit, saved: Saved) -> None:
+    def __init__(self, kit: DeviceConfig, saved: Saved) -> None:
         self.tags = Tags(saved.tags, kit.layout)
         self._fitted = {box.id: box for box in kit.boxes}
         self._faces: dict[str, list[Face]] = {}
@@ -27,30 +27,34 @@ class Boxes:
     def __getitem__(self, box_id: str) -> Box:
         return self._boxes[box_id]
 
+    def playable(self) -> list[Box]:
+        """Return each box whose cards are known, once for each of its games."""
+        return each_game(box for box in self.all() if self.is_playable(box))
+
     def all(self) -> list[Box]:
         """A game's boxes stand together."""
-        games = list(dict.fromkeys(box.title.id for box in self._boxes.values()))
-        return sorted(self._boxes.values(), key=lambda box: games.index(box.title.id))
+        games = list(dict.fromkeys(box.kind.id for box in self._boxes.values()))
+        return sorted(self._boxes.values(), key=lambda box: games.index(box.kind.id))
 
     def is_added(self, box: Box) -> bool:
         return box.id not in self._fitted
 
     def ours(self, game: str) -> Box:
-        return self._fitted.get(game) or next(box for box in self._fitted.values() if box.title.id == game)
+        return self._fitted.get(game) or next(box for box in self._fitted.values() if box.kind.id == game)
 
     def makeable(self) -> list[Box]:
         """One box of each game that can have an own box."""
-        return [box for box in self._fitted.values() if box.title.maker and box is self.ours(box.title.id)]
+        return [box for box in self._fitted.values() if box.kind.editor and box is self.ours(box.kind.id)]
 
     def add_own(self, game: str, effects: Effects) -> Box:
         ours = self.ours(game)
         maker = maker_of(ours)
         pack = maker.pack(maker.blank())
         box_id = self._new_id(game, own=True)
-        return self.put(Box(ours.title, as_draft(pack) if maker.decks else pack, ours.words, box_id, own=True), effects)
+        return self.put(Box(ours.games, as_draft(pack) if maker.decks else pack, ours.words, box_id, own=True), effects)
 
     def add_copy(self, box: Box, effects: Effects) -> Box:
-        box_id = self._new_id(box.title.id, box.own)
+        box_id = self._new_id(box.kind.id, box.own)
         label = f"{box.label} ({_number(box_id)})" if box.label else ""
         return self.put(replace(box, id=box_id, label=label), effects)
 
@@ -65,19 +69,19 @@ class Boxes:
         del self._boxes[box.id]
         effects.writes.append(Unshelved(box.id))
 
-    def lots(self, box: Box) -> list[Lot]:
+    def lots(self, box: Box) -> list[CardKind]:
         return list(maker_of(box).lots(box.pack)) if box.own else []
 
-    def put_lots(self, box: Box, lots: Sequence[Lot], effects: Effects, draft: bool) -> None:
+    def put_lots(self, box: Box, lots: Sequence[CardKind], effects: Effects, draft: bool) -> None:
         pack = maker_of(box).pack(lots)
         self.put(replace(box, pack=as_draft(pack) if draft else pack), effects)
 
-    def name_lot(self, box: Box, lot_id: str, idea: Idea, effects: Effects) -> None:
+    def name_lot(self, box: Box, lot_id: str, idea: NameSuggestion, effects: Effects) -> None:
         lots = [lot.named(idea) if lot.id == lot_id else lot for lot in self.lots(box)]
         self.put_lots(box, lots, effects, is_draft(box.pack))
 
-    def ideas(self, box: Box, deck: str) -> Sequence[Idea]:
-        return maker_of(box).ideas(self.ours(box.title.id).pack, deck)
+    def ideas(self, box: Box, deck: str) -> Sequence[NameSuggestion]:
+        return maker_of(box).ideas(self.ours(box.kind.id).pack, deck)
 
     def faces(self, box: Box) -> list[Face]:
         """The cards that need tags in this build. A draft has one face for each of its piles so far."""
@@ -108,7 +112,7 @@ class Boxes:
         """A stored pack that this version's rules refuse must not keep the first screen from showing."""
         if not self.is_added(box):
             return True
-        if (box.own and not box.title.maker) or (is_draft(box.pack) and not (box.own and maker_of(box).decks)):
+        if (box.own and not box.kind.editor) or (is_draft(box.pack) and not (box.own and maker_of(box).decks)):
             return False
         try:
             self.lots(box)
@@ -120,7 +124,7 @@ class Boxes:
     def _faces_of_pack(self, box: Box) -> Sequence[Face]:
         """All of them, whatever the build. They are kept, since a count asks once for every card."""
         if box.id not in self._of_packs or self._of_packs[box.id][0] is not box.pack:
-            self._of_packs[box.id] = box.pack, box.title.faces(box.pack)
+            self._of_packs[box.id] = box.pack, box.kind.faces(box.pack)
         return self._of_packs[box.id][1]
 
     def _piles(self, box: Box) -> list[Face]:
@@ -135,15 +139,15 @@ class Boxes:
         return new_box_id(game, own, {*self._boxes, *self._hidden, *self.tags.box_ids()})
 
 
-def maker_of(box: Box) -> Maker:
-    assert box.title.maker
-    return box.title.maker
+def maker_of(box: Box) -> BoxEditor:
+    assert box.kind.editor
+    return box.kind.editor
 
 
 def name_of(box: Box) -> Message:
     """What tells it from the game's other boxes."""
     number = _number(box.id)
-    if box.id == box.title.id:
+    if box.id == box.kind.id:
         return message("box.copy", number=1)
     if box.label or number is None:
         return as_typed(box.label) if box.label else verbatim(box.pack.name)
@@ -153,7 +157,7 @@ def name_of(box: Box) -> Message:
 
 
 def full_name_of(box: Box) -> Message:
-    return message("box.full", game=box.title.name, box=name_of(box))
+    return message("box.full", game=box.game.info.name, box=name_of(box))
 
 
 def _number(box_id: str) -> int | None:

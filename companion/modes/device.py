@@ -6,19 +6,23 @@ from dataclasses import dataclass, replace
 from companion.contract.classroom import Pin, TeacherCard
 from companion.contract.errors import CompanionError
 from companion.contract.events import Move, Surface
-from companion.contract.game import Box
-from companion.contract.inputs import Attention, Bell, Fault, Input, Phoned, Polled, Pressed, Tag, Tick, Unreadable
+from companion.contract.inputs import Attention, Bell, Fault, Input, PageRequest, Polled, Pressed, Tag, Tick, Unreadable
 from companion.contract.journal import Damaged, Effects, Header, Journal, Opened, Saved
 from companion.contract.mat import Mat
 from companion.contract.names import PAD, Button, Place, Sound, Uid
 from companion.contract.owner import OwnerPage
 from companion.contract.prompt import Icon, Keys, Prompt, Screen, message
 from companion.contract.wiring import Wiring
+from companion.engine.box import Box, by_game
+from companion.engine.referee.last_word import OPENED
+from companion.engine.referee.referee import Referee
+from companion.engine.settling import Table
 from companion.modes.boxes import Boxes
 from companion.modes.enrol import Enrol
 from companion.modes.home import AddBox, Home
 from companion.modes.mode import (
     CHANGEABLE,
+    DeviceConfig,
     Go,
     GoAdd,
     GoCard,
@@ -31,7 +35,6 @@ from companion.modes.mode import (
     GoPlay,
     GoReplace,
     GoSetUp,
-    Kit,
     Mode,
 )
 from companion.modes.naming import Naming
@@ -40,13 +43,10 @@ from companion.modes.owner import Owner, ShowLink
 from companion.modes.piles import Piles
 from companion.modes.play import Play
 from companion.modes.replacing import Replacing
-from companion.modes.restless import Restless
+from companion.modes.restless import RandomUidDetector
 from companion.modes.teacher_card import LearnCard
 from companion.modes.trouble import trouble_prompt
 from companion.modes.type_pin import TypePin
-from companion.referee.last_word import OPENED
-from companion.referee.referee import Referee
-from companion.table.settling import Table
 
 LONGEST_WAKING_MS = 6000  # the wait for every reader to settle, so that cards already there are not taken for moves
 BARE_TRAY = Mat()
@@ -66,10 +66,10 @@ class Sensed:
 
 
 class Device:
-    def __init__(self, kit: Kit, wiring: Wiring, saved: Saved, now_ms: int) -> None:
+    def __init__(self, kit: DeviceConfig, wiring: Wiring, saved: Saved, now_ms: int) -> None:
         self._kit, self._wiring, self._saved = kit, wiring, saved
         self._boxes = Boxes(kit, saved)
-        self._owner, self._restless = Owner(self._boxes), Restless(self._boxes.tags.is_used)
+        self._owner, self._restless = Owner(self._boxes), RandomUidDetector(self._boxes.tags.is_used)
         self._table = Table(self._is_known, self._home_of, lambda place: place in self._mat.touched)
         self._mode: Mode | None = None
         self._news: Prompt | None = None  # about the game, kept until the table can see it
@@ -153,9 +153,9 @@ class Device:
                 self._mode.tick(now_ms, effects)
             case Bell() if self.referee:
                 self.referee.time_up(now_ms, effects)
-            case Phoned() if self.referee:
+            case PageRequest() if self.referee:
                 self.referee.phone(event, now_ms, effects)
-            case Phoned():
+            case PageRequest():
                 if go := self._owner.hear(event, self._mode, effects):
                     self._mode = self._enter(go, now_ms, effects)
             case Pressed(button) if isinstance(self._mode, Play) and self._lacks_reader(self._mode):
@@ -240,9 +240,8 @@ class Device:
 
     def _box_of(self, journal: Journal) -> Box:
         """The header has the pack, so a game goes on though its box was edited or its folder has gone."""
-        for box in self._kit.boxes:
-            if box.title.id == journal.header.game:
-                return Box(box.title, journal.header.pack, box.words, journal.header.box)
+        if box := by_game(self._kit.boxes).get(journal.header.game):
+            return Box(box.games, journal.header.pack, box.words, journal.header.box)
         raise CompanionError(f"The stored game, {journal.header.game}, is not installed. Start a new game.")
 
     def _enter(self, go: Go, now_ms: int, effects: Effects) -> Mode:
@@ -272,8 +271,8 @@ class Device:
                 return NewGame(box)
             case GoPlay(box, setup):
                 self._owner.shut_out()
-                box = self._boxes[box.id]  # it may have been named since it was chosen
-                header = Header(box.title.id, setup, self._kit.new_seed(), box.pack, self._kit.layout, box.id)
+                box = self._boxes[box.id].for_game(box.game)  # it may have been named since it was chosen
+                header = Header(box.game.info.id, setup, self._kit.new_seed(), box.pack, self._kit.layout, box.id)
                 effects.writes.append(header)
                 return self._play(box, Journal(header), now_ms, effects)
 

@@ -8,17 +8,18 @@ lot is followed by the list of names.
 from collections import Counter
 from dataclasses import replace
 
-from companion.contract.game import Box, Face
+from companion.contract.game import Face
 from companion.contract.journal import Effects
 from companion.contract.names import Card, Uid, pile_of
-from companion.contract.own import Lot
+from companion.contract.own_box import CardKind
 from companion.contract.owner import STOP
 from companion.contract.prompt import Choice, Icon, Prompt, Screen, Via, message
+from companion.engine.box import Box
+from companion.engine.referee.console import Offer
 from companion.modes.boxes import Boxes
 from companion.modes.learning import BACK, NEXT, PAUSE, PAUSE_IF_SURE, Learning
 from companion.modes.mode import Go, GoHome, GoSetUp
 from companion.modes.naming import naming_offer, take_name
-from companion.referee.console import Offer
 
 PLAY = Choice("play", message("key.new-game"), default=True)
 
@@ -108,7 +109,7 @@ class Enrol(Learning):
             take_name(self._boxes, self.box, lot, choice, effects)
         self._naming = None
 
-    def _lot_ending(self, card: Card | None) -> Lot | None:
+    def _lot_ending(self, card: Card | None) -> CardKind | None:
         lots = self._boxes.lots(self.box) if card else ()
         return next((lot for lot in lots if lot.cards and lot.cards[-1][0] == card), None)
 

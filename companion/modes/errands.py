@@ -2,9 +2,9 @@
 
 from enum import StrEnum
 
-from companion.contract.game import Box
 from companion.contract.journal import Effects
-from companion.contract.own import is_draft
+from companion.contract.own_box import is_draft
+from companion.engine.box import Box
 from companion.modes.boxes import Boxes, maker_of
 from companion.modes.mode import Go, GoEnrol, GoHome, GoName, GoPiles, GoReplace
 
@@ -58,7 +58,7 @@ def run_errand(boxes: Boxes, choice: str, effects: Effects) -> Go:
         case Errand.COPY:
             return GoEnrol(boxes.add_copy(box, effects))
         case Errand.OWN:
-            return _learn(boxes.add_own(box.title.id, effects))
+            return _learn(boxes.add_own(box.kind.id, effects))
         case Errand.REMOVE:
             boxes.remove(box, effects)
             return GoHome()

@@ -1,15 +1,15 @@
 """Between games: start one, look at a card, or see to the boxes."""
 
 from companion.contract.events import Say
-from companion.contract.game import Box
 from companion.contract.journal import Effects
 from companion.contract.names import Sound, Uid
 from companion.contract.prompt import Art, Choice, Icon, Part, Prompt, Via, message
+from companion.engine.box import Box, each_game
+from companion.engine.referee.console import Offer
 from companion.modes.boxes import Boxes, full_name_of, name_of
 from companion.modes.errands import Errand, errands_for, run_errand
 from companion.modes.mode import Go, GoAdd, GoCard, GoHome, GoLink, GoSetUp, MenuMode
 from companion.modes.teacher_card import MENU_ITEM
-from companion.referee.console import Offer
 
 DO_IT = message("key.choose")
 PARCEL, PHONE = Art("1F4E6"), Art("1F4F1")
@@ -32,12 +32,14 @@ class Home(MenuMode):
 
     def offer(self) -> Offer:
         boxes, usual = self._boxes.all(), self._usual()
-        choices = []
+        further = [box for box in self._boxes.playable() if box.game is not self._boxes[box.id].game]
+        choices, again = [], any(box.play_id == self._box_id for box in further)
         for box in boxes:
-            choices.append(self._play(box, default=box is usual))
+            choices.append(self._play(box, default=box is usual and not again))
             if self._may_be_another(box):
                 choices.append(_own(box))
-        return Offer(Prompt(usual.title.name), choices, menu=self._menu)
+        choices += [self._play(box, default=box.play_id == self._box_id) for box in further]
+        return Offer(Prompt(usual.kind.name), choices, menu=self._menu)
 
     def chose(self, choice: str, effects: Effects) -> Go:
         verb, _, box_id = choice.partition(":")
@@ -47,8 +49,8 @@ class Home(MenuMode):
             return GoCard()
         if verb != "play":
             return run_errand(self._boxes, choice, effects)
-        box = self._boxes[box_id]
-        if Errand.LEARN in errands_for(self._boxes, box):
+        box = next(box for box in each_game(self._boxes.all()) if box.play_id == box_id)
+        if box.game is self._boxes[box.id].game and Errand.LEARN in errands_for(self._boxes, box):
             return run_errand(self._boxes, Errand.LEARN.on(box), effects)
         return GoSetUp(box)
 
@@ -58,23 +60,23 @@ class Home(MenuMode):
         face = holder and self._boxes.face(*holder)
         if holder is None or face is None:
             return UNLEARNED
-        self._box_id = holder[0].id
+        self._box_id = holder[0].play_id
         self.console.reset()
         return Say(Prompt(face.name, (*face.pictures[:1], face.note)), Sound.TICK)
 
     def _usual(self) -> Box:
         boxes, cards = self._boxes.all(), self._boxes.tags.cards
-        return max(boxes, key=lambda box: (box.id == self._box_id, self._boxes.is_playable(box), bool(cards(box))))
+        return max(boxes, key=lambda box: (box.play_id == self._box_id, self._boxes.is_playable(box), bool(cards(box))))
 
     def _may_be_another(self, box: Box) -> bool:
         """Until a game has been given any cards, the first screen itself offers an own box."""
-        others = [other for other in self._boxes.all() if other.title.id == box.title.id]
+        others = [other for other in self._boxes.all() if other.kind.id == box.kind.id]
         begun = any(other.own or self._boxes.tags.cards(other) for other in others)
         return not begun and Errand.OWN in errands_for(self._boxes, box)
 
     def _play(self, box: Box, default: bool) -> Choice:
         pictures = tuple(dict.fromkeys(picture for face in self._boxes.faces(box) for picture in face.pictures[:1]))
-        alone = sum(other.title.id == box.title.id for other in self._boxes.all()) == 1
+        alone = sum(other.kind.id == box.kind.id for other in self._boxes.all()) == 1
         done, key = self._boxes.learnt(box).done, "key.new-game"
         body: tuple[Part, ...]
         if self._may_be_another(box):
@@ -83,7 +85,7 @@ class Home(MenuMode):
             key, body = "key.learn", (*pictures[:1], message("home.unfinished", box=name_of(box), count=done))
         else:
             body = pictures[:3] if alone else (*pictures[:1], name_of(box))
-        return Choice(f"play:{box.id}", message(key), shows=Prompt(box.title.name, body), default=default)
+        return Choice(f"play:{box.play_id}", message(key), shows=Prompt(box.game.info.name, body), default=default)
 
     def _menu(self) -> list[Choice]:
         """The box that is picked comes first, and learning again what was never learned last."""
@@ -121,7 +123,7 @@ class AddBox(MenuMode):
 
 
 def _own(box: Box) -> Choice:
-    shows = Prompt(message("box.own"), (PARCEL, message("home.own-text", game=box.title.name)))
+    shows = Prompt(message("box.own"), (PARCEL, message("home.own-text", game=box.kind.name)))
     return Choice(Errand.OWN.on(box), message("key.learn"), shows=shows)
 
 

@@ -3,15 +3,15 @@
 from abc import abstractmethod
 
 from companion.contract.events import Say
-from companion.contract.game import Box
 from companion.contract.journal import Effects
 from companion.contract.names import Card, Sound, Uid
 from companion.contract.owner import STOP
 from companion.contract.prompt import Choice, Icon, Prompt, Via, message
+from companion.engine.box import Box
+from companion.engine.referee.console import Offer
 from companion.modes.boxes import Boxes, name_of
 from companion.modes.mode import CHANGEABLE, Go, GoHome, MenuMode
 from companion.modes.restless import is_changeable
-from companion.referee.console import Offer
 
 USED = Say(Prompt(message("enrol.used"), (Icon.WARNING, message("enrol.used-text"))))
 BACK = Choice("back", message("key.back"), Via.BACK)
@@ -125,5 +125,5 @@ class Learning(MenuMode):
         elif holder[0].id == self._box_id:
             where = message("enrol.in-this", card=face.name)
         else:
-            where = message("enrol.in-other", card=face.name, game=holder[0].title.name, box=name_of(holder[0]))
+            where = message("enrol.in-other", card=face.name, game=holder[0].kind.name, box=name_of(holder[0]))
         return Prompt(message("enrol.used"), (where,))

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 
 from companion.contract.events import Arrived, Chose, Move, Say, Surface
-from companion.contract.game import Box, Face, Setup
+from companion.contract.game import Face, Setup
 from companion.contract.journal import Effects, Tagged
 from companion.contract.language import ENGLISH, Language
 from companion.contract.layout import Layout
@@ -14,14 +14,15 @@ from companion.contract.phones import Network
 from companion.contract.prompt import Icon, Prompt, Screen, message
 from companion.contract.teacher import Hotspot
 from companion.contract.wiring import Wiring
-from companion.referee.console import Console, Offer
+from companion.engine.box import Box
+from companion.engine.referee.console import Console, Offer
 
 STRANGER = Say(Prompt(message("stranger.title"), (Icon.WARNING, message("stranger.text"))))
 CHANGEABLE = Say(Prompt(message("enrol.changeable"), (Icon.WARNING, message("enrol.changeable-text"))))
 
 
 @dataclass(frozen=True)
-class Kit:
+class DeviceConfig:
     """What a device is fitted with."""
 
     boxes: Sequence[Box]
@@ -57,7 +58,7 @@ class Tags:
 
     def faces(self, box: Box) -> list[Face]:
         """The cards that need tags in this build."""
-        return [face for face in box.title.faces(box.pack) if face.needs in self._layout.wired]
+        return [face for face in box.kind.faces(box.pack) if face.needs in self._layout.wired]
 
     def copies(self, box: Box, pile: str) -> int:
         """How many of a pile have tags. They are numbered from 1 with no gaps, and may be more than the pack's."""

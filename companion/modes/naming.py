@@ -3,20 +3,20 @@
 from collections.abc import Mapping
 
 from companion.contract.events import Say
-from companion.contract.game import Box
 from companion.contract.journal import Effects
 from companion.contract.names import Sound, Uid, pile_of
-from companion.contract.own import NO_NAME, Idea, Lot
+from companion.contract.own_box import NO_NAME, CardKind, NameSuggestion
 from companion.contract.prompt import Art, Choice, Icon, Message, Prompt, message, verbatim
+from companion.engine.box import Box
+from companion.engine.referee.console import Offer
 from companion.modes.boxes import Boxes, maker_of
 from companion.modes.learning import BACK, Learning
 from companion.modes.mode import STRANGER, Go, GoHome
-from companion.referee.console import Offer
 
 UNNAMED, AS_TYPED = "unnamed", "as-typed"
 
 
-def names_for(boxes: Boxes, box: Box, deck: str, lot: Lot | None) -> dict[str, Idea]:
+def names_for(boxes: Boxes, box: Box, deck: str, lot: CardKind | None) -> dict[str, NameSuggestion]:
     """By choice id. A name is used once in a box, and only a new pile can be a special one."""
     others = [other for other in boxes.lots(box) if other.deck == deck and not (lot and other.id == lot.id)]
     taken = {name for other in others for name in (other.id, other.name.casefold()) if name}
@@ -25,13 +25,13 @@ def names_for(boxes: Boxes, box: Box, deck: str, lot: Lot | None) -> dict[str, I
         for idea in boxes.ideas(box, deck)
         if (lot is None and idea.special not in taken if idea.special else idea.name.casefold() not in taken)
     ]
-    present = Idea(lot.name, lot.picture, lot.note) if lot else NO_NAME
+    present = NameSuggestion(lot.name, lot.picture, lot.note) if lot else NO_NAME
     typed = {} if present in (NO_NAME, *free) else {AS_TYPED: present}
     return {UNNAMED: NO_NAME, **typed, **{f"name:{idea.id}": idea for idea in free}}
 
 
-def name_choices(title: Message, names: Mapping[str, Idea], lot: Lot | None) -> list[Choice]:
-    def choice(key: str, idea: Idea) -> Choice:
+def name_choices(title: Message, names: Mapping[str, NameSuggestion], lot: CardKind | None) -> list[Choice]:
+    def choice(key: str, idea: NameSuggestion) -> Choice:
         picture = Art(idea.picture) if idea.picture else Icon.CARD
         shows = Prompt(title, (picture, verbatim(idea.name) if idea.name else message("name.none")))
         return Choice(key, message("key.next"), shows=shows, default=idea.name == (lot.name if lot else ""))
@@ -39,13 +39,13 @@ def name_choices(title: Message, names: Mapping[str, Idea], lot: Lot | None) -> 
     return [choice(key, idea) for key, idea in names.items()]
 
 
-def naming_offer(boxes: Boxes, box: Box, lot: Lot, *more: Choice) -> Offer:
+def naming_offer(boxes: Boxes, box: Box, lot: CardKind, *more: Choice) -> Offer:
     question = maker_of(box).question
     choices = name_choices(question, names_for(boxes, box, lot.deck, lot), lot)
     return Offer(Prompt(question, (Art(lot.art), verbatim(lot.shown))), [*choices, *more, BACK])
 
 
-def take_name(boxes: Boxes, box: Box, lot: Lot, choice: str | None, effects: Effects) -> None:
+def take_name(boxes: Boxes, box: Box, lot: CardKind, choice: str | None, effects: Effects) -> None:
     if idea := names_for(boxes, box, lot.deck, lot).get(choice or ""):
         boxes.name_lot(box, lot.id, idea, effects)
 
@@ -67,7 +67,7 @@ class Naming(Learning):
                 return None
         return super().tapped(uid, effects) if card else STRANGER
 
-    def _lots(self) -> dict[str, Lot]:
+    def _lots(self) -> dict[str, CardKind]:
         return {lot.id: lot for lot in self._boxes.lots(self.box) if not lot.special}
 
     def _step(self) -> Offer:

@@ -3,11 +3,12 @@
 from dataclasses import replace
 from enum import IntEnum
 
-from companion.contract.game import Box, HouseRule, Setup, Way
+from companion.contract.game import HouseRule, Setup, Way
 from companion.contract.journal import Effects
 from companion.contract.prompt import Choice, Die, Icon, Pawns, Prompt, Via, message
+from companion.engine.box import Box
+from companion.engine.referee.console import Offer
 from companion.modes.mode import Go, GoHome, GoPlay, MenuMode
-from companion.referee.console import Offer
 
 NEXT = message("key.next")
 
@@ -24,13 +25,13 @@ class NewGame(MenuMode):
         super().__init__()
         self._box = box
         self._page = Page.PLAYERS
-        self._ways = {way.id: way for way in box.title.ways(box.pack)}
-        self._setup = Setup(box.title.players[0], real_dice=False, way=next(iter(self._ways), ""))
+        self._ways = {way.id: way for way in box.game.ways(box.pack)}
+        self._setup = Setup(box.game.info.players[0], real_dice=False, way=next(iter(self._ways), ""))
 
     def offer(self) -> Offer:
         pages = {Page.PLAYERS: self._players, Page.WAY: self._way, Page.DICE: self._dice, Page.RULES: self._rules}
         choices = pages[self._page]()
-        return Offer(Prompt(self._box.title.name), [*choices, Choice("back", message("key.back"), Via.BACK)])
+        return Offer(Prompt(self._box.game.info.name), [*choices, Choice("back", message("key.back"), Via.BACK)])
 
     def chose(self, choice: str, effects: Effects) -> Go | None:
         match choice.split(":"):
@@ -48,15 +49,15 @@ class NewGame(MenuMode):
                     self._box, self._setup if Page.DICE in self._pages() else replace(self._setup, real_dice=True)
                 )
             case _ if self._page is Page.PLAYERS:
-                return GoHome(self._box.id)
+                return GoHome(self._box.play_id)
             case _:
                 self._page = max(page for page in self._pages() if page < self._page)
         return None
 
     def _pages(self) -> list[Page]:
         way = self._ways.get(self._setup.way)
-        needless = Page.WAY if way is None else None if way.dice else Page.DICE
-        return [page for page in Page if page is not needless]
+        has_dice = self._box.game.info.dice and (way is None or way.dice)
+        return [Page.PLAYERS, *[Page.WAY] * bool(way), *[Page.DICE] * bool(has_dice), Page.RULES]
 
     def _go_on(self, setup: Setup) -> None:
         self._setup = setup
@@ -75,7 +76,7 @@ class NewGame(MenuMode):
             shows = Prompt(title, (Pawns(tuple(range(1, count + 1))),))
             return Choice(f"players:{count}", NEXT, shows=shows, default=count == self._setup.players)
 
-        return [choice(count) for count in self._box.title.players]
+        return [choice(count) for count in self._box.game.info.players]
 
     def _dice(self) -> list[Choice]:
         ours = Prompt(message("new.dice"), (Die(None), message("new.dice-companion")))
@@ -86,9 +87,9 @@ class NewGame(MenuMode):
         ]
 
     def _rules(self) -> list[Choice]:
-        rules = self._box.title.house_rules
+        rules = self._box.game.info.house_rules
         summary = (message("new.house-count", count=len(self._setup.house)),) if rules else ()
-        shows = Prompt(message("new.ready"), (Die(6), *summary))
+        shows = Prompt(message("new.ready"), (Die(6) if self._box.game.info.dice else Icon.CARD, *summary))
         return [Choice("start", message("key.start"), shows=shows, default=True), *map(self._switch, rules)]
 
     def _switch(self, rule: HouseRule) -> Choice:

@@ -6,21 +6,21 @@ menus lock.
 
 from dataclasses import replace
 
-from companion.contract.game import Box
-from companion.contract.inputs import Phoned
+from companion.contract.inputs import PageRequest
 from companion.contract.journal import Effects
 from companion.contract.names import Sound
-from companion.contract.own import NO_NAME, Idea
+from companion.contract.own_box import NO_NAME, NameSuggestion
 from companion.contract.owner import STOP, BoxSheet, Choose, Closure, Name, OwnerPage, StepSheet
 from companion.contract.phones import Network, digest
 from companion.contract.prompt import Art, Choice, Icon, Prompt, Qr, Screen, Via, message
+from companion.engine.box import Box
+from companion.engine.referee.console import Offer
 from companion.modes.boxes import Boxes, name_of
 from companion.modes.enrol import PLAY
 from companion.modes.errands import Errand, errands_for, run_errand
 from companion.modes.home import PARCEL
 from companion.modes.learning import Learning
 from companion.modes.mode import Go, GoHome, MenuMode, Mode
-from companion.referee.console import Offer
 
 BACK = Choice("back", message("key.back"), Via.BACK)
 NO_PAGE = Prompt(message("link.none"), (Icon.WARNING, message("link.none-text")))
@@ -82,12 +82,12 @@ class Owner:
         return replace(
             self._taken,
             boxes=tuple(map(self._sheet, self._boxes.all())),
-            makeable=tuple((Errand.OWN.on(box), box.title.name) for box in self._boxes.makeable()),
+            makeable=tuple((Errand.OWN.on(box), box.kind.name) for box in self._boxes.makeable()),
             step=_step(mode) if isinstance(mode, Learning) else None,
         )
 
-    def hear(self, phoned: Phoned, mode: Mode, effects: Effects) -> Go | None:
-        link, key = digest(phoned.token), digest(phoned.key)
+    def hear(self, request: PageRequest, mode: Mode, effects: Effects) -> Go | None:
+        link, key = digest(request.token), digest(request.key)
         if isinstance(mode, ShowLink) and mode.token and digest(mode.token) == link:
             self._taken = OwnerPage(link, key, heard=1)
             effects.sounds.append(Sound.MATCH)
@@ -95,7 +95,7 @@ class Owner:
         if self._taken is None or (self._taken.link, self._taken.key) != (link, key):
             return None
         go, granted = None, True
-        match phoned.wish:
+        match request.command:
             case Name() as name:
                 granted = self._name(name, effects)
             case Choose(choice) if isinstance(mode, Learning):
@@ -122,7 +122,9 @@ class Owner:
             return False
         # A fact is true only of the animal that it came with.
         note = next((idea.note for idea in ideas if idea.name.casefold() == name.name.casefold()), "")
-        self._boxes.name_lot(box, lot.id, Idea(name.name, name.picture, note) if name.name else NO_NAME, effects)
+        self._boxes.name_lot(
+            box, lot.id, NameSuggestion(name.name, name.picture, note) if name.name else NO_NAME, effects
+        )
         return True
 
     def _sheet(self, box: Box) -> BoxSheet:
@@ -131,7 +133,7 @@ class Owner:
         pictures = (part for face in boxes.faces(box) for part in face.pictures if isinstance(part, Art))
         return BoxSheet(
             box.id,
-            box.title.id,
+            box.kind.id,
             name_of(box),
             box.label if boxes.is_added(box) else None,
             next(pictures, PARCEL).code,

@@ -3,16 +3,16 @@
 from dataclasses import replace
 from itertools import count
 
-from companion.contract.game import Box
 from companion.contract.journal import Effects
 from companion.contract.names import Card, Sound, Uid, pile_of
-from companion.contract.own import Idea, Lot, OwnDeck, is_draft
+from companion.contract.own_box import CardKind, NameSuggestion, OwnDeck, is_draft
 from companion.contract.prompt import Art, Choice, Icon, Prompt, message, verbatim
+from companion.engine.box import Box
+from companion.engine.referee.console import Offer
 from companion.modes.boxes import Boxes, maker_of
 from companion.modes.learning import BACK, NEXT, PAUSE, PAUSE_IF_SURE, Learning
 from companion.modes.mode import Go, GoEnrol, GoHome
 from companion.modes.naming import name_choices, names_for
-from companion.referee.console import Offer
 
 NO_MORE = "no-more"
 GO_ON = Choice("go-on", message("enrol.add"))
@@ -69,11 +69,13 @@ class Piles(Learning):
         pile = self._pile or self._begin_pile(self._names()[self._picked() or ""], effects)
         self._tags.set(self.box, f"{pile}-{self._count(pile) + 1}", uid, effects)
 
-    def _begin_pile(self, idea: Idea, effects: Effects) -> str:
+    def _begin_pile(self, idea: NameSuggestion, effects: Effects) -> str:
         lots = self._lots()
         numbered = (f"pile-{number}" for number in count(1))
         self._pile = idea.special or next(free for free in numbered if all(lot.id != free for lot in lots))
-        self._boxes.put_lots(self.box, [*lots, Lot(self._pile, deck=self._deck.id).named(idea)], effects, draft=True)
+        self._boxes.put_lots(
+            self.box, [*lots, CardKind(self._pile, deck=self._deck.id).named(idea)], effects, draft=True
+        )
         return self._pile
 
     def _end_deck(self, effects: Effects) -> Go | None:
@@ -112,10 +114,10 @@ class Piles(Learning):
             return GoHome(self.box.id)
         return None
 
-    def _lots(self) -> list[Lot]:
+    def _lots(self) -> list[CardKind]:
         return self._boxes.lots(self.box)
 
-    def _names(self) -> dict[str, Idea]:
+    def _names(self) -> dict[str, NameSuggestion]:
         return names_for(self._boxes, self.box, self._deck.id, None)
 
     def _count(self, pile: str) -> int:

@@ -3,24 +3,26 @@
 from collections.abc import Sequence
 
 from companion.contract.events import Arrived, Chose, Move, Say, Surface, Woke
-from companion.contract.game import Box
 from companion.contract.journal import Effects, Journal
 from companion.contract.names import PAD, Button, Card, Place, Uid
 from companion.contract.prompt import Icon, Prompt, Screen, message
+from companion.engine.box import Box
+from companion.engine.referee.referee import Referee, RefereeConfig
 from companion.modes.boxes import Boxes, full_name_of
-from companion.modes.mode import STRANGER, Go, GoHome, Kit, Mode
+from companion.modes.mode import STRANGER, DeviceConfig, Go, GoHome, Mode
 from companion.modes.spare import Spare
-from companion.referee.referee import Fittings, Referee
 
 
 class Play(Mode):
-    def __init__(self, box: Box, boxes: Boxes, journal: Journal, kit: Kit, surface: Surface, now_ms: int) -> None:
+    def __init__(
+        self, box: Box, boxes: Boxes, journal: Journal, kit: DeviceConfig, surface: Surface, now_ms: int
+    ) -> None:
         self._box, self._boxes, self._tags, self._surface = box, boxes, boxes.tags, surface
         self.setup = journal.header.setup
         self._spare: Spare | None = None
-        game = box.title.open(journal.header.pack, journal.header.setup)
-        self.mat = box.title.mat
-        fittings = Fittings(kit.layout.wired, self.mat, kit.network, for_children=kit.kiosk)
+        game = box.game(journal.header.pack, journal.header.setup)
+        self.mat = box.game.info.mat
+        fittings = RefereeConfig(kit.layout.wired, self.mat, kit.network, for_children=kit.kiosk)
         self.referee = Referee(game, journal, fittings, self._in_cards(surface), now_ms)
         self.console = self.referee.console
 
@@ -35,7 +37,7 @@ class Play(Mode):
     @property
     def follows_turns(self) -> bool:
         """A way to play that has no use for the companion's dice may leave it untouched for many turns."""
-        ways = self._box.title.ways(self._box.pack)
+        ways = self._box.game.ways(self._box.pack)
         return next((way.dice for way in ways if self.setup.way in ("", way.id)), True)
 
     @property
@@ -92,7 +94,7 @@ class Play(Mode):
             self._leave_spare(effects)
         elif self.referee.press(button, now_ms, effects):
             self._offer_spare()
-        return GoHome(self._box.id) if self.referee.finished else None
+        return GoHome(self._box.play_id) if self.referee.finished else None
 
     def tick(self, now_ms: int, effects: Effects) -> None:
         super().tick(now_ms, effects)

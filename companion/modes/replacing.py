@@ -1,16 +1,17 @@
 """Between games, gives a new tag to a card that is lost or dead."""
 
 from companion.contract.events import Say
-from companion.contract.game import Box, Face
+from companion.contract.game import Face
 from companion.contract.journal import Effects
 from companion.contract.names import Sound, Uid, pile_of
 from companion.contract.owner import STOP
 from companion.contract.prompt import Choice, Prompt, message
+from companion.engine.box import Box
+from companion.engine.referee.console import Offer
 from companion.modes.boxes import Boxes
 from companion.modes.enrol import copy_of
 from companion.modes.learning import BACK, Learning
 from companion.modes.mode import Go, GoHome
-from companion.referee.console import Offer
 
 WHICH = message("spare.which")
 

@@ -13,7 +13,7 @@ def is_changeable(uid: Uid) -> bool:
     return len(uid) == 8 and uid.startswith("08")
 
 
-class Restless:
+class RandomUidDetector:
     """Watches the pad's raw readings, since a UID that is read only once never settles and would go unremarked."""
 
     def __init__(self, is_known: Callable[[Uid], bool]) -> None:

@@ -4,15 +4,16 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from companion.contract.events import Say
-from companion.contract.game import Box, Face, Scene
+from companion.contract.game import Face, Scene
 from companion.contract.journal import Effects, Replaced
 from companion.contract.names import PAD, Card, Sound, Uid
 from companion.contract.prompt import Choice, Icon, Map, Prompt, Screen, Via, message
+from companion.engine.box import Box
+from companion.engine.referee.console import Offer
+from companion.engine.referee.last_word import missing
 from companion.modes.learning import USED
 from companion.modes.mode import CHANGEABLE, MenuMode, Tags
 from companion.modes.restless import is_changeable
-from companion.referee.console import Offer
-from companion.referee.last_word import missing
 
 TAP_THE_SPARE = Prompt(message("spare.tap"), (Icon.TAP, message("spare.tap-text")))
 NONE_MISSING = Prompt(message("spare.none"), (Icon.CARD, message("spare.none-text")))

@@ -8,9 +8,9 @@ from companion.contract.classroom import Pin
 from companion.contract.journal import Effects
 from companion.contract.names import Button, Sound
 from companion.contract.prompt import Choice, Icon, Message, Prompt, Screen, Via, as_typed, message
+from companion.engine.referee.console import Offer
 from companion.modes.mode import Go, GoHome, MenuMode
 from companion.modes.teacher_card import LATER, TEACHER
-from companion.referee.console import Offer
 
 TITLE, WRONG = message("kiosk.pin.title"), message("kiosk.pin.wrong")
 BEGIN = Choice("type-pin", message("kiosk.pin.begin"))

@@ -3,10 +3,10 @@
 from collections.abc import Iterator
 
 from companion.contract.drawing import Line
-from companion.contract.game import Box
 from companion.contract.pack import Pack
 from companion.contract.paper import INK, PAGE_MM, Group, Mark, Paragraph, Print, Printable, Text
 from companion.contract.prompt import Message, message, verbatim
+from companion.engine.box import Box
 from companion.printing.paper import MARK, Side
 from companion.printing.tiles import KEY_MM
 

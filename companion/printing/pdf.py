@@ -14,7 +14,7 @@ from reportlab.pdfgen.canvas import Canvas
 from companion.contract.drawing import Disc, Ink, Label, Line, Picture, Point, Rect
 from companion.contract.paper import Group, Mark, Print, Text, caption
 from companion.contract.prompt import Message, message
-from companion.contract.stationery import write_in
+from companion.engine.printables import write_in
 from companion.printing import pictures
 from companion.printing.files import BLANK_SEAL, sealed
 from companion.printing.fitting import LEADING, Row, fitted

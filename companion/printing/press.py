@@ -5,12 +5,12 @@ from dataclasses import dataclass
 from importlib.resources import files
 from pathlib import Path
 
-from companion.contract.game import Box
 from companion.contract.language import ENGLISH, Language
 from companion.contract.layout import Layout
 from companion.contract.pack import Pack
 from companion.contract.paper import Board, Cutouts, Page, Printable
 from companion.contract.prompt import message
+from companion.engine.box import Box
 from companion.packs.languages import translation
 from companion.packs.loading import load_words
 from companion.printing.alignment import alignment_sides
@@ -50,7 +50,7 @@ class Press:
         self._words = Words([*map(load_words, common), box.words], translation).in_language(language)
 
     def everything(self, layout: Layout) -> list[Printed]:
-        return [self.one(printable) for printable in self._box.title.sheets(self._box.pack, layout)]
+        return [self.one(printable) for printable in self._box.game.printables(self._box.pack, layout)]
 
     def one(self, printable: Printable) -> Printed:
         return self._printed(printable, [side for part in printable.parts for side in self._sides(part)])
@@ -60,7 +60,7 @@ class Press:
         return self._printed(printable, alignment_sides(self._backs.offset_mm))
 
     def _printed(self, printable: Printable, sides: list[Side]) -> Printed:
-        game, say = self._box.title, self._words.say
+        game, say = self._box.game.info, self._words.say
         sheets = sum(not side.is_back for side in sides)
         name, two_sided = message("print.name", game=game.name, part=printable.name), sheets < len(sides)
         pdf = Pdf(say(name), self._paper, two_sided, self._words, self._faces, self._originals)

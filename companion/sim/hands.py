@@ -1,12 +1,14 @@
 """A player's hands at a virtual table. They find their way by what the screen offers, as a player would."""
 
 from collections.abc import Callable, Mapping, Sequence
+from dataclasses import replace
 from typing import Any
 
 from companion.contract.errors import CompanionError
-from companion.contract.game import Setup
+from companion.contract.game import Setup, Zone
 from companion.contract.names import PAD, Button, Card, Place
 from companion.contract.prompt import Keys, Screen
+from companion.engine.demo import Situation
 from companion.sim.virtual_table import TEACHER, VirtualTable
 
 PRESS_MS = 50
@@ -44,6 +46,17 @@ class TableHands:
         self._screen()
         if truth := self._table.station and self._table.station.truth():
             return truth
+        raise CompanionError("No game is in progress.")
+
+    def zones(self) -> Mapping[Card, Zone]:
+        return self.situation().zones
+
+    def situation(self) -> Situation:
+        """Return what the referee asks, as the screen has it: a kiosk may be showing something else."""
+        screen = self._screen()
+        if referee := self._table.station and self._table.station.referee:
+            public = self._table.snapshot.screen.question if self._table.snapshot else None
+            return replace(referee.situation(), offered=screen.keys.options, question=public)
         raise CompanionError("No game is in progress.")
 
     def switch_on(self) -> None:

@@ -6,12 +6,12 @@ from hashlib import sha256
 from pathlib import Path
 
 from companion.contract.classroom import TeacherCard
-from companion.contract.game import Box
-from companion.contract.inputs import Bell, Phoned, Pressed, Reading, Tick
+from companion.contract.inputs import Bell, PageRequest, Pressed, Reading, Tick
 from companion.contract.journal import Tagged
 from companion.contract.names import Button, Card, Place, Uid
-from companion.contract.teacher import Taught
-from companion.modes.mode import Kit
+from companion.contract.teacher import TeacherRequest
+from companion.engine.box import Box
+from companion.modes.mode import DeviceConfig
 from companion.sim.readers import Ailment, Readers
 from companion.sim.slot_readers import SlotReaders
 from companion.station import Snapshot, Station
@@ -32,7 +32,7 @@ def _opened(store: Path | Store) -> AbstractContextManager[Store]:
 
 def stick_tags(store: Path | Store, boxes: Iterable[Box], extras: Sequence[Card] = (), teacher: bool = False) -> None:
     """Fill a store as if every card had been enrolled."""
-    cards = [(box.id, card) for box in boxes for card in (*(face.card for face in box.title.faces(box.pack)), *extras)]
+    cards = [(box.id, card) for box in boxes for card in (*(face.card for face in box.kind.faces(box.pack)), *extras)]
     with _opened(store) as opened:
         opened.commit([Tagged(box, card, uid_of(card)) for box, card in cards])
         opened.commit([TeacherCard(uid_of(TEACHER))] * teacher)
@@ -40,7 +40,7 @@ def stick_tags(store: Path | Store, boxes: Iterable[Box], extras: Sequence[Card]
 
 class VirtualTable:
     def __init__(
-        self, kit: Kit, store: Path | Store, watch: Callable[[Snapshot], None], readers: Readers | None = None
+        self, kit: DeviceConfig, store: Path | Store, watch: Callable[[Snapshot], None], readers: Readers | None = None
     ) -> None:
         self.kit = kit
         self.now_ms = 0
@@ -83,9 +83,9 @@ class VirtualTable:
         if self.station:
             self.station.handle(Bell(), self.now_ms)
 
-    def phone(self, phoned: Phoned | Taught) -> None:
+    def phone(self, request: PageRequest | TeacherRequest) -> None:
         if self.station:
-            self.station.handle(phoned, self.now_ms)
+            self.station.handle(request, self.now_ms)
 
     def wait(self, duration_ms: int) -> None:
         end_ms = self.now_ms + duration_ms

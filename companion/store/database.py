@@ -1,6 +1,6 @@
 """The store: one SQLite file, one writer, one transaction an input.
 
-`companion.contract.shelf` says how to list and write boxes and tags.
+`companion.engine.box` says how to list and write boxes and tags.
 """
 
 import fcntl

@@ -5,6 +5,9 @@ import sys
 from collections.abc import Iterator, Mapping
 from contextlib import ExitStack, closing, suppress
 
+from companion.config.calibrated import read_sockets, rewired, wiring_file, write_sockets
+from companion.config.layouts import layout_and_wiring
+from companion.config.settings import Settings
 from companion.contract.errors import CompanionError
 from companion.contract.layout import Layout
 from companion.contract.names import Place
@@ -16,9 +19,6 @@ from companion.devices.hubs.peer import gain_refusal
 from companion.devices.hubs.probe import Probe
 from companion.devices.oled import open_oled
 from companion.devices.pad import open_pad
-from companion.packs.calibrated import read_sockets, rewired, wiring_file, write_sockets
-from companion.packs.layouts import layout_and_wiring
-from companion.packs.settings import Settings
 from companion.workshop.calibration import Calibration, Outcome
 from companion.workshop.console import Console
 from companion.workshop.doctor.hubs import absence

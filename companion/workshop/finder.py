@@ -9,7 +9,7 @@ from companion.contract.inputs import Empty, Fault, Reading, Tag, Unreadable
 from companion.contract.names import Place, Uid
 from companion.contract.wiring import Socket
 from companion.devices.hubs.probe import Probe
-from companion.table.settling import REST_MS
+from companion.engine.settling import REST_MS
 from companion.workshop.person import Answer, Ask, Person, Request
 from companion.workshop.trial import Look, Trial
 

@@ -6,11 +6,11 @@ import pytest
 
 from companion.cli import main
 from companion.cli.options import claim_readers
+from companion.config.calibrated import read_sockets, wiring_file, write_sockets
+from companion.config.layouts import layout_and_wiring
+from companion.config.settings import Settings
 from companion.contract.names import Button
 from companion.contract.wiring import UNKNOWN
-from companion.packs.calibrated import read_sockets, wiring_file, write_sockets
-from companion.packs.layouts import layout_and_wiring
-from companion.packs.settings import Settings
 from companion.sim.chip import TagModel
 from companion.sim.hubs.ptys import on_ptys
 from companion.workshop import calibrating

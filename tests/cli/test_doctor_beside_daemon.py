@@ -11,9 +11,9 @@ import pytest
 from companion.cli import main
 from companion.cli.options import claim_readers
 from companion.cli.readers import locks_folder
+from companion.config.settings import Settings
 from companion.daemon import Daemon
 from companion.devices import checkup, checkup_socket, oled, pad, speaker
-from companion.packs.settings import Settings
 from companion.sim.chip import TagModel
 from companion.sim.hubs.ptys import on_ptys
 from companion.sim.readers import Dead

@@ -12,13 +12,13 @@ import pytest
 from companion.catalog import shipped_boxes
 from companion.cli import enrol_terminal, main
 from companion.cli.enrol_front import Front
+from companion.config.builds import load_layout
 from companion.contract.game import Setup
 from companion.contract.inputs import Empty, Tag
 from companion.contract.journal import Header, Tagged
-from companion.contract.shelf import shelved
+from companion.engine.box import shelved
 from companion.modes.errands import Errand
-from companion.modes.mode import Kit
-from companion.packs.loading import load_layout
+from companion.modes.mode import DeviceConfig
 from companion.sim.chip import TagModel
 from companion.store.archive import Archive
 from companion.store.database import StoreError, memory_store, open_store
@@ -31,7 +31,7 @@ LEARNED = [Tagged("rare-species", card, f"04aa00{n:02}") for n, card in enumerat
 class Sitting:
     def __init__(self, store, errand, box, build="pad"):
         self.lines, self._store, self._clock, self._uids = [], store, count(0, 300), count(1)
-        kit = Kit(shipped_boxes(), load_layout(build), lambda: 0)
+        kit = DeviceConfig(shipped_boxes(), load_layout(build), lambda: 0)
         self.front = Front(kit, store, self.lines.append, lambda sound: None, 0)
         self.front.polled(Empty(), 0)
         self.front.begin(errand, box)
@@ -255,7 +255,7 @@ def test_a_box_is_not_removed_from_under_its_open_game(enrol, tmp_path):
     box = replace(shipped_boxes()[0], id="rare-species.copy-2")
     with open_store(tmp_path / "a.db") as store:
         store.commit([shelved(box), *(replace(tag, box=box.id) for tag in LEARNED)])
-        store.commit([Header(box.title.id, Setup(2), 1, box.pack, load_layout("pad"), box=box.id)])
+        store.commit([Header(box.kind.id, Setup(2), 1, box.pack, load_layout("pad"), box=box.id)])
     status, said = enrol("rare-species.copy --remove", "y")
     assert (status, "still open" in said) == (2, True)
     assert len(Archive(tmp_path / "a.db").shelf().tags) == 24

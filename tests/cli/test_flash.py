@@ -75,7 +75,7 @@ def test_what_cannot_be_flashed_gets_one_line(tmp_path, capsys, monkeypatch, hub
 
 
 def test_hubs_are_named_and_wired_as_in_the_owners_layout(tmp_path, capsys, monkeypatch):
-    ours = (files("companion.table") / "layout.toml").read_text(encoding="utf-8")
+    ours = (files("companion.config") / "layout.toml").read_text(encoding="utf-8")
     (tmp_path / "board.toml").write_text(ours.replace("\n4 = [", "\nwest = ["), encoding="utf-8")
     monkeypatch.setattr(flashing, "flash", lambda name, port, force: print("flashing", name))
     assert main(["flash", "west", "--layout", str(tmp_path / "board.toml")]) == 0

@@ -4,9 +4,9 @@ import pytest
 
 from companion.catalog import shipped_boxes
 from companion.cli import main
+from companion.config.builds import load_layout
 from companion.contract.game import Setup
-from companion.packs.loading import load_layout
-from companion.referee.record import Record
+from companion.engine.referee.record import Record
 from companion.sim.hands import TableHands
 from companion.store.archive import Archive
 from tests.games.rare_species.model import ModelGame

@@ -6,7 +6,7 @@ import sys
 import pytest
 
 from companion.cli import main
-from companion.packs.loading import builds
+from companion.config.builds import builds
 from tests.harness import SCRIPTS
 
 OPENING = "game rare-species\nplayers 2\nstart\n"

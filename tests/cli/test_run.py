@@ -13,9 +13,9 @@ import zxingcpp
 from PIL import ImageOps
 
 from companion.cli import main
+from companion.config.builds import load_layout
+from companion.config.wiring import load_wiring
 from companion.contract.journal import Acted
-from companion.packs.loading import load_layout
-from companion.packs.wiring import load_wiring
 from companion.sim.chip import TagModel
 from companion.sim.virtual_table import uid_of
 from companion.store.database import open_store

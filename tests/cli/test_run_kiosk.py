@@ -54,13 +54,13 @@ def test_the_page_drives_the_panel_and_the_speaker(monkeypatch, tmp_path, caplog
         teacher = Visitor(soon(lambda: re.search(r"http://\S+", caplog.text))[0])
         assert teacher.unlock() == 200
         reaches("playing")
-        assert teacher.post("wish", wish="lesson", minutes=5, language="fr", speech=True, box="").status == 200
-        assert teacher.post("wish", wish="pause").status == 200
+        assert teacher.post("command", command="lesson", minutes=5, language="fr", speech=True, box="").status == 200
+        assert teacher.post("command", command="pause").status == 200
         soon(lambda: re.search(r"-v fr .*\n.*[Pp]ause", said.read_text()))
         backup = approved("backup").text
 
         monkeypatch.setattr(quiet, "DARK_MS", 1000)
-        teacher.post("wish", wish="pause")
+        teacher.post("command", command="pause")
         soon(lambda: bench.panel.image().getbbox() is None)
         bench.press("ok")
         bench.panel.wait_for(lambda: bench.panel.image().getbbox())
@@ -69,7 +69,7 @@ def test_the_page_drives_the_panel_and_the_speaker(monkeypatch, tmp_path, caplog
         reaches("idle")
         assert approved("restore", **teacher.preview(backup)[0]).status == 200
         reaches("paused")  # with the card still on the pad, which must not have opened her menu
-        assert teacher.post("wish", wish="end").status == 200
+        assert teacher.post("command", command="end").status == 200
         reaches("over")
 
     def day_and_stop():

@@ -11,8 +11,8 @@ import pytest
 from companion.cli import main
 from companion.cli.boxes import fitted_boxes
 from companion.cli.options import claim_readers
+from companion.config.settings import Settings
 from companion.devices.hubs import flashing
-from companion.packs.settings import Settings
 from companion.store.database import open_store
 from tests.bench import Bench
 

@@ -36,7 +36,7 @@ def mode_of(table):
     device = table.station._device
     mode = getattr(device, "desk", None) or getattr(device._mode, "_spare", None) or device._mode
     if type(mode).__name__ == "Play":
-        return f"Play {mode.box.title.id} {mode.setup.way}".strip()
+        return f"Play {mode.box.game.info.id} {mode.setup.way}".strip()
     return type(mode).__name__
 
 
@@ -153,5 +153,5 @@ def _cards(table):
     """Return the cards of the game in progress or, between games, of the first box."""
     device = table.station._device
     box = device._mode.box if device.referee else table.kit.boxes[0]
-    shipped = next(fitted for fitted in table.kit.boxes if fitted.title is box.title)
+    shipped = next(fitted for fitted in table.kit.boxes if fitted.kind is box.kind)
     return [face.card for face in device._boxes.faces(shipped)]

@@ -1,10 +1,10 @@
 """Where the search starts: every state on the way through these tours, which go deeper than chance would."""
 
 from companion.catalog import shipped_boxes
+from companion.config.builds import load_layout
 from companion.contract.classroom import Pin
 from companion.contract.teacher import Hotspot
-from companion.modes.mode import Kit
-from companion.packs.loading import load_layout
+from companion.modes.mode import DeviceConfig
 from companion.sim.scripts.lines import lines_of
 from companion.sim.scripts.opening import Opening
 from companion.sim.scripts.stage import Stage
@@ -60,12 +60,12 @@ def follow(name, text, meet):
     """
     lines, boxes = list(lines_of(text)), shipped_boxes()
     game = next(line.words[0] for line in lines if line.verb == "game")
-    opening = Opening(next(box for box in boxes if box.title.id == game))
+    opening = Opening(next(box for box in boxes if box.game.info.id == game))
     for line in lines:
         if line.verb in opening.verbs:
             opening.take(line)
     pages = {"network": Wifi(), "owner_network": Wifi(), "teacher_network": Wifi(), "hotspot": Hotspot("box", "secret")}
-    kit = Kit(boxes, load_layout(opening.build), lambda: opening.seed or 0, kiosk=bool(opening.kiosk), **pages)
+    kit = DeviceConfig(boxes, load_layout(opening.build), lambda: opening.seed or 0, kiosk=bool(opening.kiosk), **pages)
     store, where = WriteLog(), name
     if opening.kiosk != "new":
         has_card = kit.kiosk and all(line.verb != "no-teacher" for line in lines)

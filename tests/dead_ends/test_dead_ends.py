@@ -2,8 +2,8 @@ from random import Random
 
 import pytest
 
+from companion.engine.referee.console import Console
 from companion.modes.play import Play
-from companion.referee.console import Console
 from tests.dead_ends import moves, starts
 from tests.dead_ends.copying import copy_of
 from tests.dead_ends.search import Search, way_home

@@ -6,7 +6,7 @@ import tomllib
 
 import pytest
 
-from companion.packs.loading import builds
+from companion.config.builds import builds
 from tests.deploy.scratch import CARD, CONFIG, PROJECT, SETTINGS, STANDIN, STORE, UNIT, tree
 from tests.harness import rig_in
 

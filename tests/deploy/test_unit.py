@@ -10,8 +10,8 @@ from pathlib import Path
 import pytest
 
 from companion.cli.readers import LOCKS
+from companion.config.settings import SYSTEM_FILE
 from companion.devices.hubs.ports import MICROPYTHON_PICO
-from companion.packs.settings import SYSTEM_FILE
 from tests.deploy.scratch import PROJECT
 
 FILES = PROJECT / "deploy/files"

@@ -13,7 +13,7 @@ import pytest
 
 from companion.cli import main
 from companion.contract.inputs import Pressed
-from companion.contract.teacher import Erase, Taught
+from companion.contract.teacher import Erase, TeacherRequest
 from companion.daemon import Daemon
 from companion.devices.pad import Pad
 from companion.devices.watchdog import Watchdog
@@ -172,6 +172,6 @@ def test_a_socket_that_is_gone_is_logged_once_and_tried_again(systemd, tmp_path,
 def test_rewriting_the_store_is_given_longer_than_a_hang_and_only_while_it_lasts(systemd):
     daemon, during = Daemon(Watchdog(systemd.environ)), []
     station = Mock(next_deadline_ms=lambda: None, handle=lambda *_: (during.extend(systemd.heard()), daemon.stop()))
-    daemon.post(Taught(Erase()))
+    daemon.post(TeacherRequest(Erase()))
     daemon.run(station)
     assert (during, systemd.heard()) == ([READY, b"WATCHDOG_USEC=600000000"], [b"WATCHDOG_USEC=30000000"])

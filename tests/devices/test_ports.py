@@ -5,13 +5,13 @@ from types import SimpleNamespace
 
 import pytest
 
+from companion.config.builds import load_layout
+from companion.config.wiring import wire
 from companion.contract.errors import CompanionError
 from companion.contract.inputs import Attention, Empty, Fault, Polled, Unreadable
 from companion.daemon import now_ms
 from companion.devices.hubs import ports
 from companion.devices.readings import Thinner
-from companion.packs.loading import load_layout
-from companion.packs.wiring import wire
 from companion.sim.hubs import ChipReaders
 from companion.sim.hubs.ptys import on_pty
 from tests.bench import PATIENCE_S

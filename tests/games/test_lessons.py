@@ -6,19 +6,19 @@ from contextlib import closing
 import pytest
 
 from companion.catalog import shipped_boxes
+from companion.config.builds import load_layout
 from companion.contract.errors import CompanionError
 from companion.contract.game import Ending, Result, Setup
 from companion.contract.journal import Header
 from companion.contract.prompt import Art, Keys, Screen
-from companion.packs.loading import load_layout
-from companion.referee.record import Record
+from companion.engine.referee.record import Record
 from companion.sim.scripts.transcript import transcribe
 from companion.store.archive import Archive
 from companion.store.codec import encode, header_from
-from tests import gallery
 from tests.harness import SCRIPTS, records, rig_in
 from tests.lesson_tour import begin_lesson, open_lesson
 from tests.stored import Rabble, sitting, visiting
+from tools import gallery
 
 BOXES = shipped_boxes()
 RESULTS = {
@@ -130,11 +130,11 @@ def test_each_seat_is_taught_once_and_the_next_roll_never_waits_for_it(tmp_path)
 
 @pytest.mark.parametrize("box", BOXES, ids=lambda box: box.id)
 def test_every_card_shows_an_animal_and_a_fact_that_fit(box):
-    paint, faces = gallery.painter().paint, box.title.faces(box.pack)
-    shown = {box.title.showcase(box.pack, face.card) for face in faces if face.needs == "pad"}
+    paint, faces = gallery.painter().paint, box.kind.faces(box.pack)
+    shown = {box.kind.showcase(box.pack, face.card) for face in faces if face.needs == "pad"}
     assert len(shown) == {"rare-species": 12, "endangered": 24}[box.id]
     assert all(isinstance(each.body[0], Art) and each.body[1] and paint(Screen(each, Keys())).fits for each in shown)
-    assert {box.title.showcase(box.pack, face.card) for face in faces if face.needs != "pad"} == {None}
+    assert {box.kind.showcase(box.pack, face.card) for face in faces if face.needs != "pad"} == {None}
 
 
 def test_a_header_from_before_lessons_is_read_as_untaught():
@@ -148,7 +148,7 @@ def test_time_that_runs_out_during_set_up_leaves_one_round_and_is_exported(tmp_p
     with rig_in(tmp_path) as rig:
         open_lesson(rig, "rare-species", real_dice=True)
         rig.table.ring()
-        BOXES[0].title.script_words().start(rig.hands, 2, ["six-species"])
+        BOXES[0].game.script_words(BOXES[0].pack).start(rig.hands, 2, ["six-species"])
         for _ in range(2):
             rig.hands.choose("roll-1")
             rig.tap("female-6")

@@ -6,9 +6,9 @@ import pytest
 import yaml
 from gpiozero.pins.mock import MockFactory
 
+from companion.config.builds import load_layout
+from companion.config.wiring import load_wiring
 from companion.devices import pins
-from companion.packs.loading import load_layout
-from companion.packs.wiring import load_wiring
 from nfchub import pins as hub_pins
 
 HARDWARE = Path(__file__).parents[2] / "hardware"

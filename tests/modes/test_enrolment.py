@@ -4,7 +4,7 @@ import pytest
 
 from companion.catalog import shipped_boxes
 from companion.contract.journal import Shelved
-from companion.contract.own import as_draft
+from companion.contract.own_box import as_draft
 from companion.contract.pack import Pack, Row
 from companion.sim.readers import Corrupt
 from companion.sim.virtual_table import uid_of

@@ -24,7 +24,7 @@ from companion.contract.teacher import (
     SetLesson,
     SetPin,
     Stage,
-    Taught,
+    TeacherRequest,
 )
 from companion.packs.languages import languages
 from companion.packs.loading import load_words
@@ -33,9 +33,9 @@ from companion.sim.virtual_table import uid_of
 from companion.station import LOOK_AWAY
 from companion.store.archive import Archive
 from companion.store.database import Store, StoreError, open_store
-from tests import gallery
 from tests.harness import SCRIPTS, records, rig_in
 from tests.modes.own_boxes import Wifi
+from tools import gallery
 
 MINUTE_MS = 60_000
 RESERVED = {"stop", "replace-card", "open-record"}
@@ -47,8 +47,8 @@ def rig(tmp_path):
         yield rig
 
 
-def ask(rig, wish):
-    rig.table.phone(Taught(wish, ticket := len(rig.seen)))
+def ask(rig, command):
+    rig.table.phone(TeacherRequest(command, ticket := len(rig.seen)))
     return rig.table.snapshot.answer(ticket)
 
 
@@ -100,7 +100,7 @@ def test_a_loss_from_one_box_outlasts_a_loss_from_another_and_its_finding(rig):
         rig.hands.choose("leave")
 
     rig.new_game(game="endangered")
-    rig.kit.boxes[1].title.script_words().start(rig.hands, 2, ())
+    rig.kit.boxes[1].game.script_words(rig.kit.boxes[1].pack).start(rig.hands, 2, ())
     stop()
     rig.press("ok", "back")
     rig.table.wait(5000)
@@ -159,7 +159,7 @@ def test_waiting_writes_nothing(rig):
 
 
 def test_the_page_pauses_resumes_and_ends_a_game_and_sees_the_time_left(rig):
-    assert [ask(rig, wish) for wish in (Pause(), Resume(), EndGame())] == [Answer.NOT_NOW] * 3
+    assert [ask(rig, command) for command in (Pause(), Resume(), EndGame())] == [Answer.NOT_NOW] * 3
     ask(rig, SetLesson(minutes=10, group="Otters"))
     rig.begin()
     rig.table.wait(MINUTE_MS)
@@ -176,7 +176,7 @@ def test_the_page_pauses_resumes_and_ends_a_game_and_sees_the_time_left(rig):
 
 
 @pytest.mark.parametrize(
-    "wish",
+    "command",
     [
         SetLesson(minutes=-1, group="A"),
         SetLesson(minutes=121),
@@ -192,9 +192,9 @@ def test_the_page_pauses_resumes_and_ends_a_game_and_sees_the_time_left(rig):
         Restore("no-such-file"),
     ],
 )
-def test_a_wish_that_will_not_do_changes_nothing(rig, wish):
+def test_a_command_that_will_not_do_changes_nothing(rig, command):
     before = Archive(rig.path).classroom()
-    assert (ask(rig, wish), Archive(rig.path).classroom()) == (Answer.UNFIT, before)
+    assert (ask(rig, command), Archive(rig.path).classroom()) == (Answer.UNFIT, before)
 
 
 def test_the_language_and_speech_reach_every_output_from_the_first_screen_on(rig):
@@ -272,7 +272,7 @@ def test_the_page_hears_of_a_full_disk_and_a_dead_reader(rig):
     assert (told(rig).stage, told(rig).lesson.minutes, ask(rig, Pause())) == (Stage.UNSAVED, 15, Answer.UNSAVED)
 
 
-def test_outside_a_kiosk_no_wish_is_granted_and_nothing_times_out(tmp_path):
+def test_outside_a_kiosk_no_command_is_granted_and_nothing_times_out(tmp_path):
     with rig_in(tmp_path) as rig:
         rig.begin()
         assert (ask(rig, Erase()), ask(rig, Pause()), told(rig)) == (Answer.NOT_NOW, Answer.NOT_NOW, None)

@@ -35,10 +35,10 @@ class Kiosk:
         self.teacher.unlock()
 
     def open_page(self, time):
-        assert self.teacher.post("wish", wish="clock", time=time).status == 200
+        assert self.teacher.post("command", command="clock", time=time).status == 200
 
     def new_day(self, time):
-        assert self.teacher.post("wish", wish="new-day", date=time).status == 200
+        assert self.teacher.post("command", command="new-day", date=time).status == 200
 
     def rows(self):
         sheet = self.teacher.get("csv").text.decode("utf-8-sig")

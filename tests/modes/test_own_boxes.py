@@ -186,7 +186,7 @@ def test_a_finished_box_takes_another_pile(tmp_path):
 
 @pytest.mark.parametrize("box", shipped_boxes(), ids=lambda box: box.id)
 def test_every_name_on_offer_has_a_picture_and_fits_every_screen(tmp_path, box):
-    maker = box.title.maker
+    maker = box.kind.editor
     with rig_in(tmp_path, tagged=False) as rig:
         for deck in [deck.id for deck in maker.decks] or [""]:
             ideas = maker.ideas(box.pack, deck)
@@ -194,7 +194,7 @@ def test_every_name_on_offer_has_a_picture_and_fits_every_screen(tmp_path, box):
             lot = next(lot for lot in maker.lots(box.pack) if lot.deck == deck)
             for idea in ideas:
                 assert outline(idea.picture).histogram()[255] > 60, idea
-                for showing in box.title.pack_form.showings(maker.pack([lot.named(idea)])):
+                for showing in box.kind.pack_form.showings(maker.pack([lot.named(idea)])):
                     assert all(rig.painter.paint(Screen(prompt, Keys())).fits for prompt in showing.prompts), idea
 
 

@@ -10,11 +10,11 @@ from PIL import Image, ImageDraw
 from companion.catalog import box_from, check_pack, shipped_boxes
 from companion.packs.starting import start_pack
 
-OURS = {box.title.id: box for box in shipped_boxes()}
+OURS = {box.kind.id: box for box in shipped_boxes()}
 
 
 def begun(folder, game="endangered"):
-    start_pack(folder, game, OURS[game].title.pack_form, OURS[game].pack)
+    start_pack(folder, game, OURS[game].kind.pack_form, OURS[game].pack)
     about = folder / "pack.toml"
     about.write_text(about.read_text().replace(f'name = "{folder.name}"', 'name = "zoo"'))  # short enough for the OLED
     return folder
@@ -22,7 +22,7 @@ def begun(folder, game="endangered"):
 
 def in_place_of_ours(folder):
     box = box_from(folder)
-    return replace(box, id=box.title.id)
+    return replace(box, id=box.kind.id)
 
 
 def grid(file):

@@ -36,7 +36,7 @@ def test_reading_the_daemons_files_leaves_no_heavy_library_in_it(tmp_path):
     (tmp_path / "settings.toml").write_text('packs = ["zoo"]\nlayout = "layout.toml"\n')
     start = (
         "import json, pathlib, sys; import companion.cli; from companion.cli.boxes import fitted_boxes;"
-        "from companion.packs.settings import load_settings; from companion.packs.layouts import layout_and_wiring;"
+        "from companion.config.settings import load_settings; from companion.config.layouts import layout_and_wiring;"
         "settings = load_settings(pathlib.Path('settings.toml')); layout_and_wiring(settings);"
         "print(json.dumps([fitted_boxes(settings)[-1].id, *sys.modules]))"
     )

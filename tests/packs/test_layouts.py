@@ -2,14 +2,14 @@ from importlib.resources import files
 
 import pytest
 
+from companion.config.builds import builds, load_layout
+from companion.config.layouts import layout_and_wiring
+from companion.config.settings import Settings
+from companion.config.wiring import load_wiring
 from companion.contract.errors import CompanionError
 from companion.contract.wiring import Socket
-from companion.packs.layouts import layout_and_wiring
-from companion.packs.loading import builds, load_layout
-from companion.packs.settings import Settings
-from companion.packs.wiring import load_wiring
 
-OURS = (files("companion.table") / "layout.toml").read_text(encoding="utf-8")
+OURS = (files("companion.config") / "layout.toml").read_text(encoding="utf-8")
 
 
 @pytest.fixture

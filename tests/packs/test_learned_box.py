@@ -5,14 +5,14 @@ import pytest
 from companion.catalog import box_from
 from companion.cli import main
 from companion.contract.journal import Shelved, Tagged
-from companion.contract.own import Lot, as_draft
+from companion.contract.own_box import CardKind, as_draft
 from companion.store.archive import Archive
 from companion.store.database import open_store
 from tests.harness import rig_in
 from tests.packs.folders import OURS, begun, cells_of, ring, said
 
-LOTS = [Lot(f"pile-{n}", deck="equipment" if n < 7 else "remedy", copies=2) for n in range(2, 13)]
-PILES = OURS["endangered"].title.maker.pack([Lot("pile-1", "=Rope", "26E9", deck="equipment", copies=2), *LOTS])
+LOTS = [CardKind(f"pile-{n}", deck="equipment" if n < 7 else "remedy", copies=2) for n in range(2, 13)]
+PILES = OURS["endangered"].kind.editor.pack([CardKind("pile-1", "=Rope", "26E9", deck="equipment", copies=2), *LOTS])
 OWN = Shelved("endangered.own-1", "endangered", "Attic", PILES, own=True)
 TAGS = [Tagged(OWN.id, f"pile-{n}-{copy}", f"04{n:04x}{copy:02x}") for n in range(1, 13) for copy in (1, 2)]
 

@@ -32,7 +32,7 @@ def retyped(holds, cell):
 )
 def test_a_pack_that_has_been_through_a_spreadsheet_is_unchanged(tmp_path, game, separator, encoding, ending):
     begun(tmp_path, game)
-    for table in OURS[game].title.pack_form.tables:
+    for table in OURS[game].kind.pack_form.tables:
         header, *rows = grid(file := tmp_path / f"{table.name}.csv")
         rows = [list(map(retyped, table.columns.values(), row)) for row in rows]
         rows = [["Our box"], [], *(row[::-1] for row in [[name.title() for name in header], *rows])]
@@ -106,7 +106,7 @@ def test_pack_toml_may_be_saved_loosely(tmp_path, encoding):
     text = '```toml\nFormat = 1.0\nGAME =\xa0" Endangered."\nId = "Our Zoo"\nname = "Zoé"\ntables = ["Cards.csv"]\n```'
     (tmp_path / "Pack.TOML").write_bytes(text.replace("\n", "\r\n").encode(encoding))
     box = box_from(tmp_path)
-    assert (box.title.id, box.id, box.label, list(box.pack.tables)) == ("endangered", "pack-our-zoo", "Zoé", ["cards"])
+    assert (box.kind.id, box.id, box.label, list(box.pack.tables)) == ("endangered", "pack-our-zoo", "Zoé", ["cards"])
 
 
 @pytest.mark.parametrize(

@@ -8,10 +8,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from companion.config import settings as module
+from companion.config.settings import KEYS, OLEDS, Settings, as_toml, load_settings
 from companion.contract.errors import CompanionError
 from companion.devices.oled import CONTROLLERS
-from companion.packs import settings as module
-from companion.packs.settings import KEYS, OLEDS, Settings, as_toml, load_settings
 
 CLEAN = """\
 build = "tray+track"

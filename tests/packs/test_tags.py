@@ -10,18 +10,18 @@ import pytest
 
 from companion.catalog import shipped_boxes
 from companion.cli import main
+from companion.config.tags_boxes import is_same_box
+from companion.config.tags_uids import BadUidError, read_uid
 from companion.contract.journal import Shelved, Tagged
-from companion.contract.own import Lot, as_draft
-from companion.packs.tags_boxes import is_same_box
-from companion.packs.tags_uids import BadUidError, read_uid
+from companion.contract.own_box import CardKind, as_draft
 from companion.store.archive import Archive
 from companion.store.database import open_store
 from tests.packs.folders import workbook
 
 RARE, ENDANGERED = shipped_boxes()[:2]
 NAMES = ["=1+1", 'Żubr, "the" 牛', "1-2", "@home; a  b", "007"]
-PAIRS = RARE.title.maker.pack([Lot(str(n), *NAMES[n - 1 : n]) for n in range(1, 13)])
-PILES = as_draft(ENDANGERED.title.maker.pack([Lot("pile-1", "+Rope", deck="equipment")]))
+PAIRS = RARE.kind.editor.pack([CardKind(str(n), *NAMES[n - 1 : n]) for n in range(1, 13)])
+PILES = as_draft(ENDANGERED.kind.editor.pack([CardKind("pile-1", "+Rope", deck="equipment")]))
 PICTURED = replace(RARE.pack, name="Farm", pictures={"own-0123456789abcdef": "AAAA" * 9000})
 BOXES = [
     Shelved("rare-species.own-1", "rare-species", "=cmd|' /C calc'!A0\n\u200b", PAIRS, own=True),

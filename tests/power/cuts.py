@@ -15,9 +15,9 @@ from tempfile import TemporaryDirectory
 from unittest import mock
 
 from companion.catalog import shipped_boxes
+from companion.config.builds import load_layout
 from companion.contract.inputs import Tick
-from companion.modes.mode import Kit
-from companion.packs.loading import load_layout
+from companion.modes.mode import DeviceConfig
 from companion.station import Station
 from companion.store import salvage
 from companion.store.database import open_store
@@ -69,7 +69,7 @@ def outcomes(calls, seed=1):
     """For each cut, whether the game came back as last `shown`, as it was `saving`, or else `lost`."""
     chance, disk, shown, count = random.Random(seed), Disk(), screens(calls), 0
     cuts = Counter(chance.choices(instants(calls), k=CUTS))
-    kit = Kit(shipped_boxes(), load_layout("pad"), lambda: 0)
+    kit = DeviceConfig(shipped_boxes(), load_layout("pad"), lambda: 0)
     for at, call in enumerate(calls):
         if call.kind == "shown":
             count += 1

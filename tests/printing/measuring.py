@@ -8,12 +8,12 @@ import pypdfium2
 from PIL import Image
 
 from companion.catalog import shipped_boxes
-from companion.packs.loading import load_layout
+from companion.config.builds import load_layout
 from companion.printing.paper import PAPERS
 from companion.printing.press import Press
 
 MM = 72 / 25.4
-BOXES = {box.title.id: box for box in shipped_boxes()}
+BOXES = {box.kind.id: box for box in shipped_boxes()}
 LAYOUT = load_layout("tray+track")
 FOOT_MM = 23  # and the margin below it
 
@@ -73,8 +73,8 @@ def pages_of(pdf):
 
 
 def press_one(box, part, paper="a4", layout=LAYOUT, **options):
-    (printable,) = (one for one in box.title.sheets(box.pack, layout) if one.id == part)
-    return Press(box, BOXES[box.title.id].pack, PAPERS[paper], **options).one(printable)
+    (printable,) = (one for one in box.game.printables(box.pack, layout) if one.id == part)
+    return Press(box, BOXES[box.kind.id].pack, PAPERS[paper], **options).one(printable)
 
 
 @cache

@@ -7,9 +7,9 @@ from xml.etree import ElementTree
 import pytest
 
 from companion.catalog import shipped_boxes
+from companion.config.layouts import layout_and_wiring
+from companion.config.settings import Settings
 from companion.contract.errors import CompanionError
-from companion.packs.layouts import layout_and_wiring
-from companion.packs.settings import Settings
 from companion.printing.tray import tray_svg
 from companion.printing.tray_plan import plan_tray
 from companion.station import words_for

@@ -132,6 +132,12 @@ def test_a_squares_own_text_and_a_long_kind_are_whole_wherever_they_are_printed(
 
 def test_a_pack_of_cards_alone_gets_slots_and_no_pamphlets(tmp_path):
     box = box_from(pack(tmp_path, "endangered", squares=None, pamphlets=None))
-    assert [one.id for one in box.title.sheets(box.pack, LAYOUT)] == ["guide", "board", "cards", "checklists", "pawns"]
+    assert [one.id for one in box.game.printables(box.pack, LAYOUT)] == [
+        "guide",
+        "board",
+        "cards",
+        "checklists",
+        "pawns",
+    ]
     board = press_one(box, "board")
     assert (board.warnings, Glued(board.pdf).error_mm((90, -60)) < 1) == ((), True)

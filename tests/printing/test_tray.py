@@ -10,10 +10,10 @@ from xml.etree import ElementTree
 import pytest
 from PIL import Image, ImageChops, ImageDraw
 
+from companion.config.layouts import layout_and_wiring
+from companion.config.settings import Settings
+from companion.config.wiring import load_wiring
 from companion.contract.errors import CompanionError
-from companion.packs.layouts import layout_and_wiring
-from companion.packs.settings import Settings
-from companion.packs.wiring import load_wiring
 from companion.printing.hardware.folder import template_pdf, texts
 from companion.printing.paper import PAPERS
 from companion.printing.tray_plan import ROOMY_PITCH_MM, plan_tray

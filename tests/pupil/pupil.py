@@ -104,8 +104,8 @@ class Pupil:
         self.checks.table([room.do(act) for room in self._rooms])
 
     def _request(self, method, path):
-        pin, wish = self._wrong_pin(), self._chance.choice(WISHES)
-        body = {"pin": pin, "new": "275061", "code": self._links[-1], "wish": wish, "everything": True}
+        pin, command = self._wrong_pin(), self._chance.choice(WISHES)
+        body = {"pin": pin, "new": "275061", "code": self._links[-1], "command": command, "everything": True}
         body |= {"request": str(self._chance.randint(0, 3)), "yes": True}
         self.log.append(f"{method} {path}")
         self.checks.tally["requests"] += 1

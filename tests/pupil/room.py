@@ -16,10 +16,10 @@ from starlette.routing import Mount, Route
 
 from companion.catalog import shipped_boxes
 from companion.contract.classroom import Lesson, Pin, TeacherCard
-from companion.contract.inputs import Phoned
+from companion.contract.inputs import PageRequest
 from companion.contract.prompt import Qr
 from companion.contract.teacher import Hotspot
-from companion.referee.record import Record
+from companion.engine.referee.record import Record
 from companion.sim.virtual_table import stick_tags, uid_of
 from companion.station import words_for
 from companion.store.archive import Archive
@@ -125,8 +125,8 @@ def _begin_endangered(rig, twin, on_phone):
         _choose(rig, *rig.hands.offered()[:6], "done")
     _choose(rig, "animal-gorilla", "phone" if on_phone else "screen")
     if on_phone:
-        rig.table.phone(Phoned(BLUES_TOKEN, BLUES_KEY))
-        rig.table.phone(Phoned(BLUES_TOKEN, BLUES_KEY, BLUES_LISTS[twin]))
+        rig.table.phone(PageRequest(BLUES_TOKEN, BLUES_KEY))
+        rig.table.phone(PageRequest(BLUES_TOKEN, BLUES_KEY, BLUES_LISTS[twin]))
     else:
         for half in (BLUES_LISTS[twin][:6], BLUES_LISTS[twin][6:]):
             _choose(rig, *(f"tick-{kind}" for kind in half), "done")
@@ -174,7 +174,7 @@ class Room:
     def record(self):
         """Return the lines of the latest game's record, as the teacher will read them."""
         record = Record(boxes(), self.archive.journal(self.archive.latest()))
-        chronicle = record.box.title.chronicle(record.journal.header.pack, self.rig.kit.layout)
+        chronicle = record.game.record_view(self.rig.kit.layout)
         return [moment["text"] for moment in Teller(record, chronicle, words_for(boxes())).told()]
 
     def _watch(self, snapshot):

@@ -8,18 +8,18 @@ import polib
 import pytest
 
 from companion.catalog import shipped_boxes
+from companion.config.builds import load_layout
 from companion.contract.errors import CompanionError
 from companion.contract.language import ENGLISH, PACK_TEXT
 from companion.contract.prompt import as_typed, message, verbatim
 from companion.packs import languages
-from companion.packs.loading import load_layout
 from companion.printing.paper import PAPERS
 from companion.printing.press import Press
 from companion.screens.lettering import width_px, wrap
 from companion.screens.words import Words
 from companion.station import words_for
-from tests import translator
 from tests.harness import records
+from tools import translator
 
 OTHERS = [language for language in languages.languages() if language != ENGLISH]
 FRENCH = words_for(shipped_boxes(), "fr")
@@ -46,7 +46,7 @@ def installed(tmp_path, monkeypatch):
 
 @pytest.mark.parametrize("language", OTHERS)
 def test_no_text_lacks_a_translation_and_placeholders_agree(language):
-    """`python -m tests.translator fr` brings the catalogues up to date."""
+    """`python -m tools.translator fr` brings the catalogues up to date."""
     sources = translator.sources()
     files = {languages.catalogue_path(folder, language): wanted for folder, wanted in sources.items()}
     assert [fault for file, wanted in files.items() for fault in translator.faults(file, wanted)] == []

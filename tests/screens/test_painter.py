@@ -9,7 +9,7 @@ from companion.packs.languages import languages
 from companion.packs.loading import load_words
 from companion.screens import lettering
 from companion.screens.art import outline
-from tests import fitting, gallery
+from tools import fitting, gallery
 
 BOX = shipped_boxes()[0]
 SHIPPED_NAMES = {

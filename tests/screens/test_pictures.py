@@ -15,8 +15,8 @@ from companion.games.endangered.pack import read_pack
 from companion.printing.pictures import pixels
 from companion.screens.art import outline
 from companion.station import words_for
-from tests import fitting, variant_pictures
 from tests.sim.demo.serving import serving
+from tools import fitting, variant_pictures
 
 BOXES = shipped_boxes()
 PICTURES = {
@@ -28,8 +28,8 @@ PICTURES = {
 } | {
     idea.name: idea.picture
     for box in BOXES
-    for deck in fitting.decks(box.title.maker)
-    for idea in box.title.maker.ideas(box.pack, deck)
+    for deck in fitting.decks(box.kind.editor)
+    for idea in box.kind.editor.ideas(box.pack, deck)
 }
 
 
@@ -106,7 +106,7 @@ def test_each_variant_is_used_is_credited_and_is_the_same_on_pages_as_on_paper()
         codes.add(svg.stem)
         assert f"OpenMoji {svg.stem.partition('-')[0]} (openmoji.org). CC BY-SA 4.0" in svg.read_text()
         difference = ImageChops.difference(image, Image.open(svg.with_suffix(".png")))
-        assert max(ImageStat.Stat(difference).mean) < 0.5, f"{svg.name} changed: run python -m tests.variant_pictures"
+        assert max(ImageStat.Stat(difference).mean) < 0.5, f"{svg.name} changed: run python -m tools.variant_pictures"
     assert codes == {code for code in PICTURES.values() if "-" in code}
 
 

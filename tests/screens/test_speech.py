@@ -90,7 +90,7 @@ def test_neither_words_nor_their_timing_depend_on_a_face_down_card(tmp_path):
     def heard(first, second):
         with rig_in(tmp_path / first, "tray", kiosk=True) as rig:
             rig.new_game()
-            script = rig.kit.boxes[0].title.script_words()
+            script = rig.kit.boxes[0].game.script_words(rig.kit.boxes[0].pack)
             script.settings["females"](
                 [first, second, *(str(n) for n in range(1, 13) if str(n) not in (first, second))]
             )

@@ -5,7 +5,7 @@ from functools import cache
 import pytest
 
 from companion.catalog import shipped_boxes
-from companion.packs.loading import builds
+from companion.config.builds import builds
 from companion.sim.hubs import ChipReaders
 from companion.sim.slot_readers import SlotReaders
 from tests.harness import SCRIPTS, Rig, records
@@ -58,7 +58,7 @@ def test_enrolment_misses_no_quick_tap_at_chip_depth(tmp_path):
     rig.table.readers = ChipReaders(rig.kit.layout)
     rig.hands.switch_on()
     rig.hands.choose("play:rare-species")
-    for face in rig.kit.boxes[0].title.faces(rig.kit.boxes[0].pack)[:24]:
+    for face in rig.kit.boxes[0].kind.faces(rig.kit.boxes[0].pack)[:24]:
         rig.hands.tap(face.card, 150)
         rig.hands.wait(300)
     assert rig.text[0] == "All learned!"

@@ -18,7 +18,7 @@ from tempfile import TemporaryDirectory
 
 from companion.catalog import shipped_boxes
 from companion.contract.journal import Closed, Standing
-from companion.referee.record import Record
+from companion.engine.referee.record import Record
 from companion.store.archive import Archive
 from companion.store.backup import open_backup
 from companion.store.database import StoreError, open_store

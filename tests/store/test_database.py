@@ -5,10 +5,10 @@ from pathlib import Path
 import pytest
 
 from companion.catalog import shipped_boxes
+from companion.config.builds import load_layout
 from companion.contract.events import Ruling
 from companion.contract.game import Setup
 from companion.contract.journal import Acted, Closed, Evidence, Fouled, Header, Homed, Journal, Saved, Tagged, Threw
-from companion.packs.loading import load_layout
 from companion.store.database import StoreError, memory_store, open_store
 from tests.harness import rig_in
 

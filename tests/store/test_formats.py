@@ -16,7 +16,7 @@ import pytest
 from companion.catalog import shipped_boxes
 from companion.cli import main
 from companion.contract.journal import Damaged, Heard, Journal, Shelved, Tagged, Unshelved
-from companion.referee.record import Record
+from companion.engine.referee.record import Record
 from companion.store import codec
 from companion.store.archive import Archive
 from companion.store.database import StoreError, open_store

@@ -2,7 +2,7 @@ import pytest
 
 from companion.contract.events import Arrived, Left
 from companion.contract.inputs import Empty, Fault, Polled, Tag, Unreadable
-from companion.table.settling import Table
+from companion.engine.settling import Table
 
 A, B = Tag("aa"), Tag("bb")
 

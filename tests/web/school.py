@@ -100,13 +100,13 @@ class School:
     def play(self):
         self.choose("play", "players:2")
         box = self.rig.kit.boxes[0]
-        self.do(box.title.script_words().start, self.rig.hands, 2, box.title.lesson(box.pack).setup.house)
+        self.do(box.game.script_words(box.pack).start, self.rig.hands, 2, box.game.lesson(box.pack).setup.house)
 
     def play_as(self, teacher, group):
         """Begin a game under this group's name, end it, and clear the table."""
-        assert teacher.post("wish", wish="group", group=group).status == 200
+        assert teacher.post("command", command="group", group=group).status == 200
         self.play()
-        assert teacher.post("wish", wish="end").status == 200
+        assert teacher.post("command", command="end").status == 200
         self.clear_table()
 
     def miss(self):
@@ -137,7 +137,7 @@ class School:
         before = len(self.posted)
         with ThreadPoolExecutor(1) as browser:
             reply = browser.submit(visitor.post, what, **sent)
-            while not any(isinstance(asked.wish, Approve) for asked in self.posted[before:]):
+            while not any(isinstance(asked.command, Approve) for asked in self.posted[before:]):
                 assert not reply.done(), reply.result()
                 time.sleep(0.005)
             try:

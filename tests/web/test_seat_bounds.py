@@ -11,7 +11,7 @@ from threading import Event, Thread
 import pytest
 from starlette.responses import StreamingResponse
 
-from companion.contract.inputs import Attention, Phoned, Pressed
+from companion.contract.inputs import Attention, PageRequest, Pressed
 from companion.contract.names import Button
 from companion.daemon import PHONES_SHARE, QUEUE_LENGTH, Daemon
 from companion.web import connections
@@ -146,7 +146,7 @@ def test_phones_cannot_fill_the_daemons_queue():
             if isinstance(event, Pressed):
                 daemon.stop()
 
-    daemon, heard, phoned = Daemon(), [], Phoned("token", "key")
+    daemon, heard, phoned = Daemon(), [], PageRequest("token", "key")
     for _ in range(QUEUE_LENGTH - 1):
         daemon.offer(phoned)
     daemon.post(Pressed(Button.OK))

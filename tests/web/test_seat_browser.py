@@ -7,7 +7,7 @@ from playwright.sync_api import expect
 
 from companion.contract.phones import Item, Section, Sheet
 from companion.contract.prompt import verbatim
-from companion.games.endangered.game import EndangeredGame
+from companion.games.endangered.game import EndangeredGestures
 from tests.sim.demo.serving import open_page
 from tests.web.access import barriers
 from tests.web.seats import PHONE_SIZE, room_in
@@ -127,7 +127,7 @@ def test_a_packs_text_is_never_markup_and_fits_the_narrowest_phone(browser, room
     item = Item('"><em>', text, '"><em>', marked=True, note=text)
     part = Section(text, (item,), note=text)
     sheet = Sheet(text, '"><em>', text, (text,), (replace(part, to_tick=1), part), text)
-    monkeypatch.setattr(EndangeredGame, "sheet", lambda self, view: sheet)
+    monkeypatch.setattr(EndangeredGestures, "sheet", lambda self, view: sheet)
     page = scan(browser, room.link("animal-tiger", "phone"), viewport={"width": 320, "height": 568})
     button(page, "Yes, open my page").tap()
     page.get_by_role("checkbox").tap()

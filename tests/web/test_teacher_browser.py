@@ -134,7 +134,7 @@ def test_the_record_has_no_barrier_in_play_or_when_the_teacher_opens_it(browser,
         page = open_page(browser, school.url)
         expect(page.locator("#seats li")).to_have_count(2)
         assert barriers(page) == []
-        school.teacher().post("wish", wish="end")
+        school.teacher().post("command", command="end")
         school.clear_table()
         page.goto(f"{school.url}teacher")
         page.get_by_label("PIN", exact=True).press_sequentially(f"{PIN}\n")
@@ -150,7 +150,7 @@ def test_a_phone_that_slept_through_a_game_shows_its_result(browser, tmp_path):
         expect(page.get_by_text("No game has been played")).to_be_visible()
         page.evaluate("Object.defineProperty(document, 'hidden', {value: true, configurable: true})")
         school.play()
-        school.teacher().post("wish", wish="end")
+        school.teacher().post("command", command="end")
         school.clear_table()
         page.evaluate("delete document.hidden")
         expect(page.get_by_role("table")).to_contain_text("Ended by the teacher")
@@ -228,9 +228,9 @@ def test_typed_text_outlasts_a_change_of_language_or_of_another_setting(school, 
 def test_a_phone_shows_every_column_and_corrects_a_group(school, page):
     teacher = school.teacher()
     school.play_as(teacher, "Otters")
-    teacher.post("wish", wish="group", group="Oters")
+    teacher.post("command", command="group", group="Oters")
     school.play()
-    teacher.post("wish", wish="last-round")
+    teacher.post("command", command="last-round")
     school.cage_one_and_miss()
     expect(page.get_by_role("table")).to_contain_text("Red 0, Blue 0", use_inner_text=True)
     for language in ("fr", ""):
@@ -271,7 +271,7 @@ def test_the_page_asks_first_or_says_what_it_did(school, page):
     expect(dialog).to_contain_text("its result moves to the new day")
     look(page, "new-day")
     press(page, "Cancel")
-    assert not any(isinstance(asked.wish, NewDay) for asked in school.posted)
+    assert not any(isinstance(asked.command, NewDay) for asked in school.posted)
 
 
 @pytest.mark.parametrize("everything", [False, True])

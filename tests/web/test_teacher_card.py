@@ -8,17 +8,17 @@ import pytest
 
 from companion.catalog import shipped_boxes
 from companion.contract.classroom import TeacherCard
-from companion.contract.teacher import Approve, Job, Taught
+from companion.contract.teacher import Approve, Job, TeacherRequest
 from companion.packs.languages import languages
 from companion.packs.loading import load_words
 from companion.sim.readers import Dead
 from companion.sim.virtual_table import TEACHER
 from companion.store.database import Store, StoreError, open_store
 from companion.web.teacher.approvals import WAIT_S
-from tests import gallery
 from tests.harness import rig_in
 from tests.store.test_formats import dump
 from tests.web.school import PIN
+from tools import gallery
 
 ERASE = {"pin": PIN, "everything": False}
 TITLES = {
@@ -162,7 +162,9 @@ def test_the_page_can_neither_shut_her_menu_nor_keep_her_from_a_new_pin(school, 
     school.play()
     with school.asking(pupil, "backup") as reply:
         school.tap_card()
-        assert {pupil.post("wish", wish=wish).status for wish in ("resume", "pause", "last-round", "end")} == {409}
+        assert {
+            pupil.post("command", command=command).status for command in ("resume", "pause", "last-round", "end")
+        } == {409}
         school.do(school.rig.press, "back")
         assert teacher.post("card", code=school.link().rpartition("/")[2], new="739150").status == 200
         assert reply.result().status == 401
@@ -184,7 +186,7 @@ def test_a_dead_pad_or_a_missing_card_is_named_and_the_results_can_still_be_save
 
 def test_the_card_still_approves_an_erase_when_the_disk_is_full(school, teacher):
     with mock.patch.object(Store, "commit", side_effect=StoreError("full")):
-        assert teacher.post("wish", wish="group", group="Wolves").status == 507
+        assert teacher.post("command", command="group", group="Wolves").status == 507
         with school.asking(teacher, "erase", **ERASE):
             school.tap_card()
             assert oled(school)[0] == "Not saved"
@@ -213,10 +215,10 @@ def test_the_teacher_is_told_what_another_device_did(school, teacher, pupil):
 
 @pytest.mark.parametrize("box", shipped_boxes(), ids=lambda box: box.id)
 def test_the_pin_shows_no_game_that_can_still_go_on_unless_the_card_opens_it(school, pupil, box):
-    school.do(school.rig.new_game, 2, box.title.id)
-    school.do(box.title.script_words().start, school.rig.hands, 2, ())
-    for wish in ("pause", "end"):
-        assert pupil.post("wish", wish=wish).status == 200
+    school.do(school.rig.new_game, 2, box.game.info.id)
+    school.do(box.game.script_words(box.pack).start, school.rig.hands, 2, ())
+    for command in ("pause", "end"):
+        assert pupil.post("command", command=command).status == 200
         assert {pupil.ask("GET", f"/teacher/record/{what}").status for what in ("timeline", "timeline/0")} == {403}
     for choice in ("undo", "open-record"):
         school.tap_card()
@@ -228,7 +230,7 @@ def test_every_question_is_met_and_fits_in_every_language(tmp_path):
     screens, painter = [], gallery.painter()
     with rig_in(tmp_path, kiosk=True) as rig:
         for ticket, job in enumerate(Job):
-            rig.table.phone(Taught(Approve(job, 8888), ticket))
+            rig.table.phone(TeacherRequest(Approve(job, 8888), ticket))
             rig.put(TEACHER, "pad")
             screens.append(rig.table.snapshot.panel)
             rig.table.lift(TEACHER)

@@ -34,7 +34,7 @@ def files_of(school):
 def test_a_label_stays_text_in_the_csv_and_days_are_kept_apart(school):
     teacher = school.teacher()
     school.play_as(teacher, '=1+1;@A1,"Élan"')
-    assert teacher.post("wish", wish="new-day", date="2027-01-11").status == 200
+    assert teacher.post("command", command="new-day", date="2027-01-11").status == 200
     school.play_as(teacher, " two\nlines ")
     rows = [row[:4] for row in csv.reader(StringIO(teacher.get("csv").text.decode("utf-8-sig")))]
     assert rows[1:] == [["1", "", "'=1+1;'@A1,\"Élan\"", "1"], ["2", "2027-01-11", "two lines", "2"]]
@@ -50,13 +50,13 @@ def test_a_label_may_have_a_joiner(school):
 
 def test_what_will_not_do_changes_nothing(school):
     teacher, before = school.teacher(), dump(school.rig.path)
-    lesson = {"wish": "lesson", "minutes": 10, "language": "", "speech": True, "box": ""}
+    lesson = {"command": "lesson", "minutes": 10, "language": "", "speech": True, "box": ""}
     wrong = [{"minutes": -1}, {"minutes": 10**30}, {"minutes": True}, {"language": "../x"}, {"box": "x"}, {"speech": 1}]
-    wishes = [lesson | each for each in wrong] + [{"wish": "new-day", "date": "=1"}, {"wish": "restore"}, {}]
-    wishes += [{"wish": "group", "group": group} for group in ("x" * 41, "\ud800", "a\u202eb", None)]
-    assert {teacher.post("wish", **wish).status for wish in wishes} == {400}
+    commands = [lesson | each for each in wrong] + [{"command": "new-day", "date": "=1"}, {"command": "restore"}, {}]
+    commands += [{"command": "group", "group": group} for group in ("x" * 41, "\ud800", "a\u202eb", None)]
+    assert {teacher.post("command", **command).status for command in commands} == {400}
     assert {teacher.get(f"{what}?day={day}").status for what in ("csv", "results") for day in ("x", "9" * 30)} == {400}
-    assert (teacher.post("wish", wish="pause").status, dump(school.rig.path)) == (409, before)
+    assert (teacher.post("command", command="pause").status, dump(school.rig.path)) == (409, before)
 
 
 def test_a_backup_made_in_play_has_no_pin_and_resumes_on_another_kiosk(school, tmp_path):

@@ -28,7 +28,7 @@ from tests.web.school import HOTSPOT, PIN, Visitor, hashed, school_in
 # All that answers a stranger with more than a refusal, besides files. A link's front is the same for every link.
 PUBLIC = {"/", "/live", "/teacher", "/teacher/", "/teacher/do/lock", "/teacher/{code}", "/seat/{token}", "/box/{token}"}
 FILES = {"/type", "/shared", "/record", "/seat-page", "/box-page", "/teacher-page"}
-TEMPTING = {"wish": "end", "pin": "000000", "new": "739150", "code": "", "everything": True, "size": 0, "ticks": []}
+TEMPTING = {"command": "end", "pin": "000000", "new": "739150", "code": "", "everything": True, "size": 0, "ticks": []}
 
 
 @pytest.fixture(autouse=True)
@@ -56,7 +56,7 @@ def filled(route):
 
 def test_no_route_changes_a_game_or_tells_a_secret_to_a_stranger(routes, school):
     school.play()
-    school.teacher().post("wish", wish="group", group="Puffins")
+    school.teacher().post("command", command="group", group="Puffins")
     code, pupil = school.link().rpartition("/")[2], school.visitor(2)
     pupil.cookies.load("teacher=AAAAAAAAAAAAAAAAAAAAAAAAAA; key=AAAAAAAAAAAAAAAAAAAAAAAAAA; badge=a.b")
     secrets = [code, hashed(PIN), "Puffins", HOTSPOT.password, str(school.source.snapshot.private.teacher.code)]
@@ -87,7 +87,7 @@ def test_a_game_that_has_ended_is_open_to_the_teacher_alone(school):
     teacher, pupil = school.teacher(), school.visitor(2)
     school.play()
     assert teacher.ask("GET", "/teacher/record/timeline").status == 403
-    assert teacher.post("wish", wish="end").status == 200
+    assert teacher.post("command", command="end").status == 200
     assert (pupil.ask("GET", "/timeline").status, json.loads(pupil.ask("GET", "/live").text)["open"]) == (403, False)
     school.clear_table()
     assert [
@@ -96,14 +96,14 @@ def test_a_game_that_has_ended_is_open_to_the_teacher_alone(school):
 
 
 def test_another_site_cannot_use_the_teachers_session(school):
-    teacher, pause = school.teacher(), ("POST", "/teacher/do/wish", '{"wish": "pause"}')
+    teacher, pause = school.teacher(), ("POST", "/teacher/do/command", '{"command": "pause"}')
     school.play()
     assert all(
         (c["httponly"], c["samesite"], c["path"]) == (True, "strict", "/teacher/") for c in teacher.cookies.values()
     )
     for headers in ({"Origin": "http://127.0.0.1:1"}, {"Origin": "null"}, {"Host": "a.example"}, {"X-Teacher": ""}):
         assert teacher.ask(*pause, **headers).status == 403
-    assert (teacher.get("wish").status, school.posted) == (405, [])
+    assert (teacher.get("command").status, school.posted) == (405, [])
     assert teacher.ask(*pause).status == 200
     assert teacher.get("state").headers["cache-control"] == "no-store"
 
@@ -113,7 +113,7 @@ def test_a_session_ends_when_idle_old_locked_or_under_a_new_pin(school):
     for _ in range(LONGEST_S // IDLE_S):
         school.pass_time(IDLE_S - 1)
         idle.get("state")
-        assert busy.post("wish", wish="group", group="").status == 200
+        assert busy.post("command", command="group", group="").status == 200
     assert idle.get("state").status == 401
     school.pass_time(60)
     assert busy.get("state").status == 401

@@ -32,7 +32,7 @@ def stage(teacher):
 
 def ask_for(school, teacher, what, by):
     if by == "page":
-        assert teacher.post("wish", wish=what).status == 200
+        assert teacher.post("command", command=what).status == 200
     else:
         school.tap_card()
         school.choose({"end": "stop"}.get(what, what))
@@ -55,11 +55,11 @@ def test_a_last_round_that_the_teacher_called_is_nowhere_put_down_to_the_time(sc
 
 def test_a_last_round_that_the_timer_called_stays_the_timers(school):
     teacher = school.teacher()
-    teacher.post("wish", wish="lesson", minutes=1, language="", speech=True, box="")
+    teacher.post("command", command="lesson", minutes=1, language="", speech=True, box="")
     school.play()
     school.do(school.rig.table.wait, 61_000)
     assert school.rig.text[0] == "Time is up!"
-    teacher.post("wish", wish="last-round")
+    teacher.post("command", command="last-round")
     school.cage_one_and_miss()
     assert results(teacher)[0]["Ending"].startswith("Time was up")
     school.clear_table()
@@ -70,8 +70,8 @@ def test_a_last_round_that_the_timer_called_stays_the_timers(school):
 @pytest.mark.parametrize("box", shipped_boxes(), ids=lambda box: box.id)
 def test_the_record_says_that_the_teacher_ended_the_game(school, box, by):
     teacher = school.teacher()
-    school.do(school.rig.new_game, 2, box.title.id)
-    school.do(box.title.script_words().start, school.rig.hands, 2, ())
+    school.do(school.rig.new_game, 2, box.game.info.id)
+    school.do(box.game.script_words(box.pack).start, school.rig.hands, 2, ())
     ask_for(school, teacher, "end", by)
     school.clear_table()
     last = record(teacher)["moments"][-2]  # before the players leave
@@ -85,7 +85,7 @@ def test_the_record_says_that_the_teacher_ended_the_game(school, box, by):
 def test_a_tie_break_is_shown_in_the_results_and_the_record(school):
     teacher = school.teacher()
     school.play()
-    teacher.post("wish", wish="last-round")
+    teacher.post("command", command="last-round")
     school.cage_one_and_miss()
     (row,) = results(teacher)
     assert (row["Won by"], row["Points"]) == ("Red", "Red 0, Blue 0")
@@ -112,14 +112,14 @@ def test_a_result_stored_without_the_counts_still_says_that_a_tie_was_broken(poi
 def test_a_last_round_neither_cancels_a_set_up_nor_ends_a_pause(school):
     teacher = school.teacher()
     school.choose("play", "players:2")
-    refusal = teacher.post("wish", wish="last-round")
+    refusal = teacher.post("command", command="last-round")
     assert (refusal.status, b"still being set up" in refusal.text, stage(teacher)) == (409, True, "playing")
-    teacher.post("wish", wish="end")
+    teacher.post("command", command="end")
     school.play()
     for what in ("pause", "last-round"):
-        assert teacher.post("wish", wish=what).status == 200
+        assert teacher.post("command", command=what).status == 200
     assert (stage(teacher), school.rig.text[0]) == ("paused", "Paused")
-    teacher.post("wish", wish="resume")
+    teacher.post("command", command="resume")
     assert (stage(teacher), school.rig.text[0]) == ("last-round", "Last round!")
 
 
@@ -130,7 +130,7 @@ def test_a_game_in_play_moves_to_the_new_day_and_leaves_no_empty_day_behind(scho
     school.play()
     for _ in range(2):
         if by == "page":
-            teacher.post("wish", wish="new-day", date="")
+            teacher.post("command", command="new-day", date="")
         else:
             school.tap_card()
             school.choose("new-day", "resume")
@@ -143,7 +143,7 @@ def test_a_game_in_play_moves_to_the_new_day_and_leaves_no_empty_day_behind(scho
 def test_the_group_of_an_old_result_or_of_the_game_in_play_can_be_corrected(school):
     teacher = school.teacher()
     school.play_as(teacher, "Oters")
-    teacher.post("wish", wish="new-day", date="")
+    teacher.post("command", command="new-day", date="")
     school.play()
     assert teacher.post("regroup", day=2, number=2, group="Wolves").status == 200
     assert teacher.post("regroup", day=1, number=1, group=" Otters ").status == 200

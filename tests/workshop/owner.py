@@ -3,10 +3,10 @@
 from dataclasses import replace
 from random import Random
 
+from companion.config.builds import load_layout
+from companion.config.wiring import load_wiring
 from companion.contract.wiring import Socket
 from companion.devices.hubs.probe import Probe
-from companion.packs.loading import load_layout
-from companion.packs.wiring import load_wiring
 from companion.sim.hubs import ChipReaders
 from companion.sim.hubs.cables import ModelCables
 from companion.workshop.calibration import Calibration

@@ -2,8 +2,8 @@ import os
 
 import pytest
 
+from companion.config.builds import load_layout
 from companion.contract.names import Button
-from companion.packs.loading import load_layout
 from companion.workshop.console import Console
 from companion.workshop.person import Answer, Ask, Request
 

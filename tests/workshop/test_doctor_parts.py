@@ -7,9 +7,9 @@ from typing import get_args
 
 import pytest
 
+from companion.config.settings import Settings
 from companion.contract.names import Button
 from companion.devices import pins
-from companion.packs.settings import Settings
 from companion.sim.chip import Stack, TagModel
 from companion.sim.readers import Ailment, Corrupt, Dead, Deaf, Dropout, Garbling, Ghost
 from companion.workshop.doctor.examination import Examination, Parts, Plan

@@ -6,9 +6,9 @@ from contextlib import nullcontext
 import pytest
 
 from companion.cli import main
+from companion.config.builds import load_layout
+from companion.config.settings import GAINS_DB, Settings
 from companion.contract.inputs import Empty, Tag, Unreadable
-from companion.packs.loading import load_layout
-from companion.packs.settings import GAINS_DB, Settings
 from companion.sim.hubs import ChipReaders
 from companion.sim.hubs.cables import ModelCables
 from companion.workshop.doctor.examination import Examination, Parts, Plan

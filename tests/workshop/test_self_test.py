@@ -4,7 +4,7 @@ from contextlib import nullcontext
 
 import pytest
 
-from companion.packs.settings import Settings
+from companion.config.settings import Settings
 from companion.sim.chip.air import Air
 from companion.workshop.doctor.examination import Parts, Plan
 from companion.workshop.doctor.self_test import self_test

@@ -5,12 +5,12 @@ from dataclasses import replace
 
 import pytest
 
+from companion.config.calibrated import wiring_file, write_sockets
+from companion.config.layouts import layout_and_wiring
+from companion.config.settings import Settings
 from companion.contract.errors import CompanionError
 from companion.contract.inputs import Attention, Fault
 from companion.contract.wiring import UNKNOWN, Socket
-from companion.packs.calibrated import wiring_file, write_sockets
-from companion.packs.layouts import layout_and_wiring
-from companion.packs.settings import Settings
 from companion.sim.hubs import ChipReaders
 from tests.bench import raising
 from tests.workshop.owner import shuffled

@@ -10,7 +10,7 @@ from math import inf
 from companion.contract.inputs import Attention, Empty, Fault, Reading, Tag, Unreadable
 from companion.contract.names import Place, Uid
 from companion.contract.wiring import UNKNOWN, HubName, Wiring
-from companion.table.settling import DROPOUT_MS, REST_MS
+from companion.engine.settling import DROPOUT_MS, REST_MS
 
 # From the start of one poll of a place to the start of the next. A busy hub stretches them all by the same amount.
 AWAITED_MS = 30  # a fix awaits a card there, or one has just gone, or may be touched down

@@ -2,5 +2,4 @@
 
 from companion.games.endangered.game import Endangered
 
-TITLE = Endangered()
-ORDER = 2
+GAME = Endangered

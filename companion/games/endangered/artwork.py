@@ -16,11 +16,11 @@ from companion.contract.drawing import (
     Rect,
     Shape,
     name_lines,
+    placed,
     seat_mark,
 )
 from companion.contract.layout import Layout
 from companion.contract.names import Place, Seat
-from companion.contract.placing import placed
 from companion.contract.prompt import Message, seat_name, verbatim
 from companion.games.endangered.mat import DISCARD_SLOTS, SEAT_SLOTS
 from companion.games.endangered.notices import word

@@ -1,16 +1,16 @@
 """What each choice does. `choices` offers only those that can be taken."""
 
-from companion.contract.events import Act, Forget, Intent, Leave, Throw, WithdrawLink
+from companion.contract.events import Act, Forget, Intent, Throw, WithdrawLink
 from companion.contract.game import Scene
 from companion.contract.names import Seat, Sound
 from companion.games.endangered import counting, notices, privacy, ticking
 from companion.games.endangered.meanings import refusal
-from companion.games.endangered.memory import Activity, Doing, Errand, Memory, Reaction
+from companion.games.endangered.memory import Activity, Doing, Errand, GestureState, Reaction
 from companion.games.endangered.pack import HAND, Does
 from companion.games.endangered.rules import actions
 from companion.games.endangered.rules.exchanges import awaited
 from companion.games.endangered.rules.set_up import has_dealt
-from companion.games.endangered.rules.state import SET_UP, Keeping, Stage, State, Step
+from companion.games.endangered.rules.state import SET_UP, ChecklistMedium, Stage, State, Step
 
 PLAIN: dict[str, Intent] = {
     "thrown": Act(actions.ThrowBack()),
@@ -19,57 +19,54 @@ PLAIN: dict[str, Intent] = {
     "double-six": Act(actions.DoubleSix()),
     "even": Act(actions.Risk(odd=False)),
     "odd": Act(actions.Risk(odd=True)),
-    "leave": Leave(),
 }
 
 
-def chose(state: State, memory: Memory, scene: Scene, choice: str) -> Reaction:
-    if choice == "stop":
-        return memory.doing(None), [WithdrawLink(), Leave() if state.task.step in SET_UP else Act(actions.Stop())]
-    if memory.activity:
-        return _within(state, memory, scene, memory.activity, choice)
+def chose(state: State, recent: GestureState, scene: Scene, choice: str) -> Reaction:
+    if recent.activity:
+        return _within(state, recent, scene, recent.activity, choice)
     if choice in PLAIN:
-        return memory, [PLAIN[choice]]
+        return recent, [PLAIN[choice]]
     if state.task.step in SET_UP and choice != Errand.NO_TAP:
-        return _setting_up(state, memory, scene, choice)
+        return _setting_up(state, recent, scene, choice)
     seat = state.task.seat
     match choice.split("-", 1):
         case ["roll"]:
-            return memory, [Throw(1 if state.task.step is Step.RISK else 2)]
+            return recent, [Throw(1 if state.task.step is Step.RISK else 2)]
         case ["roll", total]:
-            return memory, [Act(actions.Roll(int(total)))]
+            return recent, [Act(actions.Roll(int(total)))]
         case ["square", Does.LOSE]:
-            return memory.doing(Activity(Doing.NAMING_KIND, seat)), [Sound.TICK]
+            return recent.doing(Activity(Doing.NAMING_KIND, seat)), [Sound.TICK]
         case ["square", does]:
             draws = does.startswith("draw-")
-            return memory, [Act(actions.Land("draw", int(does[-1])) if draws else actions.Land(does))]
+            return recent, [Act(actions.Land("draw", int(does[-1])) if draws else actions.Land(does))]
         case ["seat", other]:
-            return memory, [Act(actions.Switch(int(other)))]
+            return recent, [Act(actions.Switch(int(other)))]
         case ["yes"]:
-            return counting.begin_claim(state, memory, seat)
+            return counting.begin_claim(state, recent, seat)
         case ["none"] if refusal(state, [actions.Done()]):
-            return counting.begin(state, memory, seat, Errand.WILD)
+            return counting.begin(state, recent, seat, Errand.WILD)
         case ["none"]:
-            return memory, [Act(actions.Done())]
+            return recent, [Act(actions.Done())]
         case ["no", "tap"] if unseen := _unseen(state):
-            return memory, [Act(unseen)]
-    return memory.doing(Activity(Doing.NAMING_SEAT, seat, Errand(choice))), [Forget(), Sound.TICK]
+            return recent, [Act(unseen)]
+    return recent.doing(Activity(Doing.NAMING_SEAT, seat, Errand(choice))), [Forget(), Sound.TICK]
 
 
-def _setting_up(state: State, memory: Memory, scene: Scene, choice: str) -> Reaction:
+def _setting_up(state: State, recent: GestureState, scene: Scene, choice: str) -> Reaction:
     seat = state.task.seat
     match choice:
-        case Keeping.SCREEN | Keeping.PAPER | Keeping.PHONE:
-            return privacy.choose_keeping(state, memory, scene, Keeping(choice))
+        case ChecklistMedium.SCREEN | ChecklistMedium.PAPER | ChecklistMedium.PHONE:
+            return privacy.choose_keeping(state, recent, scene, ChecklistMedium(choice))
         case Errand.TAKE_BACK if has_dealt(state):
-            return memory, [Act(actions.Undeal())]
+            return recent, [Act(actions.Undeal())]
         case Errand.TAKE_BACK:
-            return memory.doing(Activity(Doing.NAMING_SEAT, seat, Errand.TAKE_BACK)), [Sound.TICK]
-    return memory, [Act(actions.Adopt(seat, choice.removeprefix("animal-")))]
+            return recent.doing(Activity(Doing.NAMING_SEAT, seat, Errand.TAKE_BACK)), [Sound.TICK]
+    return recent, [Act(actions.Adopt(seat, choice.removeprefix("animal-")))]
 
 
-def _within(state: State, memory: Memory, scene: Scene, activity: Activity, choice: str) -> Reaction:
-    idle, seat, (verb, _, name) = memory.doing(None), activity.seat, choice.partition("-")
+def _within(state: State, recent: GestureState, scene: Scene, activity: Activity, choice: str) -> Reaction:
+    idle, seat, (verb, _, name) = recent.doing(None), activity.seat, choice.partition("-")
     match activity.doing, verb:
         case Doing.TAKING, "take" if not name:
             return idle, [Act(actions.Retrieve(activity.cards[0]))]
@@ -80,39 +77,39 @@ def _within(state: State, memory: Memory, scene: Scene, activity: Activity, choi
         case Doing.NAMING_SQUARE, "to":
             return idle, [Act(actions.PutPawn(seat, int(name)))]
         case Doing.HUSHING | Doing.COVERED, "ready":
-            return privacy.show(memory, scene, activity)
+            return privacy.show(recent, scene, activity)
         case Doing.CORRECTING, "wrong" | "right":
-            return privacy.pick(memory, activity, name)
+            return privacy.pick(recent, activity, name)
         case Doing.AGREEING, "agree":
             return idle, [Act(actions.Correct(seat, *activity.ticks))]
         case Doing.TICKING, "tick":
-            return ticking.tick(state, memory, activity, name)
+            return ticking.tick(state, recent, activity, name)
         case Doing.TICKING, "done":
-            return ticking.done(state, memory, activity)
+            return ticking.done(state, recent, activity)
     return idle, [WithdrawLink(), Forget(), Sound.TICK]  # a link can be taken only while its code is on show
 
 
-def _for_seat(state: State, memory: Memory, scene: Scene, errand: Errand | None, seat: Seat) -> Reaction:
+def _for_seat(state: State, recent: GestureState, scene: Scene, errand: Errand | None, seat: Seat) -> Reaction:
     player = state.player(seat)
     match errand:
         case Errand.CLAIM:
-            return counting.begin_claim(state, memory, seat)
+            return counting.begin_claim(state, recent, seat)
         case Errand.RECOUNT if player.stage is Stage.WAITING:
-            return memory, [notices.notice("counted", seat=seat)]
+            return recent, [notices.notice("counted", seat=seat)]
         case Errand.RECOUNT | Errand.WILD:
-            return counting.begin(state, memory, seat, errand)
+            return counting.begin(state, recent, seat, errand)
         case Errand.LOSE if player.stage is not Stage.INNER:
-            return memory, [notices.notice("inner-only", seat=seat)]
+            return recent, [notices.notice("inner-only", seat=seat)]
         case Errand.LOSE:
-            return memory.doing(Activity(Doing.NAMING_KIND, seat, errand)), [Sound.TICK]
+            return recent.doing(Activity(Doing.NAMING_KIND, seat, errand)), [Sound.TICK]
         case Errand.PAWN if player.stage is Stage.WAITING:
-            return memory, [notices.notice("waiting", seat=seat)]
+            return recent, [notices.notice("waiting", seat=seat)]
         case Errand.PAWN:
-            return memory.doing(Activity(Doing.NAMING_SQUARE, seat, errand, player.deck)), [Sound.TICK]
+            return recent.doing(Activity(Doing.NAMING_SQUARE, seat, errand, player.deck)), [Sound.TICK]
         case Errand.NO_TAP:
-            return memory, [Act(actions.Steal(None, seat))]
+            return recent, [Act(actions.Steal(None, seat))]
     assert errand
-    return privacy.ask(state, memory, scene, errand, seat)
+    return privacy.ask(state, recent, scene, errand, seat)
 
 
 def _unseen(state: State) -> actions.Action | None:

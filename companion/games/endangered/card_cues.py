@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 from companion.contract.names import Card, Seat, pile_of
 from companion.contract.prompt import Message, seat_name, verbatim
-from companion.contract.props import Carry, Cue, Deed, Shuffle, Tabletop
+from companion.engine.demo import Carry, Click, HandStep, Shuffle, Tabletop
 from companion.games.endangered import places
 from companion.games.endangered.cueing import Mover, card_tile, choose, discard_tile
 from companion.games.endangered.mat import SEAT_SLOTS
@@ -16,7 +16,7 @@ from companion.games.endangered.view import View
 MOST_DUG = 6  # over a full hand, before some must be thrown away
 
 
-def step(mover: Mover) -> list[Cue]:
+def step(mover: Mover) -> list[Click]:
     """If the card that is asked for is not there, as after a wrong answer, the referee is told that it missed one."""
     cues = _STEPS[mover.view.step](mover)
     if any(cue.lit for cue in cues):
@@ -25,7 +25,7 @@ def step(mover: Mover) -> list[Cue]:
     return [mover.button("no-tap", word("cue.no-tap"), choose("no-tap"), *from_whom)]
 
 
-def top_discard(contents: Contents, mover: Mover) -> list[Cue]:
+def top_discard(contents: Contents, mover: Mover) -> list[Click]:
     sight, pile = mover.sight, places.discards(mover.sight.deck)
     if mover.view.step is not Step.TURN or not sight.discards:
         return []
@@ -41,19 +41,19 @@ def next_to_give(view: View, top: Tabletop) -> Seat | None:
     return next((seat for seat in view.company if len(top.piles.get(places.hand(seat, view.deck), ())) >= HAND), None)
 
 
-def join(mover: Mover) -> list[Cue]:
+def join(mover: Mover) -> list[Click]:
     if next_to_give(mover.view, mover.top):
         return _from_hand(mover, word("cue.join"), lambda card: Carry(mover.hand, places.MIX, card))
     return step(mover)
 
 
-def _deal_back(mover: Mover) -> list[Cue]:
+def _deal_back(mover: Mover) -> list[Click]:
     dealing = [mover.gain(places.MIX, seat=seat) for seat in mover.view.awaited]
     cue = mover.cue(places.MIX, word("cue.mix"), Shuffle(places.MIX), *dealing, label=word("button.mix"))
     return [cue] if mover.count(places.MIX) else []
 
 
-def _deal(mover: Mover) -> list[Cue]:
+def _deal(mover: Mover) -> list[Click]:
     view, pile = mover.view, places.draw_pile(Deck.EQUIPMENT)
     seats = [view.actor] * view.count + [
         seat for seat in range(view.actor + 1, len(view.seats) + 1) for _ in range(HAND)
@@ -63,11 +63,11 @@ def _deal(mover: Mover) -> list[Cue]:
     ]
 
 
-def _draw(mover: Mover, hint: Message | None = None) -> list[Cue]:
+def _draw(mover: Mover, hint: Message | None = None) -> list[Click]:
     sight, count = mover.sight, mover.view.count
     pile, discards = places.draw_pile(sight.deck), places.discards(sight.deck)
     if not mover.count(pile):
-        turning: list[Deed] = [*[Carry(discards, pile)] * len(sight.discards), Shuffle(pile)]
+        turning: list[HandStep] = [*[Carry(discards, pile)] * len(sight.discards), Shuffle(pile)]
         return [mover.cue(pile, word("cue.shuffle"), *turning, label=word("button.shuffle"))] if sight.discards else []
     hint, label = hint or word("cue.draw", count=count), word("button.draw", count=count)
     wrong = [places.draw_pile(deck) for deck in Deck if deck is not sight.deck]  # for the referee to turn away
@@ -77,7 +77,7 @@ def _draw(mover: Mover, hint: Message | None = None) -> list[Cue]:
     ]
 
 
-def _discard(mover: Mover) -> list[Cue]:
+def _discard(mover: Mover) -> list[Click]:
     view, hand = mover.view, mover.sight.hand
     if view.lost:
         only = [card for card in hand if pile_of(card) == view.lost.id]
@@ -86,7 +86,7 @@ def _discard(mover: Mover) -> list[Cue]:
     return _from_hand(mover, word("cue.discard", count=view.count), mover.discard, others)
 
 
-def _rummage(mover: Mover) -> list[Cue]:
+def _rummage(mover: Mover) -> list[Click]:
     sight, over = mover.sight, mover.view.count
     name = "dug" if over > 0 else "dig-more" if over else "dig" if sight.discards else "dig-none"
     hint = word(f"cue.{name}", count=abs(over))
@@ -102,7 +102,7 @@ def _rummage(mover: Mover) -> list[Cue]:
     ]
 
 
-def _trade(mover: Mover) -> list[Cue]:
+def _trade(mover: Mover) -> list[Click]:
     count = mover.view.count
     hint = word("cue.trading", count=count) if count else word("cue.trade")
     ending = _draw(mover, hint) if count else [mover.button("keep", hint, choose("done"))]
@@ -111,20 +111,20 @@ def _trade(mover: Mover) -> list[Cue]:
     return [*_from_hand(mover, hint, mover.discard), *ending]
 
 
-def _lose_wild(mover: Mover) -> list[Cue]:
+def _lose_wild(mover: Mover) -> list[Click]:
     if wilds := [card for card in mover.sight.hand if pile_of(card) == mover.sight.deck.wild]:
         return _from_hand(mover, word("cue.lose-wild"), mover.discard, wilds)
     return [mover.button("no-wild", word("cue.no-wild"), choose("none"))]
 
 
-def _pass(mover: Mover) -> list[Cue]:
+def _pass(mover: Mover) -> list[Click]:
     company = mover.view.company
     left = company[(company.index(mover.seat) + 1) % len(company)]
     hint, reader = word("cue.pass", name=seat_name(left)), mover.reader(SEAT_SLOTS[left])
     return _from_hand(mover, hint, lambda card: Carry(mover.hand, places.passed_to(left), card, reader))
 
 
-def _take(mover: Mover) -> list[Cue]:
+def _take(mover: Mover) -> list[Click]:
     hands = {rival: places.hand(rival, mover.sight.deck) for rival in mover.view.company[1:]}
     hint = word("cue.take")
     return [
@@ -136,7 +136,9 @@ def _take(mover: Mover) -> list[Cue]:
     ]
 
 
-def _from_hand(mover: Mover, hint: Message, deed: Callable[[Card], Deed], right: list[Card] | None = None) -> list[Cue]:
+def _from_hand(
+    mover: Mover, hint: Message, deed: Callable[[Card], HandStep], right: list[Card] | None = None
+) -> list[Click]:
     """A wrong card may be tried too, for the referee to turn away."""
     return [
         mover.cue(card_tile(index), hint, deed(card), lit=right is None or card in right)
@@ -144,7 +146,7 @@ def _from_hand(mover: Mover, hint: Message, deed: Callable[[Card], Deed], right:
     ]
 
 
-_STEPS: dict[Step, Callable[[Mover], list[Cue]]] = {
+_STEPS: dict[Step, Callable[[Mover], list[Click]]] = {
     Step.DEAL: _deal,
     Step.DRAW: _draw,
     Step.DISCARD: _discard,

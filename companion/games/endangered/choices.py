@@ -10,7 +10,7 @@ from companion.games.endangered.memory import Doing, Errand
 from companion.games.endangered.notices import word
 from companion.games.endangered.pack import HAND, Deck
 from companion.games.endangered.prompts import HUSH, LIST, PHONE, PICTURES, TROPHY
-from companion.games.endangered.rules.state import BETWEEN_MOVES, SET_UP, Keeping, Step, Way
+from companion.games.endangered.rules.state import BETWEEN_MOVES, SET_UP, ChecklistMedium, Step, Way
 from companion.games.endangered.view import Busy, Named, Secret, View
 
 DO_IT, NEXT, DONE_KEY = message("key.choose"), message("key.next"), message("key.done")
@@ -83,11 +83,10 @@ def choices(view: View) -> Sequence[Choice]:
 def menu(view: View) -> list[Choice]:
     if view.step is Step.OVER:
         return []
-    stop = _stop("leave" if view.step in SET_UP else "stop")
     if view.busy:  # the menu opens over an errand only when the one reader has died
-        return [stop]
+        return []
     if view.step in SET_UP:
-        return [_errand(Errand.TAKE_BACK, "undeal" if view.dealt else None), stop]
+        return [_errand(Errand.TAKE_BACK, "undeal" if view.dealt else None)]
     between = view.step in BETWEEN_MOVES
     offered = {
         Errand.CLAIM: between or (view.step is Step.DRAW and view.rule == "E19" and view.count == HAND),
@@ -98,7 +97,7 @@ def menu(view: View) -> list[Choice]:
         Errand.UNLINK: any(seat.linked for seat in view.seats),
         Errand.CORRECT: any(seat.correctable for seat in view.seats),
     }
-    return [*(_errand(errand) for errand, now in offered.items() if now), stop]
+    return [_errand(errand) for errand, now in offered.items() if now]
 
 
 def _with_cards(view: View) -> list[Choice]:
@@ -147,7 +146,7 @@ def _animal(animal: Named, seat: Seat) -> Choice:
 
 def _keepings(view: View) -> list[Choice]:
     """While a phone is awaited none is picked, so that the screen goes on saying so."""
-    pictures = {Keeping.PHONE: PHONE} if view.online else {}
+    pictures = {ChecklistMedium.PHONE: PHONE} if view.online else {}
     return [
         Choice(
             keeping.value,
@@ -155,7 +154,7 @@ def _keepings(view: View) -> list[Choice]:
             shows=Prompt(word("checklist.title"), (picture, word(f"checklist.{keeping}")), view.actor),
             default=view.step is Step.CHECKLIST,
         )
-        for keeping, picture in (pictures | {Keeping.SCREEN: HUSH, Keeping.PAPER: LIST}).items()
+        for keeping, picture in (pictures | {ChecklistMedium.SCREEN: HUSH, ChecklistMedium.PAPER: LIST}).items()
     ]
 
 
@@ -254,9 +253,3 @@ def _errand(errand: Errand, name: str | None = None, plain: bool = False) -> Cho
         return Choice(errand.value, word(f"key.{errand}"), default=True)
     name, picture = name or errand, ERRAND_PICTURES.get(errand, Icon.WARNING)
     return Choice(errand.value, DO_IT, shows=Prompt(word(f"menu.{name}"), (picture, word(f"menu.{name}-text"))))
-
-
-@cache
-def _stop(name: str) -> Choice:
-    shows = Prompt(word(f"menu.{name}"), (Icon.CROSS, word(f"menu.{name}-text")))
-    return Choice("stop", DO_IT, shows=shows, confirm=Prompt(word(f"ask.{name}"), (Icon.WARNING,)))

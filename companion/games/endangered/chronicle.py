@@ -2,23 +2,21 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
-from functools import cached_property
 from math import ceil, copysign, sqrt
 
-from companion.contract.drawing import SEAT_COLOURS, Drawing, Ink, Label, Picture, Point, Rect, Shape
+from companion.contract.drawing import SEAT_COLOURS, Ink, Label, Picture, Point, Rect, Shape, placed
 from companion.contract.events import Ruling
-from companion.contract.game import Scene
 from companion.contract.layout import Layout
 from companion.contract.names import Card, Place, Seat, pile_of
 from companion.contract.pack import Pack
-from companion.contract.placing import placed
 from companion.contract.prompt import Message, seat_name, verbatim
-from companion.contract.record import Sketch, Standing
+from companion.engine.gestures import NO_SCENE
+from companion.engine.record_view import RecordView, SeatSummary, Sketch
 from companion.games.endangered import artwork, spreads, story
 from companion.games.endangered.lesson_view import lesson_view
 from companion.games.endangered.mat import SEAT_SLOTS
 from companion.games.endangered.meanings import Move
-from companion.games.endangered.memory import Memory
+from companion.games.endangered.memory import GestureState
 from companion.games.endangered.notices import word
 from companion.games.endangered.pack import Deck, read_pack
 from companion.games.endangered.rules.actions import Action, Correct, PutPawn, Recount
@@ -26,33 +24,29 @@ from companion.games.endangered.rules.cards import Holder
 from companion.games.endangered.rules.state import SET_UP, Stage, State, Step, Way
 from companion.games.endangered.view import SeatView, View, table_view
 
-NO_SCENE = Scene(0, frozenset(), frozenset(), {}, {}, {}, ())
 PAWN_SCALE = 1.3  # to be found on a phone
 HUDDLE_MM = 20  # between pawns that share a square
 BESIDE_SLOT_MM = 50
 
 
-class EndangeredChronicle:
+class EndangeredRecord(RecordView):
     def __init__(self, pack: Pack, layout: Layout) -> None:
         self._contents, self._layout = read_pack(pack), layout
         self._squares = artwork.square_middles(self._contents, layout)
-
-    @cached_property
-    def board(self) -> Drawing:
-        return artwork.mat(self._contents, self._layout)
+        self.board = artwork.mat(self._contents, layout)
 
     def sketch(self, view: View) -> Sketch:
         mover, points = _mover(view), dict(enumerate(view.lesson.points, 1))
         marked = view.lesson.leaders or (mover,)
         standings = (
-            Standing(seat, points.get(seat), _note(view, player), seat in marked)
+            SeatSummary(seat, points.get(seat), _note(view, player), seat in marked)
             for seat, player in enumerate(view.seats, 1)
         )
         return Sketch((*self._piles(), *self._camps(view, mover), *self._pawns(view)), _headline(view), (*standings,))
 
     def reveal(self, state: State, homes: Mapping[Card, Place], marked: Card | None) -> Sketch:
-        view = table_view(state, Memory(), NO_SCENE, real_dice=True)
-        public = self.sketch(replace(view, lesson=lesson_view(state, Memory(), 0, teach=False)))
+        view = table_view(state, GestureState(), NO_SCENE, real_dice=True)
+        public = self.sketch(replace(view, lesson=lesson_view(state, GestureState(), 0, teach=False)))
         standings = (replace(each, spreads=spreads.of_seat(state, each.seat, marked)) for each in public.standings)
         pieces = (*public.pieces, *self._top_discards(state))
         return Sketch(pieces, public.headline, (*standings,), spreads.of_discards(state, marked))
@@ -76,7 +70,7 @@ class EndangeredChronicle:
             vouched or isinstance(action, Recount | PutPawn | Correct) or (isinstance(action, Move) and not action.card)
         )
 
-    def subject(self, action: Action) -> Card | None:
+    def subject(self, before: State, action: Action) -> Card | None:
         return action.card if isinstance(action, Move) else None
 
     def _piles(self) -> Iterator[Shape]:

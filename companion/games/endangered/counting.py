@@ -8,7 +8,7 @@ from companion.contract.names import PAD, Card, Place, Seat, Sound, pile_of
 from companion.games.endangered import notices
 from companion.games.endangered.mat import SEAT_SLOTS
 from companion.games.endangered.meanings import refusal
-from companion.games.endangered.memory import Activity, Doing, Errand, Memory, Reaction
+from companion.games.endangered.memory import Activity, Doing, Errand, GestureState, Reaction
 from companion.games.endangered.pack import HAND
 from companion.games.endangered.rules.actions import Claim, Done, Recount, ShowHand
 from companion.games.endangered.rules.claims import claimed_deck
@@ -16,39 +16,39 @@ from companion.games.endangered.rules.exchanges import MISPLACED
 from companion.games.endangered.rules.state import State, Step
 
 
-def begin_claim(state: State, memory: Memory, seat: Seat) -> Reaction:
+def begin_claim(state: State, recent: GestureState, seat: Seat) -> Reaction:
     """A checklist on paper is entered first."""
     deck = claimed_deck(state, seat)
     if deck is None:
-        return memory, [notices.notice("no-claim", seat=seat)]
+        return recent, [notices.notice("no-claim", seat=seat)]
     doing = Doing.COUNTING if state.ticked(seat, deck) else Doing.HUSHING
-    return memory.doing(Activity(doing, seat, Errand.CLAIM, deck)), [Sound.TICK]
+    return recent.doing(Activity(doing, seat, Errand.CLAIM, deck)), [Sound.TICK]
 
 
-def begin(state: State, memory: Memory, seat: Seat, errand: Errand) -> Reaction:
-    return memory.doing(Activity(Doing.COUNTING, seat, errand, state.player(seat).deck)), [Sound.TICK]
+def begin(state: State, recent: GestureState, seat: Seat, errand: Errand) -> Reaction:
+    return recent.doing(Activity(Doing.COUNTING, seat, errand, state.player(seat).deck)), [Sound.TICK]
 
 
-def tapped(state: State, memory: Memory, scene: Scene, count: Activity, card: Card, place: Place) -> Reaction:
+def tapped(state: State, recent: GestureState, scene: Scene, count: Activity, card: Card, place: Place) -> Reaction:
     kind = state.pack.kind(card)
     if place not in (PAD, SEAT_SLOTS[count.seat]):
-        return memory, [notices.wrong_slot((SEAT_SLOTS[count.seat],), scene.sensed)]
+        return recent, [notices.wrong_slot((SEAT_SLOTS[count.seat],), scene.sensed)]
     if kind is None or kind.deck is not count.deck:
-        return memory, [notices.WRONG_DECK]
+        return recent, [notices.WRONG_DECK]
     if card in count.cards or len(count.cards) == HAND:
-        return memory, []
+        return recent, []
     count = replace(count, cards=(*count.cards, card))
     if len(count.cards) < HAND:
-        return memory.doing(count), [Forget(), Sound.TICK]
+        return recent.doing(count), [Forget(), Sound.TICK]
     if refusal(state, [_action(state, count, vouched=False)]) == MISPLACED:
-        return memory.doing(count), [Ask(notices.question(notices.SIX, count.seat))]
-    return memory.doing(None), _settle(state, count, vouched=False)
+        return recent.doing(count), [Ask(notices.question(notices.SIX, count.seat))]
+    return recent.doing(None), _settle(state, count, vouched=False)
 
 
-def answered(state: State, memory: Memory, count: Activity, yes: bool) -> Reaction:
+def answered(state: State, recent: GestureState, count: Activity, yes: bool) -> Reaction:
     if yes:
-        return memory.doing(None), _settle(state, count, vouched=True)
-    return memory.doing(replace(count, cards=())), [notices.COUNT_AGAIN]
+        return recent.doing(None), _settle(state, count, vouched=True)
+    return recent.doing(replace(count, cards=())), [notices.COUNT_AGAIN]
 
 
 def _action(state: State, count: Activity, vouched: bool) -> Claim | Recount | ShowHand:

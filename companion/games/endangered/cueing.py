@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from companion.contract.names import PAD, Card, Place, Seat
 from companion.contract.prompt import Message
-from companion.contract.props import Carry, Choose, Cue, Deed, Tabletop
+from companion.engine.demo import Carry, Choose, Click, HandStep, Tabletop
 from companion.games.endangered import places
 from companion.games.endangered.mat import DISCARD_SLOTS, SEAT_SLOTS
 from companion.games.endangered.notices import word
@@ -55,11 +55,13 @@ class Mover:
     def discard(self, card: Card) -> Carry:
         return Carry(self.hand, places.discards(self.sight.deck), card, self.reader(DISCARD_SLOTS[self.sight.deck]))
 
-    def cue(self, site: Place, hint: Message, *deeds: Deed, lit: bool = True, label: Message | None = None) -> Cue:
+    def cue(
+        self, site: Place, hint: Message, *deeds: HandStep, lit: bool = True, label: Message | None = None
+    ) -> Click:
         """An onlooker needs time to see a turn begin, and to read what came of the roll."""
-        return Cue(site, self.seat, hint, deeds, lit, label=label, brisk=not self.view.news and not self._rolls)
+        return Click(site, self.seat, hint, deeds, lit, label=label, brisk=not self.view.news and not self._rolls)
 
-    def button(self, name: str, hint: Message, *deeds: Deed, lit: bool = True) -> Cue:
+    def button(self, name: str, hint: Message, *deeds: HandStep, lit: bool = True) -> Click:
         return self.cue(f"key-{name}", hint, *deeds, lit=lit, label=word(f"button.{name}"))
 
     @property

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 
 from companion.contract.names import Button, Seat
 from companion.contract.prompt import seat_name, verbatim
-from companion.contract.props import DIE, Asking, Choose, Cue, Tabletop
+from companion.engine.demo import DIE, Choose, Click, Situation, Tabletop
 from companion.games.endangered import card_cues, places
 from companion.games.endangered.cueing import NOWHERE, Mover, choose
 from companion.games.endangered.mat import SEAT_SLOTS
@@ -23,7 +23,7 @@ TWO_DICE = tuple(f"roll-{first + second}" for first in range(1, 7) for second in
 ANSWERS = {"shuffled": "yes", "six": "yes", "from": "yes", "top": "yes", "dealt": "yes", "drew": "no"}
 
 
-def cues(contents: Contents, view: View, top: Tabletop, asking: Asking) -> list[Cue]:
+def cues(contents: Contents, view: View, top: Tabletop, asking: Situation) -> list[Click]:
     def mover(seat: Seat, deck: Deck | None = None) -> Mover:
         return Mover(view, top, asking.offered, sight_of(contents, view, top, seat, deck))
 
@@ -34,11 +34,11 @@ def cues(contents: Contents, view: View, top: Tabletop, asking: Asking) -> list[
     if _is_in_menu(asking.offered):
         return []
     if view.step is Step.OVER:
-        return [Cue(DIE, None, word("cue.again"), starts_over=True, label=word("button.again"))]
+        return [Click(DIE, None, word("cue.again"), starts_over=True, label=word("button.again"))]
     if view.way is not Way.FULL:
-        return [Cue(NOWHERE, None, word("cue.full-only"))]
+        return [Click(NOWHERE, None, word("cue.full-only"))]
     if view.step is Step.ANIMAL and any(top.piles.get(places.hand(seat, Deck.EQUIPMENT)) for seat in SEAT_SLOTS):
-        return [Cue(DIE, None, word("cue.gather"), deals=True, label=word("button.gather"))]
+        return [Click(DIE, None, word("cue.gather"), deals=True, label=word("button.gather"))]
     if view.busy:
         return _busy(mover(view.busy.seat, view.busy.deck), view.busy)
     if view.step in (Step.TURN, Step.ROLL):
@@ -57,14 +57,14 @@ def _is_in_menu(offered: Sequence[str]) -> bool:
     return "stop" in offered or "page-1" in offered
 
 
-def _answer(mover: Mover, question: str) -> list[Cue]:
+def _answer(mover: Mover, question: str) -> list[Click]:
     if (answer := ANSWERS.get(question.partition("-")[0])) is None or "yes" not in mover.offered:
         return []
     hint = word("cue.shuffled" if question == "shuffled" else "cue.question")
-    return [Cue(f"key-{answer}", mover.seat, hint, (choose(answer),), label=word(f"button.{answer}"))]
+    return [Click(f"key-{answer}", mover.seat, hint, (choose(answer),), label=word(f"button.{answer}"))]
 
 
-def _step(contents: Contents, mover: Mover) -> list[Cue]:
+def _step(contents: Contents, mover: Mover) -> list[Click]:
     view = mover.view
     match view.step:
         case Step.ANIMAL:
@@ -87,7 +87,7 @@ def _step(contents: Contents, mover: Mover) -> list[Cue]:
     return card_cues.step(mover)
 
 
-def _keeping(contents: Contents, mover: Mover) -> list[Cue]:
+def _keeping(contents: Contents, mover: Mover) -> list[Click]:
     on_page = mover.view.step is Step.PHONES
     hint = word("cue.on-page" if on_page else "cue.keeping")
     ticking = [choose("screen")]
@@ -99,7 +99,7 @@ def _keeping(contents: Contents, mover: Mover) -> list[Cue]:
     return [*waiting, mover.button("for-me", hint, *ticking, lit=not on_page), *others]
 
 
-def _roll(mover: Mover) -> list[Cue]:
+def _roll(mover: Mover) -> list[Click]:
     view = mover.view
     faces = ("roll",) if not view.real_dice else ("even", "odd") if view.step is Step.RISK else TWO_DICE
     hint = word("cue.roll-or-take" if view.step is Step.TURN and _top_helps(mover.sight) else "cue.roll")
@@ -112,7 +112,7 @@ def _top_helps(sight: Sight) -> bool:
     return any(map(sight.helps, sight.discards[-1:]))
 
 
-def _switch(mover: Mover, other: Seat) -> Cue:
+def _switch(mover: Mover, other: Seat) -> Click:
     label = word("button.switch", name=seat_name(other), square=mover.view.seats[other - 1].square or 0)
     return mover.cue(SEAT_SLOTS[other], word("cue.switch"), choose(f"seat-{other}"), label=label)
 
@@ -125,14 +125,14 @@ def _claimed(view: View, top: Tabletop, seat: Seat) -> Deck | None:
     return Deck.REMEDY if stage is not Stage.OUTER and top.piles.get(places.hand(seat, Deck.REMEDY)) else None
 
 
-def _claim(mover: Mover) -> Cue:
+def _claim(mover: Mover) -> Click:
     name = "win" if mover.sight.deck is Deck.REMEDY else "go-back"
     deeds = Choose(("claim",), in_menu=True), choose(f"seat-{mover.seat}")
     hint, label = word(f"cue.{name}"), word(f"button.{name}")
     return mover.cue(f"claim-{mover.seat}", hint, *deeds, lit=mover.sight.is_complete, label=label)
 
 
-def _busy(mover: Mover, busy: Busy) -> list[Cue]:
+def _busy(mover: Mover, busy: Busy) -> list[Click]:
     back = mover.button("back", word("cue.buttons"), Button.BACK, lit=False)
     match busy.doing:
         case Doing.COUNTING:
@@ -154,7 +154,7 @@ def _busy(mover: Mover, busy: Busy) -> list[Cue]:
     return []
 
 
-def _ticks(mover: Mover) -> list[Cue]:
+def _ticks(mover: Mover) -> list[Click]:
     sight, full = mover.sight, "done" in mover.offered
     hint = word("cue.ticked") if full else word(f"cue.tick-{sight.deck}", count=HAND - len(sight.ticked))
     ticks = [

@@ -7,7 +7,8 @@ from functools import cache
 from companion.contract.drawing import Drawing, Ink, Label, Picture, Rect, name_lines
 from companion.contract.names import Seat, pile_of
 from companion.contract.prompt import seat_name, verbatim
-from companion.contract.props import Desk, Shelf, Side, Tabletop, Tile
+from companion.engine.artwork import Side
+from companion.engine.demo import SeatPanel, Tabletop, Tile, TileRow
 from companion.games.endangered import artwork
 from companion.games.endangered.artwork import CARD_MM, EDGE, INK, PAPER
 from companion.games.endangered.cueing import card_tile, discard_tile
@@ -26,29 +27,29 @@ def front(kind: Kind) -> Side:
     return Side(artwork.card_front(kind), verbatim(kind.name))
 
 
-def desk(contents: Contents, view: View, top: Tabletop, seat: Seat | None) -> Desk:
+def desk(contents: Contents, view: View, top: Tabletop, seat: Seat | None) -> SeatPanel:
     if seat is None:
-        return Desk(paragraphs=(word("desk.watching"),))
+        return SeatPanel(paragraphs=(word("desk.watching"),))
     busy = view.busy if view.busy and view.busy.seat == seat else None
     animal, is_moving = view.seats[seat - 1].animal, view.actor == seat
     pamphlet = tuple(map(verbatim, contents.pamphlets[animal.id].paragraphs)) if animal else ()
     if busy and busy.doing is Doing.TICKING:
-        return Desk((_to_tick(contents, sight_of(contents, view, top, seat, busy.deck)),), pamphlet, covers=True)
+        return SeatPanel((_to_tick(contents, sight_of(contents, view, top, seat, busy.deck)),), pamphlet, covers=True)
     if is_moving and view.step is Step.ANIMAL and not view.busy:
         animals = tuple(Tile(_animal(animal), ANIMAL_MM, f"animal-{animal.id}") for animal in view.options)
-        return Desk((Shelf(word("desk.animals"), animals),), covers=True)
+        return SeatPanel((TileRow(word("desk.animals"), animals),), covers=True)
     if is_moving and view.step in (Step.CHECKLIST, Step.PHONES):
-        return Desk(tuple(_on_offer(contents, animal)), pamphlet, covers=True)
+        return SeatPanel(tuple(_on_offer(contents, animal)), pamphlet, covers=True)
     if view.step in SET_UP and not view.seats[seat - 1].sealed:
-        return Desk()
+        return SeatPanel()
     sight = sight_of(contents, view, top, seat, busy.deck if busy and busy.doing is Doing.COUNTING else None)
     own = _hand(contents, sight), _list(contents, sight, view.seats[seat - 1].stage is Stage.OUTER)
     if is_moving and view.step is Step.RUMMAGE and sight.discards:
-        return Desk((_discards(contents, sight), *own), covers=True)
-    return Desk(own)
+        return SeatPanel((_discards(contents, sight), *own), covers=True)
+    return SeatPanel(own)
 
 
-def _hand(contents: Contents, sight: Sight) -> Shelf:
+def _hand(contents: Contents, sight: Sight) -> TileRow:
     tiles = [
         Tile(
             front(contents.kinds[pile_of(card)]),
@@ -59,7 +60,7 @@ def _hand(contents: Contents, sight: Sight) -> Shelf:
         )
         for index, (card, keep) in enumerate(zip(sight.hand, _keepers(sight), strict=True))
     ]
-    return Shelf(word("desk.hand", name=seat_name(sight.seat)), tuple(tiles))
+    return TileRow(word("desk.hand", name=seat_name(sight.seat)), tuple(tiles))
 
 
 def _keepers(sight: Sight) -> Iterator[bool]:
@@ -71,7 +72,7 @@ def _keepers(sight: Sight) -> Iterator[bool]:
         yield room[kind] >= 0
 
 
-def _list(contents: Contents, sight: Sight, is_outside: bool) -> Shelf:
+def _list(contents: Contents, sight: Sight, is_outside: bool) -> TileRow:
     kinds = [pile_of(card) for card in sight.hand]
     missing = [kind for kind in sight.wanted if kind not in kinds]
 
@@ -82,10 +83,10 @@ def _list(contents: Contents, sight: Sight, is_outside: bool) -> Shelf:
 
     short = sight.short(sight.hand)
     title = word("desk.list", count=short) if short else word("desk.list-enter" if is_outside else "desk.list-whole")
-    return Shelf(title, tuple(map(tile, sight.wanted)), small=True)
+    return TileRow(title, tuple(map(tile, sight.wanted)), small=True)
 
 
-def _discards(contents: Contents, sight: Sight) -> Shelf:
+def _discards(contents: Contents, sight: Sight) -> TileRow:
     """Sorted, with one card to stand for each kind."""
     cards = {pile_of(card): card for card in sight.discards}
 
@@ -93,18 +94,18 @@ def _discards(contents: Contents, sight: Sight) -> Shelf:
         helps = sight.helps(cards[kind.id])
         return Tile(front(kind), CARD_MM, discard_tile(kind.id), word("desk.helps") if helps else None, helps)
 
-    return Shelf(word("desk.discards"), tuple(tile(kind) for kind in contents.kinds.values() if kind.id in cards))
+    return TileRow(word("desk.discards"), tuple(tile(kind) for kind in contents.kinds.values() if kind.id in cards))
 
 
-def _on_offer(contents: Contents, animal: Named | None) -> Iterator[Shelf]:
+def _on_offer(contents: Contents, animal: Named | None) -> Iterator[TileRow]:
     if animal:
-        yield Shelf(word("desk.animal"), (Tile(_animal(animal), ANIMAL_MM),), small=True)
+        yield TileRow(word("desk.animal"), (Tile(_animal(animal), ANIMAL_MM),), small=True)
     for deck in Deck:
         kinds = [contents.kinds[kind] for kind in contents.allowed(animal.id if animal else None, deck)]
-        yield Shelf(word(f"deck.{deck}"), tuple(Tile(front(kind), CARD_MM) for kind in kinds), small=True)
+        yield TileRow(word(f"deck.{deck}"), tuple(Tile(front(kind), CARD_MM) for kind in kinds), small=True)
 
 
-def _to_tick(contents: Contents, sight: Sight) -> Shelf:
+def _to_tick(contents: Contents, sight: Sight) -> TileRow:
     def tile(kind: str) -> Tile:
         ticked = kind in sight.ticked
         return Tile(
@@ -112,7 +113,7 @@ def _to_tick(contents: Contents, sight: Sight) -> Shelf:
         )
 
     title = word("desk.ticking", deck=word(f"deck.{sight.deck}"), count=len(sight.ticked))
-    return Shelf(title, tuple(map(tile, sight.allowed)))
+    return TileRow(title, tuple(map(tile, sight.allowed)))
 
 
 @cache

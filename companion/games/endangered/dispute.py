@@ -6,8 +6,8 @@ It needs of the pack only that ENTER is seven squares from START.
 from collections.abc import Sequence
 
 from companion.contract.names import Card, Place, Seat
-from companion.contract.record import Beat
-from companion.contract.script import Hands
+from companion.engine.demo import DisputeStep
+from companion.engine.script import Hands
 from companion.games.endangered import places
 from companion.games.endangered.mat import SEAT_SLOTS
 from companion.games.endangered.notices import word
@@ -63,7 +63,7 @@ def _blue_enters(hands: Hands) -> None:
 
 
 DISPUTE = tuple(
-    Beat(word(f"dispute.{name}"), act, word(f"dispute.{name}-story"))
+    DisputeStep(word(f"dispute.{name}"), act, word(f"dispute.{name}-story"))
     for name, act in {
         "stage": _sneak,
         "no": lambda hands: hands.choose("no"),

@@ -4,17 +4,18 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 
 from companion.contract.errors import CompanionError
-from companion.contract.events import LastRound
 from companion.contract.game import Setup
 from companion.contract.layout import Layout
 from companion.contract.names import PAD, Card, Place, Seat
+from companion.engine.script import Exporter
+from companion.engine.turns import LastRound, Stop
 from companion.games.endangered import rules
 from companion.games.endangered.mat import PAWNS, SEAT_SLOTS, reader_under
 from companion.games.endangered.meanings import Move, beyond_doubt, meanings, refusal, worth_asking
 from companion.games.endangered.pack import Does
 from companion.games.endangered.rules import actions
 from companion.games.endangered.rules.actions import Action, Claim, Copy, Showing
-from companion.games.endangered.rules.state import Keeping, State, Step
+from companion.games.endangered.rules.state import ChecklistMedium, State, Step
 from companion.games.endangered.script import SLOTS
 
 SLOT_NAMES = {place: name for name, place in SLOTS.items()}
@@ -22,7 +23,7 @@ BETWEEN_TAPS = "press next  # or the same card again would count as one tap"
 ENDINGS = {Step.ENTER: "no", Step.LOSE_WILD: "none", Step.TALLY: "not-drawn"}
 
 
-class EndangeredTranscriber:
+class EndangeredExporter(Exporter):
     def __init__(self, setup: Setup, layout: Layout) -> None:
         self._wired = layout.wired
         self._last_line = ""
@@ -78,10 +79,12 @@ def _seated(state: State, seat: Seat) -> Iterator[str]:
     player = state.player(seat)
     if player.animal:
         yield f"animal {seat} {player.animal}"
-    if player.keeping is Keeping.PAPER:
+    if player.keeping is ChecklistMedium.PAPER:
         yield f"paper {seat}"
     else:
-        yield f"checklist {seat} {' '.join(player.checklist)}" + "  # by phone" * (player.keeping is Keeping.PHONE)
+        yield f"checklist {seat} {' '.join(player.checklist)}" + "  # by phone" * (
+            player.keeping is ChecklistMedium.PHONE
+        )
     if hand := state.cards[state.hand(seat)]:
         yield f"hand {seat} {' '.join(card or 'unseen' for card in hand)}"
 
@@ -122,7 +125,7 @@ def _choices(before: State, action: Action) -> Sequence[str]:
             return ["no-tap", f"seat-{seat}"]
         case actions.EndRound():
             return ["round-done"]
-        case actions.Stop():
+        case Stop():
             return ["stop"]
     return ["no-tap"] if isinstance(action, Move) else _errand(before, action)
 

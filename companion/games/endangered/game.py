@@ -4,107 +4,45 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import get_args
 
-from companion.contract.game import Face, HouseRule, Lesson, Progress, Scene, Setup
+from companion.contract.game import Face, HouseRule, Lesson, Scene, Setup
 from companion.contract.game import Way as WayToPlay
 from companion.contract.layout import Layout
 from companion.contract.names import Card, Seat
 from companion.contract.pack import Pack
+from companion.contract.paper import Printable
 from companion.contract.prompt import Art, Message, Pawns, Prompt, seat_name, verbatim
+from companion.engine.box import BoxKind
+from companion.engine.demo import Chance
+from companion.engine.game import Game, GameInfo
+from companion.engine.gestures import NO_SCENE, Gestures
+from companion.engine.moves import LegalMove, RollDice
+from companion.engine.soak import Seating
 from companion.games.endangered import choices, facts, lesson, mat, reasons, rules
-from companion.games.endangered.chronicle import EndangeredChronicle
+from companion.games.endangered.chronicle import EndangeredRecord
 from companion.games.endangered.dispute import DISPUTE
-from companion.games.endangered.export import EndangeredTranscriber
-from companion.games.endangered.lesson_view import lesson_view, result
-from companion.games.endangered.memory import PRIVATE, Memory
+from companion.games.endangered.export import EndangeredExporter
+from companion.games.endangered.lesson_view import lesson_view, score
+from companion.games.endangered.memory import PRIVATE, GestureState
 from companion.games.endangered.notices import word
-from companion.games.endangered.own import EndangeredMaker, filled
+from companion.games.endangered.own import EndangeredEditor, filled
 from companion.games.endangered.pack import Deck, Kind, read_pack
 from companion.games.endangered.pack_check import FORM
-from companion.games.endangered.props import EndangeredProps
+from companion.games.endangered.props import EndangeredBoard
 from companion.games.endangered.rules import set_up
-from companion.games.endangered.rules.actions import Action
-from companion.games.endangered.rules.state import PASS_ENTER, SET_UP, State, Step, Way
+from companion.games.endangered.rules.actions import Action, Roll
+from companion.games.endangered.rules.state import PASS_ENTER, State, Step, Way
 from companion.games.endangered.script import Words
 from companion.games.endangered.sheet import sheet
 from companion.games.endangered.sheets import sheets
-from companion.games.endangered.soak.people import EndangeredPeople
+from companion.games.endangered.soak.people import EndangeredPlayers
 from companion.games.endangered.truth import truth
 from companion.games.endangered.view import View, seat_view, table_view
 
 
-class EndangeredGame:
-    actions = get_args(Action)
-    undoable_turns = 1  # cards that have been seen cannot be unseen
-    apply = staticmethod(rules.apply)
-    zones = staticmethod(mat.zones)
-    read = staticmethod(lesson.read)
-    explain = staticmethod(reasons.explain)
-    prompt = staticmethod(lesson.prompt)
-    menu = staticmethod(choices.menu)
-    choices = staticmethod(lesson.choices)
-    result = staticmethod(result)
-    sheet = staticmethod(sheet)
-    truth = staticmethod(truth)
-
-    def __init__(self, pack: Pack, setup: Setup) -> None:
-        self._contents, self._setup = read_pack(filled(pack)), setup
-        self._way = Way(setup.way or Endangered().ways(pack)[0].id)
-
-    def start(self) -> State:
-        return set_up.start(self._contents, self._setup.players, self._way, frozenset(self._setup.house))
-
-    def progress(self, state: State) -> Progress:
-        return Progress(state.task.step not in SET_UP, state.turns, state.task.step is Step.OVER, state.last_round)
-
-    def amends(self, state: State, action: Action) -> bool:
-        return False
-
-    def recall(self, state: State, scene: Scene) -> Memory:
-        return Memory()
-
-    def in_play(self, state: State, memory: Memory) -> frozenset[Card]:
-        return frozenset()
-
-    def view(self, state: State, memory: Memory, scene: Scene, seat: Seat | None) -> View:
-        view = table_view(state, memory, scene, self._setup.real_dice)
-        view = replace(view, lesson=lesson_view(state, memory, scene.now_ms, self._setup.teach))
-        return seat_view(view, state, memory, scene, seat) if seat else view
-
-    def alone_with(self, view: View) -> Seat | None:
-        return view.busy.seat if view.busy and view.busy.doing in PRIVATE else None
-
-
-class Endangered:
+class EndangeredBox(BoxKind):
     id = "endangered"
-    name = word("name")
-    players = range(2, len(mat.SEAT_SLOTS) + 1)
-    house_rules = (HouseRule(PASS_ENTER, word("house.pass-enter"), word("house.pass-enter-text")),)
-    open = EndangeredGame
-    script_words = Words
-    sheets = staticmethod(sheets)
-    people = EndangeredPeople
-    transcriber = EndangeredTranscriber
-    explain_foul = staticmethod(reasons.explain_foul)
-    dispute = DISPUTE
     pack_form = FORM
-    mat = mat.MAT
-    maker = EndangeredMaker()
-
-    def props(self, pack: Pack, layout: Layout) -> EndangeredProps:
-        return EndangeredProps(filled(pack), layout)
-
-    def chronicle(self, pack: Pack, layout: Layout) -> EndangeredChronicle:
-        return EndangeredChronicle(filled(pack), layout)
-
-    def ways(self, pack: Pack) -> Sequence[WayToPlay]:
-        """Where nobody has typed the squares in, claims alone need nothing more."""
-        ways = list(Way) if pack.tables.get("squares") else [Way.CLAIMS, Way.FREE]
-        return [WayToPlay(way.value, word(f"way.{way}"), word(f"way.{way}-text"), way is Way.FULL) for way in ways]
-
-    def lesson(self, pack: Pack) -> Lesson:
-        """`pass-enter` takes a third off a game. More than four would spend the lesson on their checklists."""
-        way = self.ways(pack)[0]
-        return Lesson(Setup(2, (PASS_ENTER,), real_dice=not way.dice, way=way.id, teach=True), range(2, 5))
+    editor = EndangeredEditor()
 
     def showcase(self, pack: Pack, card: Card) -> Prompt | None:
         return facts.showcase(read_pack(filled(pack)), card)
@@ -122,6 +60,109 @@ class Endangered:
             for seat, pawn in mat.PAWNS.items()
             if reader
         ]
+
+
+class EndangeredGestures(Gestures[State, GestureState, View]):
+    read = staticmethod(lesson.read)
+    prompt = staticmethod(lesson.prompt)
+    menu = staticmethod(choices.menu)
+    choices = staticmethod(lesson.choices)
+    sheet = staticmethod(sheet)
+
+    def __init__(self, setup: Setup) -> None:
+        self._setup = setup
+
+    def recall(self, state: State, scene: Scene) -> GestureState:
+        return GestureState()
+
+    def view(self, state: State, recent: GestureState, scene: Scene, seat: Seat | None) -> View:
+        view = table_view(state, recent, scene, self._setup.real_dice)
+        view = replace(view, lesson=lesson_view(state, recent, scene.now_ms, self._setup.teach))
+        return seat_view(view, state, recent, scene, seat) if seat else view
+
+    def alone_with(self, view: View) -> Seat | None:
+        return view.busy.seat if view.busy and view.busy.doing in PRIVATE else None
+
+
+class Endangered(Game[State, Action, View]):
+    info = GameInfo(
+        id="endangered",
+        box=EndangeredBox(),
+        players=range(2, len(mat.SEAT_SLOTS) + 1),
+        actions=get_args(Action),
+        rules=[f"E{number}" for number in range(1, 24)],
+        set_up_rule="E3",
+        end_rule="E22",
+        time_up_rule="E23",
+        house_rules=(HouseRule(PASS_ENTER, word("house.pass-enter"), word("house.pass-enter-text")),),
+        dice=2,
+        stop_text=word("menu.stop-text"),
+        undoable_turns=1,  # cards that have been seen cannot be unseen
+        mat=mat.MAT,
+        dispute=DISPUTE,
+        order=2,
+    )
+    zones = staticmethod(mat.zones)
+    set_up = staticmethod(rules.apply)
+    apply = staticmethod(rules.apply)
+    finish = staticmethod(rules.finish)
+    score = staticmethod(score)
+    prompt = staticmethod(lesson.prompt)
+    explain = staticmethod(reasons.explain)
+    explain_foul = staticmethod(reasons.explain_foul)
+    truth = staticmethod(truth)
+
+    def __init__(self, pack: Pack, setup: Setup) -> None:
+        super().__init__(pack, setup)
+        self._contents = read_pack(filled(pack))
+        self._way = Way(setup.way or self.ways(pack)[0].id)
+
+    def start(self) -> State:
+        return set_up.start(self._contents, self.setup.players, self._way, frozenset(self.setup.house))
+
+    def view(self, state: State, seat: Seat | None) -> View:
+        return self.gestures().view(state, GestureState(), NO_SCENE, seat)
+
+    def moves(self, view: View) -> Sequence[LegalMove]:
+        rolls = view.way is Way.FULL and view.step in (Step.TURN, Step.ROLL)
+        return [LegalMove(view.actor, RollDice(2), Roll, word("cue.roll"))] * rolls
+
+    def gestures(self) -> EndangeredGestures:
+        return EndangeredGestures(self.setup)
+
+    def exporter(self, layout: Layout) -> EndangeredExporter:
+        return EndangeredExporter(self.setup, layout)
+
+    def record_view(self, layout: Layout) -> EndangeredRecord:
+        return EndangeredRecord(filled(self.pack), layout)
+
+    @classmethod
+    def ways(cls, pack: Pack) -> Sequence[WayToPlay]:
+        """Where nobody has typed the squares in, claims alone need nothing more."""
+        ways = list(Way) if pack.tables.get("squares") else [Way.CLAIMS, Way.FREE]
+        return [WayToPlay(way.value, word(f"way.{way}"), word(f"way.{way}-text"), way is Way.FULL) for way in ways]
+
+    @classmethod
+    def lesson(cls, pack: Pack) -> Lesson:
+        """`pass-enter` takes a third off a game. More than four would spend the lesson on their checklists."""
+        way = cls.ways(pack)[0]
+        return Lesson(Setup(2, (PASS_ENTER,), real_dice=not way.dice, way=way.id, teach=True), range(2, 5))
+
+    @classmethod
+    def script_words(cls, pack: Pack) -> Words:
+        return Words()
+
+    @classmethod
+    def demo_board(cls, pack: Pack, layout: Layout) -> EndangeredBoard:
+        return EndangeredBoard(filled(pack), layout)
+
+    @classmethod
+    def printables(cls, pack: Pack, layout: Layout) -> Sequence[Printable]:
+        return sheets(pack, layout)
+
+    @classmethod
+    def soak_players(cls, pack: Pack, seating: Seating, chance: Chance) -> EndangeredPlayers:
+        return EndangeredPlayers(pack, seating, chance)
 
 
 def _name(kind: Kind) -> Message:

@@ -22,33 +22,36 @@ from companion.contract.events import (
 )
 from companion.contract.game import Scene
 from companion.contract.names import Seat, Sound
+from companion.engine.turns import Stop
 from companion.games.endangered import buttons, counting, notices, privacy, reading, taps, ticking
-from companion.games.endangered.memory import Doing, Memory, Reaction
+from companion.games.endangered.memory import Doing, GestureState, Reaction
 from companion.games.endangered.rules.actions import Claim, Correct, Risk, Roll, Seal
-from companion.games.endangered.rules.state import Keeping, State, Tidings
+from companion.games.endangered.rules.state import ChecklistMedium, MoveOutcome, State
 
 
-def read(state: State, memory: Memory, scene: Scene, event: Event) -> Reaction:
+def read(state: State, recent: GestureState, scene: Scene, event: Event) -> Reaction:
     match event:
         case Arrived(card, place):
-            return taps.arrived(state, memory, scene, card, place)
+            return taps.arrived(state, recent, scene, card, place)
         case Chose(choice):
-            return buttons.chose(state, memory, scene, choice)
-        case Answered(question, yes) if question.id == notices.SIX and memory.activity:
-            return counting.answered(state, memory, memory.activity, yes)
+            return buttons.chose(state, recent, scene, choice)
+        case Answered(question, yes) if question.id == notices.SIX and recent.activity:
+            return counting.answered(state, recent, recent.activity, yes)
         case Answered(question, yes):
-            return memory, taps.answered(state, question, yes)
+            return recent, taps.answered(state, question, yes)
         case Allowed(_, Doing.COVERED):
-            return privacy.uncover(memory, scene)
+            return privacy.uncover(recent, scene)
         case Allowed(seat, choice):
-            return privacy.allowed(state, memory, scene, seat, choice)
+            return privacy.allowed(state, recent, scene, seat, choice)
         case Joined(seat):
-            return ticking.joined(state, memory, seat)
+            return ticking.joined(state, recent, seat)
         case Sent(seat, ticks):
-            return ticking.sent(state, memory, seat, ticks)
+            return ticking.sent(state, recent, seat, ticks)
+        case Ruled(Stop()):
+            return recent.doing(None), [Sound.TICK]
         case Woke():
-            return reading.woke(memory, scene)
-    return memory, _after(state, event)
+            return reading.woke(recent, scene)
+    return recent, _after(state, event)
 
 
 def _after(state: State, event: Event) -> Sequence[Intent]:
@@ -75,7 +78,7 @@ def _announce(state: State, action: object, rulings: Sequence[Ruling]) -> Sequen
     if isinstance(action, Claim) and rulings[0].rule != "E22":
         return [Sound.MATCH, *show_list(state, action.seat, Sound.MATCH)]
     if isinstance(action, Claim):  # the screen may have a square to tell of instead
-        told = state.news and state.news.what is Tidings.REFUSED
+        told = state.news and state.news.what is MoveOutcome.REFUSED
         return [Sound.MISS if told else notices.not_yet(action.seat)]
     if isinstance(action, Correct):
         return [notices.corrected(action.seat, *(state.pack.kinds[kind].name for kind in (action.wrong, action.right)))]
@@ -87,6 +90,6 @@ def _announce(state: State, action: object, rulings: Sequence[Ruling]) -> Sequen
 def show_list(state: State, seat: Seat, sound: Sound) -> list[Intent]:
     """Remind the table of a list that does not stand as it was sealed, so that they can judge the claim."""
     player = state.player(seat)
-    if player.keeping is Keeping.PAPER:
+    if player.keeping is ChecklistMedium.PAPER:
         return [notices.show_paper(seat, sound)]
     return [notices.was_corrected(seat, player.corrections, sound)] if player.corrections else []

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 
 from companion.contract.events import Chose, Sent
 from companion.contract.names import Card, Place
-from companion.contract.props import Carry, Notes, Tabletop
+from companion.engine.demo import Carry, Notes, Tabletop
 from companion.games.endangered import places
 from companion.games.endangered.memory import Doing
 from companion.games.endangered.pack import HAND, Contents, Deck

@@ -6,14 +6,14 @@ Each function takes what the ordinary game would do, and changes only what the l
 from collections.abc import Sequence
 from dataclasses import replace
 
-from companion.contract.events import Act, Chose, Event, Intent, LastRound, Resumed, Ruled, Ruling, TimeUp, WakeAt
+from companion.contract.events import Act, Chose, Event, Intent, Resumed, Ruled, Ruling, WakeAt
 from companion.contract.game import Scene
 from companion.contract.names import Sound
 from companion.contract.prompt import Art, Choice, Die, Icon, Pawns, Prompt, Scores, message, verbatim
 from companion.games.endangered import choices as usual_choices
 from companion.games.endangered import counting, gestures, prompts
 from companion.games.endangered.lesson_view import TOLD_MS, saved_by_winners
-from companion.games.endangered.memory import Memory, Reaction
+from companion.games.endangered.memory import GestureState, Reaction
 from companion.games.endangered.notices import word
 from companion.games.endangered.rules.actions import Done, EndRound
 from companion.games.endangered.rules.state import State, Step, Way
@@ -29,27 +29,23 @@ ROUND_DONE = Choice(
 )
 
 
-def read(state: State, memory: Memory, scene: Scene, event: Event) -> Reaction:
+def read(state: State, recent: GestureState, scene: Scene, event: Event) -> Reaction:
     match event:
-        case TimeUp():
-            return memory, [] if state.last_round or state.task.step is Step.OVER else [Act(LastRound())]
-        case Ruled(LastRound()):
-            return memory, [Sound.ASK]
         case Chose(ROUND_DONE.id):
-            return memory, [Act(EndRound())]
+            return recent, [Act(EndRound())]
         case Chose(COUNT.id):
-            return counting.begin_claim(state, memory, state.task.seat)
+            return counting.begin_claim(state, recent, state.task.seat)
         case Chose(NOT_DRAWN.id):
-            return memory, [Act(Done())]
+            return recent, [Act(Done())]
         case Ruled(_, (Ruling("E23"), *_)) if state.task.step is Step.TALLY:  # it sounds the same whatever it came to
-            return memory, [Sound.TICK]
-    memory, intents = gestures.read(state, memory, scene, event)
+            return recent, [Sound.TICK]
+    recent, intents = gestures.read(state, recent, scene, event)
     if not (isinstance(event, Ruled | Resumed) and state.winners):
-        return memory, intents
+        return recent, intents
     if state.leaders and isinstance(event, Ruled):
         intents = _applause(state)
     wakes = [WakeAt(scene.now_ms + TOLD_MS * (told + 1)) for told in range(len(saved_by_winners(state)) + 1)]
-    return replace(memory, won_at_ms=scene.now_ms), [*intents, *wakes]
+    return replace(recent, won_at_ms=scene.now_ms), [*intents, *wakes]
 
 
 def _applause(state: State) -> list[Intent]:

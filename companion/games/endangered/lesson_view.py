@@ -2,9 +2,9 @@
 
 from dataclasses import dataclass
 
-from companion.contract.game import Ending, Result
+from companion.contract.game import Score
 from companion.contract.names import Seat
-from companion.games.endangered.memory import Memory
+from companion.games.endangered.memory import GestureState
 from companion.games.endangered.pack import HAND, Deck, Pamphlet
 from companion.games.endangered.rules.last_round import may_lack_hand
 from companion.games.endangered.rules.state import SET_UP, State, Step, Way
@@ -34,9 +34,9 @@ class LessonView:
 NO_LESSON = LessonView()
 
 
-def lesson_view(state: State, memory: Memory, now_ms: int, teach: bool) -> LessonView:
+def lesson_view(state: State, recent: GestureState, now_ms: int, teach: bool) -> LessonView:
     first_round = state.turns < (1 if state.way is Way.CLAIMS else len(state.players))
-    told = -1 if memory.won_at_ms is None else (now_ms - memory.won_at_ms) // TOLD_MS - 1
+    told = -1 if recent.won_at_ms is None else (now_ms - recent.won_at_ms) // TOLD_MS - 1
     saved = saved_by_winners(state)
     return LessonView(
         first_turn=teach and first_round and state.task.step not in SET_UP,
@@ -56,10 +56,8 @@ def saved_by_winners(state: State) -> list[Saved]:
     return [Saved(seat, each.picture, each.fact) for seat, each in pamphlets.items() if each and each.fact]
 
 
-def result(state: State) -> Result:
-    """Unless time ran out, nobody's cards were counted but the winner's."""
-    if state.leaders:
-        return Result(state.leaders, state.tallies, state.turns, Ending.TIME_UP)
-    ending = Ending.PLAYED_OUT if state.winner else Ending.STOPPED if state.task.step is Step.OVER else None
-    points = tuple(ALL_CARDS if seat == state.winner else None for seat in state.seats)
-    return Result(state.winners, points, state.turns, ending)
+def score(state: State) -> Score:
+    """Return the cards that were counted. Unless time ran out, only the winner's were."""
+    return Score(
+        state.tallies if state.leaders else tuple(ALL_CARDS if seat == state.winner else None for seat in state.seats)
+    )

@@ -9,7 +9,7 @@ from companion.contract.names import Card, Place, Seat
 from companion.contract.prompt import Pawns, Prompt, seat_name
 from companion.games.endangered.notices import word
 from companion.games.endangered.pack import Deck
-from companion.games.endangered.rules.state import SET_UP, Stage, State, Step
+from companion.games.endangered.rules.state import Stage, State
 
 # Clockwise round the table, so that the next seat is on the left.
 _CAGES = ("cage-1-1", "cage-2-1", "cage-2-3", "cage-3-1", "cage-3-3", "cage-4-3", "cage-4-1", "cage-1-3")
@@ -33,8 +33,6 @@ def reader_under(state: State, seat: Seat) -> Place | None:
 
 def zones(state: State) -> Mapping[Card, Zone]:
     """Only pawns have zones, and only while they share no reader: cards are touched down, and never lie on one."""
-    if state.task.step in (*SET_UP, Step.OVER):
-        return {}
     readers = [reader_under(state, seat) for seat in state.seats]
     return {
         PAWNS[seat]: _zone(seat, player.deck, player.square, reader)

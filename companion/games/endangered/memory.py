@@ -66,14 +66,14 @@ class Tap:
 
 
 @dataclass(frozen=True)
-class Memory:
+class GestureState:
     activity: Activity | None = None
     last_tap: Tap | None = None
     misticked: frozenset[Seat] = frozenset()  # whose phones last sent a checklist that will not do
     won_at_ms: int | None = None
 
-    def doing(self, activity: Activity | None) -> "Memory":
+    def doing(self, activity: Activity | None) -> "GestureState":
         return replace(self, activity=activity)
 
 
-Reaction = tuple[Memory, Sequence[Intent]]
+Reaction = tuple[GestureState, Sequence[Intent]]

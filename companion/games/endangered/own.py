@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from companion.contract.own import Idea, Lot, OwnDeck, ideas_from, with_stand_ins
+from companion.contract.own_box import CardKind, NameSuggestion, OwnDeck, ideas_from, with_stand_ins
 from companion.contract.pack import Pack, Row
 from companion.games.endangered.notices import word
 from companion.games.endangered.pack import HAND, MOST_COPIES, Deck
@@ -29,28 +29,30 @@ def filled(pack: Pack) -> Pack:
     return with_stand_ins(pack, "pamphlets", "animal", "Animal {}", PAW_PRINTS)
 
 
-class EndangeredMaker:
+class EndangeredEditor:
     decks = tuple(OwnDeck(deck.value, word(f"own.{deck}"), HAND, word("own.too-few", least=HAND)) for deck in Deck)
     question = word("own.which")
 
-    def blank(self) -> Sequence[Lot]:
+    def blank(self) -> Sequence[CardKind]:
         return ()
 
-    def lots(self, pack: Pack) -> Sequence[Lot]:
+    def lots(self, pack: Pack) -> Sequence[CardKind]:
         return list(map(_lot, pack.tables.get("cards", ()), filled(pack).tables.get("cards", ())))
 
-    def pack(self, lots: Sequence[Lot]) -> Pack:
+    def pack(self, lots: Sequence[CardKind]) -> Pack:
         return Pack("My own box", {"cards": tuple(_row(line, lot) for line, lot in enumerate(lots, 2))})
 
-    def ideas(self, ours: Pack, deck: str) -> Sequence[Idea]:
-        shipped = [Idea(lot.name, lot.picture) for lot in self.lots(ours) if lot.deck == deck and not lot.special]
+    def ideas(self, ours: Pack, deck: str) -> Sequence[NameSuggestion]:
+        shipped = [
+            NameSuggestion(lot.name, lot.picture) for lot in self.lots(ours) if lot.deck == deck and not lot.special
+        ]
         by_id = {idea.id: idea for idea in (*MORE[Deck(deck)], *shipped) if idea.name}
-        return [Idea("WILD", STAR, special=Deck(deck).wild), *(by_id[key] for key in sorted(by_id))]
+        return [NameSuggestion("WILD", STAR, special=Deck(deck).wild), *(by_id[key] for key in sorted(by_id))]
 
 
-def _lot(given: Row, shown: Row) -> Lot:
+def _lot(given: Row, shown: Row) -> CardKind:
     cells = given.cells
-    return Lot(
+    return CardKind(
         cells["id"],
         cells.get("name", ""),
         cells.get("picture", ""),
@@ -62,7 +64,7 @@ def _lot(given: Row, shown: Row) -> Lot:
     )
 
 
-def _row(line: int, lot: Lot) -> Row:
+def _row(line: int, lot: CardKind) -> Row:
     copies = str(min(lot.copies, MOST_COPIES))  # any beyond are played as extra copies
     return Row(
         "cards.csv", line, {"id": lot.id, "deck": lot.deck, "name": lot.name, "copies": copies, "picture": lot.picture}

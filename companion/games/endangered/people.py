@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from companion.contract.names import Card, pile_of
-from companion.contract.props import Carry, Chance, Choose, Cue, Tabletop
+from companion.engine.demo import Carry, Chance, Choose, Click, Robot, Tabletop
 from companion.games.endangered import places
 from companion.games.endangered.pack import Contents, Does
 from companion.games.endangered.sight import Sight, sight_of
@@ -12,21 +12,21 @@ from companion.games.endangered.view import View
 LIKING = {Does.DISCARDS: 4, Does.TRADE: 3, Does.DRAW: 2, Does.TAKE: 1, Does.MISS: -1, Does.LOSE_WILD: -2, Does.LOSE: -3}
 
 
-class Company:
+class Company(Robot):
     def __init__(self, contents: Contents, chance: Chance) -> None:
         self._contents, self._chance = contents, chance
 
     def watch(self, top: Tabletop) -> None:
         """The discards stay face up, so there is nothing to remember."""
 
-    def pick(self, cues: Sequence[Cue], view: View, top: Tabletop) -> Cue:
+    def pick(self, cues: Sequence[Click], view: View, top: Tabletop) -> Click:
         sight = sight_of(self._contents, view, top, cues[0].seat or view.actor)
         worths = [self._worth(cue, view, sight) for cue in cues]
         return self._chance.choice([cue for cue, worth in zip(cues, worths, strict=True) if worth == max(worths)])
 
-    def _worth(self, cue: Cue, view: View, sight: Sight) -> float:
+    def _worth(self, cue: Click, view: View, sight: Sight) -> float:
         """Rolling, drawing and being done are worth nothing, so a card moves only if that is better or is a must."""
-        match cue.deeds:
+        match cue.steps:
             case (Carry(source, _, str(card)), *_) if source == places.discards(sight.deck):
                 return 2 + _is_wild(card, sight) if sight.helps(card) else -3
             case (Carry(_, _, str(card)), *_):

@@ -5,11 +5,11 @@ from companion.contract.prompt import Art, Die, Icon, Message, Part, Pawns, Prom
 from companion.games.endangered.memory import Doing
 from companion.games.endangered.notices import swap, word
 from companion.games.endangered.pack import HAND
-from companion.games.endangered.rules.state import News, Step, Tidings, Way
+from companion.games.endangered.rules.state import MoveOutcome, News, Step, Way
 from companion.games.endangered.view import Busy, View
 
 TROPHY, PHONE, HUSH, LIST = Art("1F3C6"), Art("1F4F1"), Art("1F648"), Art("1F4CB")
-GOOD_NEWS = (Tidings.ENTERS, Tidings.RETURNS, Tidings.STAYS)
+GOOD_NEWS = (MoveOutcome.ENTERS, MoveOutcome.RETURNS, MoveOutcome.STAYS)
 PICTURES: dict[Step, Part] = {
     Step.CHECKLIST: LIST,
     Step.PHONES: PHONE,
@@ -44,14 +44,14 @@ def prompt(view: View) -> Prompt:
 def told(view: View, news: News, own: bool = False) -> Message:
     """What a move came to, with the roll and the square where the referee knows them. `own` is said to the mover."""
     name, lost = seat_name(news.seat), verbatim(view.lost.name if view.lost else "")
-    if news.what in (Tidings.STAYS, Tidings.SENT_BACK):
+    if news.what in (MoveOutcome.STAYS, MoveOutcome.SENT_BACK):
         die = word("news.die", rolled=news.rolled) if news.rolled else word(f"news.{news.what}-die")
         return word("news.loses" if news.lost else f"news.{news.what}", die=die, name=name, lost=lost)
     form = ("go" if own else "rolled") if news.rolled else "to" if news.square else "free"
     moved = word(f"news.{form}", name=name, rolled=news.rolled or 0, square=news.square or 0)
-    if news.what is Tidings.SENT_ON and news.rolled:
+    if news.what is MoveOutcome.SENT_ON and news.rolled:
         return word(f"news.{form}-on", name=name, rolled=news.rolled, square=news.square or 0)
-    if news.what in (Tidings.RETURNS, Tidings.SWITCHED) and not news.square:
+    if news.what in (MoveOutcome.RETURNS, MoveOutcome.SWITCHED) and not news.square:
         return word(f"news.{news.what}-free", name=name)
     return word(f"news.{news.what}", moved=moved, name=name, rolled=news.rolled or 0, square=news.square or 0)
 

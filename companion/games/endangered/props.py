@@ -1,17 +1,17 @@
 """This game on a virtual table."""
 
-from collections.abc import Iterator
-from functools import partial
+from collections.abc import Iterator, Sequence
 from math import copysign
 
-from companion.contract.drawing import SEAT_COLOURS, Disc, Drawing, Ink, Label, Picture, Rect, Shape
+from companion.contract.drawing import SEAT_COLOURS, Disc, Drawing, Ink, Label, Picture, Rect, Shape, placed
+from companion.contract.events import Chose, Sent
 from companion.contract.layout import Layout, place_name
 from companion.contract.names import PAD, Card, Place, Seat
 from companion.contract.pack import Pack
-from companion.contract.placing import placed
 from companion.contract.prompt import seat_name, verbatim
-from companion.contract.props import DIE, Chance, Piece, Side, Site
-from companion.contract.script import Hands
+from companion.engine.artwork import Artwork, Piece, Side, Site
+from companion.engine.demo import DIE, Chance, Click, DemoBoard, HandStep, Notes, SeatPanel, Situation, Tabletop
+from companion.engine.script import Hands
 from companion.games.endangered import artwork, cues, desk, habits, places
 from companion.games.endangered.artwork import CARD_MM, DICE_MIDDLE, DICE_MM, INK, PAPER, SLOT_MM, middle_of
 from companion.games.endangered.mat import DISCARD_SLOTS, MAT, PAWNS, SEAT_SLOTS
@@ -19,7 +19,7 @@ from companion.games.endangered.notices import word
 from companion.games.endangered.pack import Deck, read_pack
 from companion.games.endangered.people import Company
 from companion.games.endangered.rings import square_middles, square_size
-from companion.games.endangered.rules.state import Step, Tidings
+from companion.games.endangered.rules.state import MoveOutcome, Step
 from companion.games.endangered.sight import deck_of
 from companion.games.endangered.view import View
 
@@ -31,25 +31,31 @@ HALO = Disc((0, -1), 21, Ink(PAPER, INK, 0.8))  # or a pawn is lost among the sq
 TROPHY, CONFETTI = "1F3C6", "1F38A"
 
 
-class EndangeredProps:
-    loose = False
-    tidy = staticmethod(habits.tidy)
-
+class EndangeredBoard(DemoBoard):
     def __init__(self, pack: Pack, layout: Layout) -> None:
         contents = self._contents = read_pack(pack)
         self._layout = layout
-        self.cues, self.desk = partial(cues.cues, contents), partial(desk.desk, contents)
-        self.jot = partial(habits.jot, contents)
         pictures = [pamphlet.picture for pamphlet in contents.pamphlets.values()] or [artwork.GLOBE]
-        self.cover = list(dict.fromkeys(pictures))
-        self.board = artwork.mat(contents, layout)
-        self.sites = dict((*self._squares(), *self._clearing(), *self._camps()))
+        sites = dict((*self._squares(), *self._clearing(), *self._camps()))
         backs = {deck: Side(artwork.card_back(deck), word(f"site.back-{deck}")) for deck in Deck}
         kinds = contents.kinds.values()
-        self.pieces = {card: Piece(desk.front(kind), backs[kind.deck]) for kind in kinds for card in kind.cards}
+        pieces = {card: Piece(desk.front(kind), backs[kind.deck]) for kind in kinds for card in kind.cards}
         for seat, pawn in PAWNS.items():
             side = Side((HALO, *placed(artwork.pawn(seat), (0, -1), 0.88)), word("pawn.name", name=seat_name(seat)))
-            self.pieces[pawn] = Piece(side, side)
+            pieces[pawn] = Piece(side, side)
+        super().__init__(Artwork(artwork.mat(contents, layout), sites, pieces, list(dict.fromkeys(pictures))))
+
+    def clicks(self, view: View, top: Tabletop, now: Situation) -> Sequence[Click]:
+        return cues.cues(self._contents, view, top, now)
+
+    def tidy(self, view: View, top: Tabletop, now: Situation) -> Sequence[HandStep]:
+        return habits.tidy(view, top)
+
+    def jot(self, view: View, notes: Notes, entered: Chose | Sent) -> Notes:
+        return habits.jot(self._contents, view, notes, entered)
+
+    def seat_panel(self, view: View, top: Tabletop, seat: Seat | None) -> SeatPanel | None:
+        return desk.desk(self._contents, view, top, seat)
 
     def draw(self, view: View) -> Drawing:
         """Each seat's animal, whose move it is, and the winner."""
@@ -73,7 +79,9 @@ class EndangeredProps:
         if not (view and view.news and (rolled := view.news.rolled)):
             return None, None
         return (
-            (rolled, None) if view.news.what in (Tidings.STAYS, Tidings.SENT_BACK) else ((rolled + 1) // 2, rolled // 2)
+            (rolled, None)
+            if view.news.what in (MoveOutcome.STAYS, MoveOutcome.SENT_BACK)
+            else ((rolled + 1) // 2, rolled // 2)
         )
 
     def lies_face_up(self, card: Card, place: Place, view: View | None) -> bool:
@@ -85,7 +93,7 @@ class EndangeredProps:
             for card in chance.sample(cards, len(cards)):
                 hands.put(card, places.draw_pile(deck))
 
-    def people(self, chance: Chance) -> Company:
+    def robot(self, chance: Chance) -> Company:
         return Company(self._contents, chance)
 
     def _square(self, deck: Deck, number: int) -> Place:

@@ -2,6 +2,7 @@
 
 from companion.contract.events import Refusal, Ruling
 from companion.contract.game import Reason, Source
+from companion.engine.turns import Stop
 from companion.games.endangered import rules
 from companion.games.endangered.notices import word
 from companion.games.endangered.rules import actions
@@ -24,7 +25,7 @@ def explain_foul(rule: str) -> Reason:
 
 def _ours(before: State, action: actions.Action, rule: str) -> str | None:
     match action, rule:
-        case actions.Stop(), _:
+        case Stop(), _:
             return "stopped"
         case _, "E23":
             return "E23"

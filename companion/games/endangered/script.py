@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from companion.contract.errors import CompanionError
 from companion.contract.names import PAD, Card, Place, Seat, pile_of
-from companion.contract.script import Hands
+from companion.engine.script import Hands, ScriptWords
 from companion.games.endangered.mat import DISCARD_SLOTS, PAWN_READERS, PAWNS, SEAT_SLOTS
 from companion.games.endangered.pack import HAND, Deck
 
@@ -17,7 +17,7 @@ SLOTS = {f"seat-{seat}": place for seat, place in SEAT_SLOTS.items()} | {
 }
 
 
-class Words:
+class Words(ScriptWords):
     def __init__(self) -> None:
         self._animals: dict[Seat, Sequence[str]] = {}
         self._checklists: dict[Seat, Sequence[str]] = {}

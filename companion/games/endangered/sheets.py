@@ -7,7 +7,7 @@ from companion.contract.layout import Layout
 from companion.contract.pack import Pack
 from companion.contract.paper import WHITE, Cutouts, Group, Page, Print, Printable
 from companion.contract.prompt import message
-from companion.contract.stationery import STOPWATCH, Step, guide, pawns, sticker_picture
+from companion.engine.printables import STOPWATCH, Step, guide, pawns, sticker_picture
 from companion.games.endangered import artwork
 from companion.games.endangered.artwork import DECK_COLOURS, LOOKS
 from companion.games.endangered.mat import SEAT_SLOTS

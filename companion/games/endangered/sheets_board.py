@@ -10,7 +10,7 @@ from companion.contract.layout import Layout
 from companion.contract.names import Seat
 from companion.contract.paper import INK, WHITE, Board, Group, Mark, Paragraph, Print, Text, caption, tint
 from companion.contract.prompt import Message, seat_name, verbatim
-from companion.contract.stationery import crowding, overlapping
+from companion.engine.printables import crowding, overlapping
 from companion.games.endangered import artwork
 from companion.games.endangered.artwork import CARD_MM, DECK_COLOURS, FACE_MM, GOLD, LOOKS, SLOT_MM, middle_of
 from companion.games.endangered.mat import DISCARD_SLOTS, MAT, PAWN_READERS, SEAT_SLOTS

@@ -5,7 +5,7 @@ from math import sin, tau
 from companion.contract.drawing import Ink, Line, Picture, Point, Rect
 from companion.contract.paper import Cutouts, Group, Mark, Print, caption
 from companion.contract.prompt import verbatim
-from companion.contract.stationery import back_colour, card_back, write_in
+from companion.engine.printables import back_colour, card_back, write_in
 from companion.games.endangered.artwork import CARD_MM, DECK_COLOURS
 from companion.games.endangered.notices import word
 from companion.games.endangered.own import LABEL

@@ -17,7 +17,7 @@ from companion.contract.paper import (
     tint,
 )
 from companion.contract.prompt import verbatim
-from companion.contract.stationery import write_in
+from companion.engine.printables import write_in
 from companion.games.endangered.artwork import DECK_COLOURS
 from companion.games.endangered.mat import SEAT_SLOTS
 from companion.games.endangered.notices import word

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from companion.contract.names import Card, Seat, pile_of
-from companion.contract.props import Tabletop
+from companion.engine.demo import Tabletop
 from companion.games.endangered import places
 from companion.games.endangered.pack import HAND, Contents, Deck
 from companion.games.endangered.view import View

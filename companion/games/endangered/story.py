@@ -3,9 +3,10 @@
 from collections.abc import Iterable, Iterator, Sequence
 from functools import reduce
 
-from companion.contract.events import LastRound, Refusal
+from companion.contract.events import Refusal
 from companion.contract.names import Card, Seat, pile_of
 from companion.contract.prompt import Message, seat_name, verbatim
+from companion.engine.turns import LastRound
 from companion.games.endangered import rules
 from companion.games.endangered.meanings import Move
 from companion.games.endangered.notices import word
@@ -13,9 +14,9 @@ from companion.games.endangered.pack import Contents, Does, Square
 from companion.games.endangered.rules import actions
 from companion.games.endangered.rules.actions import Action, Claim, Moving
 from companion.games.endangered.rules.claims import claimed_deck, lacking
-from companion.games.endangered.rules.state import Stage, State, Step, Tidings
+from companion.games.endangered.rules.state import MoveOutcome, Stage, State, Step
 
-SEQUELS = (Tidings.ALONE, Tidings.SAFE, Tidings.NO_WILD, Tidings.LOSES_WILD)
+SEQUELS = (MoveOutcome.ALONE, MoveOutcome.SAFE, MoveOutcome.NO_WILD, MoveOutcome.LOSES_WILD)
 LABELLED = ("shuffled", "from-pile", "from-discards", "top-discard", "drew", "dealt-back", "six", "thrown", "agree")
 
 
@@ -157,7 +158,9 @@ def _sequels(before: State, action: Action, after: State) -> Iterator[Message]:
 def _arrival(after: State, seat: Seat) -> Message:
     player = after.player(seat)
     assert player.square
-    how = "passing" if after.task.onward else "sent" if after.news and after.news.what is Tidings.SENT_ON else "moved"
+    how = (
+        "passing" if after.task.onward else "sent" if after.news and after.news.what is MoveOutcome.SENT_ON else "moved"
+    )
     square = _square(after.pack, after.pack.tracks[player.deck][player.square - 1])
     return word(f"tell.arrival.{how}", number=player.square, square=square)
 

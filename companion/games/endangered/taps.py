@@ -9,50 +9,50 @@ from companion.contract.names import PAD, Card, Place, Sound
 from companion.games.endangered import counting, notices
 from companion.games.endangered.mat import PAWN_READERS, PAWNS
 from companion.games.endangered.meanings import Meaning, beyond_doubt, meanings, refusal, slots, worth_asking
-from companion.games.endangered.memory import Activity, Doing, Memory, Reaction, Tap
+from companion.games.endangered.memory import Activity, Doing, GestureState, Reaction, Tap
 from companion.games.endangered.rules.state import State, Step
 
 # The card that one player has just discarded is often the one that the next takes, with no button between.
 NEW_HAND_MS = 1500
 
 
-def arrived(state: State, memory: Memory, scene: Scene, card: Card, place: Place) -> Reaction:
+def arrived(state: State, recent: GestureState, scene: Scene, card: Card, place: Place) -> Reaction:
     if place in PAWN_READERS:
-        return memory, []
+        return recent, []
     if card in PAWNS.values():
-        return memory, [notices.A_PAWN]
-    last, tap = memory.last_tap, Tap(card, place, scene.presses, scene.now_ms)
+        return recent, [notices.A_PAWN]
+    last, tap = recent.last_tap, Tap(card, place, scene.presses, scene.now_ms)
     if last and (last.card, last.place, last.presses) == (card, place, scene.presses):
         if last.doubted or tap.at_ms - last.at_ms < NEW_HAND_MS:
-            return memory, []
-        if place != PAD or memory.activity or not _may_move_again(state, card):
-            return _noted(tap, *_repeated(state, memory, card, place))
-    memory, intents = _tapped(state, memory, scene, card, place)
+            return recent, []
+        if place != PAD or recent.activity or not _may_move_again(state, card):
+            return _noted(tap, *_repeated(state, recent, card, place))
+    recent, intents = _tapped(state, recent, scene, card, place)
     if any(isinstance(each, Say) for each in intents):  # it was not taken in, so its next tap is no repeat
-        return replace(memory, last_tap=None), intents
-    return _noted(tap, memory, intents)
+        return replace(recent, last_tap=None), intents
+    return _noted(tap, recent, intents)
 
 
-def _noted(tap: Tap, memory: Memory, intents: Sequence[Intent]) -> Reaction:
-    taking = memory.activity is not None and memory.activity.doing is Doing.TAKING
+def _noted(tap: Tap, recent: GestureState, intents: Sequence[Intent]) -> Reaction:
+    taking = recent.activity is not None and recent.activity.doing is Doing.TAKING
     doubted = taking or any(isinstance(each, Ask) for each in intents)
-    return replace(memory, last_tap=replace(tap, doubted=doubted)), intents
+    return replace(recent, last_tap=replace(tap, doubted=doubted)), intents
 
 
-def _tapped(state: State, memory: Memory, scene: Scene, card: Card, place: Place) -> Reaction:
-    activity = memory.activity
+def _tapped(state: State, recent: GestureState, scene: Scene, card: Card, place: Place) -> Reaction:
+    activity = recent.activity
     if activity and activity.doing is Doing.COUNTING:
-        return counting.tapped(state, memory, scene, activity, card, place)
+        return counting.tapped(state, recent, scene, activity, card, place)
     if activity and activity.doing is not Doing.TAKING:
-        return memory, [notices.NO_CARD_NOW]
-    memory, found = memory.doing(None), meanings(state, card, place)
+        return recent, [notices.NO_CARD_NOW]
+    recent, found = recent.doing(None), meanings(state, card, place)
     match beyond_doubt(state, found):
         case [_] if state.task.step is Step.TURN and place == PAD:
-            return memory.doing(Activity(Doing.TAKING, state.turn, cards=(card,))), [Forget(), Sound.ASK]
+            return recent.doing(Activity(Doing.TAKING, state.turn, cards=(card,))), [Forget(), Sound.ASK]
         case [meaning]:
-            return memory, [Act(meaning.move)]
+            return recent, [Act(meaning.move)]
     doubts = worth_asking(state, found)
-    return memory, [Forget(), _ask(doubts[0], card, place) if doubts else _complaint(state, scene, found, card)]
+    return recent, [Forget(), _ask(doubts[0], card, place) if doubts else _complaint(state, scene, found, card)]
 
 
 def answered(state: State, question: Question, yes: bool) -> list[Intent]:
@@ -81,17 +81,17 @@ def _may_move_again(state: State, card: Card) -> bool:
     return state.task.step is Step.TURN and state.cards.may_be_on_top(state.discards(state.turn), card)
 
 
-def _repeated(state: State, memory: Memory, card: Card, place: Place) -> Reaction:
+def _repeated(state: State, recent: GestureState, card: Card, place: Place) -> Reaction:
     """Answer a card that is tapped again after a pause. It may be a slip, so nothing moves without a "yes"."""
     task = state.task
-    if memory.activity or place != PAD:
-        return memory, [notices.COUNTED_ALREADY]
+    if recent.activity or place != PAD:
+        return recent, [notices.COUNTED_ALREADY]
     if task.step is Step.DISCARD and task.fresh:
-        return memory, [notices.THROW_BY_OK if task.count == 1 else notices.THROW_IT_LAST]
+        return recent, [notices.THROW_BY_OK if task.count == 1 else notices.THROW_IT_LAST]
     doubts = worth_asking(state, meanings(state, card, place))
     if doubts and (task.step is Step.RUMMAGE or doubts[0].question == "shuffled"):  # it can go straight back
-        return memory, [_ask(doubts[0], card, place)]
-    return memory, [notices.COUNTED_ALREADY]
+        return recent, [_ask(doubts[0], card, place)]
+    return recent, [notices.COUNTED_ALREADY]
 
 
 def _ask(meaning: Meaning, card: Card, place: Place) -> Ask:

@@ -6,13 +6,13 @@ from companion.contract.game import Scene
 from companion.contract.names import Seat, pile_of
 from companion.games.endangered.lesson_view import NO_LESSON, LessonView
 from companion.games.endangered.mat import DISCARD_SLOTS, SEAT_SLOTS
-from companion.games.endangered.memory import Activity, Doing, Errand, Memory
+from companion.games.endangered.memory import Activity, Doing, Errand, GestureState
 from companion.games.endangered.pack import HAND, Deck, Kind, Pamphlet
 from companion.games.endangered.rules.cards import Holder
 from companion.games.endangered.rules.claims import correctable
 from companion.games.endangered.rules.exchanges import awaited
 from companion.games.endangered.rules.set_up import free_pamphlets, has_dealt
-from companion.games.endangered.rules.state import Keeping, News, Stage, State, Step, Way
+from companion.games.endangered.rules.state import ChecklistMedium, News, Stage, State, Step, Way
 
 
 @dataclass(frozen=True)
@@ -28,7 +28,7 @@ class Named:
 @dataclass(frozen=True)
 class SeatView:
     animal: Named | None
-    keeping: Keeping | None
+    keeping: ChecklistMedium | None
     sealed: bool
     stage: Stage
     square: int | None  # on the inner track if the stage is `inner`, and else on the outer
@@ -100,8 +100,8 @@ class View:
     lesson: LessonView = NO_LESSON
 
 
-def table_view(state: State, memory: Memory, scene: Scene, real_dice: bool) -> View:
-    task, activity, news = state.task, memory.activity, state.news
+def table_view(state: State, recent: GestureState, scene: Scene, real_dice: bool) -> View:
+    task, activity, news = state.task, recent.activity, state.news
     waiting = tuple(awaited(state)) if task.step in (Step.JOIN, Step.PASS) else ()
     lost = state.pack.kinds.get(task.kind if task.rule == "E20" else news.lost if news else "")
     return View(
@@ -133,10 +133,10 @@ def table_view(state: State, memory: Memory, scene: Scene, real_dice: bool) -> V
     )
 
 
-def seat_view(view: View, state: State, memory: Memory, scene: Scene, seat: Seat) -> View:
-    animal, activity = state.player(seat).animal, memory.activity
+def seat_view(view: View, state: State, recent: GestureState, scene: Scene, seat: Seat) -> View:
+    animal, activity = state.player(seat).animal, recent.activity
     paragraphs = state.pack.pamphlets[animal].paragraphs if animal else ()
-    secret = Secret(seat, tuple(_half(state, seat, deck) for deck in Deck), paragraphs, seat in memory.misticked)
+    secret = Secret(seat, tuple(_half(state, seat, deck) for deck in Deck), paragraphs, seat in recent.misticked)
     if activity and activity.seat == seat:
         secret = replace(secret, ticks=activity.ticks, cursor=activity.cursor, link=scene.link)
     return replace(view, secret=secret)
@@ -159,7 +159,7 @@ def _half(state: State, seat: Seat, deck: Deck) -> Half:
 def _seat(state: State, scene: Scene, seat: Seat) -> SeatView:
     player = state.player(seat)
     animal = _animal(state.pack.pamphlets[player.animal]) if player.animal else None
-    sealed = bool(player.checklist) and player.keeping is not Keeping.PAPER
+    sealed = bool(player.checklist) and player.keeping is not ChecklistMedium.PAPER
     list_facts = tuple(correctable(state, seat)), player.corrections, seat in scene.linked, scene.looks.count(seat)
     return SeatView(animal, player.keeping, sealed, player.stage, player.square, *list_facts)
 

@@ -2,5 +2,4 @@
 
 from companion.games.rare_species.game import RareSpecies
 
-TITLE = RareSpecies()
-ORDER = 1
+GAME = RareSpecies

@@ -7,12 +7,13 @@ from companion.contract.events import Foul, Intent, Ruling, Unhome, WakeAt
 from companion.contract.game import Scene
 from companion.contract.inputs import Unreadable
 from companion.contract.names import PAD, Card, Seat, Sound
+from companion.engine.turns import Stop
 from companion.games.rare_species.board import FEMALES, PAWNS, female, pawn
 from companion.games.rare_species.memory import (
     MOVE_MS,
     PUT_AWAY_MS,
     VERDICT_MS,
-    Memory,
+    GestureState,
     Moment,
     Reaction,
     Verdict,
@@ -20,76 +21,65 @@ from companion.games.rare_species.memory import (
     female_on_pad,
     recall,
 )
-from companion.games.rare_species.rules import (
-    Land,
-    PutPawn,
-    PutRight,
-    Release,
-    Roll,
-    State,
-    Step,
-    Stop,
-    Try,
-    UnseenMiss,
-)
+from companion.games.rare_species.rules import Land, PutPawn, PutRight, Release, Roll, State, Step, Try, UnseenMiss
 
 MATCHES = ("R8", "R10", "R12")
 
 
-def ruled(now: Moment, memory: Memory, action: object, rulings: Sequence[Ruling]) -> Reaction:
+def ruled(now: Moment, recent: GestureState, action: object, rulings: Sequence[Ruling]) -> Reaction:
     scene = now.scene
     match action:
         case Roll(number):
-            return _rolled(memory, scene, number), [Sound.ROLL, WakeAt(scene.now_ms + MOVE_MS)]
+            return _rolled(recent, scene, number), [Sound.ROLL, WakeAt(scene.now_ms + MOVE_MS)]
         case Land():
-            return _rolled(memory, scene, None), [Sound.ROLL]
+            return _rolled(recent, scene, None), [Sound.ROLL]
         case Try(species) | Release(species):
-            return _judged(now, memory, female(species), rulings)
+            return _judged(now, recent, female(species), rulings)
         case UnseenMiss():
-            return _judged(now, memory, None, rulings)
+            return _judged(now, recent, None, rulings)
         case PutRight(species):
             return excuse(recall(scene), scene, {female(species)}), [Unhome(female(species)), Sound.TICK]
         case PutPawn(seat):
-            memory = replace(excuse(recall(scene), scene, {pawn(seat)}), skipped=_skipped(rulings))
-            return memory, [Sound.WIN if now.state.step is Step.OVER else Sound.TICK]
+            recent = replace(excuse(recall(scene), scene, {pawn(seat)}), skipped=_skipped(rulings))
+            return recent, [Sound.WIN if now.state.step is Step.OVER else Sound.TICK]
         case Stop():
-            return Memory(), [Sound.WIN]
-    return Memory(), []
+            return GestureState(), [Sound.WIN]
+    return GestureState(), []
 
 
-def resumed(now: Moment, memory: Memory, action: object, rulings: Sequence[Ruling]) -> Reaction:
+def resumed(now: Moment, recent: GestureState, action: object, rulings: Sequence[Ruling]) -> Reaction:
     """The last ruling is shown again. She may be face down by now, so she is not named."""
     if not isinstance(action, Roll | Land | Try | Release | UnseenMiss):
-        return memory, []
-    again, intents = ruled(now, memory, action, rulings)
+        return recent, []
+    again, intents = ruled(now, recent, action, rulings)
     verdict = replace(again.verdict, named=False, in_hand=False) if again.verdict else None
-    return replace(again, verdict=verdict, excused=again.excused | memory.excused), intents
+    return replace(again, verdict=verdict, excused=again.excused | recent.excused), intents
 
 
-def _rolled(memory: Memory, scene: Scene, number: int | None) -> Memory:
-    return Memory(
-        lifted_ms=memory.lifted_ms,
-        fouled=memory.fouled,
-        excused=memory.excused.difference(PAWNS),
+def _rolled(recent: GestureState, scene: Scene, number: int | None) -> GestureState:
+    return GestureState(
+        lifted_ms=recent.lifted_ms,
+        fouled=recent.fouled,
+        excused=recent.excused.difference(PAWNS),
         left_on_pad=female_on_pad(scene),
         step_since_ms=scene.now_ms,
         number=number,
         untouched=True,
-        spilled=memory.spilled,
+        spilled=recent.spilled,
     )
 
 
-def _judged(now: Moment, memory: Memory, card: Card | None, rulings: Sequence[Ruling]) -> Reaction:
+def _judged(now: Moment, recent: GestureState, card: Card | None, rulings: Sequence[Ruling]) -> Reaction:
     scene = now.scene
     verdict = Verdict(rulings[0], card, scene.now_ms, in_hand=card is not None and not _in_a_place(card, scene))
     # Of the females still in the air, one may be the miss that nothing sensed. The rest were lifted for no move.
     lifted = sorted(
-        (other for other in memory.lifted_ms if other in FEMALES and other != card), key=memory.lifted_ms.__getitem__
+        (other for other in recent.lifted_ms if other in FEMALES and other != card), key=recent.lifted_ms.__getitem__
     )
     fouls: list[Intent] = [Foul("R16", other) for other in (lifted if card else lifted[1:])]
-    astray = {*memory.lifted_ms, *memory.excused, *(fix.card for fix in scene.fixes)} - memory.fouled
-    memory = replace(
-        excuse(memory, scene, astray | ({card} if card else set())),
+    astray = {*recent.lifted_ms, *recent.excused, *(fix.card for fix in scene.fixes)} - recent.fouled
+    recent = replace(
+        excuse(recent, scene, astray | ({card} if card else set())),
         verdict=verdict,
         last_ruled=card,
         left_on_pad=None,
@@ -97,7 +87,7 @@ def _judged(now: Moment, memory: Memory, card: Card | None, rulings: Sequence[Ru
         skipped=_skipped(rulings),
     )
     wakes = [WakeAt(scene.now_ms + VERDICT_MS), WakeAt(scene.now_ms + PUT_AWAY_MS)]
-    return memory, [*fouls, _sound(now.state, verdict), *wakes]
+    return recent, [*fouls, _sound(now.state, verdict), *wakes]
 
 
 def _skipped(rulings: Sequence[Ruling]) -> tuple[Seat, ...]:
@@ -112,15 +102,15 @@ def _sound(state: State, verdict: Verdict) -> Sound:
     return Sound.TICK if verdict.ruling.rule == "R14" else Sound.MISS
 
 
-def end_verdict(memory: Memory, scene: Scene) -> Memory:
+def end_verdict(recent: GestureState, scene: Scene) -> GestureState:
     """She is named until she is back in a place, and lifting her again does not bring her name back."""
-    verdict = memory.verdict
+    verdict = recent.verdict
     if verdict is None or not verdict.in_hand:
-        return memory
+        return recent
     maybe_stacked = Unreadable() in scene.faults.values() and verdict.female not in scene.lying
     if _in_a_place(verdict.female, scene) or (maybe_stacked and scene.now_ms >= verdict.at_ms + VERDICT_MS):
-        return replace(memory, verdict=None)
-    return memory
+        return replace(recent, verdict=None)
+    return recent
 
 
 def is_paired(state: State, card: Card | None) -> bool:

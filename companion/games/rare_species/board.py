@@ -5,7 +5,7 @@ from functools import cache
 from companion.contract.game import Scene, Zone
 from companion.contract.names import Card, Place, Seat
 from companion.contract.prompt import Icon
-from companion.games.rare_species.rules import CAGES, FIRST_SPACES, SPACES, SPECIES, Species, State, Step, first_space
+from companion.games.rare_species.rules import CAGES, FIRST_SPACES, SPACES, SPECIES, Species, State, first_space
 
 MALES: dict[Card, Species] = {f"male-{species}": species for species in SPECIES}
 FEMALES: dict[Card, Species] = {f"female-{species}": species for species in SPECIES}
@@ -60,9 +60,6 @@ def has_tray(scene: Scene) -> bool:
 
 
 def zones(state: State) -> dict[Card, Zone]:
-    """Before the first turn and after the last, the cards may lie anywhere."""
-    if state.step in (Step.DEAL, Step.OVER):
-        return {}
     where = {male(species): square for species, square in zip(state.males, SQUARES, strict=False)}
     where |= {female(species): MIDDLE for species in state.middle}
     for seat, player in enumerate(state.players, 1):

@@ -3,18 +3,18 @@
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 
-from companion.contract.drawing import SEAT_COLOURS, Drawing, Ink, Label, Rect, Shape
-from companion.contract.events import LastRound, Ruling
+from companion.contract.drawing import SEAT_COLOURS, Drawing, Ink, Label, Rect, Shape, placed
+from companion.contract.events import Ruling
 from companion.contract.layout import Layout, place_name
-from companion.contract.names import PAD, Card, Place, Seat
-from companion.contract.pack import Pack
-from companion.contract.placing import placed
-from companion.contract.prompt import Message, message, seat_name, verbatim
-from companion.contract.record import Sketch, Standing
+from companion.contract.names import Card, Place, Seat
+from companion.contract.prompt import Message, seat_name, verbatim
+from companion.engine.game import AnyGame
+from companion.engine.record_view import RecordView, SeatSummary, Sketch
+from companion.engine.turns import LastRound
 from companion.games.rare_species import artwork, board
 from companion.games.rare_species.notices import word
+from companion.games.rare_species.own import filled
 from companion.games.rare_species.pack import Animal, read_animals
-from companion.games.rare_species.props import RareSpeciesProps
 from companion.games.rare_species.rules import (
     Action,
     Land,
@@ -26,6 +26,7 @@ from companion.games.rare_species.rules import (
     Step,
     Try,
     UnseenMiss,
+    score,
 )
 from companion.games.rare_species.view import SeatView, View
 
@@ -33,11 +34,10 @@ MARK = Ink("#ff5a1f", artwork.INK, 2)
 FAN_STEP_MM = 14
 
 
-class RareSpeciesChronicle:
-    def __init__(self, pack: Pack, layout: Layout) -> None:
-        self._animals, self._props = read_animals(pack), RareSpeciesProps(pack, layout)
-        self._layout = layout
-        self.board = self._props.board
+class RareSpeciesRecord(RecordView):
+    def __init__(self, game: AnyGame, layout: Layout) -> None:
+        super().__init__(game, layout)
+        self._animals, self._layout = read_animals(filled(game.pack)), layout
 
     def sketch(self, view: View) -> Sketch:
         """A view counts the females and does not place them, so those in the middle are drawn as a fan."""
@@ -60,15 +60,12 @@ class RareSpeciesChronicle:
             for seat, player in enumerate(state.players, 1)
         ]
         males = [None if species in state.paired else self._animals[species] for species in state.males]
-        movers = state.winners or [state.turn]
+        movers = score(state).winners if state.over else [state.turn]
         shapes = list(self._in_the_open(seats, males, movers))
         for card, place in female_places(state, homes).items():
             ring = (Rect((0, 0), (artwork.SQUARE_MM + 12,) * 2, MARK, 10),) if card == marked else ()
-            shapes += self._at(place, (*ring, *self._props.pieces[card].front.drawing))
+            shapes += self._at(place, (*ring, *self._art.pieces[card].front.drawing))
         return _sketch(tuple(shapes), seats, state.step, movers)
-
-    def caveat(self, state: State, played_on: Layout) -> Message | None:
-        return message("page.unplaced") if played_on.wired == {PAD} else None
 
     def tell(self, before: State, action: Action, rulings: Sequence[Ruling]) -> Message:
         name = seat_name(before.turn)
@@ -95,16 +92,10 @@ class RareSpeciesChronicle:
                 return word("tell.last-round")
         return word("tell.stop")
 
-    def tell_set_up(self, before: State, after: State) -> None:
-        return None
-
-    def label(self, name: str) -> None:
-        return None
-
     def corrects(self, action: Action) -> bool:
         return isinstance(action, PutRight | PutPawn)
 
-    def subject(self, action: Action) -> Card | None:
+    def subject(self, before: State, action: Action) -> Card | None:
         return board.female(action.female) if isinstance(action, Try | Release | PutRight) else None
 
     def _in_the_open(
@@ -122,7 +113,7 @@ class RareSpeciesChronicle:
             yield from self._pairs(seat, owned.pairs)
 
     def _pairs(self, seat: Seat, pairs: Sequence[Animal]) -> Iterator[Shape]:
-        park = self._props.sites[board.park(seat)]
+        park = self._art.sites[board.park(seat)]
         cards = (artwork.card_front(animal, is_male) for animal in pairs for is_male in (False, True))
         for card, (x, y) in zip(cards, park.spread, strict=False):
             yield from placed(card, (park.middle[0] + x, park.middle[1] + y), park.scale)
@@ -157,7 +148,7 @@ def _fan(back: Drawing, count: int) -> Iterator[Shape]:
 
 def _sketch(pieces: Drawing, seats: Sequence[SeatView], step: Step, movers: Sequence[Seat]) -> Sketch:
     standings = tuple(
-        Standing(seat, len(owned.pairs), _note(owned), seat in movers and step is not Step.DEAL)
+        SeatSummary(seat, len(owned.pairs), _note(owned), seat in movers and step is not Step.DEAL)
         for seat, owned in enumerate(seats, 1)
     )
     headline = word("winners") if len(movers) > 1 else word(f"page.{step}", name=seat_name(movers[0]))

@@ -6,33 +6,33 @@ Cues come from the view and from how many cards lie where. Of a card they use on
 from collections.abc import Sequence
 
 from companion.contract.names import PAD, Place, Seat
-from companion.contract.props import DIE, HAND, Asking, Carry, Choose, Cue, Tabletop
+from companion.engine.demo import DIE, HAND, Carry, Choose, Click, Situation, Tabletop
 from companion.games.rare_species.board import FEMALES, GREENS, MALES, MIDDLE, PAWNS, SLOTS, cages, park
 from companion.games.rare_species.notices import word
 from companion.games.rare_species.rules import CAGES, Step
 from companion.games.rare_species.view import View
 
 
-def cues(view: View, top: Tabletop, asking: Asking) -> list[Cue]:
+def cues(view: View, top: Tabletop, asking: Situation) -> list[Click]:
     if asking.question:
         return []
     if view.step is Step.DEAL:
-        return [] if view.males else [Cue(DIE, None, word("cue.deal"), deals=True)]
+        return [] if view.males else [Click(DIE, None, word("cue.deal"), deals=True)]
     if view.righting or view.pawn_move:
         return []
     if view.winners and not top.piles.get(PAD):
-        return [Cue(DIE, None, word("cue.again"), starts_over=True)]
+        return [Click(DIE, None, word("cue.again"), starts_over=True)]
     mending = _mend(view, top, asking.fixes)
     if view.spill:
         return _fetch(view, top, HAND, PAD) or mending
     awaits_verdict = view.step is Step.TRY and not view.verdict  # which the mess is holding up
     tidying = _fetch(view, top) or (mending if awaits_verdict else []) or _put_away(view, top) or mending
     rolls = tuple(choice for choice in asking.offered if choice.startswith("roll"))
-    rolling = [Cue(DIE, view.turn, word("cue.roll"), (Choose(rolls),), lit=not tidying)] if rolls else []
+    rolling = [Click(DIE, view.turn, word("cue.roll"), (Choose(rolls),), lit=not tidying)] if rolls else []
     return tidying + rolling if tidying or rolling or top.piles.get(HAND) else _take_a_card(view, top)
 
 
-def _take_a_card(view: View, top: Tabletop) -> list[Cue]:
+def _take_a_card(view: View, top: Tabletop) -> list[Click]:
     own = cages(view.turn).places
     if view.step is Step.RELEASE:
         allowed, hint = own, word("cue.release")
@@ -42,30 +42,32 @@ def _take_a_card(view: View, top: Tabletop) -> list[Cue]:
     else:
         return []
     females = [place for place in (*MIDDLE.places, *allowed) if _holds_a_female(top, place)]
-    return [Cue(place, view.turn, hint, (Carry(place, PAD),), lit=place in allowed) for place in dict.fromkeys(females)]
+    return [
+        Click(place, view.turn, hint, (Carry(place, PAD),), lit=place in allowed) for place in dict.fromkeys(females)
+    ]
 
 
-def _put_away(view: View, top: Tabletop) -> list[Cue]:
+def _put_away(view: View, top: Tabletop) -> list[Click]:
     """For a female in the hand or on the pad."""
     source = HAND if top.piles.get(HAND) else PAD
     if not _holds_a_female(top, source):
         return []
     if source == HAND and view.step in (Step.TRY, Step.RELEASE) and not view.verdict:
-        return [Cue(PAD, view.turn, word("cue.tap"), (Carry(HAND, PAD),))]
+        return [Click(PAD, view.turn, word("cue.tap"), (Carry(HAND, PAD),))]
     seat = view.verdict.seat if view.verdict else view.turn
     if owner := _short_of_a_pair(view, top):
         males = [green for green, male in zip(GREENS, view.males, strict=False) if not male and top.piles.get(green)]
         carries = tuple(Carry(place, park(owner)) for place in (source, *males))
-        return [Cue(park(owner), owner, word("cue.park"), carries)]
+        return [Click(park(owner), owner, word("cue.park"), carries)]
     origin = top.came_from.get(top.piles[source][-1])
     zone = next((cages(owner) for owner in _short_of_a_female(view, top)), MIDDLE)
     if origin in zone.places:
-        return [Cue(origin, seat, word("cue.back"), (Carry(source, origin),))]
+        return [Click(origin, seat, word("cue.back"), (Carry(source, origin),))]
     hint = word("cue.free" if zone == MIDDLE else "cue.cage")
-    return [Cue(place, seat, hint, (Carry(source, place),)) for place in zone.places if not top.piles.get(place)]
+    return [Click(place, seat, hint, (Carry(source, place),)) for place in zone.places if not top.piles.get(place)]
 
 
-def _fetch(view: View, top: Tabletop, *also: Place) -> list[Cue]:
+def _fetch(view: View, top: Tabletop, *also: Place) -> list[Click]:
     """For a card that lies where no reader can tell of it: it goes back where it came from."""
     pairs = {park(seat): len(owned.pairs) for seat, owned in enumerate(view.seats, 1)}
     live = [green for green, male in zip(GREENS, view.males, strict=False) if male]
@@ -77,11 +79,11 @@ def _fetch(view: View, top: Tabletop, *also: Place) -> list[Cue]:
         else:
             astray = card not in PAWNS and len(pile) > room
         if astray and origin in SLOTS and not top.piles.get(origin):
-            return [Cue(origin, None, word("cue.mend"), (Carry(place, origin),))]
+            return [Click(origin, None, word("cue.mend"), (Carry(place, origin),))]
     return []
 
 
-def _mend(view: View, top: Tabletop, fixes: Sequence[str]) -> list[Cue]:
+def _mend(view: View, top: Tabletop, fixes: Sequence[str]) -> list[Click]:
     """A tray knows better than counting does. Mending is left to the person who is there."""
     for fix in fixes:
         source, target = fix.split(" -> ")
@@ -93,7 +95,7 @@ def _mend(view: View, top: Tabletop, fixes: Sequence[str]) -> list[Cue]:
         room = [place for place in zones.get(target, [target]) if place.startswith("park") or not top.piles.get(place)]
         in_doubt = source == HAND and (len(top.piles.get(HAND, ())) > 1 or sum(f.startswith(HAND) for f in fixes) > 1)
         if room and top.piles.get(source) and not in_doubt:
-            return [Cue(place, None, word("cue.mend"), (Carry(source, place),)) for place in room]
+            return [Click(place, None, word("cue.mend"), (Carry(source, place),)) for place in room]
     return []
 
 

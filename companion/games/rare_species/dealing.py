@@ -3,14 +3,15 @@
 from dataclasses import dataclass, replace
 from enum import StrEnum
 
-from companion.contract.events import Act, Arrived, Chose, Event, Leave, Ruled
+from companion.contract.events import Act, Arrived, Chose, Event, Ruled
 from companion.contract.game import Scene
 from companion.contract.inputs import Unreadable
 from companion.contract.names import PAD, Card, Place, Sound
+from companion.engine.turns import Begin
 from companion.games.rare_species import notices
 from companion.games.rare_species.board import FEMALES, GREENS, MALES, MIDDLE, TRACK, has_tray
-from companion.games.rare_species.memory import Memory, Moment, Reaction
-from companion.games.rare_species.rules import Begin, Deal, State
+from companion.games.rare_species.memory import GestureState, Moment, Reaction
+from companion.games.rare_species.rules import Deal, State
 
 
 class Lack(StrEnum):
@@ -32,12 +33,12 @@ class Need:
     places: tuple[Place, ...]
 
 
-def next_need(state: State, memory: Memory, scene: Scene) -> Need | None:
+def next_need(state: State, recent: GestureState, scene: Scene) -> Need | None:
     """What is still wrong with the layout, worst first. A broken reader's male is tapped, as on the pad build."""
     if not has_tray(scene):
         waiting = GREENS[len(state.males) : state.size]
         return Need(Lack.NEXT_MALE, waiting[:1]) if waiting else None
-    held = _cards_by_place(memory, scene)
+    held = _cards_by_place(recent, scene)
     greens = GREENS[: state.size]
     squares = (*greens, *MIDDLE.places[: state.size])
     laid = {MALES.get(held[place]) for place in greens if place in held}
@@ -57,42 +58,40 @@ def next_need(state: State, memory: Memory, scene: Scene) -> Need | None:
     return next((Need(lack, tuple(sorted(places))) for lack, places in wrong.items() if places), None)
 
 
-def read(now: Moment, memory: Memory, event: Event) -> Reaction:
+def read(now: Moment, recent: GestureState, event: Event) -> Reaction:
     state, scene = now.state, now.scene
     match event:
         case Arrived(card, place) if place == PAD:
-            return _tapped(now, memory, card)
+            return _tapped(now, recent, card)
         case Ruled():
-            return memory, [Sound.TICK]
+            return recent, [Sound.TICK]
         case Chose("take-back"):
-            return memory, [Act(Deal(state.males[:-1]))]
+            return recent, [Act(Deal(state.males[:-1]))]
         case Chose("begin") if has_tray(scene):
-            held = _cards_by_place(memory, scene)
-            return memory, [Act(Deal(tuple(MALES[held[green]] for green in GREENS[: state.size]))), Act(Begin())]
+            held = _cards_by_place(recent, scene)
+            return recent, [Act(Deal(tuple(MALES[held[green]] for green in GREENS[: state.size]))), Act(Begin())]
         case Chose("begin"):
-            return memory, [Act(Begin())]
-        case Chose("stop"):
-            return memory, [Leave()]
-    return memory, []
+            return recent, [Act(Begin())]
+    return recent, []
 
 
-def _tapped(now: Moment, memory: Memory, card: Card) -> Reaction:
-    males, need = now.state.males, next_need(now.state, memory, now.scene)
+def _tapped(now: Moment, recent: GestureState, card: Card) -> Reaction:
+    males, need = now.state.males, next_need(now.state, recent, now.scene)
     if need and need.lack is Lack.UNSEEN_MALE and card in MALES:
-        others = {place: other for place, other in memory.dealt.items() if other != card}
-        return replace(memory, dealt={**others, need.places[0]: card}), [Sound.TICK]
+        others = {place: other for place, other in recent.dealt.items() if other != card}
+        return replace(recent, dealt={**others, need.places[0]: card}), [Sound.TICK]
     if has_tray(now.scene) or need is None:
-        return memory, [notices.NO_TAP_NEEDED]
+        return recent, [notices.NO_TAP_NEEDED]
     if card not in MALES:
-        return memory, [notices.MALES_ONLY]
+        return recent, [notices.MALES_ONLY]
     if MALES[card] in males:
-        return memory, [notices.already_dealt(GREENS[males.index(MALES[card])])]
-    return memory, [Act(Deal((*males, MALES[card])))]
+        return recent, [notices.already_dealt(GREENS[males.index(MALES[card])])]
+    return recent, [Act(Deal((*males, MALES[card])))]
 
 
-def _cards_by_place(memory: Memory, scene: Scene) -> dict[Place, Card]:
+def _cards_by_place(recent: GestureState, scene: Scene) -> dict[Place, Card]:
     seen = {place: card for card, place in scene.lying.items() if place != PAD}
     told = {
-        place: card for place, card in memory.dealt.items() if place not in scene.sensed and card not in seen.values()
+        place: card for place, card in recent.dealt.items() if place not in scene.sensed and card not in seen.values()
     }
     return seen | told

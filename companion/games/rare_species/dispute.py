@@ -1,9 +1,8 @@
 """A quarrel between two players on a tray, with a real die, and how the companion settles it."""
 
 from companion.contract.names import PAD, Card, Place
-from companion.contract.props import HAND
-from companion.contract.record import Beat
-from companion.contract.script import Hands
+from companion.engine.demo import HAND, DisputeStep
+from companion.engine.script import Hands
 from companion.games.rare_species.notices import word
 from companion.games.rare_species.script import lay_out
 
@@ -36,7 +35,7 @@ def _failed_steal(hands: Hands) -> None:
 
 
 DISPUTE = tuple(
-    Beat(word(f"dispute.{name}"), act, word(f"dispute.{name}-story"))
+    DisputeStep(word(f"dispute.{name}"), act, word(f"dispute.{name}-story"))
     for name, act in {
         "stage": _wrong_square,
         "mend": lambda hands: _move(hands, "female-8", "yellow-6"),

@@ -2,10 +2,11 @@
 
 from collections.abc import Mapping, Sequence
 
-from companion.contract.events import LastRound
 from companion.contract.game import Setup
 from companion.contract.layout import Layout
 from companion.contract.names import Card, Place
+from companion.engine.script import Exporter
+from companion.engine.turns import LastRound
 from companion.games.rare_species import board
 from companion.games.rare_species.chronicle import female_places
 from companion.games.rare_species.righting import pawn_choice
@@ -23,7 +24,7 @@ from companion.games.rare_species.rules import (
 )
 
 
-class RareSpeciesTranscriber:
+class RareSpeciesExporter(Exporter):
     def __init__(self, setup: Setup, layout: Layout) -> None:
         self._real_die, self._has_track = setup.real_dice, board.TRACK[0] in layout.wired
 

@@ -3,7 +3,7 @@
 from companion.contract.events import WakeAt
 from companion.contract.prompt import Art, Prompt, verbatim
 from companion.games.rare_species.board import FEMALES
-from companion.games.rare_species.memory import Memory
+from companion.games.rare_species.memory import GestureState
 from companion.games.rare_species.pack import Animal
 from companion.games.rare_species.rules import Species, State, Step
 
@@ -16,13 +16,13 @@ def showcase(animal: Animal) -> Prompt:
     return Prompt(verbatim(animal.name), (Art(animal.picture), *fact))
 
 
-def due(state: State, memory: Memory, now_ms: int) -> Species | None:
+def due(state: State, recent: GestureState, now_ms: int) -> Species | None:
     """The pair that the last move made, for as long as its fact is told."""
-    species = FEMALES.get(memory.last_ruled or "")
-    lasts = state.step is Step.ROLL or (state.step is Step.OVER and now_ms - memory.step_since_ms in LAST_FACT_MS)
+    species = FEMALES.get(recent.last_ruled or "")
+    lasts = state.step is Step.ROLL or (state.step is Step.OVER and now_ms - recent.step_since_ms in LAST_FACT_MS)
     return species if lasts and species in state.paired else None
 
 
-def wakes(state: State, memory: Memory) -> list[WakeAt]:
-    times_ms = (LAST_FACT_MS.start, LAST_FACT_MS.stop) if state.step is Step.OVER and memory.last_ruled else ()
-    return [WakeAt(memory.step_since_ms + after_ms) for after_ms in times_ms]
+def wakes(state: State, recent: GestureState) -> list[WakeAt]:
+    times_ms = (LAST_FACT_MS.start, LAST_FACT_MS.stop) if state.step is Step.OVER and recent.last_ruled else ()
+    return [WakeAt(recent.step_since_ms + after_ms) for after_ms in times_ms]

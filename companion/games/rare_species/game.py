@@ -1,37 +1,36 @@
-"""Joins this folder's parts into what the referee asks of a game."""
+"""Rare Species on the engine's game interface."""
 
 from collections.abc import Mapping, Sequence
 from typing import get_args
 
 from companion.contract.events import Event, Resumed, Ruled
-from companion.contract.game import Face, HouseRule, Lesson, Progress, Result, Scene, Setup, Way
+from companion.contract.game import HouseRule, Scene, Setup
 from companion.contract.layout import Layout
-from companion.contract.mat import Mat
 from companion.contract.names import Card, Seat
 from companion.contract.pack import Pack
-from companion.contract.prompt import Art, Icon, Pawns, Prompt, seat_name, verbatim
+from companion.contract.paper import Printable
+from companion.engine.demo import Chance
+from companion.engine.game import Game, GameInfo
+from companion.engine.gestures import NO_SCENE, Gestures
+from companion.engine.moves import LegalMove, RollDice, TapFrom
+from companion.engine.soak import Seating
 from companion.games.rare_species import board, facts, gestures, prompts, reasons, rules, teaching
-from companion.games.rare_species.chronicle import RareSpeciesChronicle
+from companion.games.rare_species.box import BOX
+from companion.games.rare_species.chronicle import RareSpeciesRecord
 from companion.games.rare_species.dispute import DISPUTE
-from companion.games.rare_species.export import RareSpeciesTranscriber
-from companion.games.rare_species.memory import Memory, Moment, Reaction, recall
+from companion.games.rare_species.export import RareSpeciesExporter
+from companion.games.rare_species.memory import GestureState, Moment, Reaction, recall
 from companion.games.rare_species.notices import word
-from companion.games.rare_species.own import RareSpeciesMaker, filled, shown_animals
-from companion.games.rare_species.pack_check import FORM
-from companion.games.rare_species.props import RareSpeciesProps
-from companion.games.rare_species.rules import State, Step
+from companion.games.rare_species.own import filled, shown_animals
+from companion.games.rare_species.props import RareSpeciesBoard
+from companion.games.rare_species.rules import Action, State, Step
 from companion.games.rare_species.script import Words
 from companion.games.rare_species.sheets import sheets
-from companion.games.rare_species.soak.people import RareSpeciesPeople
+from companion.games.rare_species.soak.people import RareSpeciesPlayers
 from companion.games.rare_species.view import View, Viewer
 
 
-class RareSpeciesGame:
-    actions = get_args(rules.Action)
-    undoable_turns = None
-    apply = staticmethod(rules.apply)
-    zones = staticmethod(board.zones)
-    explain = staticmethod(reasons.explain)
+class RareSpeciesGestures(Gestures[State, GestureState, View]):
     prompt = staticmethod(prompts.prompt)
     choices = staticmethod(prompts.choices)
     menu = staticmethod(prompts.menu)
@@ -40,102 +39,105 @@ class RareSpeciesGame:
         self._animals, self._setup = shown_animals(pack), setup
         self._viewer = Viewer(self._animals, setup.real_dice, setup.teach)
 
-    def start(self) -> State:
-        return rules.start(self._setup.players, frozenset(self._setup.house))
-
-    def progress(self, state: State) -> Progress:
-        return Progress(state.step is not Step.DEAL, state.turns, state.step is Step.OVER, state.last_round)
-
-    def result(self, state: State) -> Result:
-        points = tuple(len(player.pairs) for player in state.players)
-        by_cages = 0 < len(state.winners) < points.count(max(points))
-        caged = tuple(len(player.caged) for player in state.players) if by_cages else ()
-        return Result(tuple(state.winners), points, state.turns, state.ending, caged)
-
-    def amends(self, state: State, action: rules.Action) -> bool:
-        return isinstance(action, rules.Land) and state.step is Step.TRY
-
-    def recall(self, state: State, scene: Scene) -> Memory:
+    def recall(self, state: State, scene: Scene) -> GestureState:
         return recall(scene)
 
-    def read(self, state: State, memory: Memory, scene: Scene, event: Event) -> Reaction:
-        memory, intents = gestures.read(Moment(self._animals, self._setup.real_dice, state, scene), memory, event)
+    def read(self, state: State, recent: GestureState, scene: Scene, event: Event) -> Reaction:
+        recent, intents = gestures.read(Moment(self._animals, self._setup.real_dice, state, scene), recent, event)
         if not isinstance(event, Ruled | Resumed):
-            return memory, intents
-        taught = teaching.wakes(state, memory) if self._setup.teach else ()
-        return memory, [*intents, *facts.wakes(state, memory), *taught]
+            return recent, intents
+        taught = teaching.wakes(state, recent) if self._setup.teach else ()
+        return recent, [*intents, *facts.wakes(state, recent), *taught]
 
-    def in_play(self, state: State, memory: Memory) -> frozenset[Card]:
-        return gestures.in_play(state, memory, self._setup.real_dice)
+    def in_play(self, state: State, recent: GestureState) -> frozenset[Card]:
+        return gestures.in_play(state, recent, self._setup.real_dice)
 
-    def view(self, state: State, memory: Memory, scene: Scene, seat: Seat | None) -> View:
-        return self._viewer.view(state, memory, scene)  # no seat sees more than the table
+    def view(self, state: State, recent: GestureState, scene: Scene, seat: Seat | None) -> View:
+        return self._viewer.view(state, recent, scene)  # no seat sees more than the table
 
-    def alone_with(self, view: View) -> None:
-        return None
 
-    def sheet(self, view: View) -> None:
-        return None
+class RareSpecies(Game[State, Action, View]):
+    info = GameInfo(
+        id="rare-species",
+        box=BOX,
+        players=(2, 3, 4, 1),
+        actions=get_args(Action),
+        rules=[f"R{number}" for number in range(1, 19)],
+        set_up_rule="R2",
+        end_rule="R17",
+        time_up_rule="R18",
+        house_rules=tuple(
+            HouseRule(rule, word(f"house.{rule}"), word(f"house.{rule}-text"), rule == rules.SIX_SPECIES)
+            for rule in (rules.STEAL_PAIRS_AT_ONCE, rules.SKIP_OCCUPIED, rules.SIX_SPECIES, rules.ONE_CORNER)
+        ),
+        dice=1,
+        stop_text=word("menu.stop-text"),
+        dispute=DISPUTE,
+        order=1,
+    )
+    zones = staticmethod(board.zones)
+    set_up = staticmethod(rules.set_up)
+    apply = staticmethod(rules.apply)
+    finish = staticmethod(rules.finish)
+    score = staticmethod(rules.score)
+    prompt = staticmethod(prompts.prompt)
+    explain = staticmethod(reasons.explain)
+
+    def __init__(self, pack: Pack, setup: Setup) -> None:
+        super().__init__(pack, setup)
+        self._gestures = RareSpeciesGestures(pack, setup)
+
+    def start(self) -> State:
+        return rules.start(self.setup.players, frozenset(self.setup.house))
+
+    def view(self, state: State, seat: Seat | None) -> View:
+        return self._gestures.view(state, GestureState(), NO_SCENE, seat)
+
+    def moves(self, view: View) -> Sequence[LegalMove]:
+        if view.step is Step.ROLL:
+            return [LegalMove(view.turn, RollDice(), rules.Roll, word("cue.roll"))]
+        caged = {seat: owned.caged for seat, owned in enumerate(view.seats, 1) if owned.caged}
+        zones = [board.cages(view.turn)]
+        if view.step is Step.TRY and view.mover.caged < rules.CAGES:
+            middle = sum(male is not None for male in view.males) - sum(caged.values())
+            zones = [*[board.MIDDLE] * bool(middle), *map(board.cages, caged)]
+        kind, hint = (rules.Try, word("cue.try")) if view.step is Step.TRY else (rules.Release, word("cue.release"))
+        return [LegalMove(view.turn, TapFrom(zone), lambda card: kind(board.FEMALES[card]), hint) for zone in zones]
+
+    def amends(self, state: State, action: Action) -> bool:
+        return isinstance(action, rules.Land) and state.step is Step.TRY
 
     def truth(self, state: State) -> Mapping[str, object]:
         return {
             "turn": None if state.step is Step.OVER else state.turn,
             "step": state.step.value,
-            "winners": state.winners,
+            "winners": list(self.result(state).winners),
             "pawns": [player.pawn for player in state.players],
             "cages": [sorted(player.caged) for player in state.players],
             "pairs": [sorted(player.pairs) for player in state.players],
         }
 
+    def gestures(self) -> RareSpeciesGestures:
+        return self._gestures
 
-class RareSpecies:
-    id = "rare-species"
-    name = word("name")
-    players = (2, 3, 4, 1)
-    house_rules = tuple(
-        HouseRule(rule, word(f"house.{rule}"), word(f"house.{rule}-text"), rule == rules.SIX_SPECIES)
-        for rule in (rules.STEAL_PAIRS_AT_ONCE, rules.SKIP_OCCUPIED, rules.SIX_SPECIES, rules.ONE_CORNER)
-    )
-    open = RareSpeciesGame
-    script_words = Words
-    sheets = staticmethod(sheets)
-    people = RareSpeciesPeople
-    transcriber = RareSpeciesTranscriber
-    explain_foul = staticmethod(reasons.explain_foul)
-    dispute = DISPUTE
-    pack_form = FORM
-    mat = Mat()
-    maker = RareSpeciesMaker()
+    def exporter(self, layout: Layout) -> RareSpeciesExporter:
+        return RareSpeciesExporter(self.setup, layout)
 
-    def props(self, pack: Pack, layout: Layout) -> RareSpeciesProps:
-        return RareSpeciesProps(filled(pack), layout)
+    def record_view(self, layout: Layout) -> RareSpeciesRecord:
+        return RareSpeciesRecord(self, layout)
 
-    def chronicle(self, pack: Pack, layout: Layout) -> RareSpeciesChronicle:
-        return RareSpeciesChronicle(filled(pack), layout)
+    @classmethod
+    def script_words(cls, pack: Pack) -> Words:
+        return Words()
 
-    def ways(self, pack: Pack) -> Sequence[Way]:
-        return ()
+    @classmethod
+    def demo_board(cls, pack: Pack, layout: Layout) -> RareSpeciesBoard:
+        return RareSpeciesBoard(filled(pack), layout)
 
-    def lesson(self, pack: Pack) -> Lesson:
-        return Lesson(Setup(2, (rules.SIX_SPECIES,), real_dice=False, teach=True), range(1, 5))
+    @classmethod
+    def printables(cls, pack: Pack, layout: Layout) -> Sequence[Printable]:
+        return sheets(pack, layout)
 
-    def showcase(self, pack: Pack, card: Card) -> Prompt | None:
-        species = board.species_of(card)
-        return facts.showcase(shown_animals(pack)[species]) if species else None
-
-    def faces(self, pack: Pack) -> Sequence[Face]:
-        sexes = (("male", board.male, Icon.MALE), ("female", board.female, Icon.FEMALE))
-        pawns = [
-            Face(card, word("face.pawn", name=seat_name(seat)), (Pawns((seat,)),), word("notice.pawn"), board.TRACK[0])
-            for card, seat in board.PAWNS.items()
-        ]
-        return [
-            Face(
-                card(species),
-                word(f"face.{sex}", name=verbatim(animal.name)),
-                (Art(animal.picture), sign),
-                verbatim(animal.fact),
-            )
-            for species, animal in sorted(shown_animals(pack).items())
-            for sex, card, sign in sexes
-        ] + pawns
+    @classmethod
+    def soak_players(cls, pack: Pack, seating: Seating, chance: Chance) -> RareSpeciesPlayers:
+        return RareSpeciesPlayers(pack, seating, chance)

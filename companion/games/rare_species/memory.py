@@ -32,7 +32,7 @@ class PawnMove:
 
 
 @dataclass(frozen=True)
-class Memory:
+class GestureState:
     lifted_ms: Mapping[Card, int] = field(default_factory=dict)  # cards off their places that may be part of a move
     fouled: frozenset[Card] = frozenset()  # no second foul until she is home
     excused: frozenset[Card] = frozenset()  # ruled on, or moved unseen: no foul and no claim until she is home
@@ -52,7 +52,7 @@ class Memory:
     dealt: Mapping[Place, Card] = field(default_factory=dict)  # males tapped for a tray's broken readers
 
 
-Reaction = tuple[Memory, Sequence[Intent]]
+Reaction = tuple[GestureState, Sequence[Intent]]
 
 
 @dataclass(frozen=True)
@@ -65,29 +65,29 @@ class Moment:
     scene: Scene
 
 
-def recall(scene: Scene) -> Memory:
+def recall(scene: Scene) -> GestureState:
     """Nobody saw what happened before, so a card that is out of place needs a fix and nothing more."""
     unseen = {card for card in scene.homes if not scene.is_home(card)}
     excused = frozenset({*unseen, *(fix.card for fix in scene.fixes)})
-    return Memory(excused=excused, left_on_pad=female_on_pad(scene), step_since_ms=scene.now_ms)
+    return GestureState(excused=excused, left_on_pad=female_on_pad(scene), step_since_ms=scene.now_ms)
 
 
 def female_on_pad(scene: Scene) -> Card | None:
     return next((card for card, place in scene.lying.items() if place == PAD and card in FEMALES), None)
 
 
-def forget(memory: Memory, cards: Set[Card]) -> Memory:
-    lifted_ms = {card: at_ms for card, at_ms in memory.lifted_ms.items() if card not in cards}
-    return replace(memory, lifted_ms=lifted_ms, fouled=memory.fouled - cards, excused=memory.excused - cards)
+def forget(recent: GestureState, cards: Set[Card]) -> GestureState:
+    lifted_ms = {card: at_ms for card, at_ms in recent.lifted_ms.items() if card not in cards}
+    return replace(recent, lifted_ms=lifted_ms, fouled=recent.fouled - cards, excused=recent.excused - cards)
 
 
-def excuse(memory: Memory, scene: Scene, cards: Set[Card]) -> Memory:
+def excuse(recent: GestureState, scene: Scene, cards: Set[Card]) -> GestureState:
     """Of these cards, one that is home already needs no excuse, and gives up any that it had."""
-    memory = forget(memory, cards)
-    return replace(memory, excused=memory.excused | {card for card in cards if not scene.is_home(card)})
+    recent = forget(recent, cards)
+    return replace(recent, excused=recent.excused | {card for card in cards if not scene.is_home(card)})
 
 
-def foul(memory: Memory, rule: str, card: Card, tell: Intent) -> Reaction:
-    if card not in memory.excused:
-        memory = replace(forget(memory, {card}), fouled=memory.fouled | {card})
-    return memory, [Foul(rule, card), tell]
+def foul(recent: GestureState, rule: str, card: Card, tell: Intent) -> Reaction:
+    if card not in recent.excused:
+        recent = replace(forget(recent, {card}), fouled=recent.fouled | {card})
+    return recent, [Foul(rule, card), tell]

@@ -6,47 +6,47 @@ from companion.contract.events import Act, Arrived, Ask, Left
 from companion.contract.names import Card
 from companion.games.rare_species import notices, on_tray
 from companion.games.rare_species.board import FEMALES, MALES, has_tray
-from companion.games.rare_species.memory import Memory, Moment, Reaction, excuse, foul
+from companion.games.rare_species.memory import GestureState, Moment, Reaction, excuse, foul
 from companion.games.rare_species.on_track import roll_is_open
 from companion.games.rare_species.rules import Land, Release, Species, Step
 
 
-def moved(now: Moment, memory: Memory, move: Arrived | Left) -> Reaction:
-    before_this_step = move.since_ms <= memory.step_since_ms
+def moved(now: Moment, recent: GestureState, move: Arrived | Left) -> Reaction:
+    before_this_step = move.since_ms <= recent.step_since_ms
     if isinstance(move, Left):
-        gone = move.card == memory.left_on_pad and before_this_step
-        return replace(memory, left_on_pad=None) if gone else memory, []
-    if move.since_ms < memory.step_since_ms and move.card in FEMALES and now.state.step is Step.TRY:
+        gone = move.card == recent.left_on_pad and before_this_step
+        return replace(recent, left_on_pad=None) if gone else recent, []
+    if move.since_ms < recent.step_since_ms and move.card in FEMALES and now.state.step is Step.TRY:
         # She lay there through the roll, under or over another card, and has only now been made out.
-        return replace(excuse(memory, now.scene, {move.card}), left_on_pad=move.card), []
-    return _tapped(now, on_tray.note_lift(now, memory, move.card, move.since_ms), move.card)
+        return replace(excuse(recent, now.scene, {move.card}), left_on_pad=move.card), []
+    return _tapped(now, on_tray.note_lift(now, recent, move.card, move.since_ms), move.card)
 
 
-def _tapped(now: Moment, memory: Memory, card: Card) -> Reaction:
+def _tapped(now: Moment, recent: GestureState, card: Card) -> Reaction:
     state, species = now.state, MALES.get(card) or FEMALES[card]
-    if card == memory.last_ruled:
-        return excuse(memory, now.scene, {card}), []
+    if card == recent.last_ruled:
+        return excuse(recent, now.scene, {card}), []
     if species in state.paired:
-        return memory, [notices.a_paired_card(now.animals[species])]
+        return recent, [notices.a_paired_card(now.animals[species])]
     if card in MALES:
-        return _male_tapped(now, memory, species)
+        return _male_tapped(now, recent, species)
     match state.step:
-        case Step.TRY if card == memory.left_on_pad:
-            return memory, [Ask(notices.was_that_your_try(state.turn, card, None))]
+        case Step.TRY if card == recent.left_on_pad:
+            return recent, [Ask(notices.was_that_your_try(state.turn, card, None))]
         case Step.TRY:
-            return on_tray.declare(now, memory, card)
+            return on_tray.declare(now, recent, card)
         case Step.RELEASE if species in state.mover.caged:
-            return memory, [Act(Release(species))]
+            return recent, [Act(Release(species))]
         case Step.RELEASE:
-            return foul(memory, "R7", card, notices.release_your_own(state.turn))
+            return foul(recent, "R7", card, notices.release_your_own(state.turn))
         case Step.ROLL:
-            return foul(memory, "R7", card, notices.roll_first(state.turn))
-    return memory, [notices.GAME_OVER]
+            return foul(recent, "R7", card, notices.roll_first(state.turn))
+    return recent, [notices.GAME_OVER]
 
 
-def _male_tapped(now: Moment, memory: Memory, species: Species) -> Reaction:
+def _male_tapped(now: Moment, recent: GestureState, species: Species) -> Reaction:
     """With a real die and no tray, the male that the pawn reached stands for the roll."""
     state = now.state
-    if now.real_die and not has_tray(now.scene) and roll_is_open(state, memory) and species != state.sought:
-        return memory, [Act(Land(state.males.index(species) + 1))]
-    return memory, [notices.a_male(now.animals[species])]
+    if now.real_die and not has_tray(now.scene) and roll_is_open(state, recent) and species != state.sought:
+        return recent, [Act(Land(state.males.index(species) + 1))]
+    return recent, [notices.a_male(now.animals[species])]

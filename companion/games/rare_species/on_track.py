@@ -4,35 +4,35 @@ from companion.contract.events import Act, Arrived, Left
 from companion.contract.names import PAD, Card
 from companion.games.rare_species import notices
 from companion.games.rare_species.board import PAWNS, TRACK, pawn
-from companion.games.rare_species.memory import Memory, Moment, Reaction, forget
+from companion.games.rare_species.memory import GestureState, Moment, Reaction, forget
 from companion.games.rare_species.rules import Land, State, Step
 
 
-def roll_is_open(state: State, memory: Memory) -> bool:
-    return state.step is Step.ROLL or (state.step is Step.TRY and state.counted_from is not None and memory.untouched)
+def roll_is_open(state: State, recent: GestureState) -> bool:
+    return state.step is Step.ROLL or (state.step is Step.TRY and state.counted_from is not None and recent.untouched)
 
 
-def in_play(state: State, memory: Memory, real_die: bool) -> set[Card]:
+def in_play(state: State, recent: GestureState, real_die: bool) -> set[Card]:
     mover = pawn(state.turn)
-    return {mover} if real_die and state.step is Step.ROLL and mover not in memory.excused else set()
+    return {mover} if real_die and state.step is Step.ROLL and mover not in recent.excused else set()
 
 
-def moved(now: Moment, memory: Memory, move: Arrived | Left) -> Reaction:
+def moved(now: Moment, recent: GestureState, move: Arrived | Left) -> Reaction:
     """Any other move of a pawn is no foul, and needs only its fix."""
     state, card = now.state, move.card
     if isinstance(move, Left):
-        return memory, []
+        return recent, []
     if move.place == PAD:
-        return memory, [notices.a_pawn(PAWNS[card])]
-    if now.scene.is_home(card) and (card in memory.excused or state.step is not Step.ROLL):
-        return forget(memory, {card}), []  # put back, and not moved on by a whole lap
-    recovered = move.since_ms < memory.step_since_ms and now.scene.is_home(card)  # it was there while unreadable
+        return recent, [notices.a_pawn(PAWNS[card])]
+    if now.scene.is_home(card) and (card in recent.excused or state.step is not Step.ROLL):
+        return forget(recent, {card}), []  # put back, and not moved on by a whole lap
+    recovered = move.since_ms < recent.step_since_ms and now.scene.is_home(card)  # it was there while unreadable
     if (
         now.real_die
         and card == pawn(state.turn)
         and move.place in TRACK
-        and roll_is_open(state, memory)
+        and roll_is_open(state, recent)
         and not recovered
     ):
-        return memory, [Act(Land(TRACK.index(move.place) + 1))]
-    return memory, []
+        return recent, [Act(Land(TRACK.index(move.place) + 1))]
+    return recent, []

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from companion.contract.own import Idea, Lot, OwnDeck, ideas_from, with_stand_ins
+from companion.contract.own_box import CardKind, NameSuggestion, OwnDeck, ideas_from, with_stand_ins
 from companion.contract.pack import Pack, Row
 from companion.contract.prompt import message
 from companion.games.rare_species import board
@@ -40,30 +40,32 @@ def shown_animals(pack: Pack) -> dict[Species, Animal]:
     }
 
 
-class RareSpeciesMaker:
+class RareSpeciesEditor:
     decks: Sequence[OwnDeck] = ()
     question = message("rare-species.own.which")
 
-    def blank(self) -> Sequence[Lot]:
-        return [Lot(str(species)) for species in SPECIES]
+    def blank(self) -> Sequence[CardKind]:
+        return [CardKind(str(species)) for species in SPECIES]
 
-    def lots(self, pack: Pack) -> Sequence[Lot]:
+    def lots(self, pack: Pack) -> Sequence[CardKind]:
         shown = shown_animals(pack)
         return [_lot(species, animal, shown[species]) for species, animal in sorted(read_animals(pack).items())]
 
-    def pack(self, lots: Sequence[Lot]) -> Pack:
+    def pack(self, lots: Sequence[CardKind]) -> Pack:
         cells = [{"number": lot.id, "name": lot.name, "picture": lot.picture, "fact": lot.note} for lot in lots]
         return Pack("My own box", {"species": tuple(Row("species.csv", n, row) for n, row in enumerate(cells, 2))})
 
-    def ideas(self, ours: Pack, deck: str) -> Sequence[Idea]:
-        shipped = [Idea(animal.name, animal.picture, animal.fact) for animal in read_animals(ours).values()]
+    def ideas(self, ours: Pack, deck: str) -> Sequence[NameSuggestion]:
+        shipped = [NameSuggestion(animal.name, animal.picture, animal.fact) for animal in read_animals(ours).values()]
         by_id = {idea.id: idea for idea in (*WILDLIFE, *shipped) if idea.name}
         return [by_id[key] for key in sorted(by_id)]
 
 
-def _lot(species: Species, given: Animal, shown: Animal) -> Lot:
+def _lot(species: Species, given: Animal, shown: Animal) -> CardKind:
     cards = (
         (board.male(species), message("rare-species.own.male")),
         (board.female(species), message("rare-species.own.female")),
     )
-    return Lot(str(species), given.name, given.picture, given.fact, shown=shown.name, art=shown.picture, cards=cards)
+    return CardKind(
+        str(species), given.name, given.picture, given.fact, shown=shown.name, art=shown.picture, cards=cards
+    )

@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 
 from companion.contract.names import PAD, Card
-from companion.contract.props import Carry, Chance, Cue, Tabletop
+from companion.engine.demo import Carry, Chance, Click, Robot, Tabletop
 from companion.games.rare_species.board import FEMALES, MIDDLE
 from companion.games.rare_species.pack import Animal
 from companion.games.rare_species.view import View
@@ -11,7 +11,7 @@ from companion.games.rare_species.view import View
 FORGETTING = 0.04  # for each card and try: enough that a child who pays attention can win
 
 
-class Company:
+class Company(Robot):
     def __init__(self, animals: Mapping[int, Animal], chance: Chance) -> None:
         self._animals, self._chance = animals, chance
         self._known: dict[Card, Animal] = {}
@@ -19,8 +19,8 @@ class Company:
     def watch(self, top: Tabletop) -> None:
         self._known |= {card: self._animals[FEMALES[card]] for card in FEMALES if card in top.face_up}
 
-    def pick(self, cues: Sequence[Cue], view: View, top: Tabletop) -> Cue:
-        tries = {top.piles[cue.site][-1]: cue for cue in cues if cue.deeds == (Carry(cue.site, PAD),)}
+    def pick(self, cues: Sequence[Click], view: View, top: Tabletop) -> Click:
+        tries = {top.piles[cue.site][-1]: cue for cue in cues if cue.steps == (Carry(cue.site, PAD),)}
         if not tries or not view.sought:
             return self._chance.choice(cues)
         self._known = {card: animal for card, animal in self._known.items() if self._chance.random() > FORGETTING}

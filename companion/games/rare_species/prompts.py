@@ -82,9 +82,9 @@ def choices(view: View) -> Sequence[Choice]:
 
 def menu(view: View) -> list[Choice]:
     if view.step in (Step.DEAL, Step.OVER):
-        return [_stop("cancel")] if view.step is Step.DEAL else []
+        return []
     score = Choice("score", word("key.play"), shows=Prompt(word("score"), (_scores(view),), view.turn))
-    return [score, _pawns(view), PUT_RIGHT, MOVE_A_PAWN, _stop("stop")]
+    return [score, _pawns(view), PUT_RIGHT, MOVE_A_PAWN]
 
 
 def _pawns(view: View) -> Choice:
@@ -247,9 +247,3 @@ def _rolls(seat: Seat, real_die: bool) -> Sequence[Choice]:
         Choice(choice, word("key.move"), shows=Prompt(word("rolled", number=number), (Die(number),), seat))
         for choice, number in ENTERED.items()
     ]
-
-
-@cache
-def _stop(name: str) -> Choice:
-    shows = Prompt(word(f"menu.{name}"), (Icon.CROSS, word(f"menu.{name}-text")))
-    return Choice("stop", message("key.choose"), shows=shows, confirm=Prompt(word(f"ask.{name}"), (Icon.WARNING,)))

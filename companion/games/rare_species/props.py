@@ -1,15 +1,16 @@
 """This game on a virtual table."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 
 from companion.contract.drawing import SEAT_COLOURS, Disc, Drawing, Ink, Rect, Shape
-from companion.contract.events import Chose, Sent
 from companion.contract.layout import Layout, place_name
 from companion.contract.names import PAD, Card, Place, Seat
 from companion.contract.pack import Pack
 from companion.contract.prompt import seat_name, verbatim
-from companion.contract.props import Chance, Notes, Piece, Side, Site, Tabletop
-from companion.contract.script import Hands
+from companion.engine.artwork import Artwork, Piece, Side, Site
+from companion.engine.demo import Chance, Click, DemoBoard, Situation, Tabletop
+from companion.engine.script import Hands
 from companion.games.rare_species import artwork, cues
 from companion.games.rare_species.artwork import PARK_MM, SPACE_MM, SQUARE_MM, middle_of
 from companion.games.rare_species.board import (
@@ -34,22 +35,15 @@ from companion.games.rare_species.view import View
 RESTING_DIE = 5
 
 
-class RareSpeciesProps:
+class RareSpeciesBoard(DemoBoard):
     loose = True
-    cues = staticmethod(cues.cues)
 
     def __init__(self, pack: Pack, layout: Layout) -> None:
+        super().__init__(box_artwork(pack, layout))
         self._animals, self._layout = read_animals(pack), layout
-        self.cover = [animal.picture for animal in self._animals.values()]
-        self.board = artwork.board(layout)
-        self.sites = {place: self._site(place, SQUARE_MM) for place in SLOTS}
-        self.sites |= {place: self._site(place, SPACE_MM + 6) for place in TRACK}
-        self.sites |= {place: replace(self._site(place, SPACE_MM + 6), spread=CORNER_SPREAD_MM) for place in CORNERS}
-        self.sites |= {park(seat): self._park(seat) for seat in SEATS}
-        self.pieces = {
-            card: _card(self._animals[species], card in MALES) for card, species in (MALES | FEMALES).items()
-        }
-        self.pieces |= {pawn(seat): _pawn(seat) for seat in SEATS}
+
+    def clicks(self, view: View, top: Tabletop, now: Situation) -> Sequence[Click]:
+        return cues.cues(view, top, now)
 
     def draw(self, view: View) -> Drawing:
         """Marks the mover's park, and the male whose mate is sought."""
@@ -76,14 +70,8 @@ class RareSpeciesProps:
     def dice(self, view: View | None) -> tuple[int]:
         return ((view and view.rolled) or RESTING_DIE,)
 
-    def tidy(self, view: View, top: Tabletop) -> tuple[()]:
+    def tidy(self, view: View, top: Tabletop, now: Situation) -> tuple[()]:
         return ()
-
-    def jot(self, view: View, notes: Notes, entered: Chose | Sent) -> Notes:
-        return notes
-
-    def desk(self, view: View, top: Tabletop, seat: Seat | None) -> None:
-        return None
 
     def lies_face_up(self, card: Card, place: Place, view: View | None) -> bool:
         return card not in FEMALES or (place == PAD and view is not None and view.step is Step.TRY)
@@ -92,17 +80,29 @@ class RareSpeciesProps:
         males = chance.sample(list(self._animals), view.size)
         lay_out(hands, males, chance.sample([species for species in self._animals if species in males], view.size))
 
-    def people(self, chance: Chance) -> Company:
+    def robot(self, chance: Chance) -> Company:
         return Company(self._animals, chance)
 
-    def _site(self, place: Place, size_mm: float) -> Site:
-        return Site(middle_of(self._layout, place), (size_mm, size_mm), place_name(place))
 
-    def _park(self, seat: Seat) -> Site:
-        """Pairs lie two to a row, each male half over his mate."""
-        cells = [(column * 38 - 19, row * 28.5 - 71) for row in range(6) for column in range(2)]
-        spread = tuple((x + shift, y + shift / 2) for x, y in cells for shift in (-2.5, 2))
-        return Site(artwork.park_middle(self._layout, seat), PARK_MM, word("park", name=seat_name(seat)), spread, 0.62)
+def box_artwork(pack: Pack, layout: Layout) -> Artwork:
+    def site(place: Place, size_mm: float) -> Site:
+        return Site(middle_of(layout, place), (size_mm, size_mm), place_name(place))
+
+    animals = read_animals(pack)
+    sites = {place: site(place, SQUARE_MM) for place in SLOTS}
+    sites |= {place: site(place, SPACE_MM + 6) for place in TRACK}
+    sites |= {place: replace(site(place, SPACE_MM + 6), spread=CORNER_SPREAD_MM) for place in CORNERS}
+    sites |= {park(seat): _park(layout, seat) for seat in SEATS}
+    pieces = {card: _card(animals[species], card in MALES) for card, species in (MALES | FEMALES).items()}
+    pieces |= {pawn(seat): _pawn(seat) for seat in SEATS}
+    return Artwork(artwork.board(layout), sites, pieces, [animal.picture for animal in animals.values()])
+
+
+def _park(layout: Layout, seat: Seat) -> Site:
+    """Return a seat's park. Pairs lie two to a row, each card half over its mate."""
+    cells = [(column * 38 - 19, row * 28.5 - 71) for row in range(6) for column in range(2)]
+    spread = tuple((x + shift, y + shift / 2) for x, y in cells for shift in (-2.5, 2))
+    return Site(artwork.park_middle(layout, seat), PARK_MM, word("park", name=seat_name(seat)), spread, 0.62)
 
 
 def _card(animal: Animal, is_male: bool) -> Piece:

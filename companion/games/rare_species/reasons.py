@@ -3,8 +3,9 @@
 from companion.contract.events import Ruling
 from companion.contract.game import Reason, Source
 from companion.contract.prompt import seat_name
+from companion.engine.turns import Stop
 from companion.games.rare_species.notices import word
-from companion.games.rare_species.rules import SKIP_OCCUPIED, STEAL_PAIRS_AT_ONCE, Action, State, Stop
+from companion.games.rare_species.rules import SKIP_OCCUPIED, STEAL_PAIRS_AT_ONCE, Action, State
 
 OURS = ("R5", "R6", "R18")  # the game says that pawns do not share, but not what happens instead; and it has no clock
 CHANGED_BY = {"R4": SKIP_OCCUPIED, "R12": STEAL_PAIRS_AT_ONCE}
@@ -20,8 +21,3 @@ def explain(before: State, action: Action, ruling: Ruling) -> Reason:
         return Reason(word(f"why.{house}"), Source.HOUSE)
     name = seat_name(ruling.seat or before.turn)
     return Reason(word(f"why.{rule}", name=name), Source.OURS if rule in OURS else Source.GAME)
-
-
-def explain_foul(rule: str) -> Reason:
-    """The game says to turn over a female after moving. That nothing else is allowed is ours."""
-    return Reason(word(f"foul.{rule}"), Source.OURS)

@@ -6,7 +6,7 @@ from companion.contract.events import Act, Arrived, Forget, Left
 from companion.contract.names import PAD, Sound
 from companion.games.rare_species import notices
 from companion.games.rare_species.board import FEMALES, MIDDLE, SEATS, cages
-from companion.games.rare_species.memory import Memory, Moment, PawnMove, Reaction, excuse
+from companion.games.rare_species.memory import GestureState, Moment, PawnMove, Reaction, excuse
 from companion.games.rare_species.rules import SPACES, PutPawn, PutRight, Space
 
 OWNERS = {MIDDLE.name: None} | {cages(seat).name: seat for seat in SEATS}
@@ -21,22 +21,24 @@ def pawn_choice(space: Space | None) -> str:
 PAWN_SPACES = {pawn_choice(space): space for space in (None, *SPACES)}
 
 
-def chose(memory: Memory, choice: str) -> Reaction:
+def chose(recent: GestureState, choice: str) -> Reaction:
     if choice in ("put-right", "pawn"):
-        idle = Memory(excused=memory.excused.union(memory.lifted_ms), fouled=memory.fouled, spilled=memory.spilled)
+        idle = GestureState(
+            excused=recent.excused.union(recent.lifted_ms), fouled=recent.fouled, spilled=recent.spilled
+        )
         return replace(idle, pawn_move=PawnMove()) if choice == "pawn" else replace(idle, righting=True), [Forget()]
-    if choice in OWNERS and memory.pointed_out:
-        return memory, [Act(PutRight(FEMALES[memory.pointed_out], OWNERS[choice]))]
+    if choice in OWNERS and recent.pointed_out:
+        return recent, [Act(PutRight(FEMALES[recent.pointed_out], OWNERS[choice]))]
     if choice in PAWN_SEATS:
-        return replace(memory, pawn_move=PawnMove(PAWN_SEATS[choice])), [Sound.TICK]
-    if choice in PAWN_SPACES and memory.pawn_move and memory.pawn_move.seat:
-        return memory, [Act(PutPawn(memory.pawn_move.seat, PAWN_SPACES[choice]))]
+        return replace(recent, pawn_move=PawnMove(PAWN_SEATS[choice])), [Sound.TICK]
+    if choice in PAWN_SPACES and recent.pawn_move and recent.pawn_move.seat:
+        return recent, [Act(PutPawn(recent.pawn_move.seat, PAWN_SPACES[choice]))]
     if choice == "cancel":
-        return replace(memory, righting=False, pointed_out=None, pawn_move=None), []
-    return memory, []
+        return replace(recent, righting=False, pointed_out=None, pawn_move=None), []
+    return recent, []
 
 
-def moved_meanwhile(now: Moment, memory: Memory, move: Arrived | Left) -> Reaction:
+def moved_meanwhile(now: Moment, recent: GestureState, move: Arrived | Left) -> Reaction:
     """While a pawn is being corrected, nothing that moves is a roll, a try or a foul."""
     tapped = isinstance(move, Arrived) and move.place == PAD
-    return excuse(memory, now.scene, {move.card}), [notices.BUTTONS_FIRST] if tapped else []
+    return excuse(recent, now.scene, {move.card}), [notices.BUTTONS_FIRST] if tapped else []

@@ -4,9 +4,10 @@ from dataclasses import dataclass, replace
 from enum import StrEnum
 from functools import cached_property
 
-from companion.contract.events import LastRound, Refusal, Ruling
-from companion.contract.game import Ending
+from companion.contract.events import Refusal, Ruling
+from companion.contract.game import Ending, Score
 from companion.contract.names import Seat
+from companion.engine.turns import Begin, GameState, end_game, go_again, skip_turn
 
 Species = int
 Space = int
@@ -39,11 +40,6 @@ class Deal:
     """The males laid out so far, from the first space on."""
 
     males: tuple[Species, ...]
-
-
-@dataclass(frozen=True)
-class Begin:
-    pass
 
 
 @dataclass(frozen=True)
@@ -89,12 +85,7 @@ class PutPawn:
     space: Space | None  # None: back on its corner
 
 
-@dataclass(frozen=True)
-class Stop:
-    pass
-
-
-Action = Deal | Begin | Roll | Land | Try | UnseenMiss | Release | PutRight | PutPawn | Stop | LastRound
+Action = Deal | Roll | Land | Try | UnseenMiss | Release | PutRight | PutPawn
 
 
 @dataclass(frozen=True)
@@ -105,26 +96,18 @@ class Player:
 
 
 @dataclass(frozen=True)
-class State:
+class State(GameState):
     players: tuple[Player, ...]
     house: frozenset[str]
     males: tuple[Species, ...] = ()  # as dealt, by space
     middle: frozenset[Species] = frozenset(SPECIES)
     step: Step = Step.DEAL
-    turn: Seat = 1
-    turns: int = 0  # that have ended
     counted_from: Space | None = None  # where a `Land` that may still be corrected began its count
-    last_round: bool = False
-    ending: Ending | None = None
 
     @property
     def size(self) -> int:
         """How many species are played with."""
         return SHORT_GAME if SIX_SPECIES in self.house else len(SPECIES)
-
-    @property
-    def seats(self) -> range:
-        return range(1, len(self.players) + 1)
 
     @property
     def mover(self) -> Player:
@@ -152,21 +135,12 @@ class State:
     def cages_full(self) -> bool:
         return len(self.mover.caged) == CAGES
 
-    @property
-    def winners(self) -> list[Seat]:
-        """R17: most pairs wins, and ties are shared. R18: at time-up, caged females break them first."""
-        if self.step is not Step.OVER:
-            return []
-        timed = self.ending is Ending.TIME_UP
-        scores = [(len(player.pairs), len(player.caged) if timed else 0) for player in self.players]
-        return [seat for seat, score in enumerate(scores, 1) if score == max(scores)]
-
 
 Outcome = tuple[State, list[Ruling]] | Refusal
 
 
 def start(players: int, house: frozenset[str] = frozenset()) -> State:
-    return State((Player(),) * players, house)
+    return State((Player(),) * players, house, seats=range(1, players + 1))
 
 
 def first_space(seat: Seat, players: int, house: frozenset[str]) -> Space:
@@ -174,23 +148,29 @@ def first_space(seat: Seat, players: int, house: frozenset[str]) -> Space:
     return SPACES[0] if ONE_CORNER in house else FIRST_SPACES[players][seat - 1]
 
 
-def apply(state: State, action: Action) -> Outcome:
-    match state.step, action:
-        case Step.OVER, _:
-            return Refusal("R17")
-        case _, LastRound():
-            return Refusal("R18") if state.last_round else (replace(state, last_round=True), [])
-        case Step.DEAL, Deal(males) if len(set(males) & set(SPECIES)) == len(males) <= state.size:
+def set_up(state: State, action: object) -> Outcome:
+    """R2: the males are dealt, and then the game begins."""
+    match action:
+        case Deal(males) if len(set(males) & set(SPECIES)) == len(males) <= state.size:
             return replace(state, males=males), []
-        case Step.DEAL, Begin() if len(state.males) == state.size:
-            return replace(state, step=Step.ROLL, middle=frozenset(state.males)), []
-        case (Step.DEAL, _) | (_, Deal() | Begin()):
+        case Begin() if len(state.males) == state.size:
+            return replace(state, begun=True, step=Step.ROLL, middle=frozenset(state.males)), []
+    return Refusal("R2")
+
+
+def score(state: State) -> Score:
+    """R17: most pairs wins, and ties are shared. R18: at time-up, caged females break them first."""
+    caged = tuple(len(player.caged) for player in state.players) if state.ending is Ending.TIME_UP else ()
+    return Score(tuple(len(player.pairs) for player in state.players), caged)
+
+
+def apply(state: State, action: Action) -> Outcome:
+    match action:
+        case Deal():
             return Refusal("R2")
-        case _, Stop():
-            return replace(state, step=Step.OVER, ending=Ending.STOPPED), [Ruling("R17")]
-        case _, PutRight(female, seat) if female in state.males and female not in state.paired:
+        case PutRight(female, seat) if female in state.males and female not in state.paired:
             return _put_right(state, female, seat)
-        case _, PutPawn(seat, space):
+        case PutPawn(seat, space):
             return _put_pawn(state, seat, space)
     return _move(state, action)
 
@@ -336,21 +316,16 @@ def _with_mover(state: State, mover: Player) -> State:
 
 def _end_turn(state: State, *rules: str) -> Outcome:
     rulings = [Ruling(rule, state.turn) for rule in rules]
-    state = replace(state, turns=state.turns + 1)
-    if not state.live_spaces:
-        return _over(state, Ending.PLAYED_OUT), [*rulings, Ruling("R17")]
-    return _next_turn(state, rulings)
+    return _next_turn(go_again(state), rulings) if state.live_spaces else (end_game(state), rulings)
 
 
 def _next_turn(state: State, rulings: list[Ruling]) -> Outcome:
-    while True:
-        if state.last_round and state.turn == len(state.players):
-            return _over(state, Ending.TIME_UP), [*rulings, Ruling("R18")]
-        state = replace(state, turn=state.turn % len(state.players) + 1, step=Step.ROLL, counted_from=None)
-        if _free_spaces(state):
-            return state, rulings
-        rulings.append(Ruling("R6", state.turn))
+    """R6: a seat with nowhere to go is skipped."""
+    state = skip_turn(replace(state, step=Step.ROLL, counted_from=None))
+    if state.over or _free_spaces(state):
+        return state, rulings
+    return _next_turn(state, [*rulings, Ruling("R6", state.turn)])
 
 
-def _over(state: State, ending: Ending) -> State:
-    return replace(state, step=Step.OVER, counted_from=None, ending=ending)
+def finish(state: State) -> State:
+    return replace(state, step=Step.OVER, counted_from=None)

@@ -4,28 +4,26 @@ from collections.abc import Sequence
 from functools import partial
 
 from companion.contract.errors import CompanionError
-from companion.contract.script import Hands
+from companion.engine.script import GLANCE_MS, SETTLE_MS, Hands, ScriptWords, begin
 from companion.games.rare_species.board import GREENS, MIDDLE, TRACK, female, male, pawn
 from companion.games.rare_species.reckoning import corner_behind, walk
 from companion.games.rare_species.rules import DIE, SHORT_GAME, SIX_SPECIES, SPECIES
 
 TAP_MS = 200
-GLANCE_MS = 50
-SETTLE_MS = 1200  # for a tray to take in what was just laid on it, a claimed pair included
 
 
-class Words:
+class Words(ScriptWords):
     def __init__(self) -> None:
-        self._order = {"males": list(SPECIES), "females": list(SPECIES)}
-        self.settings = {name: partial(self._set_order, name) for name in self._order}
+        self._species = {"males": list(SPECIES), "females": list(SPECIES)}
+        self.settings = {name: partial(self._set_species, name) for name in self._species}
         self.steps = {"roll": self._roll}
         self._house: Sequence[str] = ()
 
     def start(self, hands: Hands, players: int, house: Sequence[str]) -> None:
         self._house = house
         size = SHORT_GAME if SIX_SPECIES in house else len(SPECIES)
-        males = self._order["males"] = self._order["males"][:size]
-        females = [species for species in self._order["females"] if species in males]
+        males = self._species["males"] = self._species["males"][:size]
+        females = [species for species in self._species["females"] if species in males]
         if len(females) != size:
             raise CompanionError(
                 f"`males` and `females` must name the same {size} species. Only `house {SIX_SPECIES}` plays with six."
@@ -48,7 +46,7 @@ class Words:
         truth = hands.truth()
         seat, pawns = truth["turn"], truth["pawns"]
         paired = {species for pairs in truth["pairs"] for species in pairs}
-        live = [space for space, species in enumerate(self._order["males"], 1) if species not in paired]
+        live = [space for space, species in enumerate(self._species["males"], 1) if species not in paired]
         start = pawns[seat - 1] or corner_behind(seat, len(pawns), self._house)
         space = walk(start, number, live, pawns[: seat - 1] + pawns[seat:], "skip-occupied" in self._house)
         if space == pawns[seat - 1]:
@@ -56,14 +54,14 @@ class Words:
             hands.wait(SETTLE_MS)
         hands.put(pawn(seat), TRACK[space - 1])
 
-    def _set_order(self, name: str, words: Sequence[str]) -> None:
+    def _set_species(self, name: str, words: Sequence[str]) -> None:
         known = set(words).intersection(map(str, SPECIES))
         if len(known) != len(words) or len(words) not in (SHORT_GAME, len(SPECIES)):
             raise CompanionError(
                 f"`{name}` needs each of the numbers 1 to {len(SPECIES)} once, with spaces between, "
                 f"or {SHORT_GAME} of them for `house {SIX_SPECIES}`."
             )
-        self._order[name] = [int(word) for word in words]
+        self._species[name] = [int(word) for word in words]
 
 
 def lay_out(hands: Hands, males: Sequence[int], females: Sequence[int]) -> None:
@@ -73,12 +71,7 @@ def lay_out(hands: Hands, males: Sequence[int], females: Sequence[int]) -> None:
         hands.put(male(species), green)
     for species, yellow in zip(females, MIDDLE.places, strict=False):
         hands.put(female(species), yellow)
-    hands.wait(SETTLE_MS)
-    for _ in range(SETTLE_MS // GLANCE_MS):  # hubs may take longer over a whole table that is laid at once
-        if "begin" in hands.offered():
-            break
-        hands.wait(GLANCE_MS)
-    hands.choose("begin")
+    begin(hands)
 
 
 def _wait_for(hands: Hands, step: str) -> bool:

@@ -21,7 +21,7 @@ from companion.contract.paper import (
     tint,
 )
 from companion.contract.prompt import message, seat_name, verbatim
-from companion.contract.stationery import (
+from companion.engine.printables import (
     DRIFT_MM,
     STOPWATCH,
     Step,

@@ -9,7 +9,7 @@ from companion.contract.errors import CompanionError
 from companion.contract.layout import Layout, place_name
 from companion.contract.paper import WHITE, Board, Group, Mark, Print, caption, tint
 from companion.contract.prompt import seat_name, verbatim
-from companion.contract.stationery import crowding, touch
+from companion.engine.printables import crowding, touch
 from companion.games.rare_species.artwork import PALM, SPACE_MM, SQUARE_MM, TREE, middle_of
 from companion.games.rare_species.board import CORNERS, GREENS, MIDDLE, SEATS, SLOTS, SPACES_A_SIDE, TRACK, cages
 from companion.games.rare_species.notices import word

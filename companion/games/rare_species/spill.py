@@ -5,28 +5,28 @@ from dataclasses import replace
 from companion.contract.events import Arrived, Forget, Left
 from companion.contract.names import PAD, Sound
 from companion.games.rare_species.board import FEMALES
-from companion.games.rare_species.memory import Memory, Moment, Reaction, excuse
+from companion.games.rare_species.memory import GestureState, Moment, Reaction, excuse
 
 SPILL = 3  # females off their places. Two can be a hurried turn
 
 
-def notice(now: Moment, memory: Memory) -> Reaction:
+def notice(now: Moment, recent: GestureState) -> Reaction:
     astray = sum(fix.card in FEMALES for fix in now.scene.fixes)
-    if memory.spilled:
-        return memory if astray else replace(memory, spilled=False, pointed_out=None), []
+    if recent.spilled:
+        return recent if astray else replace(recent, spilled=False, pointed_out=None), []
     if astray < SPILL:
-        return memory, []
-    memory = excuse(memory, now.scene, {*memory.lifted_ms, *(fix.card for fix in now.scene.fixes)})
-    memory = replace(memory, spilled=True, declared=frozenset(), set_free=None, verdict=None, untouched=False)
-    return memory, [Forget(), Sound.OOPS]
+        return recent, []
+    recent = excuse(recent, now.scene, {*recent.lifted_ms, *(fix.card for fix in now.scene.fixes)})
+    recent = replace(recent, spilled=True, declared=frozenset(), set_free=None, verdict=None, untouched=False)
+    return recent, [Forget(), Sound.OOPS]
 
 
-def moved(now: Moment, memory: Memory, move: Arrived | Left) -> Reaction:
-    memory = excuse(memory, now.scene, {move.card})
+def moved(now: Moment, recent: GestureState, move: Arrived | Left) -> Reaction:
+    recent = excuse(recent, now.scene, {move.card})
     if isinstance(move, Left) or move.card not in FEMALES:
-        return memory, []
+        return recent, []
     if move.place == PAD:
         paired = FEMALES[move.card] in now.state.paired
-        return memory if paired else replace(memory, pointed_out=move.card), [Sound.TICK]
-    set_down = move.card == memory.pointed_out and not memory.righting
-    return replace(memory, pointed_out=None) if set_down else memory, []
+        return recent if paired else replace(recent, pointed_out=move.card), [Sound.TICK]
+    set_down = move.card == recent.pointed_out and not recent.righting
+    return replace(recent, pointed_out=None) if set_down else recent, []

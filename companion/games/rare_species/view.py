@@ -11,9 +11,9 @@ from companion.games.rare_species import facts, teaching
 from companion.games.rare_species.aftermath import MATCHES, is_paired
 from companion.games.rare_species.board import FEMALES, corner, has_tray, male
 from companion.games.rare_species.dealing import Need, next_need
-from companion.games.rare_species.memory import MOVE_MS, PUT_AWAY_MS, VERDICT_MS, Memory, PawnMove, Verdict
+from companion.games.rare_species.memory import MOVE_MS, PUT_AWAY_MS, VERDICT_MS, GestureState, PawnMove, Verdict
 from companion.games.rare_species.pack import Animal
-from companion.games.rare_species.rules import Space, Species, State, Step
+from companion.games.rare_species.rules import Space, Species, State, Step, score
 
 
 class Errand(StrEnum):
@@ -88,32 +88,32 @@ class Viewer:
         self._animals, self._real_die, self._teach = animals, real_die, teach
         self._board = lru_cache(maxsize=1)(self._lay_out)  # it changes only with an action
 
-    def view(self, state: State, memory: Memory, scene: Scene) -> View:
+    def view(self, state: State, recent: GestureState, scene: Scene) -> View:
         seats, males = self._board(state)
-        sought, paired = state.sought, facts.due(state, memory, scene.now_ms)
-        just_rolled = state.step is Step.TRY and scene.now_ms < memory.step_since_ms + MOVE_MS
+        sought, paired = state.sought, facts.due(state, recent, scene.now_ms)
+        just_rolled = state.step is Step.TRY and scene.now_ms < recent.step_since_ms + MOVE_MS
         return View(
             step=state.step,
             turn=state.turn,
             seats=seats,
             males=males,
             real_die=self._real_die,
-            need=next_need(state, memory, scene) if state.step is Step.DEAL else None,
+            need=next_need(state, recent, scene) if state.step is Step.DEAL else None,
             sought=self._animals[sought] if sought else None,
-            rolled=memory.number,
-            moving=just_rolled and (memory.untouched or memory.spilled),
-            verdict=_shown(self._animals, state, memory.verdict, scene) if memory.verdict else None,
-            skipped=memory.skipped,
-            winners=tuple(state.winners),
-            spill=_spill(memory, scene) if memory.spilled else None,
-            righting=(Righting.WHERE if memory.pointed_out else Righting.WHICH) if memory.righting else None,
-            pawn_move=memory.pawn_move,
+            rolled=recent.number,
+            moving=just_rolled and (recent.untouched or recent.spilled),
+            verdict=_shown(self._animals, state, recent.verdict, scene) if recent.verdict else None,
+            skipped=recent.skipped,
+            winners=score(state).winners if state.over else (),
+            spill=_spill(recent, scene) if recent.spilled else None,
+            righting=(Righting.WHERE if recent.pointed_out else Righting.WHICH) if recent.righting else None,
+            pawn_move=recent.pawn_move,
             size=state.size,
             turns=state.turns,
             last_round=state.last_round,
             ending=state.ending,
             fact=self._animals[paired] if paired and self._animals[paired].fact else None,
-            tip=teaching.tip(state, memory, scene.now_ms) if self._teach else None,
+            tip=teaching.tip(state, recent, scene.now_ms) if self._teach else None,
         )
 
     def _lay_out(self, state: State) -> tuple[tuple[SeatView, ...], tuple[Animal | None, ...]]:
@@ -129,9 +129,9 @@ class Viewer:
         return seats, tuple(None if species in state.paired else self._animals[species] for species in state.males)
 
 
-def _spill(memory: Memory, scene: Scene) -> Spill:
+def _spill(recent: GestureState, scene: Scene) -> Spill:
     unplaced = [fix for fix in scene.fixes if fix.card in FEMALES and fix.source is None]
-    return Spill(len(unplaced), next((fix.targets for fix in unplaced if fix.card == memory.pointed_out), ()))
+    return Spill(len(unplaced), next((fix.targets for fix in unplaced if fix.card == recent.pointed_out), ()))
 
 
 def _shown(animals: Mapping[Species, Animal], state: State, verdict: Verdict, scene: Scene) -> Shown | None:

@@ -11,7 +11,7 @@ from companion.contract.journal import Effects
 from companion.contract.names import Button, Sound
 from companion.contract.prompt import Choice, Prompt, Screen, Via, message
 from companion.contract.teacher import Answer, Approve
-from companion.referee.console import Console, Offer
+from companion.engine.referee.console import Console, Offer
 
 READING_MS = 2000  # a press sooner than this was meant for the menu, where ▶ ✓ is a habit
 REFUSE = Choice("refuse", message("key.no"), Via.BACK)

@@ -4,10 +4,10 @@ from dataclasses import replace
 
 from companion.contract.journal import Effects
 from companion.contract.prompt import Choice, Prompt, message
+from companion.engine.referee.console import Offer
 from companion.modes.home import Home
 from companion.modes.mode import Go, GoKiosk
 from companion.modes.teacher_card import TEACHER
-from companion.referee.console import Offer
 
 LEAVE = Choice(
     "kiosk",
@@ -16,7 +16,7 @@ LEAVE = Choice(
 )
 
 
-class Backstage(Home):
+class AdminMenu(Home):
     def offer(self) -> Offer:
         """Once a box can be played, handing over to the children is the usual thing to do."""
         offer, ready = super().offer(), any(map(self._boxes.is_playable, self._boxes.all()))

@@ -5,15 +5,16 @@ from collections.abc import Sequence
 
 from companion.contract.classroom import Lost, Unchecked
 from companion.contract.events import Arrived, Move, Surface
-from companion.contract.game import Box, Face
+from companion.contract.game import Face
 from companion.contract.journal import Effects
 from companion.contract.names import PAD, Card, Sound
 from companion.contract.prompt import Choice, Icon, Message, Prompt, Via, message
+from companion.engine.box import Box
+from companion.engine.referee.console import Offer
 from companion.modes.boxes import Boxes
 from companion.modes.kiosk.register import Register
 from companion.modes.mode import MenuMode
 from companion.modes.play import Play
-from companion.referee.console import Offer
 
 MOST_TAPS = 24  # half a minute's work. More cards than this are counted by hand, a deck at a time
 FEW = 3  # once no more than these are missing, the screen names one

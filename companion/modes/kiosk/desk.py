@@ -8,18 +8,18 @@ from companion.contract.journal import Effects
 from companion.contract.names import Button, Sound
 from companion.contract.prompt import Art, Choice, Icon, Message, Part, Prompt, Qr, Screen, Via, as_typed, message
 from companion.contract.teacher import SetLesson
+from companion.engine.referee.consent import ALLOW
+from companion.engine.referee.console import Offer
+from companion.engine.referee.last_word import STOP_ID
 from companion.modes.boxes import Boxes, full_name_of
 from companion.modes.home import PARCEL, PHONE
 from companion.modes.kiosk.counting import lost_names
 from companion.modes.kiosk.register import Register
 from companion.modes.kiosk.sitting import BELL, HOURGLASS
-from companion.modes.mode import Go, Kit, MenuMode
+from companion.modes.mode import DeviceConfig, Go, MenuMode
 from companion.modes.owner import ShowLink
 from companion.modes.play import Play
 from companion.modes.teacher_card import TEACHER
-from companion.referee.consent import ALLOW
-from companion.referee.console import Offer
-from companion.referee.last_word import STOP_ID
 
 MINUTES = (0, 5, 10, 15, 20, 25, 30, 45, 60)
 GROUPS = ("", *"12345678")
@@ -50,7 +50,7 @@ WIFI = _item("wifi", "wifi", SIGNAL)
 
 class Desk(MenuMode):
     def __init__(
-        self, kit: Kit, boxes: Boxes, register: Register, play: Play | None, counting: bool, by_card: bool
+        self, kit: DeviceConfig, boxes: Boxes, register: Register, play: Play | None, counting: bool, by_card: bool
     ) -> None:
         super().__init__()
         self.order: str | None = None  # a choice that closes the menu, for the kiosk to carry out
@@ -168,7 +168,7 @@ class Desk(MenuMode):
     def _games(self) -> list[Choice]:
         now = self._register.box()
         return [
-            replace(_item(f"game:{box.id}", "game", PARCEL, full_name_of(box)), default=box is now)
+            replace(_item(f"game:{box.play_id}", "game", PARCEL, full_name_of(box)), default=box == now)
             for box in self._register.playable()
         ]
 

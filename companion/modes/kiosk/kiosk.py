@@ -5,8 +5,7 @@ from dataclasses import replace
 
 from companion.contract.classroom import Ending, Paused, Pin, TeacherCard, Unchecked
 from companion.contract.events import Arrived, Move, Surface
-from companion.contract.game import Box
-from companion.contract.inputs import Attention, Fault, Input, Phoned, Polled, Pressed
+from companion.contract.inputs import Attention, Fault, Input, PageRequest, Polled, Pressed
 from companion.contract.journal import Closed, Effects, Journal, Saved
 from companion.contract.language import Language
 from companion.contract.names import PAD, Button, Sound
@@ -14,11 +13,13 @@ from companion.contract.owner import Closure
 from companion.contract.prompt import Art, Icon, Keys, Prompt, Screen, message
 from companion.contract.teacher import Reader
 from companion.contract.wiring import Wiring
+from companion.engine.box import Box
+from companion.engine.referee.latest import Latest
 from companion.modes.boxes import Boxes
 from companion.modes.device import Device, Sensed
 from companion.modes.kiosk import desk, quiet
 from companion.modes.kiosk.approval import Approval
-from companion.modes.kiosk.backstage import Backstage
+from companion.modes.kiosk.backstage import AdminMenu
 from companion.modes.kiosk.counting import Counting, to_count
 from companion.modes.kiosk.desk import Desk
 from companion.modes.kiosk.health import readers
@@ -26,12 +27,11 @@ from companion.modes.kiosk.register import Register
 from companion.modes.kiosk.sitting import Sitting
 from companion.modes.kiosk.welcome import Welcome
 from companion.modes.learning import Learning
-from companion.modes.mode import Go, GoCard, GoKiosk, GoPlay, Kit, Mode
+from companion.modes.mode import DeviceConfig, Go, GoCard, GoKiosk, GoPlay, Mode
 from companion.modes.owner import ShowLink
 from companion.modes.play import Play
 from companion.modes.teacher_card import LearnCard
 from companion.modes.type_pin import TypePin
-from companion.referee.latest import Latest
 
 PAUSED = Screen(Prompt(message("kiosk.paused"), (Art("270B"), message("kiosk.paused-text"))), Keys())
 PAUSED_WITHOUT_CARD = Screen(
@@ -52,7 +52,13 @@ COVER = Screen(
 
 class Kiosk(Device):
     def __init__(
-        self, kit: Kit, wiring: Wiring, saved: Saved, now_ms: int, languages: Sequence[Language], approval: Approval
+        self,
+        kit: DeviceConfig,
+        wiring: Wiring,
+        saved: Saved,
+        now_ms: int,
+        languages: Sequence[Language],
+        approval: Approval,
     ) -> None:
         super().__init__(kit, wiring, saved, now_ms)
         self.register = Register(saved.classroom, self._boxes, kit.language, languages)
@@ -239,11 +245,13 @@ class Kiosk(Device):
                 self._covered = button is not Button.OK
             case Polled():
                 self._sense(event, sensed, now_ms, effects)
-            case Phoned(answer=(_, False)):  # even in a pause, or the teacher would allow what its owner has refused
+            case PageRequest(
+                answer=(_, False)
+            ):  # even in a pause, or the teacher would allow what its owner has refused
                 super()._route(event, sensed, now_ms, effects)
             case _ if not self.is_paused:
                 super()._route(event, sensed, now_ms, effects)
-        if isinstance(event, Phoned) and (effects.writes or self._owner.heard != owner_heard):
+        if isinstance(event, PageRequest) and (effects.writes or self._owner.heard != owner_heard):
             self._quiet.end()  # any pupil's phone can knock, but only a seat's or the owner's is heard
         self._time_out(now_ms, effects)  # after any input, since one that comes at a deadline takes its tick's place
         if self._is_nudging and not was_nudging:
@@ -381,7 +389,7 @@ class Kiosk(Device):
 
     def _home(self, box_id: str | None = None) -> Mode:
         if self._backstage:
-            return Backstage(self._boxes, box_id, has_page=self._kit.owner_network is not None)
+            return AdminMenu(self._boxes, box_id, has_page=self._kit.owner_network is not None)
         for box in self.register.playable():
             if box.id == self.register.now.unchecked.box:
                 return Counting(box, self._boxes, self.register, self._surface, self._kit.layout.wired != {PAD})

@@ -15,8 +15,8 @@ from companion.contract.teacher import (
     SetLesson,
     SetPin,
     Stage,
+    TeacherCommand,
     TeacherView,
-    TeacherWish,
 )
 from companion.modes.boxes import name_of
 from companion.modes.kiosk.clock import LOCAL_TIME
@@ -37,7 +37,7 @@ def view_of(kiosk: Kiosk) -> TeacherView:
         current=sitting.result if sitting else None,
         has_begun=sitting is not None and sitting.play.referee.progress.begun,
         latest=register.now.latest,
-        boxes=tuple(Playable(box.id, box.title.name, name_of(box)) for box in register.playable()),
+        boxes=tuple(Playable(box.play_id, box.game.info.name, name_of(box)) for box in register.playable()),
         readers=kiosk.readers(),
         lost=tuple(lost_names(register.now.lost, kiosk.boxes)),
         remaining_ms=sitting.remaining_ms if sitting else None,
@@ -45,20 +45,20 @@ def view_of(kiosk: Kiosk) -> TeacherView:
     )
 
 
-def grant(kiosk: Kiosk, wish: TeacherWish, now_ms: int, effects: Effects) -> Answer:
-    answer = _grant(kiosk, wish, now_ms, effects) if kiosk.is_awake else Answer.NOT_NOW
+def grant(kiosk: Kiosk, command: TeacherCommand, now_ms: int, effects: Effects) -> Answer:
+    answer = _grant(kiosk, command, now_ms, effects) if kiosk.is_awake else Answer.NOT_NOW
     if answer is Answer.DONE:
         kiosk.settle(now_ms, effects)
     return answer
 
 
-def _grant(kiosk: Kiosk, wish: TeacherWish, now_ms: int, effects: Effects) -> Answer:
+def _grant(kiosk: Kiosk, command: TeacherCommand, now_ms: int, effects: Effects) -> Answer:
     register, sitting = kiosk.register, kiosk.sitting
     playing = sitting is not None and not sitting.play.referee.progress.over
     begun = sitting is not None and sitting.play.referee.progress.begun
-    match wish:
+    match command:
         case SetLesson():
-            return Answer.DONE if register.set_lesson(wish, effects) else Answer.UNFIT
+            return Answer.DONE if register.set_lesson(command, effects) else Answer.UNFIT
         case SetGroup(result, group):
             return Answer.DONE if register.set_group(result, group, effects) else Answer.UNFIT
         case SetPin(str(hashed)) if hashed:

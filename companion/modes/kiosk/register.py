@@ -6,11 +6,11 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from companion.contract.classroom import LONGEST_LABEL, LONGEST_MINUTES, Classroom, Day, Result
-from companion.contract.game import Box
 from companion.contract.journal import Effects
 from companion.contract.language import Language
 from companion.contract.names import Card, Uid
 from companion.contract.teacher import SetLesson
+from companion.engine.box import Box
 from companion.modes.boxes import Boxes
 from companion.modes.kiosk.clock import Clock
 
@@ -51,11 +51,11 @@ class Register:
         return self.now.latest is not None and self.now.latest.day == self.now.day.number
 
     def playable(self) -> list[Box]:
-        return [box for box in self._boxes.all() if self._boxes.is_playable(box)]
+        return self._boxes.playable()
 
     def box(self) -> Box | None:
         """The one that children play with."""
-        return max(self.playable(), key=lambda box: box.id == self.now.lesson.box, default=None)
+        return max(self.playable(), key=lambda box: box.play_id == self.now.lesson.box, default=None)
 
     def keep(self, effects: Effects, **parts: Any) -> None:
         """By the fields of `Classroom`. What is unchanged is not written."""
@@ -64,16 +64,16 @@ class Register:
         if self.now.latest:
             self._remember(self.now.latest)
 
-    def set_lesson(self, wish: SetLesson, effects: Effects) -> bool:
+    def set_lesson(self, command: SetLesson, effects: Effects) -> bool:
         fit = (
-            wish.minutes is None or (type(wish.minutes) is int and 0 <= wish.minutes <= LONGEST_MINUTES),
-            wish.language in (None, "", *self.languages),
-            isinstance(wish.speech, bool | None),
-            wish.box in (None, "", *(box.id for box in self.playable())),
-            wish.group is None or _is_label(wish.group),
+            command.minutes is None or (type(command.minutes) is int and 0 <= command.minutes <= LONGEST_MINUTES),
+            command.language in (None, "", *self.languages),
+            isinstance(command.speech, bool | None),
+            command.box in (None, "", *(box.play_id for box in self.playable())),
+            command.group is None or _is_label(command.group),
         )
         if all(fit):
-            changes = {name: value for name, value in vars(wish).items() if value is not None}
+            changes = {name: value for name, value in vars(command).items() if value is not None}
             self.keep(effects, lesson=replace(self.now.lesson, **changes))
         return all(fit)
 
@@ -117,7 +117,7 @@ class Register:
         day, group = self.now.day, self.now.lesson.group
         if day.date not in ("", today):
             self.keep(effects, day=replace(day, undated=day.undated + 1))
-        result = Result(latest.number + 1 if latest else 1, day.number, group, box.title.id, box.id, players)
+        result = Result(latest.number + 1 if latest else 1, day.number, group, box.game.info.id, box.id, players)
         result = replace(result, first_of_day=not self.has_results_today, date=today)
         self._await_date(result, last_date)
         return result

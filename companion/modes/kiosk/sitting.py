@@ -7,9 +7,9 @@ from companion.contract.classroom import Ending, Result
 from companion.contract.journal import Effects
 from companion.contract.names import Sound
 from companion.contract.prompt import Art, Prompt, message
+from companion.engine.referee.evidence import BY_TEACHER
 from companion.modes.kiosk.register import Register
 from companion.modes.play import Play
-from companion.referee.evidence import BY_TEACHER
 
 MINUTE_MS = 60_000
 WARNING_MS = 2 * MINUTE_MS  # a round or two before the end

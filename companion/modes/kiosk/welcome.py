@@ -4,15 +4,15 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from companion.contract.events import Arrived, Move, Surface
-from companion.contract.game import Box
 from companion.contract.journal import Effects
 from companion.contract.names import PAD, Sound, Uid
 from companion.contract.prompt import Art, Choice, Icon, Pawns, Prompt, Screen, Via, message
+from companion.engine.box import Box
+from companion.engine.referee.console import Offer
 from companion.modes.boxes import Boxes
 from companion.modes.kiosk.register import Register
 from companion.modes.mode import STRANGER, Go, GoCard, GoPlay, MenuMode
 from companion.modes.teacher_card import MENU_ITEM, TEACHER
-from companion.referee.console import Offer
 
 PLAY = Choice("play", message("kiosk.play"))
 BACK = Choice("back", message("key.back"), Via.BACK)
@@ -33,9 +33,9 @@ class Welcome(MenuMode):
         if box is None:
             return Offer(NO_BOX) if self._register.card else Offer(NO_CARD, [SET_UP])
         if self._asking:
-            return Offer(Prompt(box.title.name), [*_players(box), BACK])
+            return Offer(Prompt(box.game.info.name), [*_players(box), BACK])
         faces, latest = self._boxes.faces(box), self._register.now.latest
-        shown = box.title.showcase(box.pack, faces[2 * (latest.number if latest else 0) % len(faces)].card)
+        shown = box.kind.showcase(box.pack, faces[2 * (latest.number if latest else 0) % len(faces)].card)
         cover = next((part for part in shown.body if isinstance(part, Art)), Icon.CARD) if shown else Icon.CARD
         choices = [PLAY] if self._register.card else [PLAY, TEACHERS]
         return Offer(Prompt(message("kiosk.welcome"), (cover, message("kiosk.welcome-text"))), choices)
@@ -48,7 +48,7 @@ class Welcome(MenuMode):
         verb, _, count = choice.partition(":")
         box = self._register.box()
         if box and verb == "players":
-            return GoPlay(box, replace(box.title.lesson(box.pack).setup, players=int(count)))
+            return GoPlay(box, replace(box.game.lesson(box.pack).setup, players=int(count)))
         self._asking = choice == PLAY.id
         effects.sounds.append(Sound.TICK)
         return GoCard() if choice in (SET_UP.id, TEACHERS.id) else None
@@ -70,12 +70,12 @@ class Welcome(MenuMode):
         if holder is None or face is None:
             return None
         box, card = holder
-        shown = box.title.showcase(box.pack, card) if self._boxes.is_playable(box) else None
+        shown = box.kind.showcase(box.pack, card) if self._boxes.is_playable(box) else None
         return shown or Prompt(face.name, (*face.pictures[:1], face.note))
 
 
 def _players(box: Box) -> list[Choice]:
-    lesson = box.title.lesson(box.pack)
+    lesson = box.game.lesson(box.pack)
 
     def choice(count: int) -> Choice:
         title = message("kiosk.solo") if count == 1 else message("new.players", count=count)

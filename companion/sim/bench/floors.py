@@ -1,11 +1,11 @@
 """The least that each answer could take: the polls that it needs, each at just the right moment, and no waiting."""
 
 from companion.devices.pad import ByteBus
+from companion.engine.settling import DROPOUT_MS
 from companion.sim.bench.stopwatch import COMMIT_MS
 from companion.sim.chip import ModelClock, Rc522Model, TagModel
 from companion.sim.hubs.pico import PicoModel
 from companion.sim.hubs.usb import FRAME_US
-from companion.table.settling import DROPOUT_MS
 from nfchub.protocol import FROM_HUB, Greeting, Hello, Poll, decode, encode
 from nfchub.rc522 import Rc522
 from nfchub.reader import Reader

@@ -10,8 +10,8 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from companion.contract.errors import CompanionError
-from companion.contract.game import Box
 from companion.contract.layout import Layout, kind_of
+from companion.engine.box import Box
 from companion.sim.hubs import ChipReaders
 from companion.sim.hubs.ptys import on_ptys
 from companion.sim.virtual_table import stick_tags, uid_of

@@ -6,8 +6,8 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
 
-from companion.contract.game import Box
-from companion.packs.loading import load_layout
+from companion.config.builds import load_layout
+from companion.engine.box import Box
 from companion.sim.bench import floors
 from companion.sim.bench.empty_poll import empty_poll_ms
 from companion.sim.bench.idle import measure_idle

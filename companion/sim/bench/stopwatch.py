@@ -8,7 +8,7 @@ from PIL.Image import Image
 
 from companion.contract.inputs import Attention, Polled
 from companion.devices.oled import send_changes
-from companion.modes.mode import Kit
+from companion.modes.mode import DeviceConfig
 from companion.sim.hubs import ChipReaders
 from companion.station import Snapshot, painter_for
 
@@ -47,7 +47,7 @@ class Lap:
 
 
 class Stopwatch(ChipReaders):
-    def __init__(self, kit: Kit, seed: int) -> None:
+    def __init__(self, kit: DeviceConfig, seed: int) -> None:
         super().__init__(kit.layout, seed=seed)
         self.laps: list[Lap] = []
         self._painter = painter_for(kit)

@@ -6,10 +6,11 @@ from pathlib import Path
 from random import Random
 
 from companion.contract.errors import CompanionError
-from companion.contract.game import Box, Setup
+from companion.contract.game import Setup
 from companion.contract.layout import Layout
 from companion.contract.names import PAD
-from companion.modes.mode import Kit
+from companion.engine.box import Box
+from companion.modes.mode import DeviceConfig
 from companion.sim.bench.stopwatch import Lap, Stopwatch
 from companion.sim.hands import TableHands
 from companion.sim.virtual_table import VirtualTable, stick_tags
@@ -39,10 +40,10 @@ class Timings:
 class Turns:
     def __init__(self, boxes: Sequence[Box], layout: Layout, store_path: Path) -> None:
         self.tap, self.instant_tap, self.arrive, self.lift = Timings(), Timings(), Timings(), Timings()
-        (box,) = [box for box in boxes if box.title.id == GAME]
-        kit = Kit([box], layout, lambda: SEED)
+        (box,) = [box for box in boxes if box.game.info.id == GAME]
+        kit = DeviceConfig([box], layout, lambda: SEED)
         stick_tags(store_path, kit.boxes)
-        self._words, self._chance = box.title.script_words(), Random(SEED)
+        self._words, self._chance = box.game.script_words(box.pack), Random(SEED)
         self._watch = Stopwatch(kit, SEED)
         self._table = VirtualTable(kit, store_path, self._note, self._watch)
         self._hands = TableHands(self._table)

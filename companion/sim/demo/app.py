@@ -19,8 +19,8 @@ from starlette.routing import Mount, Route
 from starlette.staticfiles import StaticFiles
 from starlette.types import ASGIApp
 
+from companion.config.builds import load_layout
 from companion.contract.errors import CompanionError
-from companion.packs.loading import load_layout
 from companion.sim.demo.doors import Door
 from companion.sim.demo.guide import Guide
 from companion.sim.demo.kiosk import KioskSession
@@ -61,9 +61,9 @@ class Live:
         now = self.scenery.now()
         if self._guide is None:
             return {**now, "guide": None}
-        cues = now["cues"] if self._guide.strayed else []  # a pointing hand would lead away from the story
+        clicks = now["cues"] if self._guide.strayed else []  # a pointing hand would lead away from the story
         desk = now["desk"] if self._guide.strayed or not now["desk"] else {**now["desk"], "buttons": []}
-        return {**now, "cues": cues, "desk": desk, "guide": self._guide.now()}
+        return {**now, "cues": clicks, "desk": desk, "guide": self._guide.now()}
 
     def move(self, move: Mapping[str, object]) -> None:
         if self._guide and move.get("do") == "go-on":
@@ -167,7 +167,7 @@ class Demo:
 
 def _door(door: Door, number: int) -> str:
     words, box = words_for([door.box]), door.box
-    cover = box.title.props(box.pack, load_layout(FIRST_BUILD)).cover
+    cover = box.game.demo_board(box.pack, load_layout(FIRST_BUILD)).art.cover
     art = "".join(f'<img alt="" src="/art/{escape(cover[(3 * number + n) % len(cover)])}.svg">' for n in range(3))
     slim = " slim" if door.kiosk else ""
     return (

@@ -3,9 +3,9 @@
 from collections.abc import Iterable
 from dataclasses import dataclass
 
-from companion.contract.game import Box
 from companion.contract.names import Seat
 from companion.contract.prompt import Message, message
+from companion.engine.box import Box, by_game
 
 
 @dataclass(frozen=True)
@@ -22,8 +22,8 @@ class Door:
 
 def doors_for(boxes: Iterable[Box]) -> dict[str, Door]:
     doors = []
-    for box in boxes:
-        game, name, players = box.title.id, box.title.name, box.title.players
+    for box in by_game(boxes).values():
+        game, name, players = box.game.info.id, box.game.info.name, box.game.info.players
         doors += [
             Door(game, box, message("door.play", name=name), message(f"{game}.blurb"), players[0], (1,)),
             Door(
@@ -36,9 +36,9 @@ def doors_for(boxes: Iterable[Box]) -> dict[str, Door]:
             ),
         ]
         title, text = message("door.dispute"), message("door.dispute-text", name=name)
-        doors.append(
-            Door(f"dispute-{game}", box, title, text, players[0], tuple(range(1, players[0] + 1)), staged=True)
-        )
+        if box.game.info.dispute:
+            everyone = tuple(range(1, players[0] + 1))
+            doors.append(Door(f"dispute-{game}", box, title, text, players[0], everyone, staged=True))
     title, text = message("door.kiosk"), message("door.kiosk-text")
     doors += [Door("kiosk", first.box, title, text, first.players, (1,), kiosk=True) for first in doors[:1]]
     return {door.id: door for door in doors}

@@ -9,7 +9,7 @@ from companion.station import words_for
 
 class Guide:
     def __init__(self, session: Session) -> None:
-        self._session, self._beats = session, session.door.box.title.dispute
+        self._session, self._beats = session, session.door.box.game.info.dispute
         self._words = words_for([session.door.box])
         self._done = 0
         self.strayed = False  # the visitor has touched the table since the last step

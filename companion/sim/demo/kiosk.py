@@ -5,8 +5,8 @@ from collections.abc import Callable, Mapping, Sequence
 from companion.contract.game import Setup
 from companion.contract.names import PAD, Card
 from companion.contract.prompt import Message, message
-from companion.contract.props import HAND, Cue
 from companion.contract.teacher import Stage
+from companion.engine.demo import HAND, Click
 from companion.sim.demo.players import CLEAR_MS, TOUCH_MS
 from companion.sim.demo.session import Session
 from companion.sim.virtual_table import TEACHER
@@ -25,14 +25,14 @@ class KioskSession(Session):
         return {"teacher": self._tap_teachers_card, **by_stage.get(self.stage, {})}
 
     def advice(self) -> Message | None:
-        if self.snapshot.screen.question or self.cues():
+        if self.snapshot.screen.question or self.clicks():
             return None
         names = {Stage.IDLE: "idle", Stage.COUNTING: "counting", Stage.PAUSED: "paused"}
         return message(f"hint.kiosk.{names.get(self.stage, 'buttons')}")
 
-    def cues(self) -> Sequence[Cue]:
+    def clicks(self) -> Sequence[Click]:
         """Nobody plays through a pause, and the next game is begun as children would begin it."""
-        return () if self.stage is Stage.PAUSED else [cue for cue in super().cues() if not cue.starts_over]
+        return () if self.stage is Stage.PAUSED else [click for click in super().clicks() if not click.starts_over]
 
     def _start_game(self, setup: Setup) -> None:
         if self.stage is Stage.COUNTING:
@@ -68,7 +68,7 @@ class KioskSession(Session):
                 self._tap(card)
 
     def _cards(self) -> list[Card]:
-        return [card for card in self.props.pieces if not self.hands.is_pawn(card)]
+        return [card for card in self.board.art.pieces if not self.hands.is_pawn(card)]
 
     def _clear_table(self) -> None:
         self.hands.clear_away()

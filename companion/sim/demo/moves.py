@@ -3,10 +3,10 @@
 from collections.abc import Collection, Mapping
 from typing import TypeVar
 
+from companion.config.builds import builds
 from companion.contract.errors import CompanionError
 from companion.contract.names import PAD, Button, Place
-from companion.contract.props import DIE, HAND
-from companion.packs.loading import builds
+from companion.engine.demo import DIE, HAND
 from companion.sim.demo.session import Session
 from companion.sim.readers import PLAIN_AILMENTS, Dropout, Ghost
 from companion.sim.virtual_table import uid_of
@@ -26,8 +26,8 @@ def make_move(session: Session, move: Mapping[str, object]) -> None:
                 return option
         raise CompanionError(f"The move's {name!r} must be one of: {', '.join(map(str, allowed))}.")
 
-    places = [*session.props.sites, PAD, HAND]
-    match field("do", [*MOVES, *(HANDLINGS if session.props.loose else ())]):
+    places = [*session.board.art.sites, PAD, HAND]
+    match field("do", [*MOVES, *(HANDLINGS if session.board.loose else ())]):
         case "pick":
             session.pick(move.get("at"))  # a tile may have gone by the time that its click arrives
         case "errand":
@@ -39,10 +39,10 @@ def make_move(session: Session, move: Mapping[str, object]) -> None:
         case "press":
             session.hands.press(field("button", list(Button)))
         case "seat":
-            seat, by = field("seat", range(1, len(session.pawns) + 1)), field("by", ("person", "simulated"))
+            seat, by = field("seat", session.seats), field("by", ("person", "simulated"))
             session.people = session.people | {seat} if by == "person" else session.people - {seat}
         case "new":
-            session.new_game(field("players", session.door.box.title.players))
+            session.new_game(field("players", session.door.box.game.info.players))
         case "build":
             session.switch_build(field("build", builds()))
         case "fault":

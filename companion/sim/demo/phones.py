@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Sequence
 
-from companion.contract.inputs import Phoned
+from companion.contract.inputs import PageRequest
 from companion.contract.phones import digest
 from companion.sim.demo.session import Session
 from companion.station import LOOK_AWAY, Private, Snapshot
@@ -30,8 +30,8 @@ class Switchboard:
         pages = {link: page for session in self._sessions() for link, page in session.snapshot.private.pages.items()}
         return Snapshot(LOOK_AWAY, private=Private(pages=pages))
 
-    def post(self, phoned: Phoned) -> None:
+    def post(self, request: PageRequest) -> None:
         for session in self._sessions():
-            if digest(phoned.token) in session.snapshot.private.pages:
-                session.hands.phone(phoned)
+            if digest(request.token) in session.snapshot.private.pages:
+                session.hands.phone(request)
                 session.advance(0)

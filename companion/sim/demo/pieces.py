@@ -6,7 +6,8 @@ from dataclasses import dataclass
 from itertools import count
 
 from companion.contract.names import PAD, Card, Place
-from companion.contract.props import HAND, Notes, Props, Side, Tabletop
+from companion.engine.artwork import Side
+from companion.engine.demo import HAND, DemoBoard, Notes, Tabletop
 from companion.sim.hands import TableHands
 from companion.sim.virtual_table import VirtualTable
 
@@ -23,9 +24,9 @@ class Journey:
 
 
 class PieceHands(TableHands):
-    def __init__(self, table: VirtualTable, props: Props) -> None:
+    def __init__(self, table: VirtualTable, board: DemoBoard) -> None:
         super().__init__(table)
-        self._props = props
+        self._board = board
         self.face_up: set[Card] = set()
         self.came_from: dict[Card, Place] = {}
         self.moved_from: dict[Card, Place] = {}  # the very last place, for showing the move
@@ -35,9 +36,9 @@ class PieceHands(TableHands):
 
     def put(self, card: Card, place: Place) -> None:
         if (was := self._table.lying.get(card)) is not None:
-            if not (self._props.loose or self.is_pawn(card) or self.senses(place)):
+            if not (self._board.loose or self.is_pawn(card) or self.senses(place)):
                 way = (self.moved_from.get(card, was), was) if self.senses(was) else (was,)
-                self.journeys.append(Journey(next(self._numbers), self._props.pieces[card].back, (*way, place)))
+                self.journeys.append(Journey(next(self._numbers), self._board.art.pieces[card].back, (*way, place)))
             self.moved_from[card] = was
             if was not in (PAD, HAND):
                 self.came_from[card] = was
@@ -49,7 +50,7 @@ class PieceHands(TableHands):
             self._set_down(card, place)
 
     def is_pawn(self, card: Card) -> bool:
-        return self._props.pieces[card].front is self._props.pieces[card].back
+        return self._board.art.pieces[card].front is self._board.art.pieces[card].back
 
     def carry(self, source: Place, target: Place) -> None:
         if pile := self.top().piles.get(source):
@@ -78,5 +79,5 @@ class PieceHands(TableHands):
         snapshot = self._table.snapshot
         if place != HAND:
             self.face_up.discard(card)
-            if self._props.lies_face_up(card, place, snapshot.view if snapshot else None):
+            if self._board.lies_face_up(card, place, snapshot.view if snapshot else None):
                 self.face_up.add(card)

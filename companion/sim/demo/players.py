@@ -6,16 +6,16 @@ from dataclasses import dataclass
 from typing import Any
 
 from companion.contract.events import Chose, Sent
-from companion.contract.inputs import Phoned
+from companion.contract.inputs import PageRequest
 from companion.contract.names import Button, Card, Place
 from companion.contract.phones import digest
-from companion.contract.props import Carry, Chance, Choose, Deed, Notes, Props, Shuffle
-from companion.referee.undo import UNDO
+from companion.engine.demo import Carry, Chance, Choose, DemoBoard, Flip, HandStep, Notes, Shuffle
+from companion.engine.referee.undo import UNDO
+from companion.engine.settling import DROPOUT_MS, REST_MS
 from companion.sim.demo.pieces import PieceHands
 from companion.sim.hands import PRESS_MS
 from companion.sim.virtual_table import VirtualTable
 from companion.station import Snapshot
-from companion.table.settling import DROPOUT_MS, REST_MS
 
 TOUCH_MS = REST_MS + 100
 CLEAR_MS = DROPOUT_MS + 100  # until the reader has let the card go
@@ -32,8 +32,8 @@ class Moment:
 
 
 class PlayersHands(PieceHands):
-    def __init__(self, table: VirtualTable, props: Props, chance: Chance) -> None:
-        super().__init__(table, props)
+    def __init__(self, table: VirtualTable, board: DemoBoard, chance: Chance) -> None:
+        super().__init__(table, board)
         self._chance = chance
         self._moments: deque[Moment] = deque(maxlen=MOMENTS_KEPT)
         self._in_doubt: Moment | None = None  # before a touch that the referee has yet to accept
@@ -44,16 +44,16 @@ class PlayersHands(PieceHands):
         assert self._table.snapshot
         return self._table.snapshot
 
-    def do(self, deeds: Sequence[Deed]) -> None:
-        for deed in deeds:
-            if not self._did(deed):
+    def do(self, steps: Sequence[HandStep]) -> None:
+        for step in steps:
+            if not self._did(step):
                 break
 
     def press(self, button: Button) -> None:
         screen, view = self._snapshot.panel, self._snapshot.view
         taken = screen.keys.picked if button is Button.OK and view else None
         if taken:
-            self.notes = self._props.jot(view, self.notes, Chose(taken))
+            self.notes = self._board.jot(view, self.notes, Chose(taken))
             self._remember()
         self._last_touch = None
         self._table.press(button)
@@ -61,11 +61,11 @@ class PlayersHands(PieceHands):
             self._go_back()
         self._settle_doubt()
 
-    def phone(self, phoned: Phoned) -> None:
-        if phoned.ticks is not None:
-            seat = self._snapshot.private.pages[digest(phoned.token)].seat
-            self.notes = self._props.jot(self._snapshot.view, self.notes, Sent(seat, phoned.ticks))
-        self._table.phone(phoned)
+    def phone(self, request: PageRequest) -> None:
+        if request.ticks is not None:
+            seat = self._snapshot.private.pages[digest(request.token)].seat
+            self.notes = self._board.jot(self._snapshot.view, self.notes, Sent(seat, request.ticks))
+        self._table.phone(request)
 
     def clear_away(self) -> None:
         super().clear_away()
@@ -76,15 +76,17 @@ class PlayersHands(PieceHands):
         self.press(button)
         self.wait(PRESS_MS)
 
-    def _did(self, deed: Deed) -> bool:
-        match deed:
+    def _did(self, step: HandStep) -> bool:
+        match step:
             case Choose(among, count, in_menu):
                 if not in_menu and not set(among).issubset(self.offered()):
                     return False
                 for choice in self._chance.sample(among, count) if count > 1 else [self._chance.choice(among)]:
                     self.choose(choice)
             case Button():
-                self._press(deed)
+                self._press(step)
+            case Flip(card, face_up):
+                self.face_up = self.face_up | {card} if face_up else self.face_up - {card}
             case Shuffle(place):
                 pile = self.top().piles.get(place, ())
                 self.rearrange(dict.fromkeys(self._chance.sample(pile, len(pile)), place))
@@ -124,7 +126,7 @@ class PlayersHands(PieceHands):
     def _go_back(self) -> None:
         """Loose cards are left to the referee's fixes, which lead a person through it."""
         self._in_doubt = None
-        while self._moments and not self._props.loose:
+        while self._moments and not self._board.loose:
             if (moment := self._moments.pop()).view == self._snapshot.view:
                 self.rearrange(moment.lying)
                 self.notes = moment.notes

@@ -5,14 +5,15 @@ from dataclasses import astuple
 from functools import lru_cache
 from typing import Any
 
+from companion.config.builds import builds
 from companion.contract.drawing import SEAT_COLOURS, Drawing, seat_mark
 from companion.contract.language import Language
 from companion.contract.layout import place_name
 from companion.contract.names import PAD, Place
 from companion.contract.prompt import Message, Qr, Screen, message, seat_name
-from companion.contract.props import DIE, HAND, Cue, Site, Tile
 from companion.contract.tunes import TUNES
-from companion.packs.loading import builds
+from companion.engine.artwork import Site
+from companion.engine.demo import DIE, HAND, Click, Tile
 from companion.screens.painter import Painter
 from companion.sim.demo.session import Session
 from companion.station import words_for
@@ -22,7 +23,6 @@ from companion.web.svg import to_svg
 Json = dict[str, Any]
 
 BESIDE_PAD_MM = 130
-PILE_SHIFT_MM = 4
 
 
 class Scenery:
@@ -37,18 +37,20 @@ class Scenery:
             DIE: Site((x - BESIDE_PAD_MM, y), (76, 76), message("site.die")),
             PAD: Site((x, y), (104, 104), place_name(PAD), scale=1.7),
             HAND: Site((x + BESIDE_PAD_MM, y), (84, 84), message("site.hand"), scale=1.3),
-            **session.props.sites,
+            **session.board.art.sites,
         }
-        if not session.props.loose:
+        if not session.board.loose:
             del self._sites[HAND]
+        if not session.board.dice(None):
+            del self._sites[DIE]
 
     def fixed(self) -> Json:
         """What stays the same for as long as the page is connected."""
-        title = self._session.door.box.title
+        info = self._session.door.box.game.info
         return {
-            "title": self._words.say(title.name),
-            "loose": self._session.props.loose,
-            "board": self._svg(self._session.props.board),
+            "title": self._words.say(info.name),
+            "loose": self._session.board.loose,
+            "board": self._svg(self._session.board.art.board),
             "sites": {
                 place: {
                     "middle": site.middle,
@@ -58,7 +60,7 @@ class Scenery:
                 }
                 for place, site in self._sites.items()
             },
-            "players": sorted(title.players),
+            "players": sorted(info.players),
             "builds": builds(),
             "tunes": {sound: [astuple(note) for note in notes] for sound, notes in TUNES.items()},
         }
@@ -66,43 +68,40 @@ class Scenery:
     def now(self) -> Json:
         session = self._session
         view, table = session.view, session.table
-        cues = session.cues()
-        lit = [cue for cue in cues if cue.lit]
+        clicks = session.clicks()
+        lit = [click for click in clicks if click.lit]
         return {
             "build": table.kit.layout.build,
             "oled": self._oled(session.screen, session.snapshot.language),
             "link": self._link(session.screen),
             "public": session.snapshot.public(),
-            "marks": self._svg(session.props.draw(view)) if view else "",
+            "marks": self._svg(session.board.draw(view)) if view else "",
             "pieces": list(self._pieces()),
             "readers": {place: type(reading).__name__.lower() for place, reading in sorted(table.readings.items())},
             "journeys": [
                 {"number": journey.number, "svg": self._svg(journey.back.drawing), "sites": journey.places}
                 for journey in session.hands.journeys
             ],
-            "dice": session.props.dice(view),
-            "cues": [cue.site for cue in lit if cue.site in self._sites and not session.is_simulated(cue.seat)],
-            "desk": self._desk(cues) if view else None,
+            "dice": session.board.dice(view),
+            "cues": [click.site for click in lit if click.site in self._sites and not session.is_simulated(click.seat)],
+            "desk": self._desk(clicks) if view else None,
             "hint": self._words.say(session.advice() or self._hint(lit[0] if lit else None)),
             "errands": {name: self._words.say(message(f"errand.{name}")) for name in session.errands()},
-            "seats": [
-                self._seat(seat, any(cue.seat == seat for cue in lit)) for seat in range(1, len(session.pawns) + 1)
-            ],
+            "seats": [self._seat(seat, any(click.seat == seat for click in lit)) for seat in session.seats],
             "sounds": list(session.sounds),
         }
 
     def _pieces(self) -> Iterator[Json]:
-        hands, pieces, loose = self._session.hands, self._session.props.pieces, self._session.props.loose
+        hands, pieces, loose = self._session.hands, self._session.board.art.pieces, self._session.board.loose
         piles = hands.top().piles
         for place, site in self._sites.items():
             for height, card in enumerate(piles.get(place, ())[-(site.shows or 0) :]):
                 side = pieces[card].front if card in hands.face_up else pieces[card].back
-                x, y = site.spread[height] if height < len(site.spread) else (height * PILE_SHIFT_MM,) * 2
                 yield {
                     "id": card if hands.is_pawn(card) else f"{place}/{height}",
                     "site": place,
                     "from": self._came_from(place, hands.moved_from.get(card)) if loose else None,
-                    "middle": (site.middle[0] + x, site.middle[1] + y),
+                    "middle": site.middle_of(height),
                     "scale": site.scale,
                     "name": self._words.say(side.name),
                     "svg": self._svg(side.drawing),
@@ -111,14 +110,14 @@ class Scenery:
     def _came_from(self, place: Place, source: Place | None) -> Place | None:
         return source if source in self._sites and source != place else None
 
-    def _desk(self, cues: Sequence[Cue]) -> Json | None:
+    def _desk(self, clicks: Sequence[Click]) -> Json | None:
         """Of the visitor's seats, the one that has something to do, or else the first."""
         session, say = self._session, self._words.say
-        seats = [*(cue.seat for cue in cues if cue.lit), *range(1, len(session.pawns) + 1)]
+        seats = [*(click.seat for click in clicks if click.lit), *session.seats]
         seat = next((seat for seat in seats if seat in session.people), None)
-        if (desk := session.props.desk(session.view, session.hands.top(), seat)) is None:
+        if (desk := session.board.seat_panel(session.view, session.hands.top(), seat)) is None:
             return None
-        own = {cue.site: cue for cue in cues if cue.seat in (seat, None)}
+        own = {click.site: click for click in clicks if click.seat in (seat, None)}
         return {
             "colour": seat and SEAT_COLOURS[seat - 1],
             "covers": desk.covers,
@@ -131,13 +130,15 @@ class Scenery:
                 }
                 for shelf in desk.shelves
             ],
-            "buttons": [{"at": cue.site, "lit": cue.lit, "text": say(cue.label)} for cue in own.values() if cue.label],
+            "buttons": [
+                {"at": click.site, "lit": click.lit, "text": say(click.label)} for click in own.values() if click.label
+            ],
         }
 
-    def _tile(self, tile: Tile, cue: Cue | None) -> Json:
+    def _tile(self, tile: Tile, click: Click | None) -> Json:
         return {
-            "at": cue and cue.site,
-            "lit": bool(cue and cue.lit),
+            "at": click and click.site,
+            "lit": bool(click and click.lit),
             "name": self._words.say(tile.side.name),
             "svg": self._svg(tile.side.drawing),
             "size": tile.size,
@@ -152,16 +153,18 @@ class Scenery:
             return None
         return {"url": code.url, "text": self._words.say(message("hint.link", name=seat_name(screen.prompt.seat)))}
 
-    def _hint(self, cue: Cue | None) -> Message:
+    def _hint(self, click: Click | None) -> Message:
         session = self._session
-        if session.snapshot.screen.question and cue is None:
+        if session.snapshot.screen.question and click is None:
             return message("hint.question")
-        if cue is None:
+        if click is None:
             return message("hint.place" if session.hands.top().piles.get(HAND) else "hint.buttons")
-        if cue.seat is None:
-            return cue.hint
+        if click.seat is None:
+            return click.hint
         return message(
-            "hint.theirs" if session.is_simulated(cue.seat) else "hint.yours", name=seat_name(cue.seat), hint=cue.hint
+            "hint.theirs" if session.is_simulated(click.seat) else "hint.yours",
+            name=seat_name(click.seat),
+            hint=click.hint,
         )
 
     def _seat(self, seat: int, moving: bool) -> Json:

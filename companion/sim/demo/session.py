@@ -6,14 +6,14 @@ from pathlib import Path
 from random import Random
 from typing import Any
 
+from companion.config.builds import load_layout
 from companion.contract.game import Setup
 from companion.contract.journal import Closed
 from companion.contract.names import Card, Place, Seat, Sound
 from companion.contract.phones import Network
 from companion.contract.prompt import Message, Screen
-from companion.contract.props import DIE, HAND, Asking, Cue
-from companion.modes.mode import Kit
-from companion.packs.loading import load_layout
+from companion.engine.demo import DIE, HAND, Click
+from companion.modes.mode import DeviceConfig
 from companion.sim.demo import saved
 from companion.sim.demo.doors import Door
 from companion.sim.demo.players import PlayersHands
@@ -39,7 +39,7 @@ class Session:
         self.sounds: deque[tuple[int, Sound]] = deque(maxlen=4)  # with the time of each
         self.pawns: dict[Card, Place] = {}
         self._chance, self._network = chance, network
-        self._alone_with = door.box.title.open(door.box.pack, Setup(door.players)).alone_with
+        self._alone_with = door.box.game(door.box.pack, Setup(door.players)).gestures().alone_with
         self.store_path, self._file = folder / f"{door.id}.db", furniture_file(folder, door)
         self._saved = saved.load(self._file)
         self._move_at_ms: int | None = None
@@ -57,16 +57,20 @@ class Session:
         return self.snapshot.view
 
     @property
+    def seats(self) -> range:
+        referee = self.table.station and self.table.station.referee
+        return referee.progress.seats if referee else range(0)
+
+    @property
     def screen(self) -> Screen:
         """The OLED as the visitor may see it: they look away for a simulated seat."""
         theirs = self.view and self.is_simulated(self._alone_with(self.view))
         return self.snapshot.screen if theirs else self.snapshot.panel
 
-    def cues(self) -> Sequence[Cue]:
+    def clicks(self) -> Sequence[Click]:
         if self.view is None:
             return ()
-        asking = Asking(self.hands.offered(), self.snapshot.fixes, self.snapshot.screen.question)
-        return self.props.cues(self.view, self.hands.top(), asking)
+        return self.board.clicks(self.view, self.hands.top(), self.hands.situation())
 
     def errands(self) -> Mapping[str, Callable[[], None]]:
         """What the visitor can do now with things that are not on the table, by name."""
@@ -85,7 +89,7 @@ class Session:
 
     def click(self, site: Place) -> None:
         """A cue if there is one. Otherwise what is in the hand is put down, or what lies there is picked up."""
-        if self.pick(site) or site == DIE or not self.props.loose:
+        if self.pick(site) or site == DIE or not self.board.loose:
             return  # a die may be rolled at any time, and then means nothing
         if site == HAND:
             self.hands.turn_over(HAND)
@@ -96,10 +100,10 @@ class Session:
 
     def pick(self, site: object) -> bool:
         """Where hands are secret, a simulated seat's cues are not the visitor's to follow."""
-        allowed = (cue for cue in self.cues() if self.props.loose or not self.is_simulated(cue.seat))
-        if cue := next((cue for cue in allowed if cue.site == site), None):
-            self._follow(cue)
-        return cue is not None
+        allowed = (click for click in self.clicks() if self.board.loose or not self.is_simulated(click.seat))
+        if click := next((click for click in allowed if click.site == site), None):
+            self._follow(click)
+        return click is not None
 
     def new_game(self, players: int) -> None:
         self._begin(Setup(players, real_dice=False))
@@ -142,22 +146,22 @@ class Session:
         self._start_game(setup)
 
     def _start_game(self, setup: Setup) -> None:
-        self.hands.new_game(self.door.box.title.id, setup)
+        self.hands.new_game(self.door.box.game.info.id, setup)
 
     def _set_up(self, furniture: saved.Furniture) -> None:
         box, layout = self.door.box, load_layout(furniture.build)
         self.people = set(furniture.people)
-        self.props = box.title.props(box.pack, layout)
+        self.board = box.game.demo_board(box.pack, layout)
         stick_tags(self.store_path, [box], teacher=self.door.kiosk)
-        kit = Kit([box], layout, lambda: self._chance.getrandbits(63), self._network, kiosk=self.door.kiosk)
+        kit = DeviceConfig([box], layout, lambda: self._chance.getrandbits(63), self._network, kiosk=self.door.kiosk)
         self.table = VirtualTable(kit, self.store_path, self._hear)
-        self.hands = PlayersHands(self.table, self.props, self._chance)
+        self.hands = PlayersHands(self.table, self.board, self._chance)
         self.hands.notes = {int(seat): note for seat, note in furniture.notes.items()}
         for card, place in furniture.lying.items():
             self.table.put(card, place)
         self.hands.face_up, self.hands.came_from = set(furniture.face_up), dict(furniture.came_from)
         self.hands.switch_on()
-        self._company, self._move_at_ms = self.props.people(self._chance), None
+        self._company, self._move_at_ms = self.board.robot(self._chance), None
         self.sounds.clear()
 
     def _furniture(self) -> saved.Furniture:
@@ -174,30 +178,30 @@ class Session:
         self.hands.clear_away()
         self.pawns = {}
         self._walk_pawns()
-        self.props.lay_out(self.hands, self._chance, self.view)
+        self.board.lay_out(self.hands, self._chance, self.view)
         self.hands.moved_from.clear()
-        self._company = self.props.people(self._chance)
+        self._company = self.board.robot(self._chance)
         self.sounds.clear()
 
-    def _follow(self, cue: Cue) -> None:
-        if cue.starts_over:
-            self.new_game(len(self.pawns))
-        if cue.deals:
+    def _follow(self, click: Click) -> None:
+        if click.starts_over:
+            self.new_game(len(self.seats))
+        if click.deals:
             self._deal()
-        self.hands.do(cue.deeds)
+        self.hands.do(click.steps)
         self.table.wait(READING_MS)
         self._tidy()
 
     def _tidy(self) -> None:
         self._walk_pawns()
         if self.view and not self.snapshot.screen.question:
-            self.hands.do(self.props.tidy(self.view, self.hands.top()))
+            self.hands.do(self.board.tidy(self.view, self.hands.top(), self.hands.situation()))
 
     def _walk_pawns(self) -> None:
         """A pawn walks by itself after a roll. If a hand moves it, it stays moved."""
         if self.view is None:
             return
-        due = dict(self.props.pawns(self.view))
+        due = dict(self.board.pawns(self.view))
         for pawn in self.pawns.keys() - due.keys():
             self.table.lift(pawn)
         for pawn, place in due.items():
@@ -206,7 +210,7 @@ class Session:
         self.pawns = due
 
     def _let_company_move(self) -> None:
-        theirs = [cue for cue in self.cues() if cue.lit and self.is_simulated(cue.seat)]
+        theirs = [click for click in self.clicks() if click.lit and self.is_simulated(click.seat)]
         if not theirs:
             self._move_at_ms = None
         elif self._move_at_ms is None:

@@ -5,6 +5,7 @@ from collections.abc import Callable, Sequence
 from functools import partial
 from zlib import crc32
 
+from companion.config.wiring import load_wiring
 from companion.contract.errors import CompanionError
 from companion.contract.inputs import Attention, Polled
 from companion.contract.layout import Layout
@@ -12,7 +13,6 @@ from companion.contract.names import PAD, Place, Uid
 from companion.contract.wiring import HubName, Wiring
 from companion.devices.pad import ByteBus, pause_ms
 from companion.devices.readings import Thinner, reading_of
-from companion.packs.wiring import load_wiring
 from companion.sim.chip import Air, ModelClock, Rc522Model, TagModel
 from companion.sim.chip.reception import REPORTED_MISS_SHARE
 from companion.sim.hubs import ailments

@@ -4,9 +4,10 @@ import re
 from collections.abc import Sequence
 
 from companion.contract.errors import CompanionError
-from companion.contract.game import Box, Setup
+from companion.contract.game import Setup
 from companion.contract.language import ENGLISH
 from companion.contract.names import Card, pile_of
+from companion.engine.box import Box, by_game
 from companion.packs.languages import languages
 from companion.sim.scripts.limits import MOST_ADDED_CARDS
 from companion.sim.scripts.lines import Line, expect_words, one_of
@@ -17,12 +18,12 @@ KIOSKS = ("playing", "idle", "new")  # where `start` leaves one: in the script's
 class Opening:
     def __init__(self, box: Box) -> None:
         self.box = box
-        self.words = box.title.script_words()
+        self.words = box.game.script_words(box.pack)
         self.build = "pad"
         self.language = ENGLISH
         self.kiosk: str | None = None  # one of `KIOSKS`
         self.seed: int | None = None
-        self._players = box.title.players[0]
+        self._players = box.game.info.players[0]
         self._house: set[str] = set()
         self._way = ""
         self.extras: list[Card] = []
@@ -36,21 +37,21 @@ class Opening:
         return Setup(self._players, tuple(sorted(self._house)), real_dice=self.seed is None, way=self._way)
 
     def take(self, line: Line) -> None:
-        title = self.box.title
+        game, info = self.box.game, self.box.game.info
         match line.verb:
             case "game":
-                if expect_words(line, "NAME")[0] != title.id:
+                if expect_words(line, "NAME")[0] != info.id:
                     raise CompanionError("A script plays one game. Remove one of its `game` lines.")
             case "build":
                 self.build = expect_words(line, "BUILD")[0]
             case "players":
-                counts = [str(count) for count in title.players]
+                counts = [str(count) for count in info.players]
                 self._players = int(one_of(expect_words(line, "NUMBER")[0], counts, "number of players"))
             case "house":
-                rules = [rule.id for rule in title.house_rules]
+                rules = [rule.id for rule in info.house_rules]
                 self._house.add(one_of(expect_words(line, "NAME")[0], rules, "house rule"))
             case "way":
-                if not (ways := [way.id for way in title.ways(self.box.pack)]):
+                if not (ways := [way.id for way in game.ways(self.box.pack)]):
                     raise CompanionError("There is only one way to play this game. Remove this line.")
                 self._way = one_of(expect_words(line, "NAME")[0], ways, "way to play")
             case "extra":
@@ -76,10 +77,10 @@ class Opening:
 
 def is_extra(card: Card, box: Box) -> bool:
     """Whether it names a copy in one of the game's piles, beyond those of the pack."""
-    copies = [face.card for face in box.title.faces(box.pack) if face.pile == pile_of(card)]
+    copies = [face.card for face in box.kind.faces(box.pack) if face.pile == pile_of(card)]
     return bool(copies and re.fullmatch(".+-[1-9][0-9]{0,3}", card)) and card not in copies
 
 
 def box_named(line: Line, boxes: Sequence[Box]) -> Box:
-    by_id = {box.title.id: box for box in boxes}
+    by_id = by_game(boxes)
     return by_id[one_of(expect_words(line, "NAME")[0], by_id, "game")]

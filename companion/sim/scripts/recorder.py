@@ -6,7 +6,7 @@ from typing import Any
 
 from companion.contract.layout import Layout
 from companion.contract.teacher import TeacherView
-from companion.modes.mode import Kit
+from companion.modes.mode import DeviceConfig
 from companion.screens.painter import Frame
 from companion.sim.readers import Depth
 from companion.sim.scripts.lines import Line
@@ -20,7 +20,9 @@ from companion.store.archive import Archive
 class Recorder:
     def __init__(self, opening: Opening, layout: Layout, store_path: Path, depth: Depth) -> None:
         box = opening.box
-        kit = Kit([box], layout, lambda: opening.seed or 0, language=opening.language, kiosk=bool(opening.kiosk))
+        kit = DeviceConfig(
+            [box], layout, lambda: opening.seed or 0, language=opening.language, kiosk=bool(opening.kiosk)
+        )
         if opening.kiosk != "new":
             stick_tags(store_path, kit.boxes, opening.extras, teacher=kit.kiosk)
         self._archive = Archive(store_path)

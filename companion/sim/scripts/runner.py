@@ -6,10 +6,10 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
 
+from companion.config.builds import load_layout
 from companion.contract.errors import CompanionError
-from companion.contract.game import Box
 from companion.contract.layout import Layout
-from companion.packs.loading import load_layout
+from companion.engine.box import Box
 from companion.screens.painter import Frame
 from companion.sim.readers import Depth
 from companion.sim.scripts import expect
@@ -61,7 +61,7 @@ class Script:
     def do(self, line: Line) -> Step | None:
         if self._opening is None:
             if line.verb != "game":
-                raise CompanionError(f"No game is named. Begin with a line like `game {self._boxes[0].title.id}`.")
+                raise CompanionError(f"No game is named. Begin with a line like `game {self._boxes[0].game.info.id}`.")
             self._opening = Opening(box_named(line, self._boxes))
         opening = self._opening
         verb = one_of(line.verb, [*opening.verbs, "start", *STEPS, *opening.words.steps, "pace", "expect"], "line")

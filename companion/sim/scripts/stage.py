@@ -20,7 +20,7 @@ class Stage:
     def __init__(self, opening: Opening, table: VirtualTable) -> None:
         self.table = table
         self._opening, self._hands = opening, TableHands(table, self._card)
-        self._cards = [face.card for face in opening.box.title.faces(opening.box.pack)] + opening.extras
+        self._cards = [face.card for face in opening.box.kind.faces(opening.box.pack)] + opening.extras
         self._strangers: set[Card] = set()
         self._budget = PollingBudget(chip_depth=not isinstance(table.readers, SlotReaders))
 
@@ -43,7 +43,7 @@ class Stage:
                 hands.switch_on()
                 if opening.kiosk in ("idle", "new"):
                     return
-                hands.new_game(opening.box.title.id, opening.setup)
+                hands.new_game(opening.box.game.info.id, opening.setup)
                 opening.words.start(hands, opening.setup.players, opening.setup.house)
             case "lift":
                 table.lift(self._card(expect_words(line, "CARD")[0]))

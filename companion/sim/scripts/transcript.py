@@ -5,14 +5,15 @@ from collections import deque
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 
+from companion.config.builds import builds, load_layout
 from companion.contract.errors import CompanionError
-from companion.contract.game import AnyGame, Box
 from companion.contract.journal import Accessed, Acted, Fouled, Journal, Opened, Undone
 from companion.contract.layout import Layout
 from companion.contract.names import Card, Place, pile_of
-from companion.packs.loading import builds, load_layout
-from companion.referee.position import Position
-from companion.referee.record import Moment, Record
+from companion.engine.box import Box
+from companion.engine.game import AnyGame
+from companion.engine.referee.position import Position
+from companion.engine.referee.record import Moment, Record
 from companion.sim.scripts.opening import is_extra
 from companion.sim.scripts.runner import play
 from companion.sim.scripts.stage import UNSENSED_PLACES
@@ -46,13 +47,13 @@ class Transcript:
     def __init__(self, record: Record, box: Box, game: AnyGame, layout: Layout) -> None:
         self._record, self._header, self._layout = record, record.journal.header, layout
         self._game = game
-        self._box, self._words = box, box.title.transcriber(self._header.setup, layout)
+        self._box, self._words = box, game.exporter(layout)
         self._position = Position(game, Journal(self._header))  # as the referee of the script will have it
         self._lying: dict[Card, Place] = {}
 
     def lines(self) -> Sequence[str]:
         played = list(self._played())
-        cards = {face.card for face in self._box.title.faces(self._box.pack)}
+        cards = {face.card for face in self._box.kind.faces(self._box.pack)}
         words = {word for line in played for word in line.split() if pile_of(word)} - cards
         extras = [f"extra {word}" for word in sorted(words) if is_extra(word, self._box)]
         return [*self._heading(), *extras, *played]
@@ -89,7 +90,7 @@ class Transcript:
     def _opening(self, dealt: Moment) -> Iterator[str]:
         lines, lying = self._words.opening(dealt.state, dealt.homes)
         yield from (*lines, "start")
-        yield from ["time-up"] * self._game.progress(dealt.state).last_round  # it came during set-up
+        yield from ["time-up"] * dealt.state.last_round  # it came during set-up
         for entry in self._record.journal.entries:
             if isinstance(entry, Acted):
                 self._position.take(entry)

@@ -5,14 +5,15 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from random import Random
 
-from companion.contract.game import Box
-from companion.contract.soak import Seating
-from companion.modes.mode import Kit
-from companion.packs.loading import load_layout
+from companion.config.builds import load_layout
+from companion.engine.box import Box
+from companion.engine.soak import Seating
+from companion.modes.mode import DeviceConfig
 from companion.sim.scripts.lines import lines_of
 from companion.sim.scripts.opening import Opening
 from companion.sim.soak.failure import GameFailedError, Kind
 from companion.sim.soak.leaks import LeakWatch
+from companion.sim.soak.random_players import RandomPlayers
 from companion.sim.soak.room import SoakRoom
 from companion.sim.soak.transcript import Transcript
 from companion.station import painter_for
@@ -57,9 +58,9 @@ def play_table(
     """A game with these lines before `start`, named by a seed and a number."""
     (seed, number), opening = name, Opening(box)
     _read(opening, lines)
-    kit, setup = Kit([box], load_layout(opening.build), lambda: opening.seed or 0), opening.setup
+    kit, setup = DeviceConfig([box], load_layout(opening.build), lambda: opening.seed or 0), opening.setup
     seating = Seating(setup.players, setup.house, setup.real_dice, kit.layout.wired, proper, setup.way)
-    people = box.title.people(box.pack, seating, chance)
+    people = box.game.soak_players(box.pack, seating, chance) or RandomPlayers(box, seating, chance)
     _read(opening, list(people.settings))
     script = Transcript([*lines, *people.settings])
     leaks = LeakWatch(people.secrets, painter_for(kit) if number % DRAWN_EVERY == 0 else None)
@@ -75,24 +76,24 @@ def play_table(
 
 def _set_up(box: Box, number: int, chance: Random) -> list[str]:
     """Builds, player counts, ways to play and dice go round in turn, so that a short soak meets them all."""
-    title = box.title
+    info = box.game.info
     rest, build = divmod(number, len(BUILDS))
-    ways = title.ways(box.pack)
+    ways = box.game.ways(box.pack)
     way = ways[(rest + build) % len(ways)] if ways else None
-    counts = [count for count in title.players if count > 1]
+    counts = [count for count in info.players if count > 1]
     rest, players = divmod(rest, len(counts))
-    rules = [rule for rule in title.house_rules if not rule.resizes]
+    rules = [rule for rule in info.house_rules if not rule.resizes]
     house = [f"house {rule.id}" for rule in rules if chance.random() < HOUSE_RULE_SHARE]
-    dice = [f"seed {chance.randrange(10**6)}"] if rest % 2 and (way is None or way.dice) else []
-    table = [f"game {title.id}", f"build {BUILDS[build]}", f"players {counts[players]}"]
+    dice = [f"seed {chance.randrange(10**6)}"] if rest % 2 and info.dice and (way is None or way.dice) else []
+    table = [f"game {info.id}", f"build {BUILDS[build]}", f"players {counts[players]}"]
     return [*table, *([f"way {way.id}"] if way else []), *house, *dice]
 
 
 def _for_a_lesson(box: Box, chance: Random) -> list[str]:
     """Smaller games and solo ones have a chance of their own, so that they do not disturb any other game's."""
-    title = box.title
-    resized = [f"house {rule.id}" for rule in title.house_rules if rule.resizes and chance.random() < RESIZED_SHARE]
-    solo = ["players 1"] if 1 in title.players and chance.random() < SOLO_SHARE else []
+    info = box.game.info
+    resized = [f"house {rule.id}" for rule in info.house_rules if rule.resizes and chance.random() < RESIZED_SHARE]
+    solo = ["players 1"] if 1 in info.players and chance.random() < SOLO_SHARE else []
     return [*resized, *solo]
 
 

@@ -6,10 +6,11 @@ from collections.abc import Mapping, Sequence, Set
 from typing import NamedTuple, NoReturn
 
 from companion.contract.events import Ruling
-from companion.contract.names import Place, Seat
+from companion.contract.names import Card, Place, Seat
 from companion.contract.prompt import Screen
-from companion.contract.soak import Audit, ExpectedSeats
-from companion.modes.mode import Kit
+from companion.engine.referee.referee import Referee
+from companion.engine.soak import Audit, ExpectedSeats
+from companion.modes.mode import DeviceConfig
 from companion.sim.scripts.lines import Line
 from companion.sim.scripts.opening import Opening
 from companion.sim.scripts.stage import Stage
@@ -35,7 +36,7 @@ class Call(NamedTuple):
 
 class SoakRoom:
     def __init__(
-        self, opening: Opening, kit: Kit, store: Store, script: Transcript, leaks: LeakWatch, proper: bool
+        self, opening: Opening, kit: DeviceConfig, store: Store, script: Transcript, leaks: LeakWatch, proper: bool
     ) -> None:
         self.rules: Counter[str] = Counter()
         self.fouls: Counter[str] = Counter()
@@ -64,6 +65,17 @@ class SoakRoom:
     @property
     def faults(self) -> Sequence[Place]:
         return self._shown().faults
+
+    @property
+    def referee(self) -> Referee:
+        """Only random players use it. Those with a model of their own are given a `Room`, which hides it."""
+        assert self._table.station
+        assert self._table.station.referee
+        return self._table.station.referee
+
+    @property
+    def lying(self) -> Mapping[Card, Place]:
+        return self._table.lying
 
     def do(self, line: str, pace_ms: int) -> None:
         self._script.add(line, pace_ms)

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from functools import partial
 from multiprocessing import Pool
 
-from companion.contract.game import Box
+from companion.engine.box import Box
 from companion.sim.soak.game import Outcome, play_game
 
 GAMES_A_BATCH = 5

@@ -4,8 +4,8 @@ from collections.abc import Iterator, Sequence
 from itertools import zip_longest
 
 from companion.contract.classroom import Ending, Result
-from companion.contract.game import Box
-from companion.referee.position import Position
+from companion.engine.box import Box, by_game
+from companion.engine.referee.position import Position
 from companion.store.archive import Archive
 
 Outcome = tuple[str, int, tuple[int | None, ...], tuple[int, ...], int]
@@ -24,12 +24,12 @@ def _stored(result: Result) -> Outcome | None:
 
 
 def _replayed(archive: Archive, boxes: Sequence[Box]) -> Iterator[Outcome]:
-    titles = {box.title.id: box.title for box in boxes}
+    games = by_game(boxes)
     for number in range(1, archive.latest() + 1):
         journal = archive.journal(number)
         header = journal.header
-        game = titles[header.game].open(header.pack, header.setup)
+        game = games[header.game].game(header.pack, header.setup)
         state = Position(game, journal).state
-        if game.progress(state).begun:
+        if state.begun:
             result = game.result(state)
             yield header.game, header.setup.players, result.points, result.winners, result.turns

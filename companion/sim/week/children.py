@@ -4,9 +4,9 @@ from contextlib import suppress
 from random import Random
 
 from companion.contract.errors import CompanionError
-from companion.contract.game import Box
 from companion.contract.names import PAD, Button, Card, Place
-from companion.contract.props import Asking, Cue
+from companion.engine.box import Box
+from companion.engine.demo import Click
 from companion.modes.kiosk.counting import ALL_HERE, LOST
 from companion.sim.demo.players import CLEAR_MS, PlayersHands
 from companion.sim.hands import TAP_MS
@@ -22,11 +22,11 @@ LOSING_SHARE = 0.1  # of counts, in which a card has gone under a cupboard
 class Children:
     def __init__(self, table: VirtualTable, box: Box, chance: Random) -> None:
         self._table, self._box, self._chance = table, box, chance
-        self._props = box.title.props(box.pack, table.kit.layout)
-        self.hands = PlayersHands(table, self._props, chance)
-        self._company = self._props.people(chance)
-        self._cards = [face.card for face in box.title.faces(box.pack) if face.needs == PAD]
-        self._others = [face.card for other in table.kit.boxes for face in other.title.faces(other.pack)]
+        self._board = box.game.demo_board(box.pack, table.kit.layout)
+        self.hands = PlayersHands(table, self._board, chance)
+        self._company = self._board.robot(chance)
+        self._cards = [face.card for face in box.kind.faces(box.pack) if face.needs == PAD]
+        self._others = [face.card for other in table.kit.boxes for face in other.kind.faces(other.pack)]
         self._pawns: dict[Card, Place] = {}
 
     @property
@@ -45,16 +45,19 @@ class Children:
         self._table.wait(self._chance.randint(*THINKING_MS))
         if self._shown.view is None:
             return
-        if not (self._props.loose or self._table.lying.keys() & set(self._cards)):
+        if not (self._board.loose or self._table.lying.keys() & set(self._cards)):
             self._lay_out()
         self._company.watch(self.hands.top())
-        asking = Asking(self.hands.offered(), self._shown.fixes, self._shown.screen.question)
-        cues = [cue for cue in self._props.cues(self._shown.view, self.hands.top(), asking) if cue.lit]
+        clicks = [
+            click
+            for click in self._board.clicks(self._shown.view, self.hands.top(), self.hands.situation())
+            if click.lit
+        ]
         with suppress(CompanionError):  # what they meant to choose has gone from the screen
-            if cues and not cues[0].starts_over:
-                self._follow(self._company.pick(cues, self._shown.view, self.hands.top()))
+            if clicks and not clicks[0].starts_over:
+                self._follow(self._company.pick(clicks, self._shown.view, self.hands.top()))
             else:
-                self.hands.press(self._chance.choice(list(Button)) if not cues else Button.OK)
+                self.hands.press(self._chance.choice(list(Button)) if not clicks else Button.OK)
             self._tidy()
 
     def put_away(self) -> None:
@@ -91,26 +94,26 @@ class Children:
             self.hands.press(self._chance.choice(list(Button)))
         self._table.wait(self._chance.randint(*FIDGETING_MS))
 
-    def _follow(self, cue: Cue) -> None:
-        if cue.deals:
+    def _follow(self, click: Click) -> None:
+        if click.deals:
             self._lay_out()
-        self.hands.do(cue.deeds)
+        self.hands.do(click.steps)
         self._table.wait(TAP_MS)
 
     def _lay_out(self) -> None:
         self.hands.clear_away()
-        self._pawns, self._company = {}, self._props.people(self._chance)
+        self._pawns, self._company = {}, self._board.robot(self._chance)
         self._table.wait(CLEAR_MS)
         self._tidy()
-        self._props.lay_out(self.hands, self._chance, self._shown.view)
+        self._board.lay_out(self.hands, self._chance, self._shown.view)
 
     def _tidy(self) -> None:
         if (view := self._shown.view) is None:
             return
-        due = dict(self._props.pawns(view))
+        due = dict(self._board.pawns(view))
         for pawn, place in due.items():
             if self._pawns.get(pawn) != place != self._table.lying.get(pawn):
                 self.hands.put(pawn, place)
         self._pawns = due
         if not self._shown.screen.question:
-            self.hands.do(self._props.tidy(self._shown.view, self.hands.top()))
+            self.hands.do(self._board.tidy(self._shown.view, self.hands.top(), self.hands.situation()))

@@ -9,9 +9,9 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
 
+from companion.config.builds import builds, load_layout
 from companion.contract.classroom import Pin
-from companion.contract.game import Box
-from companion.packs.loading import builds, load_layout
+from companion.engine.box import Box
 from companion.screens.painter import Painter
 from companion.sim.week.audit import lost_results
 from companion.sim.week.school import DAYS, DeadEndError, School

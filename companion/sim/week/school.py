@@ -5,12 +5,12 @@ from collections.abc import Callable, Sequence
 from pathlib import Path
 from random import Random
 
-from companion.contract.game import Box
+from companion.config.builds import builds, load_layout
 from companion.contract.names import Button
 from companion.contract.teacher import Stage, TeacherView
+from companion.engine.box import Box
 from companion.modes.kiosk import quiet
-from companion.modes.mode import Kit
-from companion.packs.loading import builds, load_layout
+from companion.modes.mode import DeviceConfig
 from companion.sim.hands import CLEAR_MS, TAP_MS
 from companion.sim.virtual_table import TEACHER, VirtualTable, stick_tags
 from companion.sim.week.children import Children
@@ -71,7 +71,7 @@ class School:
         self._watch(snapshot)
 
     def _set_table(self, build: str) -> None:
-        kit = Kit(self._boxes, load_layout(build), lambda: self._chance.getrandbits(63), kiosk=True)
+        kit = DeviceConfig(self._boxes, load_layout(build), lambda: self._chance.getrandbits(63), kiosk=True)
         self._table = VirtualTable(kit, self._store, self._see)
         self._children = Children(self._table, self._boxes[0], self._chance)
 

@@ -11,8 +11,8 @@ from starlette.routing import Mount, Route
 from starlette.staticfiles import StaticFiles
 from starlette.types import ASGIApp, Receive, Scope, Send
 
-from companion.contract.inputs import Phoned
-from companion.contract.owner import Choose, Name, OwnerPage, Wish
+from companion.contract.inputs import PageRequest
+from companion.contract.owner import Choose, Name, OwnerCommand, OwnerPage
 from companion.contract.phones import digest
 from companion.contract.prompt import message
 from companion.modes.kiosk.quiet import CHORE_MS, MINUTE_MS
@@ -113,15 +113,15 @@ class _Owner:
         reason = message(f"owner-page.{why}", minutes=CHORE_MS // MINUTE_MS)
         return RefusalError(status, f"owner-page.{way_back}", why=reason)
 
-    async def _ask(self, request: Request, wish: Wish | None) -> Response:
+    async def _ask(self, request: Request, command: OwnerCommand | None) -> Response:
         token, key = _secrets(request)
-        if self._page(token, key).key is None and wish:
+        if self._page(token, key).key is None and command:
             raise RefusalError(409, "web.not-taken")
         if key is None:
             raise RefusalError(400, "web.no-cookie")
         async with self._turn:
             heard = self._page(token, key).heard
-            self._source.post(Phoned(token, key, wish=wish))
+            self._source.post(PageRequest(token, key, command=command))
             for _ in range(round(ANSWER_WITHIN_S / LOOK_EVERY_S)):
                 if (page := self._page(token, key)).heard != heard:
                     if not page.granted:

@@ -4,9 +4,9 @@ import unicodedata
 from collections import Counter
 from collections.abc import Iterable
 
-from companion.contract.game import Title
-from companion.contract.own import Lot
+from companion.contract.own_box import CardKind
 from companion.contract.prompt import Keys, Message, Prompt, Screen, as_typed, message, verbatim
+from companion.engine.box import BoxKind
 from companion.screens.lettering import unshowable
 from companion.screens.painter import Painter
 from companion.screens.proofs import WIDEST_ART
@@ -38,9 +38,9 @@ def label_warning(label: str, painter: Painter) -> Message | None:
     return _warning(label, [Prompt(verbatim(""), (WIDEST_ART, as_typed(label)))], painter)
 
 
-def lot_warning(title: Title, lot: Lot, painter: Painter) -> Message | None:
+def lot_warning(kind: BoxKind, lot: CardKind, painter: Painter) -> Message | None:
     """The name is tried on the same screens as one in a pack."""
-    showings = title.pack_form.showings(title.maker.pack([lot])) if title.maker else ()
+    showings = kind.pack_form.showings(kind.editor.pack([lot])) if kind.editor else ()
     return _warning(lot.name, [prompt for showing in showings for prompt in showing.prompts], painter)
 
 

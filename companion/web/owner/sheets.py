@@ -4,10 +4,10 @@ from collections.abc import Sequence
 from functools import lru_cache
 from typing import Any
 
-from companion.contract.game import Box
 from companion.contract.layout import Layout
 from companion.contract.owner import BoxSheet, OwnerPage, StepSheet
 from companion.contract.prompt import Art, Choice, Message, Prompt, Via, message
+from companion.engine.box import Box
 from companion.screens.painter import Painter
 from companion.screens.words import Words
 from companion.web.owner.names import label_warning, lot_warning, repeated
@@ -19,7 +19,7 @@ class Sheets:
     def __init__(self, fitted: Sequence[Box], layout: Layout, words: Words) -> None:
         painter = Painter(words, layout)
         self._words = words
-        self._say, self._titles = words.say, {box.title.id: box.title for box in fitted}
+        self._say, self._titles = words.say, {box.kind.id: box.kind for box in fitted}
         # The page looks a few times a second, and each name is tried on several screens.
         self._label_warning = lru_cache(64)(lambda label: self._warn(label_warning(label, painter)))
         self._lot_warning = lru_cache(1024)(lambda game, lot: self._warn(lot_warning(self._titles[game], lot, painter)))

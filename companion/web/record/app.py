@@ -12,8 +12,8 @@ from starlette.staticfiles import StaticFiles
 from starlette.types import ASGIApp
 
 from companion.contract.errors import CompanionError
-from companion.contract.inputs import Phoned
-from companion.referee.latest import Latest
+from companion.contract.inputs import PageRequest
+from companion.engine.referee.latest import Latest
 from companion.station import Snapshot, words_for
 from companion.web.assets import asset_routes
 from companion.web.guard import Guard
@@ -34,8 +34,8 @@ class _RealTable:
     def snapshot(self) -> Snapshot | None:
         return self._source.snapshot
 
-    def post(self, phoned: Phoned) -> None:
-        self._source.post(phoned)
+    def post(self, request: PageRequest) -> None:
+        self._source.post(request)
 
 
 def record_app(source: Source, address: str) -> ASGIApp:

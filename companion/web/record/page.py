@@ -5,13 +5,14 @@ from typing import Any
 
 from companion.contract.drawing import SEAT_COLOURS, seat_mark
 from companion.contract.errors import CompanionError
-from companion.contract.game import Box
+from companion.contract.game import Setup
 from companion.contract.journal import Closed, Fouled, Replaced
 from companion.contract.names import Card
 from companion.contract.prompt import Message, Screen, message, seat_name
-from companion.contract.record import Chronicle, Sketch, Spread
-from companion.referee.latest import Latest
-from companion.referee.record import Moment, Record, Status
+from companion.engine.box import Box, by_game
+from companion.engine.record_view import CardRow, RecordView, Sketch
+from companion.engine.referee.latest import Latest
+from companion.engine.referee.record import Moment, Record, Status
 from companion.screens.painter import Painter
 from companion.screens.words import Words
 from companion.station import Snapshot, words_for
@@ -88,7 +89,7 @@ class Page:
         frame = self._painter.paint(screen)
         return {
             "language": self._words.language,
-            "title": say(box.title.name),
+            "title": say(box.game.info.name),
             "headline": say(sketch.headline if sketch else message("page.idle")),
             "note": say(message("page.open") if is_open else self._why_sealed()),
             "oled": {"image": as_data_url(frame.image), "text": frame.text},
@@ -98,12 +99,13 @@ class Page:
             "edition": [edition.number, edition.entries] if edition and is_open else None,
         }
 
-    def _make_setting(self, game: str | None, number: int | None) -> tuple[Box, Chronicle, str]:
+    def _make_setting(self, game: str | None, number: int | None) -> tuple[Box, RecordView, str]:
         """What stays the same for a whole game. Drawing the board costs more than all the rest."""
         boxes = self._source.boxes
-        box = next((box for box in boxes if box.title.id == game), boxes[0])
-        pack = self._source.archive.header(number).pack if number else box.pack
-        chronicle = box.title.chronicle(pack, self._source.layout)
+        box = by_game(boxes).get(game or "", boxes[0])
+        header = self._source.archive.header(number) if number else None
+        rules = box.game(header.pack, header.setup) if header else box.game(box.pack, Setup(box.game.info.players[0]))
+        chronicle = rules.record_view(self._source.layout)
         return box, chronicle, to_svg(chronicle.board, self._words)
 
     def _make_timeline(self, edition: Edition) -> Json:
@@ -151,7 +153,7 @@ class Page:
         record = Record(self._source.boxes, self._source.archive.journal(edition.number))
         if record.box is None or record.game is None:
             return Teller(record, None, self._words)
-        return Teller(record, record.box.title.chronicle(record.journal.header.pack, self._source.layout), self._words)
+        return Teller(record, record.game.record_view(self._source.layout), self._words)
 
     def _drawn(self, sketch: Sketch | None) -> Json:
         say = self._words.say
@@ -172,13 +174,13 @@ class Page:
             "spreads": [self._spread(spread) for spread in (sketch.spreads if sketch else ())],
         }
 
-    def _spread(self, spread: Spread) -> Json:
+    def _spread(self, spread: CardRow) -> Json:
         say = self._words.say
         return {"title": say(spread.title), "cards": [{**vars(card), "name": say(card.name)} for card in spread.cards]}
 
 
-def _subject(chronicle: Chronicle, moment: Moment) -> Card | None:
+def _subject(chronicle: RecordView, moment: Moment) -> Card | None:
     if isinstance(moment.entry, Fouled | Replaced):
         return moment.entry.card
-    action = (moment.undoes or moment).action
-    return chronicle.subject(action) if action else None
+    move = moment.undoes or moment
+    return chronicle.subject(move.before, move.action) if move.action else None

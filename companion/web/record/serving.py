@@ -19,7 +19,7 @@ if TYPE_CHECKING:
 log = logging.getLogger(__name__)
 
 
-class Porter:
+class LazyServer:
     """Loads the web stack when the first visitor comes, since at most tables none ever does."""
 
     def __init__(self, source: Source, listeners: list[socket.socket], address: str, lan: Lan) -> None:
@@ -63,7 +63,7 @@ def serving_record(source: Source, address: str, port: int, lan: Lan | None = No
         yield None
         return
     bell, rope = socket.socketpair()
-    porter = Porter(source, listeners, address, lan)
+    porter = LazyServer(source, listeners, address, lan)
     thread = Thread(target=porter.serve, args=[bell], name="record")
     with ExitStack() as sockets:
         for one in (*listeners, bell, rope):

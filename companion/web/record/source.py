@@ -4,10 +4,10 @@ import time
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
-from companion.contract.game import Box
-from companion.contract.inputs import Phoned
+from companion.contract.inputs import PageRequest
 from companion.contract.layout import Layout
-from companion.contract.teacher import Taught
+from companion.contract.teacher import TeacherRequest
+from companion.engine.box import Box
 from companion.station import Snapshot
 from companion.store.archive import Archive
 
@@ -18,5 +18,5 @@ class Source:
     layout: Layout
     archive: Archive
     snapshot: Snapshot | None = None  # the latest. It is immutable, so the station's thread simply replaces it
-    post: Callable[[Phoned | Taught], None] = lambda asked: None  # never for the record. It must not block
+    post: Callable[[PageRequest | TeacherRequest], None] = lambda asked: None  # never for the record. It must not block
     now_ms: Callable[[], int] = lambda: time.monotonic_ns() // 1_000_000  # the station's clock

@@ -3,7 +3,6 @@
 from collections.abc import Iterator
 from typing import Any
 
-from companion.contract.events import LastRound
 from companion.contract.game import Reason
 from companion.contract.journal import (
     Accessed,
@@ -22,20 +21,21 @@ from companion.contract.journal import (
 from companion.contract.mat import Mat
 from companion.contract.names import PAD, Card, pile_of
 from companion.contract.prompt import Message, message, seat_name, verbatim
-from companion.contract.record import Chronicle
-from companion.referee.consent import described
-from companion.referee.evidence import BY_TEACHER
-from companion.referee.record import Moment, Record
+from companion.engine.record_view import RecordView
+from companion.engine.referee.consent import described
+from companion.engine.referee.evidence import BY_TEACHER
+from companion.engine.referee.record import Moment, Record
+from companion.engine.turns import LastRound
 from companion.screens.words import Words
 
 
 class Teller:
-    def __init__(self, record: Record, chronicle: Chronicle | None, words: Words) -> None:
+    def __init__(self, record: Record, chronicle: RecordView | None, words: Words) -> None:
         """With no chronicle, it tells only what was stored."""
         self.record, self.chronicle, self._words = record, chronicle, words
         self.moments = [*filter(self._is_told, record.set_up), *record.moments]
-        self._mat = record.box.title.mat if record.box else Mat()
-        faces = record.box.title.faces(record.journal.header.pack) if record.box and chronicle else ()
+        self._mat = record.box.game.info.mat if record.box else Mat()
+        faces = record.box.kind.faces(record.journal.header.pack) if record.box and chronicle else ()
         self._names = {face.card: face.name for face in faces}
         self._piles = {face.pile: face.name for face in faces}  # a pile may have more cards than the pack lists
 
@@ -120,14 +120,14 @@ class Teller:
         return self.chronicle.tell(moment.before, moment.action, acted.rulings)
 
     def _rules(self, moment: Moment) -> list[tuple[str, Reason | None]]:
-        game, box = self.record.game, self.record.box
+        game = self.record.game
         match moment.entry:
             case Acted(rulings=rulings) if game:
                 return [(ruling.rule, game.explain(moment.before, moment.action, ruling)) for ruling in rulings]
             case Acted(rulings=rulings):
                 return [(ruling.rule, None) for ruling in rulings]
             case Fouled(rule):
-                return [(rule, box.title.explain_foul(rule) if box and game else None)]
+                return [(rule, game.explain_foul(rule) if game else None)]
         return []
 
     def _sensed(self, evidence: Evidence) -> Message:

@@ -11,7 +11,7 @@ from starlette.responses import JSONResponse, PlainTextResponse, Response
 from starlette.routing import BaseRoute, Mount, Route
 from starlette.staticfiles import StaticFiles
 
-from companion.contract.inputs import Phoned
+from companion.contract.inputs import PageRequest
 from companion.contract.phones import SeatPage, digest
 from companion.modes.device import WAKING
 from companion.modes.unsaved import UNSAVED
@@ -40,7 +40,7 @@ class Table(Protocol):
     def snapshot(self) -> Snapshot | None:
         """The latest."""
 
-    def post(self, phoned: Phoned) -> None:
+    def post(self, request: PageRequest) -> None:
         """Hand this to the station, now or soon. What came of it is read from later snapshots."""
 
 
@@ -96,7 +96,7 @@ class _Seats:
         page = self._page(token, key)
         if key is None:
             raise RefusalError(400, "web.no-cookie")
-        return self._shown(page if page.key else await self._ask(Phoned(token, key), page))
+        return self._shown(page if page.key else await self._ask(PageRequest(token, key), page))
 
     async def ticks(self, request: Request) -> Response:
         token, key = _secrets(request)
@@ -105,7 +105,7 @@ class _Seats:
         if key is None or page.key is None:
             raise RefusalError(409, "web.not-taken")
         ticks = checked_ticks(page.sheet, sent.get("ticks"))
-        return self._shown(await self._ask(Phoned(token, key, ticks), page))
+        return self._shown(await self._ask(PageRequest(token, key, ticks), page))
 
     async def answer(self, request: Request) -> Response:
         token, key = _secrets(request)
@@ -113,7 +113,9 @@ class _Seats:
         page = self._page(token, key)
         if key is None or page.request is None or sent.get("request") != page.request.id:
             raise RefusalError(409, "seat-page.not-asked")
-        return self._shown(await self._ask(Phoned(token, key, answer=(page.request.id, sent.get("yes") is True)), page))
+        return self._shown(
+            await self._ask(PageRequest(token, key, answer=(page.request.id, sent.get("yes") is True)), page)
+        )
 
     def _shown(self, page: SeatPage) -> Response:
         return JSONResponse(as_json(page, self.words()))
@@ -130,19 +132,19 @@ class _Seats:
             raise RefusalError(403, "seat-page.taken")
         return pages[0]
 
-    async def _ask(self, phoned: Phoned, before: SeatPage) -> SeatPage:
+    async def _ask(self, request: PageRequest, before: SeatPage) -> SeatPage:
         """A link has one request with the station at a time, and one that changes nothing uses up the whole wait."""
-        if phoned.token in self._awaited:
+        if request.token in self._awaited:
             raise RefusalError(429, "seat-page.busy")
-        self._awaited.add(phoned.token)
+        self._awaited.add(request.token)
         try:
-            self._table.post(phoned)
+            self._table.post(request)
             for _ in range(round(ANSWER_WITHIN_S / LOOK_EVERY_S)):
-                if (page := self._page(phoned.token, phoned.key)) != before:
+                if (page := self._page(request.token, request.key)) != before:
                     return page
                 await asyncio.sleep(LOOK_EVERY_S)
         finally:
-            self._awaited.remove(phoned.token)
+            self._awaited.remove(request.token)
         raise RefusalError(503, "web.no-answer")
 
 

@@ -13,7 +13,17 @@ from starlette.routing import BaseRoute, Mount, Route
 from starlette.staticfiles import StaticFiles
 from starlette.types import ASGIApp, Receive, Scope, Send
 
-from companion.contract.teacher import EndGame, Job, NewDay, Pause, Resume, SetClock, SetGroup, SetLesson, TeacherWish
+from companion.contract.teacher import (
+    EndGame,
+    Job,
+    NewDay,
+    Pause,
+    Resume,
+    SetClock,
+    SetGroup,
+    SetLesson,
+    TeacherCommand,
+)
 from companion.packs.sheets import tidy
 from companion.store.errors import StoreError
 from companion.web.guard import Guard, read_object
@@ -71,7 +81,7 @@ def teacher_routes(desk: Desk) -> list[BaseRoute]:
     teacher = _Teacher(desk, door, visits, approvals, backups)
     outside = (door.unlock, door.card, door.lock)
     looks = (teacher.state, teacher.results, teacher.csv, approvals.waiting)
-    changes = (teacher.wish, teacher.regroup, backups.upload, backups.preview, backups.discard, approvals.cancel)
+    changes = (teacher.command, teacher.regroup, backups.upload, backups.preview, backups.discard, approvals.cancel)
     with_card = (teacher.erase, teacher.pin, backups.backup, backups.restore)
     whole_record = cache(lambda: Page(desk.source, for_teacher=True))
 
@@ -128,11 +138,11 @@ class _Teacher:
         name = f"companion-results-day-{day}.csv" if day else "companion-results.csv"
         return Response(sheet, headers={"Content-Disposition": f'attachment; filename="{name}"'}, media_type="text/csv")
 
-    async def wish(self, request: Request) -> Response:
+    async def command(self, request: Request) -> Response:
         sent = await read_object(request)
-        await self._desk.ask(_wish(sent))
-        if sent["wish"] != "clock":  # every page sends it as it opens
-            self._visits.note(request, sent["wish"])
+        await self._desk.ask(_command(sent))
+        if sent["command"] != "clock":  # every page sends it as it opens
+            self._visits.note(request, sent["command"])
         return JSONResponse({})
 
     async def regroup(self, request: Request) -> Response:
@@ -180,21 +190,21 @@ def _label(typed: object) -> str:
     raise RefusedError(400, "unfit")
 
 
-def _wish(sent: dict[str, Any]) -> TeacherWish:
+def _command(sent: dict[str, Any]) -> TeacherCommand:
     match sent:
-        case {"wish": "pause"}:
+        case {"command": "pause"}:
             return Pause()
-        case {"wish": "resume"}:
+        case {"command": "resume"}:
             return Resume()
-        case {"wish": "last-round" | "end" as how}:
+        case {"command": "last-round" | "end" as how}:
             return EndGame(fairly=how == "last-round")
-        case {"wish": "new-day", "date": str(date)}:
+        case {"command": "new-day", "date": str(date)}:
             return NewDay(date)
-        case {"wish": "clock", "time": str(local_time)}:
+        case {"command": "clock", "time": str(local_time)}:
             return SetClock(local_time)
-        case {"wish": "group", "group": group}:
+        case {"command": "group", "group": group}:
             return SetLesson(group=_label(group))
-        case {"wish": "lesson", "minutes": minutes, "language": str(language), "speech": bool(speech), "box": str(box)}:
+        case {"command": "lesson", "minutes": minutes, "language": str(code), "speech": bool(speech), "box": str(box)}:
             if type(minutes) is int:
-                return SetLesson(minutes, language, speech, box)
+                return SetLesson(minutes, code, speech, box)
     raise RefusedError(400, "unfit")

@@ -14,7 +14,7 @@ from starlette.responses import JSONResponse, Response, StreamingResponse
 
 from companion.contract.inputs import Tick
 from companion.contract.teacher import Erase, Job, Restore
-from companion.modes.mode import Kit
+from companion.modes.mode import DeviceConfig
 from companion.station import Snapshot, Station, painter_for
 from companion.store import backup
 from companion.store.backup import Losses
@@ -156,7 +156,7 @@ class Backups:
     def _check(self, file: Path) -> Losses:
         """Count the losses, and try a spare station on a copy: a backup that crashes one would at every start."""
         source = self._desk.source
-        kit, shown = Kit(source.boxes, source.layout, lambda: 0, kiosk=True), list[Snapshot]()
+        kit, shown = DeviceConfig(source.boxes, source.layout, lambda: 0, kiosk=True), list[Snapshot]()
         with _refusing_damage():
             copy = backup.read_backup(file)
         with closing(Store(copy.database, file)) as store:

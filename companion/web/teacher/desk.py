@@ -5,7 +5,15 @@ import secrets
 from itertools import count
 
 from companion.contract.prompt import Message, message
-from companion.contract.teacher import WHOLESALE_WITHIN_S, Answer, Erase, Restore, Taught, TeacherView, TeacherWish
+from companion.contract.teacher import (
+    WHOLESALE_WITHIN_S,
+    Answer,
+    Erase,
+    Restore,
+    TeacherCommand,
+    TeacherRequest,
+    TeacherView,
+)
 from companion.screens.words import Words
 from companion.station import words_for
 from companion.web.pages import RefusalError, words_now
@@ -49,25 +57,25 @@ class Desk:
             raise RefusedError(404, "no-kiosk")
         return snapshot.private.teacher
 
-    async def ask(self, wish: TeacherWish) -> None:
+    async def ask(self, command: TeacherCommand) -> None:
         """When this returns, the change is on the disk."""
-        if isinstance(wish, Erase | Restore):
+        if isinstance(command, Erase | Restore):
             async with self.rewriting:
-                await self._ask(wish, WHOLESALE_WITHIN_S)
+                await self._ask(command, WHOLESALE_WITHIN_S)
         else:
-            await self._ask(wish, ANSWER_WITHIN_S)
+            await self._ask(command, ANSWER_WITHIN_S)
 
-    def post(self, wish: TeacherWish) -> int:
+    def post(self, command: TeacherCommand) -> int:
         """Send a request without waiting, and return its ticket."""
         ticket = next(self._tickets)
-        self.source.post(Taught(wish, ticket))
+        self.source.post(TeacherRequest(command, ticket))
         return ticket
 
     def answer(self, ticket: int) -> Answer | None:
         return self.source.snapshot.answer(ticket) if self.source.snapshot else None
 
-    async def _ask(self, wish: TeacherWish, patience_s: float) -> None:
-        ticket = self.post(wish)
+    async def _ask(self, command: TeacherCommand, patience_s: float) -> None:
+        ticket = self.post(command)
         for _ in range(round(patience_s / LOOK_EVERY_S)):
             answer = self.answer(ticket)
             if answer is Answer.DONE:

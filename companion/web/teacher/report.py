@@ -9,9 +9,9 @@ from typing import Any
 
 from companion.contract.classroom import LONGEST_LABEL, LONGEST_MINUTES, Day, Ending, Result
 from companion.contract.drawing import SEAT_COLOURS
-from companion.contract.game import Box
 from companion.contract.prompt import message, seat_name
 from companion.contract.teacher import Health, Reader, Stage, TeacherView
+from companion.engine.box import Box, by_game
 from companion.packs.languages import languages
 from companion.packs.sheets import safe_cell
 from companion.screens.words import Words
@@ -58,7 +58,7 @@ def _ailment(reader: Reader, words: Words) -> str:
 class Tally:
     def __init__(self, boxes: Iterable[Box], words: Words) -> None:
         self._say, self._knows = words.say, words.knows
-        self._titles = {box.title.id: words.say(box.title.name) for box in boxes}
+        self._titles = {game: words.say(box.game.info.name) for game, box in by_game(boxes).items()}
 
     def table(self, days: Sequence[Day], day: int, results: Iterable[Result]) -> Json:
         groups: dict[str, list[Json]] = {}

@@ -6,6 +6,9 @@ from dataclasses import dataclass, replace
 
 from PIL.Image import Image
 
+from companion.config.calibrated import read_sockets, rewired, wiring_file
+from companion.config.layouts import layout_and_wiring
+from companion.config.settings import Settings
 from companion.contract.errors import CompanionError
 from companion.contract.layout import Layout
 from companion.contract.names import PAD, Button
@@ -16,9 +19,6 @@ from companion.devices.checkup import Report
 from companion.devices.hubs.probe import ON_THE_PI, Cables, Probe
 from companion.devices.oled import open_oled
 from companion.devices.pad import Pad
-from companion.packs.calibrated import read_sockets, rewired, wiring_file
-from companion.packs.layouts import layout_and_wiring
-from companion.packs.settings import Settings
 from companion.workshop.doctor import controls, running, saved, system
 from companion.workshop.doctor.findings import Finding, Status, failed, guarded, passed, refused, unchecked, unused
 from companion.workshop.doctor.hubs import check_hubs

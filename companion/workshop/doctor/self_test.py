@@ -17,6 +17,8 @@ from typing import Any
 
 from PIL import Image
 
+from companion.config.builds import load_layout
+from companion.config.settings import Settings
 from companion.contract.errors import CompanionError
 from companion.contract.inputs import Empty, Fault, Tag
 from companion.contract.layout import Layout
@@ -25,14 +27,12 @@ from companion.contract.wiring import Socket, Wiring
 from companion.devices import diagnosis
 from companion.devices.hubs.probe import ON_THE_PI, Probe
 from companion.devices.oled import SIZE, frame_times_ms
-from companion.packs.loading import load_layout
-from companion.packs.settings import Settings
+from companion.engine.settling import DROPOUT_MS
 from companion.sim.bench.stopwatch import COMMIT_MS, frame_ms
 from companion.sim.chip.air import REACH_MM
 from companion.sim.chip.reception import REPORTED_MISS_SHARE
 from companion.sim.hubs import ChipReaders
 from companion.sim.hubs.cables import ModelCables
-from companion.table.settling import DROPOUT_MS
 from companion.workshop.doctor.examination import Parts, Plan
 from companion.workshop.doctor.saved import nearest_folder
 from companion.workshop.doctor.system import i2c_hz

@@ -6,7 +6,7 @@ from companion.catalog import shipped_boxes
 from companion.contract.pack import Pack, Row
 from companion.sim.scripts.runner import play
 
-BOX = next(box for box in shipped_boxes() if box.title.id == "endangered")
+BOX = next(box for box in shipped_boxes() if box.kind.id == "endangered")
 
 
 def rows(table, text):

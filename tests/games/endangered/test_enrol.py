@@ -72,7 +72,7 @@ def test_a_deck_is_whatever_was_enrolled_and_a_short_pile_can_be_topped_up(tmp_p
 def test_a_spare_is_one_more_copy_and_only_the_oled_shows_of_what(tmp_path):
     with rig_in(tmp_path) as rig:
         rig.new_game(game="endangered")
-        BOX.title.script_words().start(rig.hands, 2, ())
+        BOX.game.script_words(BOX.pack).start(rig.hands, 2, ())
         for choice in ("replace-card", "ready"):
             rig.hands.choose(choice)
         rig.seen.clear()

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import pytest
 
-from companion.contract.inputs import Phoned
+from companion.contract.inputs import PageRequest
 from companion.contract.prompt import Qr
 from companion.sim.readers import Dead
 from tests.endangered_tour import TIGER_LIST, Wifi
@@ -39,21 +39,21 @@ def linked(rig):
 
 
 def test_a_pick_made_for_one_seat_is_not_taken_for_the_next(rig):
-    rig.table.phone(Phoned(token := code_for(rig, "tiger"), "key"))
-    rig.table.phone(Phoned(code_for(rig, "panda"), "key"))
+    rig.table.phone(PageRequest(token := code_for(rig, "tiger"), "key"))
+    rig.table.phone(PageRequest(code_for(rig, "panda"), "key"))
     rig.press("prev")
     assert rig.table.snapshot.panel.keys.picked == "paper"
-    rig.table.phone(Phoned(token, "key", TIGER_LIST))
+    rig.table.phone(PageRequest(token, "key", TIGER_LIST))
     rig.press("ok")
     assert [seat.keeping for seat in rig.table.snapshot.view.seats] == ["phone", "phone"]
     assert linked(rig) == [1, 2]
 
 
 def test_choosing_again_just_too_late_costs_nobody_their_page(rig):
-    rig.table.phone(Phoned(token := code_for(rig, "tiger"), "key"))
+    rig.table.phone(PageRequest(token := code_for(rig, "tiger"), "key"))
     for choice in ("animal-panda", "paper", "take-back"):
         rig.hands.choose(choice)
-    rig.table.phone(Phoned(token, "key", TIGER_LIST))
+    rig.table.phone(PageRequest(token, "key", TIGER_LIST))
     rig.hands.choose("seat-1")
     assert rig.text[0] == "Red: Too late"
     assert linked(rig) == [1]
@@ -62,7 +62,7 @@ def test_choosing_again_just_too_late_costs_nobody_their_page(rig):
 def test_a_code_does_not_outlast_a_restart(rig):
     token = code_for(rig, "tiger")
     rig.restart()
-    rig.table.phone(Phoned(token, "key"))
+    rig.table.phone(PageRequest(token, "key"))
     assert linked(rig) == []
     assert "phone" in rig.hands.offered()
 

@@ -5,7 +5,7 @@ import pytest
 from companion.catalog import shipped_boxes
 from companion.packs.languages import languages
 from companion.screens.art import outline
-from tests import fitting
+from tools import fitting
 
 BOX = shipped_boxes()[1]
 

@@ -6,11 +6,11 @@ import pytest
 
 from companion.catalog import shipped_boxes
 from companion.cli import main
-from companion.contract.inputs import Phoned
+from companion.contract.inputs import PageRequest
 from companion.contract.names import Sound
 from companion.contract.phones import digest
 from companion.contract.prompt import Qr
-from companion.referee.record import Record
+from companion.engine.referee.record import Record
 from companion.sim.readers import Dead
 from companion.station import words_for
 from companion.store.archive import Archive
@@ -33,7 +33,7 @@ class Party:
         self.choose("animal-panda", "screen")
         rig.press(*["ok"] * 14)
         if sealed:
-            rig.table.phone(Phoned(self.token, "key", TIGER_LIST))
+            rig.table.phone(PageRequest(self.token, "key", TIGER_LIST))
 
     def choose(self, *choices):
         for choice in choices:
@@ -45,7 +45,7 @@ class Party:
         return next(part.url for part in body if isinstance(part, Qr)).rpartition("/")[2]
 
     def scan(self):
-        self.rig.table.phone(Phoned(token := self.code, "key"))
+        self.rig.table.phone(PageRequest(token := self.code, "key"))
         return token
 
     @property
@@ -53,7 +53,7 @@ class Party:
         return self.rig.table.snapshot.private.pages.get(digest(self.token))
 
     def answer(self, yes):
-        self.rig.table.phone(Phoned(self.token, "key", answer=(self.page.request.id, yes)))
+        self.rig.table.phone(PageRequest(self.token, "key", answer=(self.page.request.id, yes)))
 
     @property
     def has_shown_a_secret(self):
@@ -63,7 +63,7 @@ class Party:
     def lines(self):
         """The record's lines about secrets, whether or not it is open."""
         record = Record(boxes := shipped_boxes(), Archive(self.rig.path).journal(1))
-        chronicle = record.box.title.chronicle(record.journal.header.pack, self.rig.kit.layout)
+        chronicle = record.game.record_view(self.rig.kit.layout)
         told = Teller(record, chronicle, words_for(boxes)).told()
         return [line["text"] for line in told if line["kind"] == "correction"]
 
@@ -130,8 +130,8 @@ def test_a_yes_serves_for_one_look_and_a_late_one_for_none(rig, party):
     assert party.lines == ["Red's list was shown on the little screen. That seat's phone agreed."]
     assert len(party.page.history) == 1
     party.choose("checklist", "seat-1")
-    rig.table.phone(Phoned(party.token, "key", answer=(first, True)))
-    rig.table.phone(Phoned(party.token, "a neighbour's key", answer=(party.page.request.id, True)))
+    rig.table.phone(PageRequest(party.token, "key", answer=(first, True)))
+    rig.table.phone(PageRequest(party.token, "a neighbour's key", answer=(party.page.request.id, True)))
     assert rig.text[0] == "Red: Show the list?"
 
 
@@ -162,7 +162,7 @@ def test_the_old_link_lasts_until_the_new_one_is_taken(rig, party):
         party.choose("ready")
         code = party.code
         ending()
-        rig.table.phone(Phoned(code, "key"))
+        rig.table.phone(PageRequest(code, "key"))
         assert list(rig.table.snapshot.private.pages) == [digest(party.token)]
     party.choose("phone", "seat-1")
     party.answer(yes=True)

@@ -16,11 +16,11 @@ ON_PAPER = (*ADOPTED, Keep(1, "paper"), Keep(2, "paper"))
 
 def is_refused(way, *actions):
     """Of the last action. The others must be accepted."""
-    game = BOX.title.open(BOX.pack, Setup(2, way=way))
+    game = BOX.game(BOX.pack, Setup(2, way=way))
     state = game.start()
     for action in actions[:-1]:
-        state, _ = game.apply(state, action)
-    return isinstance(game.apply(state, actions[-1]), Refusal)
+        state, _ = game.play(state, action)
+    return isinstance(game.play(state, actions[-1]), Refusal)
 
 
 @pytest.mark.parametrize(

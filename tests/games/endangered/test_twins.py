@@ -8,13 +8,13 @@ from types import SimpleNamespace
 
 import pytest
 
+from companion.config.builds import load_layout
 from companion.contract.events import Arrived, WakeAt
 from companion.contract.names import Sound
-from companion.games.endangered.game import EndangeredGame
+from companion.games.endangered.game import EndangeredGestures
 from companion.games.endangered.pack import Deck, read_pack
 from companion.games.endangered.rules.claims import lacking
-from companion.modes.mode import Kit
-from companion.packs.loading import load_layout
+from companion.modes.mode import DeviceConfig
 from companion.sim.scripts.lines import lines_of
 from companion.sim.scripts.opening import Opening
 from companion.sim.scripts.stage import Stage
@@ -156,7 +156,7 @@ class Outputs(logging.Handler):
     def __init__(self, build):
         super().__init__()
         self.all, self.private = [], []
-        self._kit = Kit([BOX], load_layout(build), lambda: 0, NETWORK)
+        self._kit = DeviceConfig([BOX], load_layout(build), lambda: 0, NETWORK)
         painter = painter_for(self._kit)
         self._pixels = cache(lambda screen: painter.paint(screen).digest)
 
@@ -220,33 +220,33 @@ def test_twins_look_and_sound_the_same(outputs_of, steps, way, build):
     assert rulings(first) >= (REACHED[steps] & CLAIMED if way == "claims" else REACHED[steps])
 
 
-def by_sound(memory, intents, scene):
-    return memory, [*intents, Sound.TICK]
+def by_sound(recent, intents, scene):
+    return recent, [*intents, Sound.TICK]
 
 
-def by_delay(memory, intents, scene):
-    return memory, [*intents, WakeAt(scene.now_ms + 77)]
+def by_delay(recent, intents, scene):
+    return recent, [*intents, WakeAt(scene.now_ms + 77)]
 
 
-def by_log(memory, intents, scene):
+def by_log(recent, intents, scene):
     logging.getLogger("companion.games").debug("warm")
-    return memory, intents
+    return recent, intents
 
 
-def by_screen(memory, intents, scene):
-    return memory.doing(memory.activity and replace(memory.activity, deck=Deck.REMEDY)), intents
+def by_screen(recent, intents, scene):
+    return recent.doing(recent.activity and replace(recent.activity, deck=Deck.REMEDY)), intents
 
 
 @pytest.mark.parametrize("give_away", [by_sound, by_delay, by_log, by_screen])
 def test_the_twins_differ_if_a_wanted_card_gives_itself_away(outputs_of, monkeypatch, give_away):
-    read = EndangeredGame.read
+    read = EndangeredGestures.read
 
-    def telling(state, memory, scene, event):
+    def telling(state, recent, scene, event):
         wanted = state.player(1).checklist
         is_warm = isinstance(event, Arrived) and lacking(wanted, [event.card]) != list(wanted)
-        return give_away(*read(state, memory, scene, event), scene) if is_warm else read(state, memory, scene, event)
+        return give_away(*read(state, recent, scene, event), scene) if is_warm else read(state, recent, scene, event)
 
-    monkeypatch.setattr(EndangeredGame, "read", staticmethod(telling))
+    monkeypatch.setattr(EndangeredGestures, "read", staticmethod(telling))
     one, other = (outputs_of(lambda way: CLAIM + "touch {a0} seat-1", "claims", "pad", s, 0) for s in (WHOLE, FAR_OFF))
     assert one.all != other.all
 

@@ -3,9 +3,9 @@ from dataclasses import replace
 import pytest
 
 from companion.catalog import shipped_boxes
+from companion.config.wiring import load_wiring
 from companion.contract.errors import CompanionError
 from companion.games.rare_species.pack import read_animals
-from companion.packs.wiring import load_wiring
 from companion.sim.readers import Dead
 from tests.harness import rig_in
 

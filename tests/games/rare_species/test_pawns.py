@@ -6,10 +6,10 @@ from random import Random
 import pytest
 
 from companion.catalog import shipped_boxes
+from companion.config.builds import builds, load_layout
 from companion.contract.game import Setup
 from companion.contract.prompt import Map
-from companion.packs.loading import builds, load_layout
-from companion.referee.record import Record
+from companion.engine.referee.record import Record
 from companion.screens.table_map import draw_map
 from companion.sim.demo.doors import doors_for
 from companion.sim.demo.session import Session
@@ -49,7 +49,7 @@ def test_pawns_on_the_virtual_table_start_together_and_go_where_they_are_put(tmp
         session.click("die")
         assert {session.table.lying[f"pawn-{seat}"] for seat in range(1, 5)} == {"corner-1"}
         session.hands.choose("pawn")
-        assert session.cues() == []
+        assert session.clicks() == []
         for choice in ("seat-3", "to-8"):
             session.hands.choose(choice)
         session.advance(1000)

@@ -5,10 +5,12 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from companion.catalog import shipped_boxes
 from companion.contract.events import Refusal, Ruling
-from companion.games.rare_species import TITLE, board, rules
+from companion.contract.game import Setup
+from companion.engine.turns import Begin, Stop
+from companion.games.rare_species import GAME, board, rules
 from companion.games.rare_species.rules import (
-    Begin,
     Deal,
     Land,
     Player,
@@ -17,19 +19,20 @@ from companion.games.rare_species.rules import (
     Release,
     Roll,
     Step,
-    Stop,
     Try,
     UnseenMiss,
 )
 from tests.games.rare_species.model import TWELVE, ModelGame
 
+game = GAME(shipped_boxes()[0].pack, Setup(2))  # the states that it is given have their own players
+play = game.play
 HOUSES = [(), ("skip-occupied",), ("steal-pairs-at-once",), ("one-corner",), ("skip-occupied", "steal-pairs-at-once")]
 ACTIONS = {"roll": Roll, "try": Try, "release": Release, "pawn": lambda where: PutPawn(*where)}
 
 
 def begun(players=2, house=(), males=TWELVE):
-    state, _ = rules.apply(rules.start(players, frozenset(house)), Deal(tuple(males)))
-    return rules.apply(state, Begin())[0]
+    state, _ = play(rules.start(players, frozenset(house)), Deal(tuple(males)))
+    return play(state, Begin())[0]
 
 
 def trying(*players):
@@ -61,9 +64,9 @@ def test_random_games_end_as_an_independent_model_says(players, house):
         model = ModelGame(players, seed, house, recall=0 if seed < 3 else 0.6, slips=0.2 * (seed % 2))
         state = begun(players, house, model.males)
         for count, (kind, value, due, _) in enumerate(model.moves()):
-            state, rulings = rules.apply(state, ACTIONS[kind](value))
+            state, rulings = play(state, ACTIONS[kind](value))
             assert [ruling.rule for ruling in rulings] == due
-            assert TITLE.open.truth(None, state) == model.truth()
+            assert game.truth(state) == model.truth()
             assert_every_card_is_accounted_for(state)
             assert count < 20_000
             met.update(due)
@@ -86,7 +89,7 @@ any_action = st.one_of(
 def test_no_sequence_of_actions_loses_a_card(players, actions):
     state = begun(players)
     for action in actions:
-        if not isinstance(outcome := rules.apply(state, action), Refusal):
+        if not isinstance(outcome := play(state, action), Refusal):
             state = outcome[0]
             assert_every_card_is_accounted_for(state)
 
@@ -96,34 +99,34 @@ def test_no_sequence_of_actions_loses_a_card(players, actions):
     [(Try(1), "R7"), (UnseenMiss(False), "R7"), (Release(1), "R14"), (Roll(7), "R4"), (Land(7), "R4"), (Begin(), "R2")],
 )
 def test_what_is_not_due_is_refused_by_its_rule(action, rule):
-    assert rules.apply(begun(), action) == Refusal(rule)
+    assert play(begun(), action) == Refusal(rule)
 
 
 def test_set_up_needs_twelve_different_males():
-    assert rules.apply(rules.start(2), Deal((1, 1))) == Refusal("R2")
-    assert rules.apply(rules.apply(rules.start(2), Deal((1, 2)))[0], Begin()) == Refusal("R2")
+    assert play(rules.start(2), Deal((1, 1))) == Refusal("R2")
+    assert play(play(rules.start(2), Deal((1, 2)))[0], Begin()) == Refusal("R2")
 
 
 def test_nothing_follows_the_end():
-    assert rules.apply(rules.apply(begun(), Stop())[0], Roll(1)) == Refusal("R17")
+    assert play(play(begun(), Stop())[0], Roll(1)) == Refusal("R17")
 
 
 def test_full_cages_forbid_a_steal_even_when_it_would_pair_at_once():
     state = trying(Player(4, frozenset({1, 2, 3})), Player(7, frozenset({4})))
-    assert rules.apply(replace(state, house=frozenset({"steal-pairs-at-once"})), Try(4)) == Refusal("R15")
+    assert play(replace(state, house=frozenset({"steal-pairs-at-once"})), Try(4)) == Refusal("R15")
 
 
 def test_an_unseen_miss_is_never_placed_in_an_empty_zone():
     paired = frozenset(TWELVE[2:])
-    assert ids(rules.apply(trying(Player(1, frozenset({1, 2}), paired), Player()), UnseenMiss(False))) == ["R11"]
-    assert ids(rules.apply(trying(Player(1, pairs=paired), Player(2, frozenset({1, 2}))), UnseenMiss(False))) == ["R13"]
+    assert ids(play(trying(Player(1, frozenset({1, 2}), paired), Player()), UnseenMiss(False))) == ["R11"]
+    assert ids(play(trying(Player(1, pairs=paired), Player(2, frozenset({1, 2}))), UnseenMiss(False))) == ["R13"]
 
 
 def test_a_rival_put_on_the_last_free_space_costs_the_mover_the_turn():
     state = replace(trying(Player(5, pairs=frozenset(TWELVE[1:])), Player(6)), step=Step.ROLL)
-    after, rulings = rules.apply(state, PutPawn(2, 1))
+    after, rulings = play(state, PutPawn(2, 1))
     assert (after.turn, rulings) == (2, [Ruling("R6", 1)])
 
 
 def test_the_last_female_cannot_be_missed():
-    assert rules.apply(trying(Player(1, pairs=frozenset(TWELVE[1:])), Player()), UnseenMiss(False)) == Refusal("R7")
+    assert play(trying(Player(1, pairs=frozenset(TWELVE[1:])), Player()), UnseenMiss(False)) == Refusal("R7")

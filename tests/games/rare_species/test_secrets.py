@@ -7,9 +7,8 @@ from dataclasses import replace
 import pytest
 
 from companion.catalog import shipped_boxes
-from companion.contract.game import Scene, Setup
-from companion.games.rare_species import TITLE, rules
-from companion.games.rare_species.memory import Memory
+from companion.contract.game import Setup
+from companion.games.rare_species import GAME
 from tests.games.rare_species.model import TWELVE, ModelGame
 from tests.games.rare_species.test_rules import ACTIONS, begun
 from tests.harness import records, rig_in
@@ -24,16 +23,16 @@ def shown(script, build):
 
 @pytest.mark.parametrize("players", [2, 3, 4])
 def test_at_every_point_of_a_game_the_view_is_blind_to_which_female_lies_where(players):
-    game, scene = TITLE.open(PACK, Setup(players)), Scene(0, frozenset(), frozenset(), {}, {}, {}, ())
+    game = GAME(PACK, Setup(players))
     model, chance = ModelGame(players, seed=3), random.Random(0)
     state, differed = begun(players, males=model.males), 0
     for kind, value, _, _ in model.moves():
-        state, _ = rules.apply(state, ACTIONS[kind](value))
+        state, _ = game.play(state, ACTIONS[kind](value))
         hidden = sorted(set(TWELVE) - state.paired)
         swap = dict(zip(hidden, chance.sample(hidden, len(hidden)), strict=True))
         others = tuple(replace(player, caged=frozenset(map(swap.get, player.caged))) for player in state.players)
         twin = replace(state, players=others, middle=frozenset(map(swap.get, state.middle)))
-        assert game.view(twin, Memory(), scene, None) == game.view(state, Memory(), scene, None)
+        assert game.view(twin, None) == game.view(state, None)
         differed += twin != state
     assert differed > 50
 
@@ -55,7 +54,7 @@ def test_fouls_questions_and_fixes_are_the_same_whichever_card_they_are_about(tm
     def outputs(a, b):
         with rig_in(tmp_path / a, build) as rig:
             rig.new_game()
-            words = TITLE.script_words()
+            words = GAME.script_words(PACK)
             words.settings["females"]([a, b, *(str(n) for n in TWELVE if str(n) not in (a, b))])
             words.start(rig.hands, 2, ())
             rig.tap(f"female-{a}")  # before the roll

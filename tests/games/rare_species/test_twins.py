@@ -7,11 +7,11 @@ from dataclasses import replace
 import pytest
 
 from companion.catalog import shipped_boxes
+from companion.config.builds import load_layout
 from companion.contract.events import Left, WakeAt
 from companion.contract.names import Sound
 from companion.games.rare_species import gestures
-from companion.modes.mode import Kit
-from companion.packs.loading import load_layout
+from companion.modes.mode import DeviceConfig
 from companion.sim.scripts.lines import duration_ms, lines_of
 from companion.sim.scripts.opening import Opening
 from companion.sim.scripts.stage import Stage
@@ -20,7 +20,7 @@ from companion.sim.virtual_table import VirtualTable, stick_tags
 from companion.station import Snapshot, painter_for
 from companion.store.database import memory_store
 
-BOX = next(box for box in shipped_boxes() if box.title.id == "rare-species")
+BOX = next(box for box in shipped_boxes() if box.kind.id == "rare-species")
 
 
 def miss(number):
@@ -106,7 +106,7 @@ class Outputs(logging.Handler):
         opening = Opening(BOX)
         for line in self._lines[:start]:
             opening.take(line)
-        kit = Kit([BOX], load_layout(opening.build), lambda: opening.seed or 0)
+        kit = DeviceConfig([BOX], load_layout(opening.build), lambda: opening.seed or 0)
         self._painter, pace_ms = painter_for(kit), 1000
         with memory_store() as store:
             stick_tags(store, kit.boxes)
@@ -190,30 +190,30 @@ def test_a_soak_game_is_the_same_until_one_of_two_exchanged_females_has_her_verd
     assert one[end] != other[end]
 
 
-def by_sound(memory, intents, now):
-    return memory, [*intents, Sound.TICK]
+def by_sound(recent, intents, now):
+    return recent, [*intents, Sound.TICK]
 
 
-def by_delay(memory, intents, now):
-    return memory, [*intents, WakeAt(now.scene.now_ms + 77)]
+def by_delay(recent, intents, now):
+    return recent, [*intents, WakeAt(now.scene.now_ms + 77)]
 
 
-def by_log(memory, intents, now):
+def by_log(recent, intents, now):
     logging.getLogger("companion.games").debug("warm")
-    return memory, intents
+    return recent, intents
 
 
-def by_screen(memory, intents, now):
-    return replace(memory, number=6), intents
+def by_screen(recent, intents, now):
+    return replace(recent, number=6), intents
 
 
 @pytest.mark.parametrize("give_away", [by_sound, by_delay, by_log, by_screen])
 def test_the_twins_differ_if_lifting_the_right_female_gives_her_away(outputs_of, monkeypatch, give_away):
     read = gestures.read
 
-    def telling(now, memory, event):
+    def telling(now, recent, event):
         is_warm = isinstance(event, Left) and event.card == f"female-{now.state.sought}"
-        return give_away(*read(now, memory, event), now) if is_warm else read(now, memory, event)
+        return give_away(*read(now, recent, event), now) if is_warm else read(now, recent, event)
 
     monkeypatch.setattr(gestures, "read", telling)
     assert outputs_of(script("unturned", "tray", 1, 2)) != outputs_of(script("unturned", "tray", 2, 1))

@@ -8,12 +8,12 @@ from random import Random
 import pytest
 
 from companion.catalog import shipped_boxes
+from companion.config.builds import builds
 from companion.contract.errors import CompanionError
-from companion.contract.inputs import Phoned
+from companion.contract.inputs import PageRequest
 from companion.contract.names import pile_of
 from companion.games.endangered import places
 from companion.games.endangered.pack import Deck, Does, read_pack
-from companion.packs.loading import builds
 from companion.sim.demo.app import Live
 from companion.sim.demo.doors import doors_for
 from companion.sim.demo.moves import AILMENTS, make_move
@@ -113,7 +113,7 @@ def test_a_visitor_plays_a_game_through_and_is_sent_nothing_that_is_hidden(tmp_p
         scenery, hands = Scenery(session), session.hands
 
         def check(now):
-            if any(cue.lit and cue.site == "claim-2" for cue in session.cues()):
+            if any(cue.lit and cue.site == "claim-2" for cue in session.clicks()):
                 return  # Blue is about to say so
             real, twin = hands.top(), {}
             for deck in Deck:
@@ -122,11 +122,11 @@ def test_a_visitor_plays_a_game_through_and_is_sent_nothing_that_is_hidden(tmp_p
                 chance.shuffle(cards)
                 twin |= {place: [cards.pop() for _ in real.piles.get(place, ())] for place in hidden}
             hands.top = lambda: replace(real, piles={**real.piles, **twin}, notes={1: real.notes.get(1, ())})
-            if not any(cue.lit and cue.site == "claim-2" for cue in session.cues()):
+            if not any(cue.lit and cue.site == "claim-2" for cue in session.clicks()):
                 assert scenery.now() == now
             del hands.top
             sent = json.dumps(now)
-            assert not [card for card in session.props.pieces if f'{card}"' in sent and pile_of(card) != "explorer"]
+            assert not [card for card in session.board.art.pieces if f'{card}"' in sent and pile_of(card) != "explorer"]
 
         play(session, lambda: session.view.winner, lambda now: chance.random() < 0.3 and check(now))
         assert f"{session.view.seats[session.view.winner - 1].animal.name}: saved!" in html.unescape(
@@ -165,7 +165,7 @@ def test_a_simulated_player_takes_over_a_seat_whose_page_never_answers(tmp_path)
     with session_in(tmp_path) as session:
         play(session, lambda: session.view.step == "checklist")
         session.hands.choose("phone")
-        session.hands.phone(Phoned(session.snapshot.panel.prompt.body[0].url.rpartition("/")[2], "key"))
+        session.hands.phone(PageRequest(session.snapshot.panel.prompt.body[0].url.rpartition("/")[2], "key"))
         make_move(session, {"do": "seat", "seat": 1, "by": "simulated"})
         play(session, lambda: session.view.step == "turn")
         assert_the_referee_agrees(session)
@@ -277,7 +277,7 @@ def meddle(session, chance, moves):
     for _ in range(moves):
         do = chance.choices(["pick", "press", "seat", "fault", "build"], [30, 25, 1, 0.5, 0.3])[0]
         at = chance.choice(
-            sorted(session.table.kit.layout.wired) if do == "fault" else [*(cue.site for cue in session.cues()), ""]
+            sorted(session.table.kit.layout.wired) if do == "fault" else [*(cue.site for cue in session.clicks()), ""]
         )
         choices = {"button": ["ok", "ok", "next", "prev", "back"], "kind": [*AILMENTS], "build": builds()}
         choices |= {"seat": range(1, len(session.pawns) + 1), "by": ["person", "simulated"]}

@@ -4,14 +4,14 @@ from itertools import combinations
 import pytest
 
 from companion.catalog import shipped_boxes
+from companion.config.builds import load_layout
 from companion.games.endangered import artwork
 from companion.games.endangered.pack import Deck, read_pack
 from companion.games.endangered.rings import square_middles, square_size
-from companion.packs.loading import load_layout
 from companion.station import words_for
 from companion.web.svg import to_svg
 
-(BOX,) = (box for box in shipped_boxes() if box.title.id == "endangered")
+(BOX,) = (box for box in shipped_boxes() if box.game.info.id == "endangered")
 CONTENTS, LAYOUT = read_pack(BOX.pack), load_layout("tray+track")
 
 

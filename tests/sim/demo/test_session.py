@@ -5,7 +5,7 @@ from random import Random
 import pytest
 
 from companion.catalog import shipped_boxes
-from companion.packs.loading import builds
+from companion.config.builds import builds
 from companion.sim.demo.doors import doors_for
 from companion.sim.demo.moves import AILMENTS, make_move
 from companion.sim.demo.scenery import Scenery
@@ -90,7 +90,11 @@ def test_no_run_of_moves_breaks_a_table_or_loses_a_piece(tmp_path, seed):
             do = chance.choices(["click", "lift", "put", "turn", "press", "fault", "build"], [30, 5, 5, 2, 12, 1, 0.5])[
                 0
             ]
-            sites = [cue.site for cue in session.cues()] * 20 * (do == "click") + [*session.props.sites, "pad", "hand"]
+            sites = [cue.site for cue in session.clicks()] * 20 * (do == "click") + [
+                *session.board.art.sites,
+                "pad",
+                "hand",
+            ]
             at = chance.choice(sorted(session.table.kit.layout.wired) if do == "fault" else sites)
             button, kind = chance.choice(["ok", "next", "back"]), chance.choice([*AILMENTS, "ghost"])
             make_move(session, {"do": do, "at": at, "button": button, "kind": kind, "build": chance.choice(builds())})

@@ -6,14 +6,14 @@ from random import Random
 
 import pytest
 
+from companion.config.builds import load_layout
+from companion.config.wiring import load_wiring
 from companion.contract.events import Left
 from companion.contract.inputs import Attention, Empty, Fault, Tag, Unreadable
-from companion.packs.loading import load_layout
-from companion.packs.wiring import load_wiring
+from companion.engine.settling import Table
 from companion.sim.hubs import ChipReaders
 from companion.sim.readers import Corrupt, Dead, Deaf, Dropout, Garbling, Ghost
 from companion.sim.virtual_table import uid_of
-from companion.table.settling import Table
 from tests.harness import records, rig_in
 
 FULL = load_layout("tray+track")

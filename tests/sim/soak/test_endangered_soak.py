@@ -23,7 +23,7 @@ from companion.sim.soak import game as soak_game
 from companion.sim.soak.failure import Kind
 from companion.sim.soak.game import play_game
 
-BOX = next(box for box in shipped_boxes() if box.title.id == "endangered")
+BOX = next(box for box in shipped_boxes() if box.game.info.id == "endangered")
 # Games by number, for two to four players.
 FULL, FREE, CLAIMS = (0, 5, 7), (1, 3, 8), (2, 4, 6)
 FULL_ON_THE_TRACK = (5,)

@@ -8,20 +8,20 @@ import pytest
 from companion.catalog import shipped_boxes
 from companion.cli import main
 from companion.contract.events import Refusal
+from companion.contract.game import Score
 from companion.contract.prompt import Map, Message, Pawns, Scores, message, seat_name
-from companion.games.endangered.game import EndangeredGame
+from companion.engine.referee.console import Console
+from companion.engine.referee.referee import Referee
+from companion.games.endangered.game import Endangered
 from companion.games.endangered.rules import claims, last_round
 from companion.games.endangered.soak import people as endangered_people
-from companion.games.rare_species import rules
-from companion.games.rare_species.game import RareSpeciesGame
-from companion.referee.console import Console
-from companion.referee.referee import Referee
+from companion.games.rare_species.game import RareSpecies
 from companion.sim.soak.failure import Kind
 from companion.sim.soak.game import play_game
 
 RARE, ENDANGERED = "rare-species", "endangered"
-GAMES = {RARE: RareSpeciesGame, ENDANGERED: EndangeredGame}
-BOXES = {box.title.id: box for box in shipped_boxes()}
+GAMES = {RARE: RareSpecies, ENDANGERED: Endangered}
+BOXES = {box.game.info.id: box for box in shipped_boxes()}
 MOST_GAMES = 40  # the search ends at the first failure, which is mostly in the first game
 
 
@@ -38,15 +38,15 @@ def other(seat):
 
 
 def plant_in_rulings(monkeypatch, game, rule):
-    apply = GAMES[game].apply
+    play = GAMES[game].play
 
-    def miscredit(state, action):
-        outcome = apply(state, action)
+    def miscredit(self, state, action):
+        outcome = play(self, state, action)
         if isinstance(outcome, Refusal):
             return outcome
         return outcome[0], [replace(each, seat=other(each.seat)) if each.rule == rule else each for each in outcome[1]]
 
-    monkeypatch.setattr(GAMES[game], "apply", staticmethod(miscredit))
+    monkeypatch.setattr(GAMES[game], "play", miscredit)
 
 
 def plant_in_screens(monkeypatch, title, change):
@@ -156,16 +156,18 @@ def test_a_screen_that_names_the_wrong_seat_is_caught(monkeypatch, game, title, 
 @pytest.mark.parametrize(("game", "title"), [(RARE, "wins"), (ENDANGERED, "over.wins")])
 @pytest.mark.parametrize("shown", ["tie", "nothing"])
 def test_a_win_that_is_not_shown_as_one_is_caught(monkeypatch, game, title, shown):
-    names = {"tie": "tie" if game == RARE else "tally.tie", "nothing": "menu.stop"}
-    instead = message(f"{game}.{names[shown]}", count=12)
+    tie = f"{game}.tie" if game == RARE else f"{game}.tally.tie"
+    instead = message(tie if shown == "tie" else f"{game}.menu.stop-text", count=12)
     plant_in_screens(monkeypatch, f"{game}.{title}", lambda prompt: replace(prompt, title=instead, seat=None))
     assert_caught(game, "has no place here" if shown == "tie" else "does not say who won")
 
 
 def test_rules_by_which_the_fewest_pairs_win_are_caught(monkeypatch):
-    winners = rules.State.winners.fget
-    losers = property(lambda state: [seat for seat in state.seats if seat not in (winners(state) or state.seats)])
-    monkeypatch.setattr(rules.State, "winners", losers)
+    winners = Score.winners.fget
+    losers = property(
+        lambda score: tuple(seat for seat in range(1, len(score.points) + 1) if seat not in winners(score))
+    )
+    monkeypatch.setattr(Score, "winners", losers)
     assert_caught(RARE, "winners")
 
 

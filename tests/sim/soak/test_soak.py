@@ -65,7 +65,7 @@ def test_a_wrong_ruling_is_caught(run, monkeypatch):
         is_blocked = isinstance(outcome, tuple) and Ruling("R5", state.turn) in outcome[1]
         return (outcome[0], outcome[1][:1]) if is_blocked else outcome
 
-    monkeypatch.setattr(game.RareSpeciesGame, "apply", staticmethod(never_r5))
+    monkeypatch.setattr(game.RareSpecies, "apply", staticmethod(never_r5))
     assert_fails_until_mended(caught(run, "wrong_rulings", 2), monkeypatch)
 
 
@@ -75,7 +75,7 @@ def test_a_right_ruling_with_a_wrong_outcome_is_caught(run, monkeypatch):
         is_miss = isinstance(outcome, tuple) and Ruling("R9", state.turn) in outcome[1]
         return (replace(outcome[0], turn=state.turn), outcome[1]) if is_miss else outcome
 
-    monkeypatch.setattr(game.RareSpeciesGame, "apply", staticmethod(another_go))
+    monkeypatch.setattr(game.RareSpecies, "apply", staticmethod(another_go))
     assert_fails_until_mended(caught(run, "wrong_rulings", 1), monkeypatch)
 
 

@@ -2,27 +2,22 @@
 
 from dataclasses import replace
 
-from companion.contract.events import LastRound, Refusal, Ruling
+from companion.contract.events import Refusal, Ruling
+from companion.contract.game import Ending
 from companion.games.endangered.rules import claims, exchanges, last_round, moves, set_up, turns
 from companion.games.endangered.rules.actions import (
     Action,
-    Copy,
     Correct,
     Done,
     EndRound,
     Exchanging,
     Moving,
     Preparing,
-    Showing,
 )
 from companion.games.endangered.rules.state import SET_UP, Outcome, State, Step, Task
 
 
 def apply(state: State, action: Action) -> Outcome:
-    if state.task.step is Step.OVER:
-        return Refusal("E22")
-    if isinstance(action, LastRound):
-        return Refusal("E23") if state.last_round else (replace(state, last_round=True), [])
     outcome = _apply(replace(state, news=None, skipped=()), action)
     if isinstance(outcome, Refusal):
         return outcome
@@ -30,7 +25,7 @@ def apply(state: State, action: Action) -> Outcome:
     if after.tasks:
         return after, rulings
     if state.task.step in SET_UP:
-        return turns.begin(after), [*rulings, Ruling("E1"), Ruling("E3")]
+        return turns.begin(replace(after, begun=True)), [*rulings, Ruling("E1"), Ruling("E3")]
     if last_round.is_complete(after):
         return last_round.begin_tally(replace(after, turns=after.turns + 1)), [*rulings, Ruling("E23")]
     return turns.end(after), rulings
@@ -51,6 +46,10 @@ def _apply(state: State, action: Action) -> Outcome:
         return moves.apply(state, action)
     if isinstance(action, Correct):
         return claims.correct(state, action)
-    if isinstance(action, Showing | Copy):
-        return claims.apply(state, action)
-    return replace(state, tasks=(Task(Step.OVER, state.turn),)), [Ruling("E22")]
+    return claims.apply(state, action)
+
+
+def finish(state: State) -> State:
+    if state.ending is Ending.STOPPED:
+        return replace(state, tasks=(Task(Step.OVER, state.turn),), news=None, skipped=())
+    return state

@@ -6,7 +6,6 @@ believed whatever was believed before.
 
 from dataclasses import dataclass
 
-from companion.contract.events import LastRound
 from companion.contract.names import Card, Seat
 
 
@@ -189,13 +188,8 @@ class EndRound:
     """Claims only, where turns are not followed: the table says that the last round is complete."""
 
 
-@dataclass(frozen=True)
-class Stop:
-    pass
-
-
 Preparing = Adopt | Keep | Seal | StartOver | Undeal
 Moving = Roll | Land | DoubleSix | Switch | Done | Risk | Lose | PutPawn
 Exchanging = Draw | Discard | ThrowBack | Retrieve | Steal | Pass | Receive
 Showing = Claim | Recount | ShowHand
-Action = Preparing | Moving | Exchanging | Showing | Copy | Correct | Stop | LastRound | EndRound
+Action = Preparing | Moving | Exchanging | Showing | Copy | Correct | EndRound

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from companion.contract.events import Refusal, Ruling
+from companion.contract.game import Ending
 from companion.contract.names import Card, Seat, pile_of
 from companion.games.endangered.pack import HAND, Deck, Does
 from companion.games.endangered.rules import last_round, moves, turns
@@ -11,7 +12,7 @@ from companion.games.endangered.rules.actions import Claim, Copy, Correct, Done,
 from companion.games.endangered.rules.cards import Holder
 from companion.games.endangered.rules.exchanges import MISPLACED
 from companion.games.endangered.rules.set_up import is_valid
-from companion.games.endangered.rules.state import BETWEEN_MOVES, Outcome, Stage, State, Step, Task, Tidings, Way
+from companion.games.endangered.rules.state import BETWEEN_MOVES, MoveOutcome, Outcome, Stage, State, Step, Task, Way
 
 RECOUNTABLE = (*BETWEEN_MOVES, Step.LOSE_WILD, Step.OTHER)  # when every hand is six
 
@@ -42,7 +43,7 @@ def apply(state: State, action: Showing | Copy) -> Outcome:
             return counted, [Ruling("E3", seat)]
         case ShowHand() if state.task.step is Step.PLAY:
             has_wild = deck.wild in map(pile_of, cards)
-            told = counted.telling(Tidings.LOSES_WILD if has_wild else Tidings.NO_WILD, seat)
+            told = counted.telling(MoveOutcome.LOSES_WILD if has_wild else MoveOutcome.NO_WILD, seat)
             return told.next(), [Ruling("E16", seat)]
     return Refusal("E22")
 
@@ -109,10 +110,12 @@ def _claim(state: State, hand: Holder, cards: Sequence[Card]) -> Outcome:
         return _refuse(state, seat)
     if hand.deck is Deck.REMEDY:
         rulings = [Ruling("E9", seat)] * bool(covered or player.covered) + [Ruling("E22", seat)]
-        return replace(state, tasks=(Task(Step.OVER, seat),), winner=seat), rulings
+        return replace(state, tasks=(Task(Step.OVER, seat),), winner=seat, ending=Ending.PLAYED_OUT), rulings
     back = player.stage is Stage.SENT_BACK
     state = replace(state.with_player(seat, covered=tuple(covered)), cards=state.cards.with_held(hand, cards))
-    return _enter(state, seat, Tidings.RETURNS if back else Tidings.ENTERS), [Ruling("E21" if back else "E18", seat)]
+    return _enter(state, seat, MoveOutcome.RETURNS if back else MoveOutcome.ENTERS), [
+        Ruling("E21" if back else "E18", seat)
+    ]
 
 
 def _refuse(state: State, seat: Seat) -> Outcome:
@@ -121,10 +124,10 @@ def _refuse(state: State, seat: Seat) -> Outcome:
     assert not isinstance(outcome, Refusal)
     after, rulings = outcome
     after = after.next() if state.way is Way.CLAIMS else after
-    return after if after.news else after.telling(Tidings.REFUSED, seat), [Ruling("E22", seat), *rulings]
+    return after if after.news else after.telling(MoveOutcome.REFUSED, seat), [Ruling("E22", seat), *rulings]
 
 
-def _enter(state: State, seat: Seat, tidings: Tidings) -> State:
+def _enter(state: State, seat: Seat, tidings: MoveOutcome) -> State:
     if state.way is Way.CLAIMS:
         return state.with_player(seat, stage=Stage.INNER).telling(tidings, seat).next()
     square = state.player(seat).square

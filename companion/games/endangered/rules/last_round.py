@@ -8,6 +8,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from companion.contract.events import Refusal, Ruling
+from companion.contract.game import Ending
 from companion.contract.names import Card, Seat, pile_of
 from companion.games.endangered.pack import HAND, Deck
 from companion.games.endangered.rules.cards import Holder
@@ -58,4 +59,4 @@ def _settled(state: State) -> State:
     if state.task.step is not Step.OVER:
         return state
     leaders = tuple(seat for seat, cards in enumerate(state.tallies, 1) if cards == max(state.tallies))
-    return replace(state, leaders=leaders, winner=leaders[0] if len(leaders) == 1 else None)
+    return replace(state, ending=Ending.TIME_UP, leaders=leaders, winner=leaders[0] if len(leaders) == 1 else None)

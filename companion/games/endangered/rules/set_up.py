@@ -7,12 +7,12 @@ from companion.contract.events import Refusal, Ruling
 from companion.contract.names import Seat
 from companion.games.endangered.pack import HAND, Contents, Deck, Does
 from companion.games.endangered.rules.actions import Adopt, Keep, Preparing, Seal, StartOver, Undeal
-from companion.games.endangered.rules.state import SET_UP, Keeping, Outcome, Player, State, Step, Task, Way
+from companion.games.endangered.rules.state import SET_UP, ChecklistMedium, Outcome, Player, State, Step, Task, Way
 
 
 def start(pack: Contents, players: int, way: Way, house: frozenset[str]) -> State:
     square = pack.numbers(Deck.EQUIPMENT, Does.START)[0] if way is Way.FULL else None
-    return _planned(State(pack, way, house, (Player(square),) * players))
+    return _planned(State(pack, way, house, (Player(square),) * players, seats=range(1, players + 1)))
 
 
 def apply(state: State, action: Preparing) -> Outcome:
@@ -22,9 +22,9 @@ def apply(state: State, action: Preparing) -> Outcome:
         case Adopt(seat, animal) if animal in free_pamphlets(state) and not state.player(seat).animal:
             return _planned(state.with_player(seat, animal=animal)), []
         case Keep(seat, keeping) if _is_choosing(state, seat):
-            return _planned(state.with_player(seat, keeping=Keeping(keeping))), []
+            return _planned(state.with_player(seat, keeping=ChecklistMedium(keeping))), []
         case Seal(seat, kinds, keeping) if _is_choosing(state, seat) and is_valid(state, seat, kinds, list(Deck)):
-            sealed = state.with_player(seat, keeping=Keeping(keeping), checklist=kinds)
+            sealed = state.with_player(seat, keeping=ChecklistMedium(keeping), checklist=kinds)
             return _planned(sealed), [Ruling("E2", seat)]
         case StartOver(seat):
             return _planned(state.with_player(seat, animal=None, keeping=None, checklist=())), []
@@ -62,7 +62,7 @@ def _planned(state: State) -> State:
         tasks += [Task(Step.ANIMAL, seat)] * bool(state.pack.pamphlets and not player.animal)
         tasks += [Task(Step.CHECKLIST, seat)] * (player.keeping is None)
     for seat, player in enumerate(state.players, 1):
-        tasks += [Task(Step.PHONES, seat)] * (player.keeping is Keeping.PHONE and not player.checklist)
+        tasks += [Task(Step.PHONES, seat)] * (player.keeping is ChecklistMedium.PHONE and not player.checklist)
     for seat in state.seats:
         if state.way is not Way.CLAIMS and (owed := HAND - len(state.cards[state.hand(seat)])):
             tasks.append(Task(Step.DEAL, seat, count=owed))

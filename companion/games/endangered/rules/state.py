@@ -6,6 +6,7 @@ from typing import Any
 
 from companion.contract.events import Refusal, Ruling
 from companion.contract.names import Card, Seat
+from companion.engine.turns import GameState
 from companion.games.endangered.pack import Contents, Deck
 from companion.games.endangered.rules.cards import Cards, Holder
 from companion.games.endangered.rules.shuffles import Shuffles
@@ -49,7 +50,7 @@ SET_UP = (Step.ANIMAL, Step.CHECKLIST, Step.PHONES, Step.DEAL)
 BETWEEN_MOVES = (Step.PLAY, Step.TURN, Step.ROLL)
 
 
-class Keeping(StrEnum):
+class ChecklistMedium(StrEnum):
     SCREEN = "screen"
     PHONE = "phone"
     PAPER = "paper"
@@ -62,7 +63,7 @@ class Stage(StrEnum):
     SENT_BACK = "sent-back"
 
 
-class Tidings(StrEnum):
+class MoveOutcome(StrEnum):
     """What a move came to, where it leaves nothing to do."""
 
     MOVED = "moved"
@@ -84,7 +85,7 @@ class Tidings(StrEnum):
 class News:
     """Nothing in it is secret."""
 
-    what: Tidings
+    what: MoveOutcome
     seat: Seat
     square: int | None = None  # where that seat's pawn goes
     rolled: int | None = None
@@ -108,7 +109,7 @@ class Task:
 class Player:
     square: int | None  # None where pawns are not followed
     animal: str | None = None
-    keeping: Keeping | None = None
+    keeping: ChecklistMedium | None = None
     checklist: tuple[str, ...] = ()  # a paper one is learned a deck at a time
     stage: Stage = Stage.OUTER
     misses: int = 0
@@ -121,7 +122,7 @@ class Player:
 
 
 @dataclass(frozen=True)
-class State:
+class State(GameState):
     pack: Contents
     way: Way
     house: frozenset[str]
@@ -129,12 +130,9 @@ class State:
     tasks: tuple[Task, ...] = ()  # what is left of this turn, in order
     cards: Cards = field(default_factory=Cards)
     shuffles: Shuffles = field(default_factory=Shuffles)
-    turn: Seat = 1
-    turns: int = 0
     news: News | None = None
     skipped: tuple[Seat, ...] = ()  # who missed a turn just before this one
     winner: Seat | None = None  # if there is just one
-    last_round: bool = False
     tallies: tuple[int, ...] = ()  # E23: each seat's cards, as far as they have been counted
     leaders: tuple[Seat, ...] = ()  # E23: who has most, once all have been
 
@@ -145,10 +143,6 @@ class State:
     @property
     def winners(self) -> tuple[Seat, ...]:
         return (self.winner,) if self.winner else self.leaders
-
-    @property
-    def seats(self) -> range:
-        return range(1, len(self.players) + 1)
 
     def player(self, seat: Seat) -> Player:
         return self.players[seat - 1]
@@ -176,7 +170,7 @@ class State:
         """The present task gives way to these."""
         return replace(self, tasks=(*tasks, *self.tasks[1:]))
 
-    def telling(self, what: Tidings, seat: Seat, rolled: int | None = None) -> "State":
+    def telling(self, what: MoveOutcome, seat: Seat, rolled: int | None = None) -> "State":
         """A roll that has been told stays told."""
         rolled = rolled or (self.news.rolled if self.news else None)
         return replace(self, news=News(what, seat, self.player(seat).square, rolled))

@@ -2,13 +2,14 @@
 
 from dataclasses import replace
 
+from companion.engine.turns import go_again
 from companion.games.endangered.pack import HAND, Deck
 from companion.games.endangered.rules.state import Stage, State, Step, Task, Way
 
 
 def end(state: State) -> State:
     """E3: play passes to the left, and E7: past those who miss a turn."""
-    state = replace(state, turns=state.turns + 1)
+    state = go_again(state)
     if state.way is Way.CLAIMS:
         return begin(state)
     seat = state.turn % len(state.players) + 1

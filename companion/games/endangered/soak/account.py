@@ -4,7 +4,7 @@ from copy import copy
 from dataclasses import dataclass, field, replace
 
 from companion.contract.names import Card, Seat
-from companion.contract.props import Chance
+from companion.engine.demo import Chance
 from companion.games.endangered.soak.box import DECKS, EQUIPMENT, REMEDY, SIX, WILDS, Box
 
 

@@ -5,7 +5,7 @@ from enum import Enum, auto
 from typing import NamedTuple
 
 from companion.contract.names import Card, Seat
-from companion.contract.props import Chance
+from companion.engine.demo import Chance
 from companion.games.endangered.soak.account import Player
 from companion.games.endangered.soak.box import Square
 

@@ -6,8 +6,8 @@ from dataclasses import replace
 
 from companion.contract.names import PAD, Card, Seat
 from companion.contract.prompt import Message
-from companion.contract.props import Chance
-from companion.contract.soak import Room, Seating
+from companion.engine.demo import Chance
+from companion.engine.soak import Room, Seating
 from companion.games.endangered.soak.account import Account
 from companion.games.endangered.soak.screens import Seats, messages_on
 from companion.games.endangered.soak.secrecy import Secrecy

@@ -4,8 +4,8 @@ from collections import Counter
 
 from companion.contract.events import Ruling
 from companion.contract.pack import Pack
-from companion.contract.props import Chance
-from companion.contract.soak import Room, Seating
+from companion.engine.demo import Chance
+from companion.engine.soak import Room, Seating
 from companion.games.endangered.soak import playing
 from companion.games.endangered.soak.account import Account
 from companion.games.endangered.soak.box import DECKS, SIX, Box
@@ -28,7 +28,7 @@ FALSE_CLAIMS = 0.01
 EARLY_SHUFFLES = 0.003  # only where taps are missed too, since after either the referee cannot be held to every card
 
 
-class EndangeredPeople:
+class EndangeredPlayers:
     def __init__(self, pack: Pack, seating: Seating, chance: Chance) -> None:
         self._seating, self._chance = seating, chance
         self._account = Account(Box(pack), seating.players, chance)

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from companion.contract.names import Card
-from companion.contract.props import Chance
+from companion.engine.demo import Chance
 from companion.games.endangered.soak import tactics
 from companion.games.endangered.soak.account import Account, Player
 from companion.games.endangered.soak.onlooker import How, Move, Onlooker

@@ -2,8 +2,8 @@
 
 from companion.contract.names import PAD, Card
 from companion.contract.pack import Pack
-from companion.contract.props import Chance
-from companion.contract.soak import Room, Seating
+from companion.engine.demo import Chance
+from companion.engine.soak import Room, Seating
 from companion.games.rare_species.soak import fumbling, meddling, rolling, trying
 from companion.games.rare_species.soak.account import TWELVE, deal
 from companion.games.rare_species.soak.ailing import Ailments
@@ -17,7 +17,7 @@ LATEST_BELL = 20  # turns
 RESULT_WITHIN_S = 30  # the last verdict and the last pair's fact come first
 
 
-class RareSpeciesPeople:
+class RareSpeciesPlayers:
     def __init__(self, pack: Pack, seating: Seating, chance: Chance) -> None:
         males, females = chance.sample(TWELVE, len(TWELVE)), chance.sample(TWELVE, len(TWELVE))
         short = "six-species" in seating.house

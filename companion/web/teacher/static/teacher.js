@@ -53,7 +53,7 @@ const localTime = () => new Date(Date.now() - new Date().getTimezoneOffset() * 6
 
 function turnTo(isIn) {
   if (!$(isIn ? "desk" : "door").hidden) return;
-  if (isIn) wish("clock", { time: localTime() }).catch(() => {}); // if it is not heard, results just have no date
+  if (isIn) command("clock", { time: localTime() }).catch(() => {}); // if it is not heard, results just have no date
   $("desk").hidden = $("lock").hidden = !isIn;
   $("door").hidden = isIn;
   forget();
@@ -128,7 +128,7 @@ function onSubmit(id, act, sayUnder = id) {
   };
 }
 
-const wish = (what, values) => post("wish", { wish: what, ...values });
+const command = (what, values) => post("command", { command: what, ...values });
 
 function afresh(done) {
   forget();
@@ -141,15 +141,15 @@ const restoring = (form, file) => restore(form, file, IN_PLAY.includes(latest.st
 onSubmit("unlock", (sent) => post("unlock", sent));
 onSubmit("card", (sent) => post("card", sent));
 onSubmit("pin", (sent) => withCard("pin", post("pin", sent)).then(() => "pin-changed"));
-onSubmit("group", (sent) => saving($("group"), () => wish("group", sent)).then(() => "saved"));
+onSubmit("group", (sent) => saving($("group"), () => command("group", sent)).then(() => "saved"));
 onSubmit("lesson", async (sent) => {
-  await saving($("lesson"), () => wish("lesson", { ...sent, minutes: Number(sent.minutes), speech: "speech" in sent }));
+  await saving($("lesson"), () => command("lesson", { ...sent, minutes: Number(sent.minutes), speech: "speech" in sent }));
   return "saved";
 });
 onSubmit("game", async (_, { value }) => {
   const { stage, hasBegun } = latest;
   if (value === "end" && !(await isSure("end-ask", hasBegun ? "end-text" : "end-set-up-text", "end"))) return null;
-  await wish(value);
+  await command(value);
   if (value !== "last-round") return null;
   return stage === "paused" ? "last-round-paused" : "last-round-done";
 });
@@ -166,7 +166,7 @@ onSubmit(
 onSubmit("days", async () => {
   const isMidGame = IN_PLAY.includes(latest.stage) && latest.hasBegun;
   if (isMidGame && !(await isSure("new-day-ask", "new-day-text", "new-day"))) return null;
-  await wish("new-day", { date: localTime() });
+  await command("new-day", { date: localTime() });
   return afresh("new-day-done");
 });
 onSubmit("backup", () => downloadBackup().then(() => "backup-ready"));

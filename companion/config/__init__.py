@@ -1,0 +1,1 @@
+"""Settings, layouts, wiring and tag lists."""

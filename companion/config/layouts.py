@@ -1,0 +1,129 @@
+"""The table that the settings describe: our layout, or one with an owner's own measurements."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
+from math import dist
+from pathlib import Path
+
+from companion.config.builds import layout_file, load_layout
+from companion.config.calibrated import calibrated
+from companion.config.settings import MAX_MM, Settings, UnfitError, distance_mm
+from companion.config.wiring import wire
+from companion.contract.errors import CompanionError
+from companion.contract.layout import Layout
+from companion.contract.names import PAD, Place
+from companion.contract.wiring import HubName, Wiring
+from companion.packs.settings_text import Assignment, Mistakes, assignments, folded, nearest, number_in, shown
+from nfchub.protocol import PORTS, is_name
+
+CLOSEST_MM = 20  # less than any card is wide; it catches a file in centimetres or inches, too
+_PARTS = ("slots", "neighbour_mm", "builds", "hubs", "places")
+
+
+@dataclass
+class _Plan:
+    places: dict[Place, tuple[int, int]]
+    hubs: Mapping[HubName, list[Place]]
+    neighbour_mm: float
+    lines: dict[Place, int] = field(default_factory=dict)  # of the places that the owner's file gives
+
+
+def layout_and_wiring(settings: Settings, *, learnt: bool = True) -> tuple[Layout, Wiring]:
+    """Without `learnt`, the wiring is the layout's own, whatever `companion calibrate` has found."""
+    layout, ours = load_layout(settings.build), layout_file()
+    plan = _Plan({place: (x, y) for place, (x, y) in ours["places"].items()}, ours["hubs"], ours["neighbour_mm"])
+    if settings.layout:
+        _take_file(settings.layout, layout, plan)
+    neighbour_mm = plan.neighbour_mm if settings.neighbour_mm is None else settings.neighbour_mm
+    _keep_the_pad_clear(layout, plan, neighbour_mm, settings.layout)
+    spots = {place: replace(layout.spots[place], x_mm=x, y_mm=y) for place, (x, y) in plan.places.items()}
+    layout = replace(layout, spots=spots)
+    wiring = wire(layout, plan.hubs, neighbour_mm)
+    return layout, calibrated(layout, wiring, settings.store) if learnt and wiring.sockets else wiring
+
+
+def _take_file(file: Path, layout: Layout, plan: _Plan) -> None:
+    """What the file leaves out stays as it is in ours."""
+    mistakes = Mistakes(file)
+    hubs: dict[HubName, list[Place]] = {}
+    for found in assignments(mistakes):
+        try:
+            match found.section, found.key:
+                case "places", _:
+                    place = _place(found.key, plan)
+                    plan.places[place], plan.lines[place] = _point(found.value), found.line
+                case "hubs", _:
+                    _take_hub(found, plan, hubs, mistakes)
+                case "", "neighbour_mm":
+                    plan.neighbour_mm = distance_mm(found.value)
+                case ("", "slots") | ("builds", _):
+                    _check_unchanged(found)
+                case _:
+                    word = found.section or found.key
+                    raise UnfitError(f"a layout has no {shown(word)}. {nearest(word, _PARTS)}")
+        except UnfitError as error:
+            mistakes.add(found.line, str(error))
+    plan.hubs = hubs or plan.hubs
+    if unwired := sorted(layout.wired - {PAD} - {place for places in plan.hubs.values() for place in places}):
+        mistakes.add(0, f"no hub has {', '.join(unwired)}. List every reader of the build under [hubs].")
+    for place, line in plan.lines.items():
+        other = min(plan.places.keys() - {place}, key=lambda other: (_gap_mm(plan, place, other), other))
+        if _gap_mm(plan, place, other) < CLOSEST_MM and plan.lines.get(other, 0) <= line:
+            mistakes.add(line, f"{place} is within {CLOSEST_MM} mm of {other}. Measure it again, in millimetres.")
+    mistakes.raise_any()
+
+
+def _place(name: object, plan: _Plan) -> Place:
+    place = folded(str(name)).replace("_", "-")
+    if place not in plan.places:
+        raise UnfitError(f"there is no place called {shown(place)}. {nearest(place, plan.places)}")
+    return place
+
+
+def _point(value: object) -> tuple[int, int]:
+    match [number_in(one) for one in value] if isinstance(value, list) else None:
+        case [float(x), float(y)] if max(abs(x), abs(y)) <= MAX_MM:
+            return round(x), round(y)
+    raise UnfitError(f"{shown(value)} is not a position. Write [x, y], each within {MAX_MM} mm of the board's middle.")
+
+
+def _take_hub(found: Assignment, plan: _Plan, hubs: dict[HubName, list[Place]], mistakes: Mistakes) -> None:
+    if not is_name(found.key.replace("_", "-")):
+        mistakes.add(found.line, f"a hub cannot be called {shown(found.key)}. Use a few letters or digits, as in 1.")
+    if not isinstance(found.value, list):
+        raise UnfitError(f'hub {found.key} has no list of readers. Write one, as in ["green-1", "green-2"].')
+    if len(found.value) > PORTS:
+        mistakes.add(found.line, f"hub {found.key} has {len(found.value)} readers. Give it {PORTS} at most.")
+    ports = hubs[found.key.replace("_", "-")] = []
+    for name in found.value:
+        try:
+            place = "" if name == "" else _place(name, plan)  # a port with nothing on it
+        except UnfitError as error:
+            mistakes.add(found.line, str(error))
+            continue
+        if place == PAD:
+            mistakes.add(found.line, "the pad is wired to the Pi, not to a hub. Remove it from this list.")
+        elif place and any(place in places for places in hubs.values()):
+            mistakes.add(found.line, f"{place} is on two ports. List it once.")
+        ports.append(place)
+
+
+def _check_unchanged(found: Assignment) -> None:
+    ours = layout_file()["builds"].get(found.key) if found.section else layout_file()["slots"]
+    if ours is None:
+        raise UnfitError(f"there is no build called {shown(found.key)}. {nearest(found.key, layout_file()['builds'])}")
+    if not isinstance(found.value, list) or {folded(str(kind)) for kind in found.value} != set(ours):
+        raise UnfitError(f"{found.key} cannot be changed, since the games depend on it. Remove this line.")
+
+
+def _keep_the_pad_clear(layout: Layout, plan: _Plan, neighbour_mm: float, file: Path | None) -> None:
+    gap_mm, place = min(((_gap_mm(plan, PAD, place), place) for place in layout.wired - {PAD}), default=(0, None))
+    if place and gap_mm <= neighbour_mm:
+        raise CompanionError(
+            f"The pad is {gap_mm:.0f} mm from {place}, and neighbour_mm is {neighbour_mm:g}. "
+            f"Lower that, or move the pad away and give its position in {file or 'a layout file of your own'}."
+        )
+
+
+def _gap_mm(plan: _Plan, place: Place, other: Place) -> float:
+    return dist(plan.places[place], plan.places[other])

@@ -1,0 +1,1 @@
+"""The game interface, its defaults, and the referee that runs any game."""

@@ -1,0 +1,232 @@
+"""A game on the virtual table: what a click does, and who plays the other seats. The defaults follow its moves."""
+
+from collections.abc import Callable, Iterator, Mapping, Sequence, Set
+from dataclasses import dataclass, field, replace
+from typing import Any, Protocol, TypeVar
+
+from companion.contract.drawing import Drawing, Point
+from companion.contract.events import Chose, Sent
+from companion.contract.game import Zone
+from companion.contract.names import PAD, Button, Card, Place, Seat
+from companion.contract.prompt import Message, message
+from companion.engine.artwork import Artwork, Side
+from companion.engine.moves import LegalMove, Press, RollDice, TapFrom, place_cards
+from companion.engine.script import Hands, lay_out
+
+HAND: Place = "hand"
+DIE: Place = "die"
+
+T = TypeVar("T")
+
+Notes = Mapping[Seat, Sequence[str]]  # what each player has written down, and keeps to themselves
+
+
+class Chance(Protocol):
+    def random(self) -> float: ...
+
+    def choice(self, options: Sequence[T], /) -> T: ...
+
+    def sample(self, options: Sequence[T], count: int, /) -> list[T]: ...
+
+
+@dataclass(frozen=True)
+class Tabletop:
+    """The pieces as they really lie, which the referee may not know."""
+
+    piles: Mapping[Place, Sequence[Card]]  # from the bottom up
+    came_from: Mapping[Card, Place]  # where each last rested, the pad and the hand apart
+    face_up: frozenset[Card]
+    notes: Notes = field(default_factory=dict)
+
+
+@dataclass(frozen=True)
+class Carry:
+    source: Place
+    target: Place
+    card: Card | None = None  # None: the top one
+    via: Place | None = None  # a reader that it is touched to on the way. If the referee will not have it, it goes back
+
+
+@dataclass(frozen=True)
+class Shuffle:
+    place: Place
+
+
+@dataclass(frozen=True)
+class Choose:
+    """With the buttons: `count` different ones, taken at random as a die would."""
+
+    among: tuple[str, ...]
+    count: int = 1
+    in_menu: bool = False
+
+
+@dataclass(frozen=True)
+class Flip:
+    """Lay a card face up or face down, where it is."""
+
+    card: Card
+    face_up: bool
+
+
+HandStep = Carry | Flip | Shuffle | Choose | Button
+
+
+@dataclass(frozen=True)
+class Click:
+    """What a click at one site, or on one tile of a desk, does now. It is made from what its player can see."""
+
+    site: Place
+    seat: Seat | None  # whose move it is
+    hint: Message
+    steps: tuple[HandStep, ...] = ()  # done in order, as far as the first that cannot be
+    lit: bool = True  # it is the thing to do next, and not merely allowed
+    deals: bool = False
+    starts_over: bool = False
+    label: Message | None = None  # of a button on the desk that does the same
+    brisk: bool = False  # a simulated person need not stop to think
+
+
+@dataclass(frozen=True)
+class Situation:
+    """What the referee asks of the table now, and where the cards belong."""
+
+    offered: Sequence[str]
+    fixes: Sequence[str]
+    question: str | None
+    notice: bool  # the screen is showing one
+    moves: Sequence[LegalMove]
+    zones: Mapping[Card, Zone]
+    homes: Mapping[Card, Place]
+    face_up: Set[Card]  # for a move that is under way
+
+
+@dataclass(frozen=True)
+class Tile:
+    side: Side
+    size: Point
+    site: Place | None = None  # of the cue that a click on it follows, if there is one
+    badge: Message | None = None
+    good: bool = False
+
+
+@dataclass(frozen=True)
+class TileRow:
+    title: Message
+    tiles: tuple[Tile, ...]
+    small: bool = False
+
+
+@dataclass(frozen=True)
+class SeatPanel:
+    """What one player has before them. All of it is that seat's secret."""
+
+    shelves: tuple[TileRow, ...] = ()
+    paragraphs: tuple[Message, ...] = ()
+    covers: bool = False  # it needs more room than there is below the board
+
+
+@dataclass(frozen=True)
+class DisputeStep:
+    """One step of a staged dispute."""
+
+    button: Message
+    act: Callable[[Hands], None]
+    story: Message  # told once it is done
+
+
+class Robot:
+    """Plays the seats that no visitor has. The default picks at random."""
+
+    def __init__(self, chance: Chance) -> None:
+        self._chance = chance
+
+    def watch(self, top: Tabletop) -> None:
+        """Look at the cards that are face up."""
+
+    def pick(self, clicks: Sequence[Click], view: Any, top: Tabletop) -> Click:
+        return self._chance.choice(clicks)
+
+
+class DemoBoard:
+    """A game on the virtual table. In the default a click makes a legal move, and the cards tidy themselves."""
+
+    loose = False  # whether any piece may be picked up and turned over. If not, only clicks move them
+
+    def __init__(self, art: Artwork, dice: int = 0) -> None:
+        self.art, self._dice = art, dice
+
+    def clicks(self, view: Any, top: Tabletop, now: Situation) -> Sequence[Click]:
+        """Return what a click at each site would do."""
+        if now.question:
+            return []
+        if not view.begun:
+            return [Click(PAD, None, message("hint.deal"), deals=True)]
+        if view.result.ending:
+            return [] if now.notice else [Click(PAD, None, message("hint.again"), starts_over=True)]
+        tidying = tuple(_tidying(top, now))
+        return [
+            replace(click, steps=(*tidying, *click.steps)) for move in now.moves for click in clicks_for(move, top, now)
+        ]
+
+    def tidy(self, view: Any, top: Tabletop, now: Situation) -> Sequence[HandStep]:
+        """Return what hands do unasked. By default they put the cards away once the verdict has been seen."""
+        return [] if now.notice or not view.begun else list(_tidying(top, now))
+
+    def lay_out(self, hands: Hands, chance: Chance, view: Any) -> None:
+        """Shuffle, and go through as much of set-up as players have no say in."""
+        cards = list(hands.zones())
+        lay_out(hands, chance.sample(cards, len(cards)))
+
+    def draw(self, view: Any) -> Drawing:
+        """Return what is drawn over the board as the game goes on."""
+        return ()
+
+    def pawns(self, view: Any) -> Mapping[Card, Place]:
+        """Return where each seat's pawn belongs."""
+        return {}
+
+    def dice(self, view: Any) -> Sequence[int | None]:
+        """Return what each die shows; None leaves it as it lies. Between games the view is None."""
+        return (None,) * self._dice
+
+    def lies_face_up(self, card: Card, place: Place, view: Any) -> bool:
+        """Return which way up a hand would set a piece down."""
+        return False
+
+    def jot(self, view: Any, notes: Notes, entered: Chose | Sent) -> Notes:
+        """Return the notes once a player has entered this. The view is from just before."""
+        return notes
+
+    def seat_panel(self, view: Any, top: Tabletop, seat: Seat | None) -> SeatPanel | None:
+        """Return the secrets of a visitor who plays this seat or, with None, only watches."""
+        return None
+
+    def robot(self, chance: Chance) -> Robot:
+        return Robot(chance)
+
+
+def clicks_for(move: LegalMove, top: Tabletop, now: Situation) -> Iterator[Click]:
+    """Yield the clicks that make a move. A card is turned over, tapped, and left face up where it lay."""
+    match move.gesture:
+        case TapFrom(zone):
+            for place in zone.places or (zone.site,):
+                for card in [card for card in top.piles.get(place, ()) if now.zones.get(card) == zone][-1:]:
+                    yield Click(place, move.seat, move.hint, (Carry(place, place, card, PAD), Flip(card, True)))
+        case RollDice():
+            rolls = ["roll"] if "roll" in now.offered else [f"roll-{total}" for total in move.gesture.totals]
+            yield Click(DIE, move.seat, move.hint, (Choose(tuple(rolls)),))
+        case Press(choice, label):
+            yield Click(f"key-{choice}", move.seat, move.hint, (Choose((choice,)),), label=label)
+
+
+def _tidying(top: Tabletop, now: Situation) -> Iterator[HandStep]:
+    """Yield the steps that put each card where it belongs, the right way up."""
+    lying = {card: place for place, pile in top.piles.items() for card in pile if card in now.zones}
+    due = place_cards(now.zones, {**lying, **now.homes})
+    for card, place in lying.items():
+        face_up = now.zones[card].face_up or card in now.face_up
+        if place != due[card]:
+            yield Carry(place, due[card], card)
+        if place != due[card] or face_up != (card in top.face_up):
+            yield Flip(card, face_up)

@@ -1,0 +1,229 @@
+"""The game interface. docs/adding-a-game.md builds a game on it, step by step."""
+
+from __future__ import annotations
+
+from abc import ABC, abstractmethod
+from collections.abc import Mapping, Sequence, Set
+from dataclasses import dataclass, field, replace
+from typing import Any, ClassVar, Generic, TypeVar, final
+
+from companion.contract.events import Refusal, Ruling, Say
+from companion.contract.game import Ending, HouseRule, Lesson, Reason, Result, Score, Setup, Source, Way, Zone
+from companion.contract.layout import Layout
+from companion.contract.mat import Mat
+from companion.contract.names import PAD, Card, Seat
+from companion.contract.pack import Pack
+from companion.contract.paper import Printable
+from companion.contract.prompt import Message, Prompt, message, seat_name
+from companion.engine.box import BoxKind
+from companion.engine.demo import Chance, DemoBoard, DisputeStep
+from companion.engine.gestures import Gestures, MoveGestures
+from companion.engine.moves import LegalMove
+from companion.engine.printables import plain_guide
+from companion.engine.record_view import RecordView
+from companion.engine.script import Exporter, ScriptWords
+from companion.engine.soak import Seating, SoakPlayers
+from companion.engine.turns import Begin, GameState, LastRound, Stop
+
+State = TypeVar("State", bound=GameState)
+Action = TypeVar("Action")
+View = TypeVar("View")
+Outcome = tuple[State, Sequence[Ruling]] | Refusal
+
+STOP_TEXT = message("play.stop-text")
+
+
+@dataclass(frozen=True, kw_only=True)
+class GameInfo:
+    """What is known of a game before anyone sits down."""
+
+    id: str  # it also begins the id of each of its messages
+    box: BoxKind
+    players: Sequence[int]  # the numbers that can play, the usual one first
+    actions: Sequence[type]  # frozen dataclasses of numbers, strings and tuples. Their names and fields are stored
+    rules: Sequence[str]  # their ids, in order
+    set_up_rule: str  # refuses a move that comes before set-up is done
+    end_rule: str  # is given when the game is played out or stopped
+    time_up_rule: str  # is given when the last round ends it
+    house_rules: Sequence[HouseRule] = ()
+    dice: int = 0  # how many are rolled
+    stop_text: Message = STOP_TEXT  # tells what stopping the game comes to
+    undoable_turns: int | None = None  # how many of the latest turns can be taken back, if not all
+    mat: Mat = field(default_factory=Mat)
+    dispute: Sequence[DisputeStep] = ()  # for the demo: the usual players, on a tray. The first step deals
+    order: int = 100  # its place among the games on the first screen
+
+    @property
+    def name(self) -> Message:
+        return self.word("name")
+
+    def word(self, name: str, /, **values: int | str | Message) -> Message:
+        """Return one of the game's own messages."""
+        return message(f"{self.id}.{name}", **values)
+
+
+class Game(ABC, Generic[State, Action, View]):
+    """One game, with its pack and set-up. A game writes `info` and the seven abstract methods; the rest have defaults.
+
+    Every method is pure, and every value immutable. A state is what the rules know, and is rebuilt by replaying
+    actions. A view holds only what may be shown, and every output is made from one.
+    """
+
+    info: ClassVar[GameInfo]
+
+    def __init__(self, pack: Pack, setup: Setup) -> None:
+        self.pack, self.setup = pack, setup
+        self.seats = range(1, setup.players + 1)
+
+    @abstractmethod
+    def start(self) -> State:
+        """Return the state before anything is done."""
+
+    @abstractmethod
+    def zones(self, state: State) -> Mapping[Card, Zone]:
+        """Return where each card belongs. One that is left out may lie anywhere."""
+
+    @abstractmethod
+    def apply(self, state: State, action: Action) -> Outcome[State]:
+        """Return the state after a move, with its rulings, or the rule that refuses it."""
+
+    @abstractmethod
+    def score(self, state: State) -> Score:
+        """Return the points so far. At the end, most points wins."""
+
+    @abstractmethod
+    def view(self, state: State, seat: Seat | None) -> View:
+        """Return what one seat may see or, for None, the whole table: a dataclass of plain data."""
+
+    @abstractmethod
+    def moves(self, view: View) -> Sequence[LegalMove]:
+        """Return what may be done now. It is asked only between set-up and the end."""
+
+    @abstractmethod
+    def prompt(self, view: View) -> Prompt:
+        """Return the screen that asks for the next move."""
+
+    # What the engine does with those.
+
+    @final
+    def play(self, state: State, action: Any) -> Outcome[State]:
+        """Apply any action: one of the engine's, a step of set-up, or a move."""
+        info = self.info
+        if state.over:
+            return Refusal(info.end_rule)
+        if isinstance(action, LastRound):
+            return Refusal(info.time_up_rule) if state.last_round else (replace(state, last_round=True), [])
+        if not state.begun:
+            return Refusal(info.set_up_rule) if isinstance(action, Stop) else self.set_up(state, action)
+        if isinstance(action, Begin):
+            return Refusal(info.set_up_rule)
+        outcome = (replace(state, ending=Ending.STOPPED), []) if isinstance(action, Stop) else self.apply(state, action)
+        if isinstance(outcome, Refusal) or not outcome[0].over:
+            return outcome
+        after, rulings = outcome
+        rule = info.time_up_rule if after.ending is Ending.TIME_UP else info.end_rule
+        is_given = any(ruling.rule == rule for ruling in rulings)
+        return self.finish(after), [*rulings, *[Ruling(rule)] * (not is_given)]
+
+    @final
+    def result(self, state: State) -> Result:
+        """Return how the game came out or, until it is over, how it stands."""
+        score = self.score(state)
+        winners = score.winners if state.over else ()
+        broke_a_tie = bool(winners) and len(winners) < score.points.count(score.points[winners[0] - 1])
+        return Result(winners, score.points, state.turns, state.ending, score.tie_break if broke_a_tie else ())
+
+    @final
+    def legal_moves(self, state: State) -> Sequence[LegalMove]:
+        """Return the moves that the whole table can see to be legal."""
+        return self.moves(self.view(state, None)) if state.begun and not state.over else ()
+
+    # Optional: the rules.
+
+    def set_up(self, state: State, action: Any) -> Outcome[State]:
+        """Apply a step of set-up. By default the cards are laid in their zones, and `Begin` is the only step."""
+        return (replace(state, begun=True), []) if isinstance(action, Begin) else Refusal(self.info.set_up_rule)
+
+    def finish(self, state: State) -> State:
+        """Tidy a state whose game has just ended, for whatever reason."""
+        return state
+
+    def face_up(self, state: State) -> Set[Card]:
+        """Return the cards that are turned over for a move that is under way. They are not asked back."""
+        return frozenset()
+
+    def amends(self, state: State, action: Action) -> bool:
+        """Return whether the action only corrects the one before, so that one undo takes back both."""
+        return False
+
+    def truth(self, state: State) -> Mapping[str, object]:
+        """Return a table script's `state`, as JSON. It may hold secrets."""
+        result = self.result(state)
+        return {"turn": None if state.over else state.turn, "winners": list(result.winners), "points": result.points}
+
+    # Optional: what is said.
+
+    def announce(self, state: State, action: Action, rulings: Sequence[Ruling]) -> Say | None:
+        """Return a notice of the move that has led to this state. By default there is only a tick."""
+        return None
+
+    def explain(self, before: State, action: Action, ruling: Ruling) -> Reason:
+        """Return the answer to "Why?". By default it is the game's message `why.RULE`, and the rule is ours."""
+        if isinstance(action, Stop):
+            return Reason(message("play.why-stopped"), Source.OURS)
+        return Reason(self.info.word(f"why.{ruling.rule}", name=seat_name(ruling.seat or before.turn)), Source.OURS)
+
+    def explain_foul(self, rule: str) -> Reason:
+        """Return the reason for a foul, which only a game's own gestures call. By default it is `foul.RULE`."""
+        return Reason(self.info.word(f"foul.{rule}"), Source.OURS)
+
+    # Optional: whole parts.
+
+    def gestures(self) -> Gestures[Any, Any, Any]:
+        """Return what reads players' hands and fills the screen. The default follows `moves`."""
+        return MoveGestures(self)
+
+    def exporter(self, layout: Layout) -> Exporter:
+        """Return what turns this game's actions into a table script's lines."""
+        return Exporter(self)
+
+    def record_view(self, layout: Layout) -> RecordView:
+        """Return the game on the record's page."""
+        return RecordView(self, layout)
+
+    @classmethod
+    def ways(cls, pack: Pack) -> Sequence[Way]:
+        """Return the ways to play, the usual one first, or none if there is only one."""
+        return ()
+
+    @classmethod
+    def lesson(cls, pack: Pack) -> Lesson:
+        """Return how a kiosk sets the game up. By default it takes each house rule that shortens the game."""
+        players, house = cls.info.players, tuple(rule.id for rule in cls.info.house_rules if rule.resizes)
+        return Lesson(Setup(players[0], house, not cls.info.dice, teach=True), range(min(players), max(players) + 1))
+
+    @classmethod
+    def script_words(cls, pack: Pack) -> ScriptWords:
+        """Return the game's own lines for one table script."""
+        return ScriptWords(face.card for face in cls.info.box.faces(pack) if face.needs == PAD)
+
+    @classmethod
+    def demo_board(cls, pack: Pack, layout: Layout) -> DemoBoard:
+        """Return the game on the virtual table."""
+        return DemoBoard(cls.info.box.artwork(pack, layout), cls.info.dice)
+
+    @classmethod
+    def printables(cls, pack: Pack, layout: Layout) -> Sequence[Printable]:
+        """Return everything that is needed to play without a box. The default guide is the messages `rule.RULE`."""
+        info, rules = cls.info, [cls.info.word(f"rule.{rule}") for rule in cls.info.rules]
+        guide = plain_guide(info.name, info.word("blurb"), info.box.artwork(pack, layout).cover, rules)
+        return [guide, *info.box.printables(pack, layout)]
+
+    @classmethod
+    def soak_players(cls, pack: Pack, seating: Seating, chance: Chance) -> SoakPlayers | None:
+        """Return players with a model of the rules of their own. Without them, a soak makes random legal moves."""
+        return None
+
+
+AnyGame = Game[Any, Any, Any]
+GameDefinition = type[AnyGame]

@@ -1,0 +1,290 @@
+"""Gestures: what players' hands mean, and what the screen and buttons offer. The default follows a game's moves."""
+
+from __future__ import annotations
+
+from abc import ABC, abstractmethod
+from collections import Counter
+from collections.abc import Iterator, Mapping, Sequence, Set
+from dataclasses import dataclass, replace
+from typing import TYPE_CHECKING, Any, Generic, TypeVar
+
+from companion.contract.events import (
+    Act,
+    Answered,
+    Arrived,
+    Ask,
+    Chose,
+    Event,
+    Intent,
+    Left,
+    Question,
+    Refused,
+    Rolled,
+    Ruled,
+    Say,
+    TakenBack,
+    Throw,
+    Unanswered,
+)
+from companion.contract.game import Ending, Result, Scene, Zone
+from companion.contract.names import PAD, Card, Place, Seat, Sound
+from companion.contract.phones import Sheet
+from companion.contract.prompt import Art, Choice, Die, Icon, Map, Part, Prompt, Scores, message
+from companion.engine.moves import LegalMove, Press, RollDice, TapFrom, place_cards
+from companion.engine.turns import Begin, GameState, Stop
+
+if TYPE_CHECKING:
+    from companion.engine.game import AnyGame
+
+State = TypeVar("State", bound=GameState)
+GestureState = TypeVar("GestureState")
+View = TypeVar("View")
+
+RETAP_MS = 1200  # a card that is back on the pad this soon may be a wobble, or a second tap to make sure
+TAPPED_AGAIN = "tapped-again"
+TROPHY = Art("1F3C6")
+BEGIN = Choice("begin", message("key.start"))
+NO_SCENE = Scene(0, frozenset(), frozenset(), {}, {}, {}, ())  # for a view that is made away from any table
+LEAVE = Choice("leave", message("key.new-game"))
+
+
+class Gestures(ABC, Generic[State, GestureState, View]):
+    """Reads players' hands for one game, and fills the screen. Time-up, stopping and leaving never reach it.
+
+    A gesture state is what hands have lately done. It is not stored.
+    """
+
+    @abstractmethod
+    def recall(self, state: State, scene: Scene) -> GestureState:
+        """Return the gesture state to begin with, in a new game or after a restart or an undo."""
+
+    @abstractmethod
+    def read(
+        self, state: State, recent: GestureState, scene: Scene, event: Event
+    ) -> tuple[GestureState, Sequence[Intent]]:
+        """Return what the referee is to do about an event."""
+
+    @abstractmethod
+    def view(self, state: State, recent: GestureState, scene: Scene, seat: Seat | None) -> View:
+        """Return the game's view, with whatever may be shown of the gestures that are under way."""
+
+    @abstractmethod
+    def prompt(self, view: View) -> Prompt: ...
+
+    @abstractmethod
+    def choices(self, view: View) -> Sequence[Choice]: ...
+
+    def menu(self, view: View) -> Sequence[Choice]:
+        """Return the game's own items. The menu opens on the first. The referee's follow it, and then the rest."""
+        return ()
+
+    def in_play(self, state: State, recent: GestureState) -> Set[Card]:
+        """Return the cards that are away from home as part of a move. They are not asked back."""
+        return frozenset()
+
+    def alone_with(self, view: View) -> Seat | None:
+        """Return the seat that has the screen to itself. It is then made from that seat's view, and is private."""
+        return None
+
+    def sheet(self, view: View) -> Sheet | None:
+        """Return a seat's own page, from that seat's view."""
+        return None
+
+
+@dataclass(frozen=True)
+class Recent:
+    """What hands have lately done, for the default gestures."""
+
+    lifted: frozenset[Card] = frozenset()  # off their places, and not yet tapped
+    tapped: Card | None = None  # for the last move, unless it has been home since
+    left_pad_ms: int = 0  # when that card was last on the pad
+    moved_ms: int = 0  # when the last move was made
+
+
+@dataclass(frozen=True)
+class TableView:
+    """What the default gestures show: the game's own view, and what the engine knows of any game."""
+
+    game: Any
+    turn: Seat
+    begun: bool
+    last_round: bool
+    result: Result
+    open_cards: tuple[tuple[Card, Place], ...]  # those of face-up zones, with where each is drawn
+    hidden: int  # how many cards are in other zones
+    wrong: tuple[Place, ...]  # in set-up, where a card lies that does not belong there
+    empty: tuple[Place, ...]  # in set-up, the free places of a zone that is short of cards
+
+
+class MoveGestures(Gestures[Any, Recent, TableView]):
+    """The default gestures: a tap on the pad, a press or a roll is whichever legal move it fits."""
+
+    def __init__(self, game: AnyGame) -> None:
+        self._game = game
+
+    def recall(self, state: GameState, scene: Scene) -> Recent:
+        return Recent(moved_ms=scene.now_ms)
+
+    def read(self, state: GameState, recent: Recent, scene: Scene, event: Event) -> tuple[Recent, Sequence[Intent]]:
+        match event:
+            case Arrived(_, place) if place == PAD:
+                return self._tapped(state, recent, event)
+            case Arrived(card) if scene.is_home(card):
+                tapped = None if card == recent.tapped else recent.tapped
+                return replace(recent, lifted=recent.lifted - {card}, tapped=tapped), []
+            case Arrived(card):  # it has been set down astray, and is asked back
+                return replace(recent, lifted=recent.lifted - {card}), []
+            case Left(card, place, since_ms) if place == PAD:
+                return replace(recent, left_pad_ms=since_ms) if card == recent.tapped else recent, []
+            case Left(card, place) if place == scene.homes.get(card):
+                return replace(recent, lifted=recent.lifted | {card}), []
+            case Answered(Question(about=str(card)), True):
+                return self._play_card(state, recent, card)
+            case Ruled():
+                return replace(recent, moved_ms=scene.now_ms), self._announce(state, event)
+        return recent, self._react(state, event)
+
+    def in_play(self, state: GameState, recent: Recent) -> Set[Card]:
+        """Return the cards that are face up, and any one card that is on its way to the pad from each zone."""
+        zones = self._game.zones(state)
+        lifted = [recent.lifted.intersection(move.values(zones)) for move in self._moves(state, TapFrom)]
+        return frozenset(self._game.face_up(state)).union(*(cards for cards in lifted if len(cards) == 1))
+
+    def view(self, state: GameState, recent: Recent, scene: Scene, seat: Seat | None) -> TableView:
+        game, zones = self._game, self._game.zones(state)
+        shown = place_cards({card: zone for card, zone in zones.items() if zone.face_up}, scene.homes)
+        wrong, empty = ((), ()) if state.begun else _layout_faults(zones, scene)
+        common = state.turn, state.begun, state.last_round, game.result(state)
+        return TableView(game.view(state, seat), *common, tuple(shown.items()), len(zones) - len(shown), wrong, empty)
+
+    def prompt(self, view: TableView) -> Prompt:
+        if view.result.ending:
+            return _result_prompt(view.result)
+        if view.wrong:
+            return Prompt(message("play.wrong-card"), (Map(view.wrong), message("play.wrong-card-text")))
+        if not view.begun:
+            picture = Map(view.empty) if view.empty else Icon.CARD
+            return Prompt(message("play.lay-out"), (picture, self._game.info.word("lay-out")))
+        return self._game.prompt(view.game)
+
+    def choices(self, view: TableView) -> Sequence[Choice]:
+        if view.result.ending:
+            return [LEAVE]
+        if not view.begun:
+            return [] if view.wrong or view.empty else [BEGIN]
+        return [choice for move in self._game.moves(view.game) for choice in self._choices_for(move)]
+
+    def menu(self, view: TableView) -> Sequence[Choice]:
+        if not view.begun or view.result.ending:
+            return []
+        shows = Prompt(message("play.to-play"), _scores(view.result), view.turn)
+        return [Choice("score", message("play.key-play"), shows=shows)]
+
+    def _moves(self, state: GameState, kind: type) -> list[LegalMove]:
+        return [move for move in self._game.legal_moves(state) if isinstance(move.gesture, kind)]
+
+    def _choices_for(self, move: LegalMove) -> Iterator[Choice]:
+        match move.gesture:
+            case Press(choice, label):
+                yield Choice(choice, label)
+            case RollDice() if not self._game.setup.real_dice:
+                yield Choice("roll", message("play.key-roll"))
+            case RollDice(dice):
+                for total in sorted(set(move.gesture.totals)):
+                    shows = Prompt(
+                        message("play.rolled", number=total), (Die(total if dice == 1 else None),), move.seat
+                    )
+                    yield Choice(f"roll-{total}", message("key.choose"), shows=shows)
+
+    def _tapped(self, state: GameState, recent: Recent, tap: Arrived) -> tuple[Recent, Sequence[Intent]]:
+        if tap.since_ms < recent.moved_ms:  # it lay under the card that made the last move
+            return recent, []
+        if tap.card == recent.tapped and tap.since_ms < max(recent.left_pad_ms, recent.moved_ms) + RETAP_MS:
+            return recent, self._ask_if_meant(state, tap.card)
+        return self._play_card(state, recent, tap.card)
+
+    def _move_with(self, state: GameState, card: Card) -> LegalMove | None:
+        zones = self._game.zones(state)
+        return next((move for move in self._moves(state, TapFrom) if card in move.values(zones)), None)
+
+    def _ask_if_meant(self, state: GameState, card: Card) -> list[Intent]:
+        if (move := self._move_with(state, card)) is None:
+            return []
+        prompt = Prompt(message("play.again"), (message("play.again-text"),), move.seat)
+        return [Ask(Question(TAPPED_AGAIN, prompt, card))]
+
+    def _play_card(self, state: GameState, recent: Recent, card: Card) -> tuple[Recent, Sequence[Intent]]:
+        recent = replace(recent, lifted=recent.lifted - {card})
+        if move := self._move_with(state, card):
+            return replace(recent, tapped=card), [Act(move.action(card))]
+        return recent, [self._refusal(state)]
+
+    def _refusal(self, state: GameState) -> Say:
+        """Return a notice that says what to do instead. It never names the card."""
+        if moves := self._game.legal_moves(state):
+            return Say(Prompt(message("play.not-that"), (Icon.CROSS, moves[0].hint), moves[0].seat))
+        return Say(Prompt(message("tap.not-now"), (Icon.WARNING, message("tap.use-buttons"))))
+
+    def _announce(self, state: GameState, ruled: Ruled) -> list[Intent]:
+        is_move = not isinstance(ruled.action, Begin | Stop)
+        notice = self._game.announce(state, ruled.action, ruled.rulings) if is_move else None
+        sound = Sound.WIN if state.over else notice.sound if notice else Sound.TICK
+        return [replace(notice, sound=sound) if notice else sound]
+
+    def _react(self, state: GameState, event: Event) -> Sequence[Intent]:
+        match event:
+            case Chose(BEGIN.id):
+                return [Act(Begin())]
+            case Chose(choice):
+                return [intent for move in self._game.legal_moves(state) for intent in _chosen(move, choice)][:1]
+            case Rolled(numbers):
+                return [Act(move.action(sum(numbers))) for move in self._moves(state, RollDice)[:1]]
+            case Unanswered(_, str(card)):
+                return self._ask_if_meant(state, card)
+            case Refused():
+                return [self._refusal(state)]
+            case TakenBack():
+                return [Say(Prompt(message("play.undone"), (Icon.UNDO, message("play.undone-text"))), Sound.TICK)]
+        return []
+
+
+def _chosen(move: LegalMove, choice: str) -> list[Intent]:
+    """Return what to do if this choice makes this move."""
+    match move.gesture, choice.split("-"):
+        case Press(pressed), _ if pressed == choice:
+            return [Act(move.action())]
+        case RollDice(dice), ["roll"]:
+            return [Throw(dice)]
+        case RollDice(), ["roll", total]:
+            return [Act(move.action(int(total)))]
+    return []
+
+
+def _layout_faults(zones: Mapping[Card, Zone], scene: Scene) -> tuple[tuple[Place, ...], tuple[Place, ...]]:
+    """Return where a wrong card lies, and the free places of a zone that is short. A dead reader counts as right."""
+    held = {place: card for card, place in scene.lying.items() if place != PAD}
+    counts = Counter(zones.values())
+    used = {place for zone in counts for place in zone.places}
+    wrong = [
+        place for place, card in held.items() if (place not in zones[card].places if card in zones else place in used)
+    ]
+    for zone, count in counts.items():
+        free = tuple(place for place in zone.places if place in scene.sensed and place not in held)
+        if free and len(zone.places) - len(free) < count:
+            return tuple(sorted(wrong)), free
+    return tuple(sorted(wrong)), ()
+
+
+def _scores(result: Result) -> tuple[Part, ...]:
+    points = tuple(each for each in result.points if each is not None)
+    return (Scores(points),) if len(points) == len(result.points) else ()
+
+
+def _result_prompt(result: Result) -> Prompt:
+    if len(result.points) == 1:
+        text = message("play.solo-text", points=result.points[0] or 0, turns=result.turns)
+        return Prompt(message("play.solo"), (TROPHY, text), bright=result.ending is Ending.PLAYED_OUT)
+    if len(result.winners) == 1:
+        return Prompt(message("play.wins"), (TROPHY, *_scores(result)), result.winners[0], bright=True)
+    title = message("play.tie" if result.winners else "play.over")
+    return Prompt(title, (TROPHY, *_scores(result)), bright=bool(result.winners))

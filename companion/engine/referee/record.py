@@ -1,0 +1,142 @@
+"""A stored game, gone through again a moment at a time. It holds every secret."""
+
+from collections.abc import Iterable, Mapping
+from contextlib import suppress
+from dataclasses import dataclass, field
+from enum import StrEnum
+from typing import Any
+
+from companion.contract.errors import CompanionError
+from companion.contract.journal import (
+    Acted,
+    Asking,
+    Closed,
+    Damaged,
+    Entry,
+    Homed,
+    Journal,
+    Opened,
+    Phoning,
+    Standing,
+    Threw,
+    Undone,
+)
+from companion.contract.names import Card, Place
+from companion.engine.box import Box, by_game
+from companion.engine.game import AnyGame
+from companion.engine.referee.position import Position, zones_in_play
+from companion.engine.turns import LastRound
+
+UNTOLD = (Asking, Homed, Threw)  # the referee's own bookkeeping
+
+
+class Status(StrEnum):
+    PLAYING = "playing"
+    OVER = "over"
+    LEFT = "left"  # before its end
+    READ_ONLY = "read-only"  # these rules do not give its stored rulings
+    DAMAGED = "damaged"  # its end was lost
+
+
+@dataclass
+class Moment:
+    """With no state, it is known only as it was stored."""
+
+    entry: Entry
+    action: Any = None  # None in set-up and at its end, and for what is no move
+    before: Any = None
+    state: Any = None
+    homes: dict[Card, Place] = field(default_factory=dict)  # once the cards have caught up
+    undone: bool = False
+    undoes: "Moment | None" = None
+
+
+class Record:
+    def __init__(self, boxes: Iterable[Box], journal: Journal) -> None:
+        self.journal = journal
+        self.box = by_game(boxes).get(journal.header.game)
+        self.game: AnyGame | None = None  # None if it cannot be replayed
+        self.moments = [Moment(entry) for entry in journal.entries if not isinstance(entry, UNTOLD)]
+        self.set_up: list[Moment] = []  # before the first of `moments`, which ends it
+        self.status = Status.READ_ONLY
+        with suppress(CompanionError):
+            if self.box:
+                self._replay(self.box.game(journal.header.pack, journal.header.setup))
+
+    @property
+    def opened(self) -> bool:
+        return Opened() in self.journal.entries
+
+    @property
+    def is_open(self) -> bool:
+        """A game that cannot go on has no secret left to spoil."""
+        return self.opened or self.status is not Status.PLAYING
+
+    @property
+    def standing(self) -> Standing:
+        if self.game is None:
+            return Standing(None)
+        turns = self.moments[-1].state.turns if self.moments else 0
+        return Standing(turns, self.status is Status.OVER)
+
+    def _replay(self, game: AnyGame) -> None:
+        walk = Walk(game, self.journal)
+        for entry in self.journal.entries:
+            walk.take(entry)
+        self.game, self.set_up, self.moments = game, walk.set_up, walk.moments
+        if walk.position.state.over:
+            self.status = Status.OVER
+        elif Closed() not in self.journal.entries:
+            self.status = Status.PLAYING
+        else:
+            last = [entry for entry in self.journal.entries if isinstance(entry, Acted | Undone | Damaged)][-1:]
+            self.status = Status.DAMAGED if last == [Damaged()] else Status.LEFT
+
+
+class Walk:
+    def __init__(self, game: AnyGame, journal: Journal) -> None:
+        self.set_up: list[Moment] = []
+        self.moments: list[Moment] = []
+        self.position = Position(game, Journal(journal.header))
+        self._game = game
+        self._standing: list[list[Moment]] = []  # what each undo would take back, as in the position's history
+
+    def take(self, entry: Entry) -> None:
+        position = self.position
+        before, homes = position.state, position.homes
+        position.take(entry)
+        if isinstance(entry, Homed) and entry.place:
+            self._catch_up(entry.card, entry.place)
+        elif not isinstance(entry, UNTOLD) and position.state.begun:
+            moment = Moment(entry, None, before, position.state, self._homes(homes))
+            self._link(moment)
+            self.moments.append(moment)
+        elif isinstance(entry, Acted | Phoning):
+            self.set_up.append(Moment(entry, None, before, position.state))
+
+    def _homes(self, earlier: Mapping[Card, Place]) -> dict[Card, Place]:
+        """After the end cards belong nowhere, but they still lie where they did."""
+        if self.position.zones or not self.moments:
+            return dict(self.position.homes)
+        return {**self.moments[-1].homes, **earlier}
+
+    def _link(self, moment: Moment) -> None:
+        history = self.position.history
+        if isinstance(moment.entry, Undone):
+            for taken_back in self._standing.pop():
+                taken_back.undone, moment.undoes = True, taken_back
+        elif isinstance(moment.entry, Acted) and moment.entry.action == LastRound.__name__:
+            moment.action = LastRound()
+        elif isinstance(moment.entry, Acted) and history:
+            moment.action = history[-1].action
+            if len(history) > len(self._standing):
+                self._standing.append([])
+            self._standing[-1].append(moment)
+
+    def _catch_up(self, card: Card, home: Place) -> None:
+        """A card is drawn at its new home from the ruling that sent it there."""
+        for moment in reversed(self.moments):
+            taken = card in moment.homes or home in moment.homes.values()
+            if taken or zones_in_play(self._game, moment.state).get(card) != self.position.zones.get(card):
+                return
+            moment.homes[card] = home

@@ -1,0 +1,479 @@
+"""Hands events to a game, and carries out what it asks for."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from typing import Any, assert_never
+
+from companion.contract.events import (
+    Act,
+    Allowed,
+    Answered,
+    Ask,
+    AskOwner,
+    Chose,
+    Cleared,
+    Event,
+    Forget,
+    Foul,
+    Hold,
+    Intent,
+    Lapsed,
+    Leave,
+    Link,
+    Linking,
+    Move,
+    Refusal,
+    Refused,
+    Report,
+    Resumed,
+    Rolled,
+    Ruled,
+    Say,
+    Surface,
+    TakenBack,
+    Throw,
+    TimeUp,
+    Unhome,
+    Unlink,
+    WakeAt,
+    WithdrawLink,
+    Woke,
+)
+from companion.contract.game import Fix, Result, Scene
+from companion.contract.inputs import PageRequest
+from companion.contract.journal import (
+    Asking,
+    Closed,
+    Effects,
+    Evidence,
+    Fouled,
+    Homed,
+    Journal,
+    Opened,
+    Standing,
+    Undone,
+)
+from companion.contract.mat import Mat
+from companion.contract.names import Button, Card, Place, Seat, Sound
+from companion.contract.phones import Access, AllowedBy, Network, SeatPage
+from companion.contract.prompt import Choice, Screen
+from companion.engine.demo import Situation
+from companion.engine.game import AnyGame
+from companion.engine.gestures import LEAVE
+from companion.engine.referee import consent, last_word, undo
+from companion.engine.referee.consent import Consent, Pending
+from companion.engine.referee.console import Console, Offer
+from companion.engine.referee.evidence import BY_TEACHER, evidence_of
+from companion.engine.referee.fixes import asked_for, find_fixes, fix_prompt, lying_cards
+from companion.engine.referee.held import Held
+from companion.engine.referee.latest import Latest
+from companion.engine.referee.links import Links
+from companion.engine.referee.position import Position
+from companion.engine.referee.questions import Questions
+from companion.engine.referee.why import why_choices
+from companion.engine.turns import GameState, LastRound, Stop
+
+
+@dataclass(frozen=True)
+class Cause:
+    """The input that is being worked through."""
+
+    evidence: Evidence
+    effects: Effects
+    at_table: bool = True  # what comes from a phone must not disturb whoever is at the buttons
+
+
+@dataclass(frozen=True)
+class RefereeConfig:
+    wired: frozenset[Place]
+    mat: Mat
+    network: Network | None
+    for_children: bool = False  # the menu leaves out what is `reserved`, and stopping
+
+
+class Referee:
+    def __init__(self, game: AnyGame, journal: Journal, fittings: RefereeConfig, surface: Surface, now_ms: int) -> None:
+        self.console = Console()
+        self.position = Position(game, journal)
+        self.finished = False
+        self.children_may_stop = False  # a kiosk sets it while it cannot read the teacher's card
+        self.has_teacher = fittings.for_children  # a kiosk clears it while neither her card nor a PIN would work
+        self._game, self._fittings, self._surface, self._now_ms = game, fittings, surface, now_ms
+        self._gestures = game.gestures()
+        self._links, self._presses = Links(fittings.network, self.position), 0
+        self._questions, self._held = Questions(), Held()
+        self._consent = Consent(self.position, self.console)
+        self._wakes_ms: set[int] = set()
+        self._last_handled: Card | None = None
+        self._timeless: Latest[Scene] = Latest()
+        self._scene: Latest[Scene] = Latest()
+        self._view: Latest[Any] = Latest()
+        self._memory = self._gestures.recall(self.position.state, self.scene())
+
+    @property
+    def deadline_ms(self) -> int | None:
+        return min(self._wakes_ms, default=None)
+
+    @property
+    def progress(self) -> GameState:
+        """How far the game has got."""
+        return self.position.state
+
+    @property
+    def record_open(self) -> bool:
+        return self.position.opened or self.progress.over
+
+    def result(self) -> Result:
+        return self._game.result(self.position.state)
+
+    def begin(self, effects: Effects) -> None:
+        """Look at the table for the first time, and show the last ruling again if there is one."""
+        last = self.position.history[-1] if self.position.history and not self.position.just_undone else None
+        unanswered = self.position.unanswered
+        for event in (Resumed(last.action, last.acted.rulings) if last else Woke(), *unanswered):
+            self._handle(event, effects)
+
+    def begin_again(self, surface: Surface, now_ms: int, effects: Effects) -> None:
+        """The table went unwatched for a while."""
+        self._now_ms = now_ms
+        self._forget_hands(surface)
+        self.begin(effects)
+
+    def start_afresh(self, surface: Surface, event: Event, effects: Effects) -> None:
+        """Cards have changed their meaning, so what hands were doing with them is forgotten."""
+        self._forget_hands(surface)
+        self._handle(event, effects)
+
+    def _forget_hands(self, surface: Surface) -> None:
+        self._surface = surface
+        self._questions.withdraw()
+        self._held.forget()
+        self._links.offered = self._consent.pending = None
+        self._memory = self._gestures.recall(self.position.state, self.scene())
+
+    def sense(self, surface: Surface, moves: Sequence[Move], now_ms: int, effects: Effects) -> None:
+        self._surface, self._now_ms = surface, now_ms
+        for move in moves:
+            self._last_handled = move.card
+            self._handle(move, effects)
+        if not moves:
+            self._handle(Woke(), effects)
+
+    def press(self, button: Button, now_ms: int, effects: Effects) -> Chose | None:
+        """Returns a choice that is beyond the referee."""
+        self._now_ms = now_ms
+        event = self.console.press(button, self._offer(), now_ms, effects)
+        self._presses += 1
+        self._links.look_for_network()
+        return self.take(event, now_ms, effects)
+
+    def take(
+        self, event: Chose | Answered | None, now_ms: int, effects: Effects, by_teacher: bool = False
+    ) -> Chose | None:
+        """Returns a choice that is beyond the referee."""
+        self._now_ms = now_ms
+        if event is None:
+            return None
+        pending, self._consent.pending = self._consent.pending, None
+        cause = Cause(BY_TEACHER if by_teacher else evidence_of(event), effects)
+        match event:
+            case Chose(last_word.REPLACE.id):
+                return event
+            case Chose(consent.ALLOW | consent.ALLOW_ANYWAY.id) if pending:
+                self._grant(pending, AllowedBy.TEACHER if by_teacher else AllowedBy.TABLE, effects)
+            case Chose(consent.ALLOW | consent.ALLOW_ANYWAY.id | consent.GIVE_UP.id):  # or a card has overtaken it
+                effects.sounds.append(Sound.TICK)
+            case Chose(undo.UNDO.id) if self._end_opened_record:
+                self._request(None, Access.PLAY_ON, undo.UNDO.id, cause)
+            case Chose(undo.UNDO.id):
+                self._undo(effects)
+            case Chose(last_word.OPEN_RECORD.id):
+                self._request(None, Access.RECORD, last_word.OPEN_RECORD.id, cause)
+            case Chose(choice) if choice.startswith(last_word.IT_IS_THERE):
+                effects.writes += last_word.vouch(self.position, self._vouchable(), choice)
+                self._handle(Woke(), effects)
+            case Answered():
+                self._questions.answered()
+                self._handle(event, effects)
+            case Chose():
+                self._handle(event, effects, by_teacher)
+        self._announce(effects)
+        return None
+
+    def phone(self, request: PageRequest, now_ms: int, effects: Effects) -> None:
+        self._now_ms = now_ms
+        seat = self._links.seat_of(request)
+        if seat and request.answer and (agreed := self._consent.hear(seat, *request.answer, now_ms, effects)):
+            self._grant(agreed, AllowedBy.PHONE, effects)
+        entries, event = self._links.admit(request)
+        effects.writes += entries
+        if event:
+            offered = self._offer().choices
+            self._tell(event, Cause(evidence_of(event), effects, at_table=False))
+            if not self.console.is_nested and self._offer().choices != offered:
+                self.console.pick(None)  # it was meant for the seat that has just finished
+        self._announce(effects)
+
+    def tick(self, now_ms: int, effects: Effects) -> None:
+        self._now_ms = now_ms
+        self._wakes_ms = {at_ms for at_ms in self._wakes_ms if at_ms > now_ms}
+        self._handle(Woke(), effects)
+
+    def time_up(self, now_ms: int, effects: Effects, by_teacher: bool = False) -> None:
+        """The game is to end with this round. Telling it twice does no harm."""
+        self._now_ms = now_ms
+        self._handle(TimeUp(), effects, by_teacher)
+
+    def announce_again(self) -> None:
+        """Repeat, at the next event, the announcement of an access that no move has followed."""
+        self._consent.unannounced = self.position.fresh_access
+
+    def screen(self) -> Screen:
+        screen = self.console.screen(self._offer())
+        if self._gestures.alone_with(self.view()):
+            return replace(screen, private=True)
+        return replace(screen, note=undo.note(self._game, self.position, self.console, screen))
+
+    def view(self) -> Any:
+        state, memory, scene = self.position.state, self._memory, self.scene()
+        return self._view.of(lambda: self._gestures.view(state, memory, scene, None), state, memory, scene)
+
+    def pages(self) -> dict[str, SeatPage]:
+        return self._links.pages(lambda seat: self._gestures.sheet(self._view_of(seat)), self._consent.pending)
+
+    def _view_of(self, seat: Seat) -> Any:
+        return self._gestures.view(self.position.state, self._memory, self.scene(), seat)
+
+    def fixes(self) -> list[Fix]:
+        """The moves that the table is asked for."""
+        fixes = self.scene().fixes
+        return (
+            asked_for(fixes, self._gestures.in_play(self.position.state, self._memory) | self._held.cards)
+            if fixes
+            else []
+        )
+
+    def situation(self) -> Situation:
+        """Return what is asked of the table, for the hands at a virtual one. It holds secrets."""
+        game, position, screen = self._game, self.position, self.screen()
+        asked = screen.keys.options, [str(fix) for fix in self.fixes()], screen.question, bool(self.console.notice)
+        state = position.state
+        return Situation(*asked, game.legal_moves(state), game.zones(state), position.homes, game.face_up(state))
+
+    def truth(self) -> dict[str, object]:
+        return dict(self._game.truth(self.position.state))
+
+    def scene(self) -> Scene:
+        position = self.position
+        basis = position.zones, position.homes, position.vouched, position.phones, position.accesses
+        scene = self._timeless.of(self._survey, self._surface, *basis)
+        offered, address = self._links.offered, self._links.address
+        moment = {"presses": self._presses, "online": address is not None, "link": offered and offered.url}
+        return self._scene.of(
+            lambda: Scene(**{**vars(scene), "now_ms": self._now_ms, **moment}), scene, self._now_ms, *moment.values()
+        )
+
+    def _survey(self) -> Scene:
+        position, surface, wired = self.position, self._surface, self._fittings.wired
+        sensed, lying = wired.difference(surface.faults, position.vouched), lying_cards(position, surface)
+        fixes = find_fixes(position, lying, sensed)
+        table = wired, sensed, surface.faults, lying, position.homes, fixes, surface.shaken
+        return Scene(self._now_ms, *table, linked=frozenset(position.phones), looks=position.looks)
+
+    def _offer(self) -> Offer:
+        if self._consent.pending:
+            return Offer(*self._consent.pending.screen(self._now_ms, self.has_teacher), menu=self._menu)
+        view = self.view()
+        if seat := self._gestures.alone_with(view):
+            view = self._view_of(seat)
+        prompt = self._gestures.prompt(view)
+        if not prompt.firm and (fixes := [fix for fix in self.fixes() if prompt.lull or not fix.zone.prompt]):
+            prompt = replace(fix_prompt(fixes, self.scene().lying, self._last_handled), hands_on=True)
+        return Offer(prompt, self._gestures.choices(view), self._questions.current, self._menu)
+
+    def reserved(self) -> list[Choice]:
+        """The items that in a kiosk are the teacher's."""
+        progress = self.progress
+        return [
+            *([self._consent.pending.for_teacher()] if self._consent.pending and self._fittings.for_children else []),
+            *undo.undo_choices(self.position),
+            *[last_word.REPLACE] * (not progress.over),
+            *[last_word.OPEN_RECORD] * (progress.begun and not self.record_open),
+        ]
+
+    def _menu(self) -> list[Choice]:
+        progress, own, shared = self.progress, self._gestures.menu(self.view()), self.reserved()
+        may_stop = not progress.over
+        if self._fittings.for_children:  # until set-up is done, there is nothing to lose by stopping
+            may_stop &= self.children_may_stop or not progress.begun
+            shared = [] if self.position.went_back or progress.over else undo.undo_choices(self.position)
+        own = [*own, *[last_word.stop_choice(self._game.info, progress.begun)] * may_stop]
+        return [
+            *own[:1],
+            *last_word.vouch_choices(self._vouchable()),
+            *why_choices(self._game, self.position, self._fittings.mat),
+            *shared,
+            *own[1:],
+        ]
+
+    def _vouchable(self) -> list[Fix]:
+        """Those that are asked for first, then any that pass for part of a move."""
+        asked = self.fixes()
+        return [*asked, *(fix for fix in self.scene().fixes if fix not in asked and fix.card not in self._held.cards)]
+
+    def _handle(self, event: Event, effects: Effects, by_teacher: bool = False) -> None:
+        effects.writes += last_word.hear_again(self.position, self._surface)
+        effects.writes += self.position.make_homes(self._surface.resting)
+        self._tell(event, Cause(BY_TEACHER if by_teacher else evidence_of(event), effects))
+        if self._held.cards and self._is_tidy():
+            self._clear_held(effects)
+        if (unanswered := self._questions.as_stored()) != self.position.unanswered:
+            effects.writes.append(self.position.take(Asking(unanswered)))
+        self._announce(effects)
+
+    @property
+    def _end_opened_record(self) -> bool:
+        """Whether the game's end has laid its secrets open. A kiosk shows pupils nothing of a game that has ended."""
+        return self.progress.over and not (self.position.opened or self._fittings.for_children)
+
+    def _request(self, seat: Seat | None, access: Access, choice: str, cause: Cause) -> None:
+        """Ask that seat's phone, or with no seat every phone. The teacher need ask nobody."""
+        awaited = tuple(sorted(linked for linked in self.position.phones if seat in (linked, None)))
+        pending = Pending(f"{access}-{self._presses}", access, seat, choice, cause.evidence, awaited, self._now_ms)
+        if cause.evidence == BY_TEACHER:
+            self._grant(pending, AllowedBy.TEACHER, cause.effects)
+        elif not awaited:
+            self._grant(pending, AllowedBy.BUTTONS, cause.effects)
+        else:
+            self._consent.pending = pending
+            self._wakes_ms.add(self._now_ms + consent.PATIENCE_MS)
+            cause.effects.sounds.append(Sound.ASK)
+
+    def _grant(self, pending: Pending, allowed_by: AllowedBy, effects: Effects) -> None:
+        self._consent.grant(pending, allowed_by)
+        if pending.seat:
+            self._tell(Allowed(pending.seat, pending.choice), Cause(pending.evidence, effects))
+        elif pending.access is Access.PLAY_ON:
+            self._consent.report(None, pending.access, effects)
+            self._undo(effects)
+        else:
+            if self.position.phones:  # else `Opened` says all that there is to say
+                self._consent.report(None, pending.access, effects)
+            effects.writes.append(self.position.take(Opened()))
+            self.console.say(Say(last_word.OPENED, Sound.ASK), self._now_ms, effects)
+
+    def _announce(self, effects: Effects) -> None:
+        """Tell the table of the latest access. A private screen makes no sound, so this waits for its end."""
+        if self._consent.unannounced and not self._gestures.alone_with(self.view()):
+            self._consent.announce(self._now_ms, effects)
+
+    def _undo(self, effects: Effects) -> None:
+        last = self.position.history[-1]
+        effects.writes += [self.position.take(Undone()), self._standing()]
+        self.start_afresh(self._surface, TakenBack(last.action, last.acted.rulings), effects)
+
+    def _is_tidy(self) -> bool:
+        # A glimpse closes a fix, but the card's coming to rest may yet raise a question.
+        landing = self.scene().lying is not self._surface.resting
+        owed = any(not fix.zone.for_pawn for fix in self.fixes())
+        return not (self._questions.current or landing or owed or self._surface.shaken)
+
+    def _clear_held(self, effects: Effects) -> None:
+        for card, evidence in self._held.release():
+            self._tell(Cleared(card), Cause(evidence, effects))
+
+    def _tell(self, event: Event, cause: Cause) -> None:
+        state = self.position.state
+        intents: Sequence[Intent]
+        match event:
+            case TimeUp():
+                intents = [] if state.last_round or state.over else [Act(LastRound())]
+            case Ruled(LastRound()):  # a notice could cover a verdict, so it is left to the next prompt
+                intents = [Sound.ASK]
+            case Chose(last_word.STOP_ID):
+                intents = [WithdrawLink(), Act(Stop()) if state.begun else Leave()]
+            case Chose(LEAVE.id):
+                intents = [Leave()]
+            case _:
+                self._memory, intents = self._gestures.read(state, self._memory, self.scene(), event)
+        for intent in intents:
+            self._carry_out(intent, cause)
+
+    def _carry_out(self, intent: Intent, cause: Cause) -> None:
+        effects = cause.effects
+        match intent:
+            case Act(action):
+                self._act(action, cause)
+            case Ask():
+                self._ask(intent, effects)
+            case Foul(rule, card):
+                effects.writes.append(Fouled(rule, card, cause.evidence))
+            case Say():
+                self.console.say(intent, self._now_ms, effects)
+            case Sound():
+                effects.sounds.append(intent)
+            case Hold(card):
+                self._held.add(card, cause.evidence)
+                self.console.dismiss()
+            case Forget():
+                self._consent.pending = None
+                self._held.forget()
+                self._questions.withdraw()
+                self.console.reset()
+            case Unhome(card):
+                effects.writes.append(self.position.take(Homed(card, None)))
+            case Link() | Unlink() | WithdrawLink() | AskOwner() | Report():
+                self._guard_secrets(intent, cause)
+            case Throw(dice):
+                threw = self.position.next_throw(dice)
+                effects.writes.append(self.position.take(threw))
+                self._tell(Rolled(threw.numbers), cause)
+            case WakeAt(at_ms):
+                self._wakes_ms.add(at_ms)
+            case Leave():
+                effects.writes.append(Closed())
+                self.finished = True
+            case _:
+                assert_never(intent)
+
+    def _guard_secrets(self, intent: Linking | AskOwner | Report, cause: Cause) -> None:
+        match intent:
+            case Link(seat):
+                self._links.offer(seat)
+            case Unlink(seat):
+                cause.effects.writes += self._links.void(seat)
+            case WithdrawLink():
+                self._links.offered = None
+            case AskOwner(seat, access, choice):
+                self._request(seat, access, choice, cause)
+            case Report(seat, access):
+                self._consent.report(seat, access, cause.effects)
+
+    def _ask(self, ask: Ask, effects: Effects) -> None:
+        self._consent.pending = None
+        if not self._questions.current:
+            self.console.reset()
+            effects.sounds.append(Sound.ASK)
+        self._questions.ask(ask.question)
+
+    def _standing(self) -> Standing:
+        progress = self.progress
+        return Standing(progress.turns, progress.over)
+
+    def _act(self, action: object, cause: Cause) -> None:
+        outcome = self.position.act(action, cause.evidence)
+        if isinstance(outcome, Refusal):
+            self._tell(Refused(action, outcome.rule), cause)
+            return
+        cause.effects.writes += [outcome, self._standing(), *self.position.make_homes(self._surface.resting)]
+        if isinstance(action, LastRound):  # it overtakes no question, held gesture or half-made choice
+            self._tell(Ruled(action, outcome.rulings), cause)
+            return
+        if cause.at_table:
+            self._consent.pending = None
+            self.console.reset()
+        lapsed = self._questions.withdraw()
+        self._tell(Ruled(action, outcome.rulings), cause)
+        for question in lapsed:
+            self._tell(Lapsed(question), cause)
+        self._clear_held(cause.effects)  # a gesture must not outlive the step it was made in

@@ -1,0 +1,106 @@
+"""What a game's simulated people are given in a soak, and what they give back."""
+
+from collections.abc import Callable, Collection, Mapping, Sequence, Set
+from dataclasses import dataclass
+from typing import Any, NoReturn, Protocol
+
+from companion.contract.events import Ruling
+from companion.contract.names import Place, Seat
+from companion.contract.prompt import Screen
+
+Audit = Callable[[Mapping[str, Any]], str | None]  # looks at the referee's state, and gives a complaint or nothing
+
+# Where a screen may name a seat, apart from in a message.
+ADDRESSEE = "addressee"  # the seat beside the title, or None
+PAWNS = "pawns"  # a tuple of seats
+SCORES = "scores"  # a tuple of points, in seat order
+STANDING = "a pawn on the map"  # a seat and a place
+MARKED = "a place on the map"  # which may be a seat's own
+
+
+@dataclass(frozen=True)
+class Seating:
+    players: int
+    house: tuple[str, ...]
+    real_dice: bool
+    wired: frozenset[Place]
+    proper: bool  # they play by the book, on sound readers
+    way: str = ""
+
+
+class ExpectedSeats(Protocol):
+    def on(self, screen: Screen, where: str) -> Collection[object] | None:
+        """The right values for one of the parts above, or for a seat's name in the message of that id. None: any."""
+
+
+class Room(Protocol):
+    """The table as players have it. It shows nothing of the referee's truth, and a comparison that fails is final."""
+
+    @property
+    def now_ms(self) -> int: ...
+
+    @property
+    def screen(self) -> Screen: ...
+
+    @property
+    def fixes(self) -> Sequence[str]: ...
+
+    @property
+    def faults(self) -> Sequence[Place]: ...
+
+    def do(self, line: str, pace_ms: int) -> None:
+        """Act out one step of a table script."""
+
+    def wait(self, duration_ms: int) -> None: ...
+
+    def compare_rulings(self, rulings: Sequence[Ruling], state: Mapping[str, object], patience_ms: int) -> None:
+        """Since the last comparison these rulings were given, or will be within the patience, and no others."""
+
+    def compare_in_part(
+        self, rulings: Sequence[Ruling], excused: Set[str], state: Mapping[str, object], audit: Audit | None
+    ) -> None:
+        """At once, and only the rules that are not excused and these keys, since the referee may not know it all."""
+
+    def compare_screens(self, expected: ExpectedSeats) -> None:
+        """From the latest move on, screens name these seats. Every screen since the last call is checked too."""
+
+    def compare_result(self, winners: Sequence[Seat], points: Sequence[int | None]) -> None:
+        """The game is over, and this is the result to be stored."""
+
+    def allow_question(self, question: str) -> None:
+        """Even proper play may be asked this, once."""
+
+    def compare_fouls(self, certain: Sequence[str], possible: Sequence[str]) -> None:
+        """Since the last comparison these rules were broken. The referee may have missed the possible ones."""
+
+    def dispute(self, complaint: str) -> NoReturn:
+        """The referee has misled the table in some other way."""
+
+
+class Secrets(Protocol):
+    def named_in(self, text: str) -> Set[str]:
+        """Whatever this piece of output names, of the things that are ever secret."""
+
+    def may_name(self, output: str, now_ms: int) -> Set[str]:
+        """What is no secret now in `screen`, or in a key of `public` such as `fixes` or `game.turn`."""
+
+
+class SoakPlayers(Protocol):
+    """They keep their own account of one game, and never ask the code that is being tested."""
+
+    @property
+    def settings(self) -> Sequence[str]:
+        """The game's own lines, to go before `start`."""
+
+    @property
+    def secrets(self) -> Secrets: ...
+
+    @property
+    def turns(self) -> int: ...
+
+    @property
+    def tally(self) -> Mapping[str, int]:
+        """Any counts of their own, to be added up in the report."""
+
+    def play(self, room: Room) -> None:
+        """From `start` to the end of the game."""

@@ -1,1 +1,0 @@
-"""From single readings to what lies where."""

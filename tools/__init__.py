@@ -1,0 +1,1 @@
+"""Commands for contributors: the translator, the gallery of screens and screenshots."""

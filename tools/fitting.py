@@ -1,0 +1,161 @@
+"""The screens that are hardest to fit on the OLED, and which of them do not fit in a language."""
+
+from dataclasses import replace
+from functools import cache
+from itertools import product
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from companion.catalog import shipped_boxes
+from companion.contract.journal import Evidence
+from companion.contract.own_box import CardKind
+from companion.contract.prompt import VERBATIM, Keys, Message, Prompt, Screen, message, seat_name, verbatim
+from companion.engine.referee.why import sensed
+from companion.games.endangered import lesson
+from companion.games.endangered.lesson_view import LessonView
+from companion.games.endangered.mat import MAT
+from companion.games.endangered.pack import Deck
+from companion.games.endangered.prompts import prompt
+from companion.games.endangered.rules.state import MoveOutcome, News, Step
+from companion.games.endangered.view import Named
+from companion.screens.lettering import unshowable, width_px, words_in
+from companion.station import words_for
+from tests.harness import rig_in
+from tools import gallery
+
+RARE_SPECIES, ENDANGERED = shipped_boxes()[:2]
+NOTEBOOK = Named("notebook", "Notebook", "1F4D3")
+SQUARE_STEPS = {
+    Step.DRAW: "E7",
+    Step.RUMMAGE: "E10",
+    Step.JOIN: "E11",
+    Step.PASS: "E12",
+    Step.SWITCH: "E13",
+    Step.TAKE: "E14",
+    Step.TRADE: "E15",
+    Step.LOSE_WILD: "E16",
+    Step.ENTER: "E18",
+    Step.OTHER: "E7",
+}
+WITH_A_SQUARE = (MoveOutcome.MOVED, MoveOutcome.SENT_ON)
+
+
+def misfits(screens, language):
+    """One line for each kind of screen: its messages, and what it says."""
+    paint, found = gallery.painter().in_language(language).paint, {}
+    for screen in dict.fromkeys(screens):
+        frame = paint(screen)
+        if not frame.fits or frame.squeezed or unshowable("".join(frame.text)):
+            ids = [word for word in gallery.messages_in(screen) if not word.startswith(("seat.", VERBATIM))]
+            found.setdefault(" ".join(ids) or str(frame.text), " | ".join(frame.text))
+    return [f"{text}  ({ids})" for ids, text in found.items()]
+
+
+def hardest(rare_species, endangered, language):
+    """The screens met in play, then with the widest seats, numbers and names, and then every name of every list."""
+    words = words_for(shipped_boxes(), language)
+    for box, screens, seats in ((RARE_SPECIES, rare_species, 4), (ENDANGERED, endangered, 8)):
+        seat = _widest_seat(seats, language)
+        prompts = {screen.prompt: gallery.widest(screen.prompt, seat) for screen in screens}
+        widened = dict.fromkeys(replace(screen, prompt=prompts[screen.prompt]) for screen in screens)
+        yield from widened
+        for measure in (width_px, lambda text: max(map(width_px, words_in(text)))):
+            names = _widest_names(box, lambda name, measure=measure: measure(words.pack_text(name)))
+            yield from (replace(screen, prompt=_renamed(screen.prompt, names)) for screen in widened)
+        for pack in (box.pack, _every_idea(box)):
+            showings = box.kind.pack_form.showings(pack)
+            yield from (Screen(each, Keys()) for showing in showings for each in showing.prompts)
+
+
+def _widest_names(box, measure):
+    """For each of the pack's texts, the widest of its column."""
+    columns = {}
+    for showing in box.kind.pack_form.showings(box.pack):
+        columns.setdefault((showing.row.file, showing.column), []).append(showing.row.cells[showing.column])
+    # A country is only ever shown with its own animal, which the pack's showings do.
+    alike = [texts for (_, column), texts in columns.items() if column in ("name", "fact")]
+    return {text: max(texts, key=measure) for texts in alike for text in texts}
+
+
+def _renamed(value, names):
+    if isinstance(value, Prompt):
+        body = tuple(_renamed(part, names) for part in value.body)
+        return replace(value, title=_renamed(value.title, names), body=body)
+    if not isinstance(value, Message):
+        return value
+    if value.id == VERBATIM:
+        return verbatim(names.get(value.values[0][1], value.values[0][1]))
+    # Only a few kinds can be lost, and the pack's showings try those.
+    return Message(
+        value.id, tuple((key, part if key == "lost" else _renamed(part, names)) for key, part in value.values)
+    )
+
+
+def decks(maker):
+    return [deck.id for deck in maker.decks] or [""]
+
+
+def _every_idea(box):
+    maker = box.kind.editor
+    ideas = [(deck, idea) for deck in decks(maker) for idea in maker.ideas(box.pack, deck)]
+    return maker.pack([CardKind(idea.id, deck=deck, copies=1).named(idea) for deck, idea in ideas])
+
+
+def put_together(language):
+    """Endangered's screens that are made of parts, whichever parts meet."""
+    prompts, seat = [*_moves_and_squares(), *_news_and_turns(), *_reasons()], _widest_seat(8, language)
+    return [Screen(gallery.widest(each, seat), Keys()) for each in prompts]
+
+
+def _widest_seat(seats, language):
+    say = words_for([], language).say
+    return max(range(1, seats + 1), key=lambda seat: width_px(say(seat_name(seat))))
+
+
+@cache
+def _view():
+    with TemporaryDirectory() as folder, rig_in(Path(folder)) as rig:
+        rig.new_game(game="endangered")
+        ENDANGERED.game.script_words(ENDANGERED.pack).start(rig.hands, 2, ())
+        return rig.table.snapshot.view
+
+
+def _all_news():
+    for what, (square, rolled) in product(MoveOutcome, [(28, 10), (28, None), (None, None)]):
+        if square or what not in WITH_A_SQUARE:
+            yield News(what, 1, square, rolled)
+
+
+def _moves_and_squares():
+    view = _view()
+    moves = [news for news in _all_news() if news.what in (*WITH_A_SQUARE, MoveOutcome.SWITCHED)]
+    views = [
+        replace(view, step=step, rule=rule, news=news, slots=slots, count=2 * (step is Step.DRAW))
+        for (step, rule), news, slots in product(SQUARE_STEPS.items(), moves, (False, True))
+    ]
+    views += [replace(view, step=Step.RISK, rule="E20", lost=NOTEBOOK, news=news) for news in moves]
+    views += [replace(view, step=Step.DISCARD, rule="E20", lost=NOTEBOOK, news=News(MoveOutcome.SENT_BACK, 1, 1, 5))]
+    views += [replace(view, step=Step.ENTER, rule="E18", passing=28, news=news) for news in moves]
+    return map(prompt, views)
+
+
+def _news_and_turns():
+    view = _view()
+    starts = [(Step.TURN, ""), (Step.ROLL, "E19"), (Step.DRAW, "E19"), (Step.PLAY, "")]
+    views = [
+        replace(view, step=step, rule=rule, count=6, news=news, skipped=skipped)
+        for (step, rule), news, skipped in product(starts, _all_news(), ((), (2,)))
+    ]
+    views.append(replace(view, step=Step.PLAY, lost=NOTEBOOK, news=News(MoveOutcome.SENT_BACK, 1, lost="notebook")))
+    views += [replace(view, step=Step.ROLL, rule=rule, news=news) for rule in ("E6", "E7") for news in _all_news()]
+    counting = replace(view, step=Step.TALLY, lesson=LessonView(tallying=Deck.EQUIPMENT))
+    return [*map(prompt, views), *(lesson.prompt(replace(counting, news=news)) for news in _all_news())]
+
+
+def _reasons():
+    """Each after the longest evidence."""
+    seen = sensed(Evidence("arrived", ("tent-1", "cage-4-3")), MAT)
+    reasons = [message(word) for word in ENDANGERED.words if word.startswith("endangered.why.")]
+    assert len(reasons) > 22
+    title = message("why.game", rule="E20")
+    return [Prompt(title, (message("why.page", sensed=seen, reason=reason),)) for reason in reasons]
