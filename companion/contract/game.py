@@ -1,12 +1,25 @@
 """The values that a game and the engine hand each other."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from enum import StrEnum
+from typing import Protocol, TypeVar
 
 from companion.contract.inputs import Fault, Unreadable
 from companion.contract.names import PAD, Card, Place, Seat
 from companion.contract.prompt import Icon, Message, Part, Prompt
+
+T = TypeVar("T")
+
+
+class Chance(Protocol):
+    """A source of randomness, such as `random.Random`, which the core may not import."""
+
+    def random(self) -> float: ...
+
+    def choice(self, options: Sequence[T], /) -> T: ...
+
+    def sample(self, options: Sequence[T], count: int, /) -> list[T]: ...
 
 
 @dataclass(frozen=True)

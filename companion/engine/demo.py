@@ -2,11 +2,11 @@
 
 from collections.abc import Callable, Iterator, Mapping, Sequence, Set
 from dataclasses import dataclass, field, replace
-from typing import Any, Protocol, TypeVar
+from typing import Any
 
 from companion.contract.drawing import Drawing, Point
 from companion.contract.events import Chose, Sent
-from companion.contract.game import Zone
+from companion.contract.game import Chance, Zone
 from companion.contract.names import PAD, Button, Card, Place, Seat
 from companion.contract.prompt import Message, message
 from companion.engine.artwork import Artwork, Side
@@ -16,17 +16,7 @@ from companion.engine.script import Hands, lay_out
 HAND: Place = "hand"
 DIE: Place = "die"
 
-T = TypeVar("T")
-
 Notes = Mapping[Seat, Sequence[str]]  # what each player has written down, and keeps to themselves
-
-
-class Chance(Protocol):
-    def random(self) -> float: ...
-
-    def choice(self, options: Sequence[T], /) -> T: ...
-
-    def sample(self, options: Sequence[T], count: int, /) -> list[T]: ...
 
 
 @dataclass(frozen=True)

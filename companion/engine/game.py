@@ -8,21 +8,21 @@ from dataclasses import dataclass, field, replace
 from typing import Any, ClassVar, Generic, TypeVar, final
 
 from companion.contract.events import Refusal, Ruling, Say
-from companion.contract.game import Ending, HouseRule, Lesson, Reason, Result, Score, Setup, Source, Way, Zone
+from companion.contract.game import Chance, Ending, HouseRule, Lesson, Reason, Result, Score, Setup, Source, Way, Zone
 from companion.contract.layout import Layout
 from companion.contract.mat import Mat
 from companion.contract.names import PAD, Card, Seat
 from companion.contract.pack import Pack
 from companion.contract.paper import Printable
 from companion.contract.prompt import Message, Prompt, message, seat_name
+from companion.contract.soak import Seating, SoakPlayers
 from companion.engine.box import BoxKind
-from companion.engine.demo import Chance, DemoBoard, DisputeStep
+from companion.engine.demo import DemoBoard, DisputeStep
 from companion.engine.gestures import Gestures, MoveGestures
 from companion.engine.moves import LegalMove
 from companion.engine.printables import plain_guide
 from companion.engine.record_view import RecordView
 from companion.engine.script import Exporter, ScriptWords
-from companion.engine.soak import Seating, SoakPlayers
 from companion.engine.turns import Begin, GameState, LastRound, Stop
 
 State = TypeVar("State", bound=GameState)

@@ -4,19 +4,18 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import get_args
 
-from companion.contract.game import Face, HouseRule, Lesson, Scene, Setup
+from companion.contract.game import Chance, Face, HouseRule, Lesson, Scene, Setup
 from companion.contract.game import Way as WayToPlay
 from companion.contract.layout import Layout
 from companion.contract.names import Card, Seat
 from companion.contract.pack import Pack
 from companion.contract.paper import Printable
 from companion.contract.prompt import Art, Message, Pawns, Prompt, seat_name, verbatim
+from companion.contract.soak import Seating
 from companion.engine.box import BoxKind
-from companion.engine.demo import Chance
 from companion.engine.game import Game, GameInfo
 from companion.engine.gestures import NO_SCENE, Gestures
 from companion.engine.moves import LegalMove, RollDice
-from companion.engine.soak import Seating
 from companion.games.endangered import choices, facts, lesson, mat, reasons, rules
 from companion.games.endangered.chronicle import EndangeredRecord
 from companion.games.endangered.dispute import DISPUTE

@@ -2,8 +2,9 @@
 
 from collections.abc import Sequence
 
+from companion.contract.game import Chance
 from companion.contract.names import Card, pile_of
-from companion.engine.demo import Carry, Chance, Choose, Click, Robot, Tabletop
+from companion.engine.demo import Carry, Choose, Click, Robot, Tabletop
 from companion.games.endangered import places
 from companion.games.endangered.pack import Contents, Does
 from companion.games.endangered.sight import Sight, sight_of

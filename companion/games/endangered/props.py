@@ -5,12 +5,13 @@ from math import copysign
 
 from companion.contract.drawing import SEAT_COLOURS, Disc, Drawing, Ink, Label, Picture, Rect, Shape, placed
 from companion.contract.events import Chose, Sent
+from companion.contract.game import Chance
 from companion.contract.layout import Layout, place_name
 from companion.contract.names import PAD, Card, Place, Seat
 from companion.contract.pack import Pack
 from companion.contract.prompt import seat_name, verbatim
 from companion.engine.artwork import Artwork, Piece, Side, Site
-from companion.engine.demo import DIE, Chance, Click, DemoBoard, HandStep, Notes, SeatPanel, Situation, Tabletop
+from companion.engine.demo import DIE, Click, DemoBoard, HandStep, Notes, SeatPanel, Situation, Tabletop
 from companion.engine.script import Hands
 from companion.games.endangered import artwork, cues, desk, habits, places
 from companion.games.endangered.artwork import CARD_MM, DICE_MIDDLE, DICE_MM, INK, PAPER, SLOT_MM, middle_of

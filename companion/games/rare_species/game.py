@@ -4,16 +4,15 @@ from collections.abc import Mapping, Sequence
 from typing import get_args
 
 from companion.contract.events import Event, Resumed, Ruled
-from companion.contract.game import HouseRule, Scene, Setup
+from companion.contract.game import Chance, HouseRule, Scene, Setup
 from companion.contract.layout import Layout
 from companion.contract.names import Card, Seat
 from companion.contract.pack import Pack
 from companion.contract.paper import Printable
-from companion.engine.demo import Chance
+from companion.contract.soak import Seating
 from companion.engine.game import Game, GameInfo
 from companion.engine.gestures import NO_SCENE, Gestures
 from companion.engine.moves import LegalMove, RollDice, TapFrom
-from companion.engine.soak import Seating
 from companion.games.rare_species import board, facts, gestures, prompts, reasons, rules, teaching
 from companion.games.rare_species.box import BOX
 from companion.games.rare_species.chronicle import RareSpeciesRecord

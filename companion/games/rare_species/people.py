@@ -2,8 +2,9 @@
 
 from collections.abc import Mapping, Sequence
 
+from companion.contract.game import Chance
 from companion.contract.names import PAD, Card
-from companion.engine.demo import Carry, Chance, Click, Robot, Tabletop
+from companion.engine.demo import Carry, Click, Robot, Tabletop
 from companion.games.rare_species.board import FEMALES, MIDDLE
 from companion.games.rare_species.pack import Animal
 from companion.games.rare_species.view import View

@@ -4,12 +4,13 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from companion.contract.drawing import SEAT_COLOURS, Disc, Drawing, Ink, Rect, Shape
+from companion.contract.game import Chance
 from companion.contract.layout import Layout, place_name
 from companion.contract.names import PAD, Card, Place, Seat
 from companion.contract.pack import Pack
 from companion.contract.prompt import seat_name, verbatim
 from companion.engine.artwork import Artwork, Piece, Side, Site
-from companion.engine.demo import Chance, Click, DemoBoard, Situation, Tabletop
+from companion.engine.demo import Click, DemoBoard, Situation, Tabletop
 from companion.engine.script import Hands
 from companion.games.rare_species import artwork, cues
 from companion.games.rare_species.artwork import PARK_MM, SPACE_MM, SQUARE_MM, middle_of

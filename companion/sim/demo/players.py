@@ -6,10 +6,11 @@ from dataclasses import dataclass
 from typing import Any
 
 from companion.contract.events import Chose, Sent
+from companion.contract.game import Chance
 from companion.contract.inputs import PageRequest
 from companion.contract.names import Button, Card, Place
 from companion.contract.phones import digest
-from companion.engine.demo import Carry, Chance, Choose, DemoBoard, Flip, HandStep, Notes, Shuffle
+from companion.engine.demo import Carry, Choose, DemoBoard, Flip, HandStep, Notes, Shuffle
 from companion.engine.referee.undo import UNDO
 from companion.engine.settling import DROPOUT_MS, REST_MS
 from companion.sim.demo.pieces import PieceHands

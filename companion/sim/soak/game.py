@@ -6,8 +6,8 @@ from dataclasses import dataclass
 from random import Random
 
 from companion.config.builds import load_layout
+from companion.contract.soak import Seating
 from companion.engine.box import Box
-from companion.engine.soak import Seating
 from companion.modes.mode import DeviceConfig
 from companion.sim.scripts.lines import lines_of
 from companion.sim.scripts.opening import Opening

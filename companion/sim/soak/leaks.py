@@ -4,7 +4,7 @@ import json
 from collections.abc import Iterator, Mapping, Set
 
 from companion.contract.prompt import Message
-from companion.engine.soak import Secrets
+from companion.contract.soak import Secrets
 from companion.screens.painter import Painter
 from companion.station import Snapshot
 

@@ -6,16 +6,15 @@ They have no model of the rules, so they cannot find a wrong ruling: the game's 
 from collections import Counter
 from collections.abc import Iterator, Set
 
-from companion.contract.game import Face
+from companion.contract.game import Chance, Face
 from companion.contract.names import PAD, Card
 from companion.contract.prompt import Art, Message
+from companion.contract.soak import Room, Seating
 from companion.engine.box import Box
-from companion.engine.demo import Chance
 from companion.engine.moves import place_cards
 from companion.engine.referee.console import NOTICE_MS
 from companion.engine.referee.referee import Referee
 from companion.engine.script import line_for
-from companion.engine.soak import Room, Seating
 from companion.sim.soak.room import SoakRoom
 
 PACE_MS = 1000

@@ -8,8 +8,8 @@ from typing import NamedTuple, NoReturn
 from companion.contract.events import Ruling
 from companion.contract.names import Card, Place, Seat
 from companion.contract.prompt import Screen
+from companion.contract.soak import Audit, ExpectedSeats
 from companion.engine.referee.referee import Referee
-from companion.engine.soak import Audit, ExpectedSeats
 from companion.modes.mode import DeviceConfig
 from companion.sim.scripts.lines import Line
 from companion.sim.scripts.opening import Opening

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from companion.contract.prompt import Map, Message, Pawns, Prompt, Scores, Screen
-from companion.engine.soak import ADDRESSEE, MARKED, PAWNS, SCORES, STANDING, ExpectedSeats
+from companion.contract.soak import ADDRESSEE, MARKED, PAWNS, SCORES, STANDING, ExpectedSeats
 from companion.station import Snapshot
 
 SEAT_NAME = "seat."  # how the message id of a seat's name begins

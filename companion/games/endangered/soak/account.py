@@ -3,8 +3,8 @@
 from copy import copy
 from dataclasses import dataclass, field, replace
 
+from companion.contract.game import Chance
 from companion.contract.names import Card, Seat
-from companion.engine.demo import Chance
 from companion.games.endangered.soak.box import DECKS, EQUIPMENT, REMEDY, SIX, WILDS, Box
 
 

@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from enum import Enum, auto
 from typing import NamedTuple
 
+from companion.contract.game import Chance
 from companion.contract.names import Card, Seat
-from companion.engine.demo import Chance
 from companion.games.endangered.soak.account import Player
 from companion.games.endangered.soak.box import Square
 

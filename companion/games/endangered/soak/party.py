@@ -4,10 +4,10 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
+from companion.contract.game import Chance
 from companion.contract.names import PAD, Card, Seat
 from companion.contract.prompt import Message
-from companion.engine.demo import Chance
-from companion.engine.soak import Room, Seating
+from companion.contract.soak import Room, Seating
 from companion.games.endangered.soak.account import Account
 from companion.games.endangered.soak.screens import Seats, messages_on
 from companion.games.endangered.soak.secrecy import Secrecy

@@ -3,9 +3,9 @@
 from collections import Counter
 
 from companion.contract.events import Ruling
+from companion.contract.game import Chance
 from companion.contract.pack import Pack
-from companion.engine.demo import Chance
-from companion.engine.soak import Room, Seating
+from companion.contract.soak import Room, Seating
 from companion.games.endangered.soak import playing
 from companion.games.endangered.soak.account import Account
 from companion.games.endangered.soak.box import DECKS, SIX, Box

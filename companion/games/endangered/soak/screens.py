@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from companion.contract.names import Seat
 from companion.contract.prompt import Message, Screen
-from companion.engine.soak import ADDRESSEE, MARKED, PAWNS, SCORES
+from companion.contract.soak import ADDRESSEE, MARKED, PAWNS, SCORES
 from companion.games.endangered.soak.account import Account
 
 RESULTS = ("over.wins", "tally.tie", "saved")

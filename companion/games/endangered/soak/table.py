@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from companion.contract.game import Chance
 from companion.contract.names import Card
-from companion.engine.demo import Chance
 from companion.games.endangered.soak import tactics
 from companion.games.endangered.soak.account import Account, Player
 from companion.games.endangered.soak.onlooker import How, Move, Onlooker

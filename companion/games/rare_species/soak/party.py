@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 
 from companion.contract.events import Ruling
+from companion.contract.game import Chance
 from companion.contract.names import PAD, Card, Place
-from companion.engine.demo import Chance
-from companion.engine.soak import Room, Seating
+from companion.contract.soak import Room, Seating
 from companion.games.rare_species.soak.account import FEMALES, GREENS, OWNERS, YELLOWS, Account
 from companion.games.rare_species.soak.screens import Seats
 from companion.games.rare_species.soak.secrecy import NOTICED_MS, Secrecy

@@ -1,9 +1,9 @@
 """One table of people, from the deal to the last pair."""
 
+from companion.contract.game import Chance
 from companion.contract.names import PAD, Card
 from companion.contract.pack import Pack
-from companion.engine.demo import Chance
-from companion.engine.soak import Room, Seating
+from companion.contract.soak import Room, Seating
 from companion.games.rare_species.soak import fumbling, meddling, rolling, trying
 from companion.games.rare_species.soak.account import TWELVE, deal
 from companion.games.rare_species.soak.ailing import Ailments

@@ -3,7 +3,7 @@
 from collections.abc import Collection
 
 from companion.contract.prompt import Screen
-from companion.engine.soak import ADDRESSEE, MARKED, PAWNS, SCORES, STANDING
+from companion.contract.soak import ADDRESSEE, MARKED, PAWNS, SCORES, STANDING
 from companion.games.rare_species.soak.account import Account
 
 RESULTS = ("wins", "tie", "solo.done", "solo.ended")
