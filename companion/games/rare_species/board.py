@@ -11,12 +11,12 @@ MALES: dict[Card, Species] = {f"male-{species}": species for species in SPECIES}
 FEMALES: dict[Card, Species] = {f"female-{species}": species for species in SPECIES}
 GREENS: tuple[Place, ...] = tuple(f"green-{space}" for space in SPACES)
 MIDDLE = Zone("yellow", tuple(f"yellow-{number}" for number in SPECIES))
-PARK = Zone("park", icon=Icon.PARK)
+PARK = Zone("park", icon=Icon.PARK, face_up=True)
 TRACK: tuple[Place, ...] = tuple(f"track-{space}" for space in SPACES)
 SEATS = range(1, max(FIRST_SPACES) + 1)
 CORNERS: tuple[Place, ...] = tuple(f"corner-{number}" for number in SEATS)
 PAWNS: dict[Card, Seat] = {f"pawn-{seat}": seat for seat in SEATS}
-SQUARES = tuple(Zone(green, (green,)) for green in GREENS)
+SQUARES = tuple(Zone(green, (green,), face_up=True) for green in GREENS)
 ON_TRACK = tuple(Zone(space, (space,), Icon.HOP, for_pawn=True) for space in TRACK)
 ON_CORNER = Zone("corner", (), Icon.HOP, for_pawn=True)
 SPACES_A_SIDE = 3
