@@ -1,14 +1,18 @@
 PYTHON ?= python3
 BIN := .venv/bin
 PIP := $(BIN)/python -m pip install --quiet --disable-pip-version-check -c constraints.txt
+PYTEST := PYTHONDONTWRITEBYTECODE= $(BIN)/pytest -n auto --dist worksteal
 
-.PHONY: demo test lint rehearse wheels
+.PHONY: demo quick test lint rehearse wheels
 
 demo: .venv/.product
 	$(BIN)/companion demo
 
+quick: .venv/.tools
+	$(PYTEST) -m "not slow"
+
 test: .venv/.tools
-	PYTHONDONTWRITEBYTECODE= $(BIN)/pytest -n auto --dist worksteal
+	$(PYTEST)
 
 lint: .venv/.tools
 	$(BIN)/ruff check .

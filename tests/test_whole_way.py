@@ -2,6 +2,8 @@
 
 from math import inf
 
+import pytest
+
 from companion.catalog import box_from, shipped_boxes
 from companion.cli import main
 from companion.config.calibrated import wiring_file, write_sockets
@@ -18,6 +20,8 @@ from companion.station import painter_for
 from companion.store.archive import Archive
 from tests.harness import SCRIPTS, records
 from tests.workshop.owner import Tray
+
+pytestmark = pytest.mark.slow
 
 GAME = (SCRIPTS / "basic-whole-game.table").read_text()
 

@@ -10,6 +10,7 @@ from companion.sim.bench import idle
 from companion.sim.bench.report import table
 
 
+@pytest.mark.slow
 @pytest.mark.skipif(sys.platform != "linux", reason="the benchmark reads /proc")
 def test_a_short_run_gives_every_figure_and_none_below_its_floor(capsys, monkeypatch):
     monkeypatch.setattr(idle, "WARM_UP_S", 0)

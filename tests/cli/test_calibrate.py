@@ -58,6 +58,7 @@ def calibrate(tray, settings, monkeypatch):
     return run
 
 
+@pytest.mark.slow
 def test_one_place_is_learnt_and_one_skipped_by_button_is_inferred(tray, settings, calibrate, capsys):
     assert calibrate(lambda bench: bench.press(Button.NEXT)) == 1
     assert "cage-1-1 was not seen" in capsys.readouterr().out
@@ -81,6 +82,7 @@ def swapped(sockets, one, other):
     return {**sockets, one: sockets[other], other: sockets[one]}
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("other", "unknown"), [("green-2", []), ("cage-1-1", ["cage-1-1"])])
 def test_calibrating_two_places_keeps_the_rest(settings, monkeypatch, other, unknown):
     tray = Tray(seed=3)
@@ -89,6 +91,7 @@ def test_calibrating_two_places_keeps_the_rest(settings, monkeypatch, other, unk
     assert layout_and_wiring(settings)[1].sockets == tray.physical.sockets | dict.fromkeys(unknown, UNKNOWN)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("other", "unknown"), [("green-2", []), ("cage-1-1", ["cage-1-1"])])
 def test_default_ports_that_were_not_seen_stay_in_use_and_are_not_saved_as_learnt(
     settings, monkeypatch, other, unknown
@@ -108,6 +111,7 @@ def test_a_wiring_file_that_cannot_be_read_is_not_replaced(tray, settings, monke
     assert file.read_text() == text
 
 
+@pytest.mark.slow
 def test_ctrl_c_saves_nothing(settings, calibrate, capsys):
     def interrupt(bench):
         raise KeyboardInterrupt

@@ -7,6 +7,8 @@ import sys
 from contextlib import contextmanager
 from urllib.request import ProxyHandler, build_opener
 
+import pytest
+
 from companion.cli import main
 
 fetch = build_opener(ProxyHandler({})).open
@@ -23,6 +25,7 @@ def demo(home):
             process.kill()
 
 
+@pytest.mark.slow
 def test_two_demos_keep_apart_from_each_other_and_from_the_real_store_and_stop_cleanly(tmp_path):
     with demo(tmp_path) as (process, url), demo(tmp_path) as (_, other_url):
         assert b"simulated" in fetch(f"{other_url}table/rare-species").read()

@@ -72,6 +72,7 @@ def test_default_ports_are_not_ok_until_a_card_has_shown_them(doctor, tmp_path):
     assert doctor("--build=tray", f"--port={tmp_path / 'gone'}")["wiring"]["status"] == "unchecked"
 
 
+@pytest.mark.slow
 def test_in_a_terminal_it_asks_for_what_only_a_person_can_do(bench, store, capsys, monkeypatch):
     write_files(bench.root, alsa_files(HDMI))  # a speaker that nothing needs is no gap
     keys, terminal = os.openpty()
@@ -98,6 +99,7 @@ def test_in_a_terminal_it_asks_for_what_only_a_person_can_do(bench, store, capsy
     assert capsys.readouterr().out.endswith("0 failed, 0 warned of, 0 not checked, 19 sound.\n")
 
 
+@pytest.mark.slow
 def test_a_tray_on_ptys_has_its_dead_reader_and_missing_hub_named(bench, store, capsys):
     readers = Tray().readers
     readers.afflict("green-4", Dead(), 0)
@@ -109,6 +111,7 @@ def test_a_tray_on_ptys_has_its_dead_reader_and_missing_hub_named(bench, store, 
     assert not any(chip.field_on for chip in (bench.chip, *readers.chips.values()))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("files", "fault", "check", "status", "words"),
     [
@@ -132,6 +135,7 @@ def test_one_cause_is_one_finding(bench, doctor, files, fault, check, status, wo
     assert words in checks[check]["detail"] + checks[check]["remedy"]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("cards", "setting", "status", "words"),
     [
@@ -179,6 +183,7 @@ def test_modem_manager_is_warned_of_until_a_rule_keeps_it_off(bench, doctor, tmp
     assert not having(doctor(*options), "warn")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("spoil", [None, lambda data: data[:4096] + b"\xff" * 8192, lambda data: b"Feed the cat." * 99])
 def test_the_store_is_judged_and_left_as_it_is(doctor, store, spoil):
     with open_store(store) as opened:
@@ -221,6 +226,7 @@ def test_beside_another_command_it_touches_no_part_and_says_how_to_go_on(bench, 
     assert (bench.chip.transfers, bench.panel.messages, bench.factory.pins) == (0, 0, {})
 
 
+@pytest.mark.slow
 def test_the_self_test_is_fit_to_paste(bench, store, capsys, monkeypatch):
     monkeypatch.setattr("platform.release", lambda: f"6.12.1-{socket.gethostname()}-{getpass.getuser()}")
     assert main(["doctor", "--self-test", "--json", f"--store={store}"]) == 0

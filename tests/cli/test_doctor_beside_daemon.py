@@ -71,6 +71,7 @@ def having(checks, status):
     return [check for check in checks if checks[check] == status]
 
 
+@pytest.mark.slow
 def test_it_reports_each_part_as_it_is_now_and_writes_nothing(bench, store, doctor, beside_daemon):
     def files():
         return {
@@ -98,6 +99,7 @@ def test_it_reports_each_part_as_it_is_now_and_writes_nothing(bench, store, doct
     beside_daemon(visit)
 
 
+@pytest.mark.slow
 def test_it_names_a_missing_hub_and_a_dead_reader_of_the_daemons_own_build(doctor, beside_daemon):
     def visit():
         status, checks = doctor()
@@ -111,6 +113,7 @@ def test_it_names_a_missing_hub_and_a_dead_reader_of_the_daemons_own_build(docto
         beside_daemon(visit, "--build=tray", *(f"--port={port}" for port in (*ports, "/dev/gone")))
 
 
+@pytest.mark.slow
 def test_speech_that_fails_in_the_daemon_is_warned_of(doctor, beside_daemon, monkeypatch, caplog):
     def visit():
         until(lambda: "without speech" in caplog.text)
@@ -121,6 +124,7 @@ def test_speech_that_fails_in_the_daemon_is_warned_of(doctor, beside_daemon, mon
     beside_daemon(visit, "--speech")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("owner", "method", "unheard"),
     [

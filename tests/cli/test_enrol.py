@@ -216,6 +216,7 @@ def test_the_command_needs_only_the_pad_and_passes_over_a_card_left_on_it(enrol,
     assert not bench.chip.field_on
 
 
+@pytest.mark.slow
 def test_boxes_are_added_listed_mended_and_removed(enrol, tmp_path):
     with open_store(tmp_path / "a.db") as store:
         store.commit(LEARNED)

@@ -17,6 +17,7 @@ def no_waiting(monkeypatch):
     monkeypatch.setattr(flashing, "RETRY_S", 0)
 
 
+@pytest.mark.slow
 def test_a_pico_flashed_again_boots_with_its_new_name(tmp_path, capsys, monkeypatch):
     with unix_pico(STANDINS / "raw_repl.py", folder=tmp_path) as pico:
         assert main(["flash", "1", "--port", pico.path]) == 0
@@ -35,6 +36,7 @@ def files_in(folder):
     return {file.name: file.is_file() and file.read_bytes() for file in folder.iterdir()}
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "project",
     [
@@ -53,6 +55,7 @@ def test_a_pico_with_another_project_is_refused_by_name(tmp_path, capsys, projec
     assert files_in(tmp_path) == project
 
 
+@pytest.mark.slow
 def test_force_replaces_only_main_py_and_is_needed_only_once(tmp_path):
     (tmp_path / "main.py").write_text("import weather\n")
     (tmp_path / "rain.csv").write_text("3\n")

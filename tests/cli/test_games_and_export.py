@@ -35,6 +35,7 @@ def check_replay(game, script, build):
     assert not any(record["fouls"] for record in played)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("build", BUILDS)
 @pytest.mark.parametrize("opening", ["players 3; house skip-occupied", "seed 5; females 9 8 7 6 5 4 3 2 1 10 11 12"])
 def test_a_messy_game_is_exported_as_a_script_that_gives_the_same_rulings(tmp_path, run, build, opening):
@@ -45,6 +46,7 @@ def test_a_messy_game_is_exported_as_a_script_that_gives_the_same_rulings(tmp_pa
         check_replay(game, script, build)
 
 
+@pytest.mark.slow
 def test_a_whole_game_is_exported_with_each_card_where_it_went_and_is_not_marked_as_opened(tmp_path, run):
     played = ModelGame(2, seed=3, recall=0.9).script().replace("\nstart", "\nbuild tray\nstart")
     with sitting(tmp_path / "a.db", played) as game:
@@ -119,6 +121,7 @@ def test_a_game_stored_before_there_were_ways_to_play_is_exported_with_none(tmp_
     assert "way" not in run("export", "1", "--format", "table").split()
 
 
+@pytest.mark.slow
 def test_listing_replays_no_game_and_agrees_with_replaying(tmp_path, run, monkeypatch):
     with sitting(tmp_path / "a.db", "game rare-species; build tray; start") as game:
         for seed in range(12):

@@ -55,6 +55,7 @@ def test_a_script_that_is_too_large_is_refused_before_its_first_step(play, text,
     assert_one_short_line(error, cause)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("text", "cause"),
     [

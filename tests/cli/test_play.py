@@ -34,7 +34,13 @@ def play(tmp_path, capsys, monkeypatch):
     return run
 
 
-@pytest.mark.parametrize(("script", "build"), RUNS, ids=[f"{script.stem}-{build}" for script, build in RUNS])
+def case(script, build):
+    """The quick run plays each script on one build."""
+    marks = [] if build in (None, "pad") else [pytest.mark.slow]
+    return pytest.param(script, build, id=f"{script.stem}-{build}", marks=marks)
+
+
+@pytest.mark.parametrize(("script", "build"), [case(*run) for run in RUNS])
 def test_script_passes(script, build, capsys):
     assert main(["play", str(script), *(["--build", build] if build else [])]) == 0, capsys.readouterr().err
 
@@ -69,6 +75,7 @@ def test_a_failed_expect_exits_1(play, line, error):
     assert (status, err) == (1, f"a.table:4: {error}\n")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("text", "cause"),
     [
@@ -167,6 +174,7 @@ def test_a_script_plays_the_same_however_it_was_saved(play, saved):
     assert play(saved, "--json") == play(TURN, "--json")
 
 
+@pytest.mark.slow
 def test_scripts_play_without_any_hardware_library():
     bare = "import sys; sys.modules.update(mfrc522=None, gpiozero=None, luma=None); import companion.__main__"
     done = subprocess.run([sys.executable, "-c", bare, "play", SCRIPTS / "basic-whole-game.table"], capture_output=True)

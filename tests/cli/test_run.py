@@ -88,6 +88,7 @@ def run_daemon(store, player, play, *options):
     return status
 
 
+@pytest.mark.slow
 def test_a_whole_game_from_blank_tags_to_the_winner_with_a_restart(bench, tmp_path):
     model = ModelGame(3, seed=8, recall=0.95)
     moves, due = model.moves(), []
@@ -151,6 +152,7 @@ class TrayPlayer(Player):
         self.twin.put(card, place)
 
 
+@pytest.mark.slow
 def test_turns_are_refereed_through_real_micropython_hubs_and_a_lost_oled(bench, tmp_path):
     def two_turns():
         player.press("next", "next", "next", "ok")
@@ -196,11 +198,13 @@ def choosing(tmp_path):
         yield twin
 
 
+@pytest.mark.slow
 def test_by_default_no_seat_is_offered_a_link(bench, choosing, tmp_path):
     player = Player(bench, choosing)  # whose twin has no network, and must see the same screens
     assert run_daemon(tmp_path / "real.db", player, lambda: player.press("next", "next", "next")) == 0
 
 
+@pytest.mark.slow
 def test_a_phone_scans_the_oled_and_seals_a_list(bench, choosing, tmp_path, monkeypatch, caplog):
     def codes():
         return zxingcpp.read_barcodes(ImageOps.expand(bench.panel.image().convert("L"), 8))
@@ -217,6 +221,7 @@ def test_a_phone_scans_the_oled_and_seals_a_list(bench, choosing, tmp_path, monk
     assert run_daemon(tmp_path / "real.db", Player(bench, choosing), scan_and_seal) == 0
 
 
+@pytest.mark.slow
 def test_it_starts_from_a_settings_file_in_silence_and_in_spite_of_a_broken_pack(bench, choosing, tmp_path, caplog):
     (tmp_path / "s.toml").write_text('oled = "sh1106"\nsound = false\npacks = ["gone"]\nports = ["for-a-tray"]')
     bench.panel.as_sh1106()

@@ -10,6 +10,8 @@ from concurrent.futures import ThreadPoolExecutor
 from shutil import copyfile
 from unittest.mock import Mock
 
+import pytest
+
 from companion.cli import main
 from companion.contract.classroom import Pin
 from companion.modes.kiosk import approval, quiet
@@ -19,6 +21,8 @@ from companion.store.database import open_store
 from tests.bench import PATIENCE_S, Bench
 from tests.harness import rig_in
 from tests.web.school import PIN, Visitor, hashed
+
+pytestmark = pytest.mark.slow
 
 
 def soon(look):

@@ -31,6 +31,7 @@ def test_flags_override_the_file_and_their_paths_start_from_the_working_folder(f
     assert (told["packs"], told["sound"], told["page_port"]) == ([str(Path.cwd() / name) for name in "bc"], False, 0)
 
 
+@pytest.mark.slow
 def test_an_accent_in_a_path_survives_an_ascii_locale(file):
     file.write_text('layout = "mètres.toml"', encoding="utf-8")
     (file.parent / "mètres.toml").touch()
@@ -60,6 +61,7 @@ def test_commands_find_the_store_of_the_settings(file, capsys, command):
     assert str(file.parent / "a.db") in capsys.readouterr().err
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("command", [["run"], ["enrol", "rare-species"], ["flash", "1"]])
 @pytest.mark.parametrize("holder", ["with another store", "with no lock but its store's"])
 def test_a_command_leaves_a_daemons_readers_alone(file, capsys, monkeypatch, command, holder):

@@ -27,6 +27,7 @@ def table_after(lines):
     return starts.follow("test", lines.replace(";", "\n"), lambda table, where: None)
 
 
+@pytest.mark.slow
 def test_buttons_lead_to_the_first_screen_from_every_state_that_is_found():
     search = searched(*starts.tours())
     search.explore(40)
@@ -34,6 +35,7 @@ def test_buttons_lead_to_the_first_screen_from_every_state_that_is_found():
     assert search.modes.keys() == MODES
 
 
+@pytest.mark.slow
 def test_a_planted_dead_end_is_found(monkeypatch):
     """With the pad dead, back opens the menu of the spare's screen, which has none."""
     monkeypatch.setattr(Play, "open_menu", lambda play, effects: Console.open_menu(play.console))
@@ -51,6 +53,7 @@ def test_a_kiosk_needs_the_teachers_card_only_while_it_can_be_read(lines, needs_
     assert (("teacher",) in way) == needs_card
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("opening", ["game rare-species; build tray; kiosk; start", "game endangered; start"])
 def test_a_copy_behaves_as_the_table_does_and_leaves_it_alone(opening):
     table, copy, chance = table_after(opening), table_after(opening), Random(1)

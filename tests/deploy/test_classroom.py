@@ -23,6 +23,7 @@ def pi(pi):
     return pi
 
 
+@pytest.mark.slow
 def test_both_are_shown_by_a_dry_run_kept_by_an_upgrade_and_undone_by_an_uninstall(pi, tmp_path):
     card = pi.files()
     plan = pi.install("--kiosk", "--hdmi", "--dry-run")
@@ -50,12 +51,14 @@ def test_both_are_shown_by_a_dry_run_kept_by_an_upgrade_and_undone_by_an_uninsta
     assert not (pi.root / SCREEN).exists()
 
 
+@pytest.mark.slow
 def test_the_way_in_is_printed_for_a_pi_whose_oled_does_not_work_yet(pi):
     said = pi.install("--kiosk", SUDO_USER="owner")
     name, password = re.findall(r"^(?:ssid|psk)=(.+)", pi.read(HOTSPOT), re.MULTILINE)
     assert re.search(rf"Name: +{name}\n +Password: {password}\n +Log in: +ssh owner@10.42.0.1\n", said)
 
 
+@pytest.mark.slow
 def test_the_screen_starts_on_bookworm_and_with_little_memory(pi, tmp_path):
     pi.install("--hdmi")
     (command,) = re.findall(r"^ExecStart=/usr/bin/(.*)", pi.read(SCREEN).replace("\\\n", ""), re.MULTILINE)
@@ -66,11 +69,13 @@ def test_the_screen_starts_on_bookworm_and_with_little_memory(pi, tmp_path):
     assert (done.stderr, done.stdout) == ("", "showing http://127.0.0.1:8413/\n")
 
 
+@pytest.mark.slow
 def test_the_installer_and_the_manual_say_how_many_the_hotspot_takes_and_what_to_do_for_more(pi):
     for text in (pi.install("--kiosk"), (PROJECT / "docs/reference/install.md").read_text()):
         assert re.search(r"about 8 devices.*For more, .*cable", text, re.DOTALL)
 
 
+@pytest.mark.slow
 def test_at_a_terminal_it_asks_for_the_pin_while_the_service_is_stopped(pi):
     terminal, pi.keyboard = os.openpty()
     pi.install("--kiosk")
@@ -79,6 +84,7 @@ def test_at_a_terminal_it_asks_for_the_pin_while_the_service_is_stopped(pi):
     assert pi.calls.index("systemctl stop companion") < pi.calls.index("companion pin --unless-set")
 
 
+@pytest.mark.slow
 def test_a_failed_install_leaves_no_hotspot_to_take_over_the_wifi(pi):
     pi.write(SETTINGS, f'build = "pad"\nstore = "{pi.root}/var/lib/companion/companion.db"\npage_port = 0\n')
     card = pi.files()
@@ -95,6 +101,7 @@ def test_it_does_not_begin_where_it_could_not_work(pi):
     assert "needs NetworkManager" in pi.install("--kiosk", status=2)
 
 
+@pytest.mark.slow
 def test_the_units_are_sound(pi):
     pi.install("--kiosk", "--hdmi")
     shutil.copytree("/lib/systemd/system", pi.root / "usr/lib/systemd/system", symlinks=True)

@@ -2,8 +2,12 @@
 
 import shutil
 
+import pytest
+
 from tests.deploy.scratch import STORE
 from tests.harness import rig_in
+
+pytestmark = pytest.mark.slow
 
 
 def test_only_what_uses_the_services_store_or_readers_runs_as_its_user(running):

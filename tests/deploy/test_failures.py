@@ -25,6 +25,7 @@ def calls_of_a_whole_run(pi, tmp_path):
     return calls
 
 
+@pytest.mark.slow
 def test_a_failure_at_each_step_of_an_upgrade_leaves_the_old_version_running(running, tmp_path):
     running.new_version()
     running.write(CONFIG, running.read(CONFIG).replace("spi=on\ndtparam=i2c", "spi=off\ndtparam=i2c"))
@@ -42,6 +43,7 @@ def test_a_failure_at_each_step_of_an_upgrade_leaves_the_old_version_running(run
         assert (running.files(COPIES), running.service) == before
 
 
+@pytest.mark.slow
 def test_a_failure_at_each_step_that_only_a_first_install_has_leaves_a_clean_card(pi, tmp_path):
     before = pi.files(COPIES), pi.service
     steps = re.compile(r"apt-get|useradd|companion settings --new|mv .*/current$|systemctl enable")
@@ -53,6 +55,7 @@ def test_a_failure_at_each_step_that_only_a_first_install_has_leaves_a_clean_car
         assert (pi.files(COPIES), pi.service) == before, call
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("edit", "options", "cause"),
     [
@@ -69,6 +72,7 @@ def test_settings_that_do_not_fit_are_left_as_they_are(running, edit, options, c
     assert "systemctl stop companion" not in running.calls
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("name", "text", "cause"),
     [

@@ -97,11 +97,13 @@ def open_ways(pi):
     return set(json.loads(done.stdout))
 
 
+@pytest.mark.slow
 def test_a_pupil_reaches_only_the_pages_and_the_school_reaches_none(pi):
     pi.install("--kiosk")
     assert open_ways(pi) == WANTED
 
 
+@pytest.mark.slow
 def test_the_first_releases_kiosk_is_seen_to_leak(released_kiosk):
     assert open_ways(released_kiosk) - WANTED == PAGES_ON_THE_CABLE | {
         "school to pages, at the hotspot's address",
@@ -114,12 +116,14 @@ def test_the_first_releases_kiosk_is_seen_to_leak(released_kiosk):
     }
 
 
+@pytest.mark.slow
 def test_an_owner_can_serve_the_cable_too_and_still_nothing_is_forwarded(released_kiosk):
     released_kiosk.write(SETTINGS, released_kiosk.read(SETTINGS) + 'listen = "0.0.0.0"\n')
     assert "also answer beyond the hotspot" in released_kiosk.install()
     assert open_ways(released_kiosk) == WANTED | PAGES_ON_THE_CABLE
 
 
+@pytest.mark.slow
 def test_an_upgrade_closes_a_hotspot_that_is_up_and_keeps_the_owners_changes(released_kiosk):
     pi, edited = (
         released_kiosk,
@@ -142,6 +146,7 @@ def test_an_upgrade_closes_a_hotspot_that_is_up_and_keeps_the_owners_changes(rel
     assert [path.stat().st_mode & 0o777 for path in pi.root.rglob("*.nmconnection*")] == [0o600] * 2
 
 
+@pytest.mark.slow
 def test_the_kernel_takes_the_rules_as_an_upgrade_adds_them(released_kiosk):
     need("unshare", "ip")
     released_kiosk.install()
@@ -161,6 +166,7 @@ def test_uninstalling_keeps_a_private_copy_of_the_owners_name_and_password(relea
     assert files[f"var/backups/companion/{PROFILE}.1"] == (0o100600, FIRST_RELEASE[PROFILE].encode())
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("cause", "told"), [("a broken version", "does not start now"), ("address", "needs a line")])
 def test_an_upgrade_that_fails_leaves_the_hotspot_as_it_was(released_kiosk, cause, told):
     pi = released_kiosk
@@ -174,6 +180,7 @@ def test_an_upgrade_that_fails_leaves_the_hotspot_as_it_was(released_kiosk, caus
     assert not [call for call in pi.calls if call.startswith("ip ")]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("kernel", "is_told"), [("6.6.51+rpt-rpi-v8", True), ("6.18.4+rpt-rpi-2712", False)])
 def test_a_kernel_that_ignores_isolation_is_named(pi, kernel, is_told):
     pi.write("proc/sys/kernel/osrelease", kernel + "\n")

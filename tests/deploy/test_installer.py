@@ -13,6 +13,7 @@ from tests.harness import rig_in
 COPIES = "var/backups/companion"
 
 
+@pytest.mark.slow
 def test_shellcheck_passes():
     if not shutil.which("shellcheck"):
         pytest.skip("needs shellcheck: apt install shellcheck")
@@ -22,6 +23,7 @@ def test_shellcheck_passes():
     assert done.returncode == 0, done.stdout
 
 
+@pytest.mark.slow
 def test_a_real_store_outlasts_a_second_run_an_upgrade_and_an_uninstall(pi, tmp_path):
     card = pi.files()
     assert "Reboot first" in pi.install("--build", "tray", REAL_COMPANION="1")
@@ -59,12 +61,14 @@ def test_a_real_store_outlasts_a_second_run_an_upgrade_and_an_uninstall(pi, tmp_
     assert pi.files("dev/") == card
 
 
+@pytest.mark.slow
 def test_installing_again_takes_up_the_kept_store(running):
     running.install("--uninstall")
     running.install()
     assert (running.service[0], running.read(STORE)) == ("active", "games and tags")
 
 
+@pytest.mark.slow
 def test_it_installs_what_the_pad_needs_and_knows_every_build(pi):
     pi.install()
     (pad,) = tomllib.loads((PROJECT / "pyproject.toml").read_text())["dependency-groups"]["pad"]
@@ -97,6 +101,7 @@ def test_a_dry_run_on_a_new_card_changes_nothing(pi):
     assert all(words in said for words in ("apt-get install", "useradd", "settings --new", CONFIG, "udevadm"))
 
 
+@pytest.mark.slow
 def test_a_bare_scratch_root_reaches_nothing_outside_it(pi):
     outside = pi.bin.rename(pi.folder / "this machine's commands")
     shutil.rmtree(pi.root)
@@ -110,6 +115,7 @@ def test_a_bare_scratch_root_reaches_nothing_outside_it(pi):
         assert tree(pi.folder, "notes/calls", "notes/pid", pi.root.name) == before
 
 
+@pytest.mark.slow
 def test_a_part_that_is_unplugged_does_not_stop_an_upgrade(running):
     (running.notes / "unplugged").touch()
     (running.notes / "state").write_text("activating\n")
@@ -121,6 +127,7 @@ def test_a_part_that_is_unplugged_does_not_stop_an_upgrade(running):
     assert running.read(UNIT).endswith("# newer\n")
 
 
+@pytest.mark.slow
 def test_with_the_buses_on_already_it_starts_at_once_and_asks_for_a_reboot_later(pi):
     pi.write(CONFIG, "dtparam=spi=on\ndtparam=i2c_arm=on")
     pi.reboot()
@@ -137,6 +144,7 @@ def test_a_venv_that_no_longer_loads_is_built_again(running):
     assert running.service != first
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("before", "edit", "after"),
     [

@@ -12,6 +12,7 @@ BACKUPS = "var/backups/companion"
 COPY, FIRST_RELEASES_COPY = "var/lib/companion/companion.before-upgrade.db", f"{BACKUPS}/store/companion.db"
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", ["companion.db", "room 9.v2.sqlite", "games"])
 def test_no_copy_outlives_an_erase(running, tmp_path, name):
     store = (running.root / STORE).with_name(name)
@@ -49,6 +50,7 @@ def test_the_services_user_makes_the_copy_and_no_link_is_followed(running):
     assert all(f"sudo -u _companion -- env -C / {call}" in running.calls for call in copying)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("has_log", [True, False])
 def test_a_version_that_half_converts_the_store_and_will_not_start_is_taken_back(running, has_log):
     if has_log:
@@ -59,6 +61,7 @@ def test_a_version_that_half_converts_the_store_and_will_not_start_is_taken_back
     assert (running.files(BACKUPS), running.service) == before
 
 
+@pytest.mark.slow
 def test_a_copy_that_cannot_be_put_back_is_kept(running):
     (running.source / "companion/broken").touch()
     running.install(status=1)

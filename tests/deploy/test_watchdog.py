@@ -81,6 +81,7 @@ def run_daemon(tmp_path, watch, *options):
         signal.signal(signal.SIGTERM, before)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("systemd", ["path", "abstract"], indirect=True)
 def test_the_daemon_says_when_it_is_ready_and_goes_on_feeding(bench, systemd, tmp_path):
     def watch():
@@ -91,6 +92,7 @@ def test_the_daemon_says_when_it_is_ready_and_goes_on_feeding(bench, systemd, tm
     run_daemon(tmp_path, watch)
 
 
+@pytest.mark.slow
 def test_unplugged_parts_are_no_reason_for_a_restart(bench, systemd, tmp_path):
     def watch():
         systemd.hear_start()
@@ -107,6 +109,7 @@ def test_a_daemon_that_cannot_start_is_never_ready(bench, systemd, tmp_path):
     assert systemd.heard() == EXTENSIONS
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("owner", "method"), [(Station, "handle"), (Pad, "poll")], ids=["main loop", "reader"])
 def test_a_hang_stops_the_feeding(bench, systemd, tmp_path, monkeypatch, owner, method):
     armed, hung, freed = threading.Event(), threading.Event(), threading.Event()

@@ -25,6 +25,7 @@ def serve_until(hubs, wanted):
         assert time.monotonic() < end_s
 
 
+@pytest.mark.slow
 def test_only_picos_are_opened_and_a_hub_is_found_again_under_another_name(monkeypatch, caplog):
     readers = ChipReaders(TRAY)
     plugged = [SimpleNamespace(device="a modem", vid=0x2E8A, pid=0x000A)]

@@ -158,6 +158,7 @@ def test_any_text_stays_text(tmp_path):
     assert text == "-w x.wav <audio src='a'/> h@loU 200S $(touch y)."
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("ending", ["exit 3", "echo 'error: no such device' >&2", "exec sleep 600"])
 def test_a_program_that_fails_or_hangs_is_logged_once_and_reaped(ending, tmp_path, caplog, monkeypatch):
     monkeypatch.setattr(speaking, "LONGEST_S", 1 if "sleep" in ending else 60)

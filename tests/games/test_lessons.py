@@ -33,6 +33,7 @@ def stored(path):
     return Record(BOXES, Archive(path).journal(1))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", RESULTS)
 def test_a_lessons_game_has_its_result_its_record_and_a_script_that_gives_it_again(tmp_path, name):
     result, told = RESULTS[name]
@@ -89,6 +90,7 @@ def test_a_seat_that_was_sent_back_counts_both_its_hands():
     assert records(text)[-1]["public"]["game"]["lesson"]["points"][0] == 11
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("way", ["full", "claims"])
 def test_a_messy_game_of_endangered_survives_the_bell_and_is_exported(tmp_path, way):
     with closing(Rabble(tmp_path / "a.db", "pad", Setup(2, way=way), seed=3).play(90)) as game:

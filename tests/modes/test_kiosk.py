@@ -68,6 +68,7 @@ def miss(rig):
     rig.hands.choose("unseen-miss")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("script", sorted((SCRIPTS / "kiosk").glob("*.table")), ids=lambda script: script.stem)
 def test_each_script_holds(script):
     assert records(script.read_text())
@@ -82,6 +83,7 @@ def test_a_kiosk_rules_a_whole_game_as_any_table_does_and_keeps_its_result():
     assert (result["points"], "kiosk" in plain[-1]) == ([len(pairs) for pairs in state["pairs"]], False)
 
 
+@pytest.mark.slow
 def test_every_message_is_met_in_use_and_fits_in_every_language():
     screens, painter = gallery.kiosk_screens(), gallery.painter()
     ours = [screen for screen in screens if any(word.startswith("kiosk.") for word in gallery.messages_in(screen))]
@@ -175,6 +177,7 @@ def test_the_page_pauses_resumes_and_ends_a_game_and_sees_the_time_left(rig):
     assert [(result.group, result.ending) for result in Archive(rig.path).results()] == [("Otters", Ending.TEACHER)]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "command",
     [

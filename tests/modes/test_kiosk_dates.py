@@ -57,6 +57,7 @@ def kiosk(tmp_path):
         yield Kiosk(school)
 
 
+@pytest.mark.slow
 def test_after_a_week_switched_off_the_date_is_unknown_until_a_browser_gives_it(kiosk):
     kiosk.new_day(MONDAY)
     kiosk.play()
@@ -81,6 +82,7 @@ def test_a_day_that_was_dated_and_not_used_keeps_no_date_through_a_power_cut(kio
     assert kiosk.results() == [(1, "")]
 
 
+@pytest.mark.slow
 def test_a_plug_that_is_pulled_in_a_lesson_leaves_it_in_one_day(kiosk):
     kiosk.open_page(f"{MONDAY}T09:00")
     kiosk.play()
@@ -96,6 +98,7 @@ def test_a_plug_that_is_pulled_in_a_lesson_leaves_it_in_one_day(kiosk):
     assert kiosk.results() == [(1, MONDAY), (1, MONDAY), (1, ""), (1, MONDAY), (1, MONDAY)]
 
 
+@pytest.mark.slow
 def test_a_reading_dates_nothing_on_the_other_side_of_midnight(kiosk):
     kiosk.play()
     kiosk.wait(7)
@@ -108,6 +111,7 @@ def test_a_reading_dates_nothing_on_the_other_side_of_midnight(kiosk):
     assert kiosk.results()[2:] == [(1, "")]
 
 
+@pytest.mark.slow
 def test_a_day_ends_by_word_by_a_night_or_by_another_date_and_never_by_a_power_cut(kiosk):
     kiosk.play()
     kiosk.pull_plug()

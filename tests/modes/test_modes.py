@@ -64,6 +64,7 @@ def test_tags_are_forgotten_only_after_a_yes(tmp_path):
         assert rig.text[0] == "Tap card 1 of 24"
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("build", ["pad", "tray", "tray+track"])
 @pytest.mark.parametrize("seed", range(4))
 def test_after_any_mess_every_screen_fits_the_game_resumes_and_buttons_get_out(tmp_path, build, seed):

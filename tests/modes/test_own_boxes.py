@@ -24,6 +24,7 @@ def record_of(rig):
     return json.dumps([page.live(), timeline, *map(page.picture, range(0, len(timeline["moments"]), 5))])
 
 
+@pytest.mark.slow
 def test_rare_species_is_played_to_its_end_and_an_unnamed_pair_is_never_another_animal(tmp_path):
     model = ModelGame(2, seed=3, recall=0.9)
     with rig_in(tmp_path, tagged=False) as rig:
@@ -198,6 +199,7 @@ def test_every_name_on_offer_has_a_picture_and_fits_every_screen(tmp_path, box):
                     assert all(rig.painter.paint(Screen(prompt, Keys())).fits for prompt in showing.prompts), idea
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("seed", range(2))
 def test_random_hands_between_games_never_break_the_device_or_leave_a_gap_in_a_pile(tmp_path, seed):
     chance = random.Random(seed)

@@ -49,6 +49,7 @@ def finish_a_game(rig):
     rig.hands.choose("skip-count")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("lost", [None, uid_of("male-1")], ids=["forgotten", "stuck-on-a-card"])
 def test_with_a_pin_a_new_card_needs_it(rig, lost):
     store_while_off(rig, Pin(hashed(PIN)), TeacherCard(lost))
@@ -121,6 +122,7 @@ def test_digits_are_for_the_oled_alone_and_can_be_taken_back(rig):
     assert rig.text[0] == "Teacher's card"
 
 
+@pytest.mark.slow
 def test_wrong_guesses_earn_a_wait_that_neither_leaving_nor_a_power_cut_shortens(rig):
     def waits_s():
         since_ms = rig.table.now_ms
@@ -179,6 +181,7 @@ def test_with_results_and_no_pin_no_tag_becomes_the_card_until_a_pin_is_set(rig,
     assert "companion pin" in capsys.readouterr().out
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("lacks", ["card", "pad"])
 def test_with_a_pin_only_the_pin_ends_a_pause_while_the_card_cannot_be_read(rig, lacks):
     rig.begin()

@@ -9,6 +9,7 @@ from companion.cli import main
 from tests.packs.folders import OURS, begun, cells_of, edit, grid, ring, said, workbook
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "name", ["pamphlets - pamphlets.csv", "Zoo - Pamphlets (2).csv", "pamphlets - Sheet1.csv", "pamphlets(1).tsv"]
 )
@@ -25,6 +26,7 @@ def test_an_optional_table_under_another_name_is_mentioned_and_not_read(tmp_path
     assert "squares" not in box_from(tmp_path).pack.tables
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("other", ["species.xlsx", "zoo.xlsx", "species (1).csv"])
 def test_a_second_copy_of_a_table_is_named_with_the_one_to_remove(tmp_path, caplog, other):
     file = begun(tmp_path, "rare-species") / "species.csv"

@@ -21,11 +21,13 @@ def test_a_child_that_runs_out_of_memory_does_not_end_its_parent(work):
         isolated(work, most_bytes=10_000_000)
 
 
+@pytest.mark.slow
 def test_a_child_that_never_ends_is_stopped():
     with pytest.raises(TooHeavyError):
         isolated(signal.pause, most_s=1)
 
 
+@pytest.mark.slow
 def test_reading_the_daemons_files_leaves_no_heavy_library_in_it(tmp_path):
     species = begun(tmp_path / "zoo", "rare-species") / "species.csv"
     ring().save(tmp_path / "zoo" / "ring.webp")

@@ -10,6 +10,7 @@ from tests.harness import SCRIPTS
 from tests.packs.folders import OURS, begun, cells_of, edit, grid, in_place_of_ours, said, written
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("game", OURS)
 @pytest.mark.parametrize("options", [[], ["--semicolons"]])
 def test_a_new_pack_is_ours_and_has_nothing_to_report(tmp_path, capsys, game, options):
@@ -85,6 +86,7 @@ def test_json_has_the_pack_as_understood_and_a_warning_is_no_failure(tmp_path, c
     assert report == {"ok": True, "game": "rare-species", "id": "zoo", "box": "pack-zoo", "name": "zoo", "pictures": {}}
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("table", "row", "cells", "cause"),
     [
@@ -160,6 +162,7 @@ def test_a_capital_keeps_its_accent(pair):
     assert lettering.line(pair[0]).tobytes() != lettering.line(pair[1]).tobytes()
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", ["Black rhino", "Northern hairy-nosed wombat", "A b c d e f g h i j " * 4])
 def test_a_name_is_reported_if_a_game_would_cut_it_off(tmp_path, name):
     species = begun(tmp_path, "rare-species") / "species.csv"

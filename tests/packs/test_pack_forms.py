@@ -80,6 +80,7 @@ def test_a_picture_may_be_an_emoji_or_a_code_that_became_a_number(typed, meant):
     assert cells.emoji_code(typed) == meant
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("column", "typed", "cause"),
     [
@@ -109,6 +110,7 @@ def test_pack_toml_may_be_saved_loosely(tmp_path, encoding):
     assert (box.kind.id, box.id, box.label, list(box.pack.tables)) == ("endangered", "pack-our-zoo", "Zoé", ["cards"])
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("text", "cause"),
     [
@@ -140,6 +142,7 @@ def test_two_files_for_one_table_are_refused(tmp_path, other):
         box_from(tmp_path)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("typed", "name"),
     [("“Mon zoo”", "Mon zoo"), ("Mon zoo", "Mon zoo"), ('"“Big” cats"', "“Big” cats"), ('"""\nMon\nzoo"""', "Mon zoo")],
@@ -177,6 +180,7 @@ def test_a_thirteenth_animal_with_no_number_is_one_too_many(tmp_path):
     assert said(tmp_path) == ["species.csv, row 14: the game has 12 animals, and this is one more. Remove a row."]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "name", ["../out.png", "..\\out.png", "{outside}/out.png", "C:\\out.png", "link.png", "up/out"]
 )
@@ -190,6 +194,7 @@ def test_a_picture_cannot_be_outside_the_folder(tmp_path, name):
         box_from(folder)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", ["pack.toml", "cards.csv", "own.png"])
 @pytest.mark.parametrize("kind", ["link", "loop", "pipe", "folder"])
 def test_only_an_ordinary_file_within_the_folder_is_opened(tmp_path, name, kind):

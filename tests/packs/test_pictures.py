@@ -73,6 +73,7 @@ RINGS = {
 }
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("kind", RINGS)
 def test_a_drawing_is_shown_as_its_lines(tmp_path, kind):
     bitmap = on_the_oled(tmp_path, RINGS[kind])
@@ -91,6 +92,7 @@ def test_a_photograph_keeps_its_tones_and_stands_upright_and_forgets_its_camera(
     assert b"A camera" not in small_copy(tmp_path / "again", photo)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("kind", "options"), [("JPEG", {}), ("WEBP", {}), ("AVIF", {}), ("HEIF", {}), ("HEIF", {"thumbnails": [320]})]
 )
@@ -104,6 +106,7 @@ def test_a_photo_taken_with_the_phone_upright_is_turned_once(tmp_path, kind, opt
     assert lit(copy, (0, 0, 120, 70)) > 0.9 > 0.1 > lit(copy, (0, 90, 120, 160))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("mode", ["RGB", "RGBA", "L", "I;16"])
 def test_a_large_heic_with_no_preview_keeps_its_shape_and_tones(tmp_path, mode):
     photo = Image.new(mode, (1001, 751), 65535 if mode == "I;16" else "white")
@@ -113,6 +116,7 @@ def test_a_large_heic_with_no_preview_keeps_its_shape_and_tones(tmp_path, mode):
     assert lit(copy, (0, 70, 160, 120)) > 0.9 > 0.1 > lit(copy, (0, 0, 160, 50))
 
 
+@pytest.mark.slow
 def test_a_jpeg_of_two_hundred_megapixels_is_read(tmp_path):
     data = saved(Image.new("L", (16320, 12240), "white"), "JPEG")
     assert Image.open(BytesIO(small_copy(tmp_path, data))).size == (160, 120)
@@ -144,6 +148,7 @@ def test_even_noise_makes_a_small_copy(tmp_path):
     assert len(small_copy(tmp_path, saved(noise))) < 16_000
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("make", "cause"),
     [
@@ -181,6 +186,7 @@ def test_a_pack_stored_before_there_were_pictures_still_opens():
     assert codec.decode_pack(json.dumps(stored)) == ours
 
 
+@pytest.mark.slow
 def test_pages_show_an_own_picture_and_take_no_name_for_markup(tmp_path):
     folder = begun(tmp_path / "zoo")
     ring().save(folder / "own.png")

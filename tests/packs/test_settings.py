@@ -121,6 +121,7 @@ def test_a_quote_or_a_hash_in_a_name_is_kept(load, tmp_path):
     assert load('packs = ["Zoë\u2019s #1"]').packs == (tmp_path / "Zoë\u2019s #1",)
 
 
+@pytest.mark.slow
 @given(st.lists(st.sampled_from([*KEYS, *"=[]{}\"'\n#,.~\\1 ", " = ", "true", "1e999", "9" * 5000]), max_size=12))
 def test_any_text_gives_settings_or_a_plain_refusal(tmp_path_factory, pieces):
     file = tmp_path_factory.getbasetemp() / "any.toml"

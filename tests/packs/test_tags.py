@@ -95,6 +95,7 @@ SAVED = {
 }
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("way", "encoding"), [*((way, "utf-8") for way in SAVED), ("tabs", "utf-16")])
 def test_a_list_brings_back_every_box_and_tag(desk, way, encoding):
     assert desk.take(SAVED[way](desk.exported()), encoding=encoding) == 0
@@ -214,6 +215,7 @@ def test_every_bad_row_is_reported_at_once_and_nothing_is_changed(desk):
     assert not desk.new.exists()
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("old", "new", "cause"),
     [
@@ -257,6 +259,7 @@ def test_different_tags_are_overwritten_only_with_the_flag_and_leave_no_gap(desk
     assert desk.tags == {("male-1", "0400000b"), ("male-3", "04000001"), ("tent-1", "04000003"), ("tent-2", "04000002")}
 
 
+@pytest.mark.slow
 def test_another_own_box_of_the_same_id_is_replaced_whole_and_only_with_the_flag(desk):
     desk.keep(desk.new, replace(BOXES[0], label="Another"), Tagged(BOXES[0].id, "male-9", "04999999"))
     text = sheet(desk.exported())

@@ -53,6 +53,7 @@ def names(folder):
     return [[int(row["number"]), row["name"]] for row in cells_of(box_from(folder).pack)["species"]]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("game", OURS)
 def test_a_workbook_for_each_table_is_the_same_pack(tmp_path, game):
     for file in list(begun(tmp_path, game).glob("*.csv")):
@@ -78,6 +79,7 @@ SAVED = {
 }
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("way", SAVED)
 def test_a_workbook_is_read_however_it_was_saved(zoo, way):
     SAVED[way](zoo)
@@ -148,6 +150,7 @@ REFUSED = {
 }
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("way", REFUSED)
 def test_a_workbook_that_cannot_be_read_is_one_mistake(zoo, way):
     write, cause = REFUSED[way]

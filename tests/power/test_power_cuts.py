@@ -5,6 +5,8 @@ import pytest
 
 from tests.power.cuts import CUTS, log_games, outcomes
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.fixture(autouse=True)
 def compiler():

@@ -13,6 +13,8 @@ from tests.power.cuts import MEMORY, log_games
 from tests.power.disk import Disk
 from tests.power.restoring import results
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.mark.skipif(not shutil.which("cc"), reason="needs a C compiler: apt install gcc")
 def test_a_cut_in_a_restore_its_undo_or_an_erase_leaves_the_old_store_or_the_new(tmp_path):

@@ -44,6 +44,7 @@ def fold_y(page):
     return fold
 
 
+@pytest.mark.slow
 @GAMES
 @PAPERS
 def test_backs_lie_behind_fronts_when_flipped_on_the_long_edge(game, paper):
@@ -53,6 +54,7 @@ def test_backs_lie_behind_fronts_when_flipped_on_the_long_edge(game, paper):
         assert all(has_sticker_circle(back, back.width - x, y) for x, y in map(middle, front.cards()))
 
 
+@pytest.mark.slow
 @GAMES
 @pytest.mark.parametrize("drift", [(0, 0), (4, 4), (-4, -4), (4, -4), (-3, 4)])
 def test_with_4_mm_of_drift_a_decks_backs_are_alike_and_their_edges_plain(game, drift):
@@ -73,6 +75,7 @@ def test_with_4_mm_of_drift_a_decks_backs_are_alike_and_their_edges_plain(game, 
         assert len({colour for side in sides for _, colour in deck[0].crop(side).getcolors()}) == 1
 
 
+@pytest.mark.slow
 def test_an_offset_moves_the_backs_alone(tmp_path):
     assert main(["print", "rare-species", "--back-offset", "-3", "1,5", "--out", str(tmp_path)]) == 0
     usual = leaves(shipped("rare-species", "a4")["cards"].pdf)
@@ -89,6 +92,7 @@ def test_an_offset_that_is_no_few_millimetres_is_refused(tmp_path, capsys, typed
     assert not (tmp_path / "out").exists()
 
 
+@pytest.mark.slow
 @PAPERS
 def test_the_numbers_at_the_test_sheets_pinhole_undo_the_drift(tmp_path, paper):
     """This printer lays each back 4 mm to the left and 4 mm low."""
@@ -107,6 +111,7 @@ def test_the_numbers_at_the_test_sheets_pinhole_undo_the_drift(tmp_path, paper):
     assert has_sticker_circle(back, back.width - x - drift[0], y - drift[1])
 
 
+@pytest.mark.slow
 @GAMES
 @PAPERS
 def test_folding_lays_a_back_behind_every_card(game, paper):
@@ -119,6 +124,7 @@ def test_folding_lays_a_back_behind_every_card(game, paper):
     ]
 
 
+@pytest.mark.slow
 @PAPERS
 def test_folding_gives_each_pamphlet_its_own_back_inside_the_margins(paper):
     animals = []

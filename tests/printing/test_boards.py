@@ -69,6 +69,7 @@ def test_every_side_of_every_square_shows_on_the_joined_board(game):
             assert patch.convert("L").getextrema()[0] < 200, place
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("game", READERS)
 @pytest.mark.parametrize(
     ("paper", "changes"),

@@ -22,6 +22,7 @@ def contents(folder):
     return {file.name: file.read_bytes() for file in folder.iterdir()}
 
 
+@pytest.mark.slow
 def test_another_run_gives_the_same_bytes(tmp_path):
     command = [
         sys.executable,
@@ -42,6 +43,7 @@ def test_another_run_gives_the_same_bytes(tmp_path):
     assert contents(tmp_path / "a/b") == ours()
 
 
+@pytest.mark.slow
 def test_the_layout_comes_from_the_settings_and_warnings_name_their_files(tmp_path, capsys):
     (tmp_path / "mine.toml").write_text("[places]\ncage-1-1 = [-305, -190]\n")
     (tmp_path / "settings.toml").write_text('layout = "mine.toml"\n')

@@ -72,6 +72,7 @@ def test_letters_that_cannot_be_printed_are_reported_and_leave_a_line(tmp_path):
     assert "join or run from the right" in hindi
 
 
+@pytest.mark.slow
 def test_an_owners_font_supplies_what_ours_lack(tmp_path):
     name = "Tiger \N{INCREMENT}"  # a sign that is only in the face that comes with reportlab has
     font = Path(reportlab.__file__).parent / "fonts" / "Vera.ttf"
@@ -91,6 +92,7 @@ def test_a_blank_animal_has_its_number_and_the_screens_name_for_it(tmp_path):
         assert sheet.text_in(*sheet.cards()[2]).startswith("3 Pair 3")
 
 
+@pytest.mark.slow
 def test_an_owners_picture_is_printed_from_its_file_and_not_from_the_small_copy(tmp_path):
     folder = pack(tmp_path, "rare-species", species={(0, "picture"): "stripes.png"})
     stripes = Image.new("RGB", (300, 300), "#ff0000")

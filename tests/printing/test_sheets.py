@@ -30,6 +30,7 @@ def test_our_packs_print_in_full_on_the_sheets_that_the_manual_gives(game, paper
     assert [warning for one in shipped(game, paper).values() for warning in one.warnings] == []
 
 
+@pytest.mark.slow
 @GAMES
 @pytest.mark.parametrize(("paper", "size"), [("a4", (210, 297)), ("letter", (215.9, 279.4))])
 def test_nothing_is_in_a_printers_margins(game, paper, size):

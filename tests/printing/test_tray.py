@@ -90,6 +90,7 @@ def assert_buildable(sheet):
     assert all(left < x < right and top < y < bottom for _, corners in things for x, y in corners)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("paper", ["a4", "letter"])
 @pytest.mark.parametrize("game", READERS)
 def test_printed_squares_lie_within_a_millimetre_of_the_trays_readers(game, paper):
@@ -97,6 +98,7 @@ def test_printed_squares_lie_within_a_millimetre_of_the_trays_readers(game, pape
     assert astray(board, game, committed("tray+track").from_above()) == {}
 
 
+@pytest.mark.slow
 def test_an_owners_board_and_tray_agree(tmp_path):
     layout = owners_layout(tmp_path, **LOPSIDED)
     sheet = sheet_for(layout)

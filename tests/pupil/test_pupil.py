@@ -14,6 +14,8 @@ from tests.pupil.checks import BreachError
 from tests.pupil.pupil import visit
 from tests.pupil.room import Start
 
+pytestmark = pytest.mark.slow
+
 ACTS, SEEDS = 20, range(1, 13)
 NO_CARD, ON_SCREEN = Start("none", "forgotten"), Start("list-on-screen", "kept")
 

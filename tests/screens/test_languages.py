@@ -133,11 +133,13 @@ def test_a_script_in_french_plays_the_same_game():
         records(script.format("language xx\n"))
 
 
+@pytest.mark.slow
 def test_an_english_table_never_loads_the_catalogue_library():
     code = "import sys, companion.cli, companion.station as s; s.words_for([]); sys.exit('polib' in sys.modules)"
     assert subprocess.run([sys.executable, "-c", code], check=False).returncode == 0
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("language", OTHERS)
 @pytest.mark.parametrize("box", shipped_boxes(), ids=lambda box: box.id)
 def test_every_printed_text_has_room(box, language):

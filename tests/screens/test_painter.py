@@ -47,6 +47,7 @@ def toured():
     return gallery.rare_species_screens(), gallery.endangered_screens()
 
 
+@pytest.mark.slow
 def test_every_message_is_met_in_use_and_fits_in_each_language_whichever_seat_it_addresses(paint, toured):
     rare_species, endangered = toured
     for language in languages():
@@ -76,7 +77,9 @@ def renamed(value, name):
     return Message(value.id, tuple((key, renamed(part, name)) for key, part in value.values))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("language", languages())
+@pytest.mark.slow
 def test_ordinary_long_names_fit_on_every_screen_that_shows_a_name(toured, language):
     paint = gallery.painter().in_language(language).paint
     screens = (*toured[0], *toured[1], *fitting.put_together(language))

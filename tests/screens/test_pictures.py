@@ -91,6 +91,7 @@ def test_the_oled_does_not_show_something_else_in_its_place(name, look_alike):
     assert outline(PICTURES[name]).tobytes() != outline(look_alike).tobytes()
 
 
+@pytest.mark.slow
 def test_every_picture_can_be_printed_served_and_drawn(tmp_path):
     with serving(tmp_path) as url:
         for name, code in PICTURES.items():
@@ -100,6 +101,7 @@ def test_every_picture_can_be_printed_served_and_drawn(tmp_path):
                 assert page.read().startswith(b"<svg"), name
 
 
+@pytest.mark.slow
 def test_each_variant_is_used_is_credited_and_is_the_same_on_pages_as_on_paper():
     codes = set()
     for svg, image in variant_pictures.rendered():

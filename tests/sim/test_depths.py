@@ -20,6 +20,7 @@ def rulings(script, build, depth):
     ]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("build", builds())
 @pytest.mark.parametrize("script", sorted(SCRIPTS.glob("basic-*.table")), ids=lambda script: script.stem)
 def test_a_basic_script_gives_the_same_rulings_on_every_build_at_both_depths(script, build):
@@ -37,11 +38,13 @@ CHIP_SCRIPTS = [
 ]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("script", CHIP_SCRIPTS, ids=lambda script: script.stem)
 def test_a_script_with_faults_passes_at_chip_depth(script):
     assert any(record.get("state") for record in records(script.read_text(), depth=ChipReaders))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("build", ["pad", "tray+track"])
 def test_a_whole_game_of_endangered_is_the_same_at_both_depths(build):
     text = (SCRIPTS / "endangered" / "whole-game.table").read_text()

@@ -3,6 +3,8 @@
 import json
 from unittest import mock
 
+import pytest
+
 from companion.catalog import shipped_boxes
 from companion.cli import main
 from companion.modes.kiosk.counting import Counting
@@ -10,6 +12,7 @@ from companion.modes.kiosk.sitting import Sitting
 from companion.sim.week.run import FAILURES, run_week
 
 
+@pytest.mark.slow
 def test_a_short_week_has_no_crash_dead_end_or_lost_result(capsys):
     assert main(["week", "--games", "5", "--fidgets", "400", "--json"]) == 0
     report = json.loads(capsys.readouterr().out)
@@ -30,6 +33,7 @@ def test_a_result_that_stops_being_written_is_noticed():
         assert failures() == ["lost_results"]
 
 
+@pytest.mark.slow
 def test_a_count_with_no_way_out_is_noticed():
     with mock.patch.object(Counting, "is_done", False):
         assert failures() == ["dead_ends"]

@@ -129,6 +129,7 @@ def test_a_spoilt_last_move_costs_that_move_alone_and_the_table_is_told(tmp_path
     assert (after, Archive(path).results()) == (before, results)
 
 
+@pytest.mark.slow
 def test_a_game_resumes_wherever_it_is_cut(tmp_path):
     played(tmp_path / "whole.db", 2)
     with open_store(tmp_path / "whole.db"):
@@ -144,6 +145,7 @@ def test_a_game_resumes_wherever_it_is_cut(tmp_path):
                 assert rig.hands.truth()
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("older", [False, True])
 def test_a_spoilt_finished_game_alone_is_marked_and_its_backup_restores(tmp_path, capsys, older):
     played(path := tmp_path / "a.db", 2)
@@ -184,6 +186,7 @@ def test_a_backup_that_has_changed_since_it_was_made_is_refused(tmp_path):
         store.restore(backup)
 
 
+@pytest.mark.slow
 def test_no_spoilt_byte_costs_anything_outside_its_page(tmp_path):
     victim, chance = Victim(fill(tmp_path / "a.db", 12)), random.Random(1)
     places = [*chance.sample(victim.signposts(chance, 12), 25), *chance.sample(range(PAGE, len(victim.bytes)), 25)]
@@ -191,6 +194,7 @@ def test_no_spoilt_byte_costs_anything_outside_its_page(tmp_path):
     assert ([cost for cost in costs if "FAILED" in cost], len(costs) > 1) == ([], True)
 
 
+@pytest.mark.slow
 def test_a_spoilt_byte_in_the_log_does_not_cost_the_commits_after_it(tmp_path):
     path, log, chance = filled(tmp_path / "a.db"), tmp_path / "a.db-wal", random.Random(1)
     with open_store(path) as store:

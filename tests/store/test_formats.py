@@ -61,6 +61,7 @@ def within(old, new):
     return old == new
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("number", [1, 2])
 def test_a_released_store_is_read_as_it_is_and_upgraded_whole(tmp_path, capsys, number):
     def run(*words):
@@ -123,6 +124,7 @@ def test_a_pack_is_stored_once_however_many_games_use_it(tmp_path):
     assert (sizes[1] - sizes[0] < 1.15 * pack_bytes, sizes[2] - sizes[1] < 0.2 * pack_bytes) == (True, True)
 
 
+@pytest.mark.slow
 def test_a_power_cut_at_any_instant_of_the_upgrade_leaves_a_store_that_opens_whole(tmp_path):
     if not shutil.which("cc"):
         pytest.skip("The shim needs a C compiler: apt-get install gcc libc6-dev")
@@ -191,6 +193,7 @@ def zero_page(path, name, kind, index):
         file.write(bytes(4096))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("spoil", "whole_games", "tags"),
     [

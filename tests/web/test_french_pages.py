@@ -27,6 +27,7 @@ def room(tmp_path):
         yield room
 
 
+@pytest.mark.slow
 def test_a_seats_page_and_the_record_turn_to_french_while_open(room):
     with chromium() as browser:
         seat = open_page(browser, room.link("animal-tiger", "phone"), **PHONE_SIZE)

@@ -106,6 +106,7 @@ def test_a_link_opens_once_and_only_while_it_is_shown_and_the_record_does_not_mi
     assert owner.look().status == 404
 
 
+@pytest.mark.slow
 def test_the_page_starts_no_game_and_a_game_closes_it_for_good(room):
     owner = room.owner()
     room.do(make_pairs, room.rig)
@@ -120,6 +121,7 @@ def test_the_page_starts_no_game_and_a_game_closes_it_for_good(room):
     assert Archive(room.rig.path).header(1).pack.tables["species"][0].cells["name"] == "Lynx"
 
 
+@pytest.mark.slow
 def test_names_are_tidied_warned_of_or_refused(room):
     owner = room.owner()
     owner.post("choose", choice="own:rare-species")
@@ -153,6 +155,7 @@ def test_a_link_leads_to_the_network_if_there_is_one_and_is_then_not_logged(capl
     assert network.address() == "http://127.0.0.1:8413/box/"
 
 
+@pytest.mark.slow
 def test_the_daemon_prints_the_link_and_its_page_follows_the_real_reader(tmp_path, monkeypatch, caplog):
     caplog.set_level(logging.INFO)
     bench = Bench(monkeypatch)
@@ -258,6 +261,7 @@ def visit(browser, room, look=lambda page, name: None):
     expect(page.get_by_role("heading", name="You need a new code")).to_be_visible()
 
 
+@pytest.mark.slow
 def test_an_owner_follows_enrolment_goes_back_types_names_and_stops_on_a_phone(room):
     with chromium() as browser:
         visit(browser, room)

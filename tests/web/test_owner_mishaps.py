@@ -43,6 +43,7 @@ def wait_until_saved(page, count=1):
     expect(page.locator(".field.saved")).to_have_count(count)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("reload", [False, True])
 def test_a_name_typed_with_no_network_is_saved_when_it_is_back(room, page, reload):
     tap(page, "Rare Species")
@@ -60,6 +61,7 @@ def test_a_name_typed_with_no_network_is_saved_when_it_is_back(room, page, reloa
     expect(page.get_by_text("Not saved yet")).to_be_hidden()
 
 
+@pytest.mark.slow
 def test_a_button_pressed_with_no_network_is_said_not_to_be_done(page):
     expect(page.locator(".box")).to_have_count(2)
     page.context.set_offline(True)
@@ -70,6 +72,7 @@ def test_a_button_pressed_with_no_network_is_said_not_to_be_done(page):
     assert "That was not done" in page.locator("#trouble").inner_text()
 
 
+@pytest.mark.slow
 def test_a_double_tap_adds_one_copy_with_no_error(room, page):
     page.get_by_role("button", name="Add a copy").first.dblclick()
     expect(page.locator("#step-title")).to_have_text("Tap card 1 of 24")
@@ -80,6 +83,7 @@ def test_a_double_tap_adds_one_copy_with_no_error(room, page):
     assert (len(Archive(room.rig.path).shelf().boxes), page.problems) == (1, [])
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("first", "picked", "corrected", "picture"),
     [
@@ -106,6 +110,7 @@ def test_correcting_a_name_after_a_reload_keeps_a_picture_that_was_chosen(
     assert [room.do(cells, room.rig, column)[0] for column in ("name", "picture")] == [corrected, picture]
 
 
+@pytest.mark.slow
 def test_like_names_are_warned_of_until_one_is_changed(room):
     owner = room.owner()
     owner.post("choose", choice="own:rare-species")
@@ -121,6 +126,7 @@ def test_like_names_are_warned_of_until_one_is_changed(room):
     assert warned("box 1", None) == [PAIRS, "2"]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("close", "reason"),
     [
@@ -145,6 +151,7 @@ def test_using_the_page_keeps_a_kiosk_unlocked(school):
         assert owner.post("choose", choice=choice).status == 200
 
 
+@pytest.mark.slow
 def test_a_closed_page_names_what_it_did_not_save_and_its_way_back_works(browser, school):
     page = open_page(browser, school.owners_link(), **PHONE_SIZE)
     tap(page, "Open the page")

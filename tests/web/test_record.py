@@ -11,6 +11,7 @@ from tests.stored import sitting, source_of, store_as_by_other_rules, visiting
 START = "game rare-species; build tray; start"
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("build", ["pad", "tray", "tray+track"])
 def test_nothing_served_depends_on_a_secret_until_the_record_is_opened(tmp_path, build):
     """The twins swap two females: one is seen and turned back, one peeked at, and a caged one is released."""
@@ -56,6 +57,7 @@ def test_the_live_page_has_the_turn_the_pawns_the_score_and_the_screen(tmp_path)
     ]
 
 
+@pytest.mark.slow
 def test_the_record_opens_at_the_end_and_closes_if_the_end_is_undone(tmp_path):
     with sitting(tmp_path / "a.db", f"{START}; roll 3") as game, visiting(game) as ask:
         found = []
@@ -65,6 +67,7 @@ def test_the_record_opens_at_the_end_and_closes_if_the_end_is_undone(tmp_path):
     assert found == [(False, 403, 403), (True, 200, 200)] * 2
 
 
+@pytest.mark.slow
 def test_the_record_stays_closed_while_the_station_wakes_and_opens_on_an_export(tmp_path):
     with sitting(tmp_path / "a.db", f"{START}; power off") as game, visiting(game) as ask:
         game.table.power_on()
@@ -74,6 +77,7 @@ def test_the_record_stays_closed_while_the_station_wakes_and_opens_on_an_export(
         assert (ask.json("/live")["open"], ask("/timeline")[0]) == (True, 200)
 
 
+@pytest.mark.slow
 def test_the_timeline_has_the_evidence_the_rules_the_fouls_and_the_board_at_each_move(tmp_path):
     moves = "lift female-9; put female-9 yellow-9; roll 3; tap female-3; put female-3 cage-1-2; choose undo"
     moves += "; put female-3 yellow-3; choose put-right; tap female-4; choose cage-2; choose stop"
@@ -103,6 +107,7 @@ def test_a_game_that_replays_differently_is_shown_as_it_was_stored(tmp_path):
     assert [rule["id"] for moment in timeline["moments"] for rule in moment["rules"]] == ["R4", "R99"]
 
 
+@pytest.mark.slow
 def test_the_page_only_reads_and_answers_only_to_this_machines_names(tmp_path):
     with sitting(tmp_path / "a.db", f"{START}; choose stop") as game, visiting(game) as ask:
         assert {ask(path, method)[0] for path in ("/", "/live", "/timeline") for method in ("POST", "PUT")} == {405}

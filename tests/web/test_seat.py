@@ -38,6 +38,7 @@ def refusals(phone):
     return {reply[:2] for reply in (phone.look(), phone.take(), phone.send(["tent"]))}
 
 
+@pytest.mark.slow
 def test_a_phone_reads_ticks_seals_and_sees_what_it_holds(room):
     red, _ = ready(room)
     sheet = red.look().sheet
@@ -80,6 +81,7 @@ def test_of_phones_that_race_for_a_link_one_gets_it(room):
     assert sorted(phone.look().status for phone in phones) == [200, *[403] * 7]
 
 
+@pytest.mark.slow
 def test_one_seats_key_opens_no_other_seat_and_a_guess_opens_nothing(room):
     red, blue = ready(room)
     room.posted.clear()
@@ -90,6 +92,7 @@ def test_one_seats_key_opens_no_other_seat_and_a_guess_opens_nothing(room):
     assert room.posted == []
 
 
+@pytest.mark.slow
 def test_a_replaced_link_and_one_of_an_earlier_game_open_nothing(room):
     old, blue = ready(room)
     room.choose("phone", "seat-1")
@@ -105,6 +108,7 @@ def test_a_replaced_link_and_one_of_an_earlier_game_open_nothing(room):
     assert refusals(new) == refusals(blue) == {(404, SAID["no-such-link"])}
 
 
+@pytest.mark.slow
 def test_only_a_seats_own_phone_can_answer_and_only_the_request_that_is_open(room):
     red, blue = ready(room)
     room.choose("checklist", "seat-1")
@@ -118,6 +122,7 @@ def test_only_a_seats_own_phone_can_answer_and_only_the_request_that_is_open(roo
     assert room.rig.text[0] == "Red: No"
 
 
+@pytest.mark.slow
 def test_a_bad_checklist_gets_a_plain_message_and_changes_nothing(room):
     red = room.seat("tiger")
     good, before = red.six_of_each(), (room.journal, red.look().text)
@@ -156,6 +161,7 @@ def test_a_phone_that_goes_unheard_is_told_so_and_can_try_again(room, monkeypatc
     assert len(room.posted) == 2
 
 
+@pytest.mark.slow
 def test_pages_outlast_a_restart_and_wait_for_it(room):
     red, blue = ready(room)
     before = red.look().sheet
@@ -167,6 +173,7 @@ def test_pages_outlast_a_restart_and_wait_for_it(room):
     assert refusals(Phone(red.url, blue.key)) == {(403, SAID["taken"])}
 
 
+@pytest.mark.slow
 def test_nothing_that_others_are_served_depends_on_a_seats_secrets(tmp_path):
     def served(name, first, hand):
         with room_in(tmp_path / name) as room:

@@ -60,6 +60,7 @@ def test_a_sender_that_will_not_stop_is_cut_off(call, start):
         call().sendall(start + b"x" * 30_000_000)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("start", [b"", HEAD, POST + b"Content-Length: 9\r\n\r\n{", HEAD + b"\r\nGET /"])
 def test_a_request_that_never_ends_is_hung_up_on(call, monkeypatch, start):
     monkeypatch.setattr(connections, "PATIENCE_S", 0.1)
@@ -88,6 +89,7 @@ def streaming(chunks):
             thread.join()
 
 
+@pytest.mark.slow
 def test_a_long_answer_goes_on_only_while_it_is_read(monkeypatch):
     async def chunks(sizes):
         for size in sizes:
@@ -101,6 +103,7 @@ def test_a_long_answer_goes_on_only_while_it_is_read(monkeypatch):
         assert ended.wait(20)
 
 
+@pytest.mark.slow
 def test_a_download_on_slow_wifi_is_not_cut_while_it_is_being_read(monkeypatch):
     monkeypatch.setattr(connections, "PATIENCE_S", 0.5)
     with streaming(iter([b"x" * 100_000] * 300)) as (line, _):
@@ -122,6 +125,7 @@ def test_a_phone_that_takes_every_connection_loses_its_own_and_locks_nobody_out(
     assert Phone(room.url).get("/live").status == 200
 
 
+@pytest.mark.slow
 def test_thirty_record_pages_with_six_connections_each_are_all_served(room):
     def ask(page):
         page.request("GET", "/live")

@@ -12,6 +12,8 @@ from tests.sim.demo.serving import open_page
 from tests.web.access import barriers
 from tests.web.seats import PHONE_SIZE, room_in
 
+pytestmark = pytest.mark.slow
+
 expect.set_options(timeout=15_000)
 
 

@@ -5,7 +5,11 @@ import sys
 from contextlib import closing
 from http.client import HTTPConnection
 
+import pytest
+
 from tests.stored import sitting
+
+pytestmark = pytest.mark.slow
 
 
 def test_the_daemon_serves_its_own_record_on_loopback_and_stops_with_a_page_open(tmp_path):

@@ -14,6 +14,8 @@ from tests.web.access import barriers
 from tests.web.school import PIN, school_in
 from tests.web.seats import PHONE_SIZE
 
+pytestmark = pytest.mark.slow
+
 expect.set_options(timeout=15_000)
 LABEL = "<img src=x onerror=alert(1)> Otters"
 

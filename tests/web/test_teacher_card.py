@@ -57,6 +57,7 @@ def has_menu(school):
     return "timer" in school.source.snapshot.panel.keys.options
 
 
+@pytest.mark.slow
 def test_the_pin_and_the_cookies_do_none_of_the_jobs_and_the_oled_names_each(school, teacher, pupil):
     copy = school.approved(teacher, "backup").text
     school.restore(teacher, copy)
@@ -80,6 +81,7 @@ def test_the_pin_and_the_cookies_do_none_of_the_jobs_and_the_oled_names_each(sch
     assert (dump(school.rig.path), pupil.get("backup").status) == (before, 405)
 
 
+@pytest.mark.slow
 def test_a_request_shows_nothing_and_buttons_and_other_tags_do_not_approve_it(school, pupil):
     school.play()
     screen = oled(school)
@@ -95,6 +97,7 @@ def test_a_request_shows_nothing_and_buttons_and_other_tags_do_not_approve_it(sc
     assert (has_menu(school), len(school.archive.results())) == (True, 2)
 
 
+@pytest.mark.slow
 def test_a_tap_for_the_menu_opens_the_menu_and_leaves_no_question_for_a_pupil_to_answer(school, pupil):
     with school.asking(pupil, "backup") as reply:
         school.tap_card()
@@ -104,6 +107,7 @@ def test_a_tap_for_the_menu_opens_the_menu_and_leaves_no_question_for_a_pupil_to
         assert (number(pupil) is not None, reply.done()) == (True, False)
 
 
+@pytest.mark.slow
 def test_presses_from_habit_approve_nothing(school, pupil):
     with school.asking(pupil, "erase", **ERASE) as reply:
         school.do(school.rig.put, TEACHER, "pad")
@@ -113,6 +117,7 @@ def test_presses_from_habit_approve_nothing(school, pupil):
         assert (reply.result().status, has_menu(school)) == (403, True)
 
 
+@pytest.mark.slow
 def test_a_request_that_comes_while_the_card_lies_there_is_not_asked_about(school, teacher, pupil):
     with school.asking(teacher, "backup") as reply:
         school.lay_card()
@@ -123,6 +128,7 @@ def test_a_request_that_comes_while_the_card_lies_there_is_not_asked_about(schoo
         assert school.source.snapshot.panel.question is None
 
 
+@pytest.mark.slow
 def test_a_request_cannot_be_swapped_under_the_question(school, pupil):
     with school.asking(pupil, "backup") as first:
         school.lay_card()
@@ -133,6 +139,7 @@ def test_a_request_cannot_be_swapped_under_the_question(school, pupil):
         assert (school.source.snapshot.panel.question, has_menu(school)) == (None, True)
 
 
+@pytest.mark.slow
 def test_a_yes_goes_to_the_tab_that_asked_and_leaves_the_game_as_it_was(school, teacher, pupil):
     school.play()
     screen = oled(school)
@@ -148,6 +155,7 @@ def test_a_yes_goes_to_the_tab_that_asked_and_leaves_the_game_as_it_was(school, 
     assert oled(school) == screen
 
 
+@pytest.mark.slow
 def test_another_upload_cannot_pass_for_the_one_that_was_previewed(school, teacher, pupil):
     copy = school.approved(teacher, "backup").text
     school.play_as(teacher, "Wolves")
@@ -158,6 +166,7 @@ def test_another_upload_cannot_pass_for_the_one_that_was_previewed(school, teach
         assert (b"Another backup" in reply.result().text, len(school.archive.results())) == (True, 2)
 
 
+@pytest.mark.slow
 def test_the_page_can_neither_shut_her_menu_nor_keep_her_from_a_new_pin(school, teacher, pupil):
     school.play()
     with school.asking(pupil, "backup") as reply:
@@ -171,6 +180,7 @@ def test_the_page_can_neither_shut_her_menu_nor_keep_her_from_a_new_pin(school, 
     assert (school.approved(teacher, "backup").status, pupil.get("state").status) == (200, 401)
 
 
+@pytest.mark.slow
 def test_a_dead_pad_or_a_missing_card_is_named_and_the_results_can_still_be_saved(school, teacher):
     with school.asking(teacher, "erase", **ERASE) as reply:
         school.do(school.rig.table.afflict, "pad", Dead())
@@ -184,6 +194,7 @@ def test_a_dead_pad_or_a_missing_card_is_named_and_the_results_can_still_be_save
     assert b"Otters" in teacher.get("csv").text
 
 
+@pytest.mark.slow
 def test_the_card_still_approves_an_erase_when_the_disk_is_full(school, teacher):
     with mock.patch.object(Store, "commit", side_effect=StoreError("full")):
         assert teacher.post("command", command="group", group="Wolves").status == 507
@@ -197,6 +208,7 @@ def test_the_card_still_approves_an_erase_when_the_disk_is_full(school, teacher)
     assert school.archive.results() == ()
 
 
+@pytest.mark.slow
 def test_the_teacher_is_told_what_another_device_did(school, teacher, pupil):
     def others():
         return json.loads(teacher.get("state").text)["others"]
@@ -213,6 +225,7 @@ def test_the_teacher_is_told_what_another_device_did(school, teacher, pupil):
     assert (others()[0], len(others())) == ("127.0.0.2: Who plays next? (1), End now (1), Change group (1)", 16)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("box", shipped_boxes(), ids=lambda box: box.id)
 def test_the_pin_shows_no_game_that_can_still_go_on_unless_the_card_opens_it(school, pupil, box):
     school.do(school.rig.new_game, 2, box.game.info.id)

@@ -31,6 +31,7 @@ def files_of(school):
     return {file.name: file.read_bytes() for file in school.rig.path.parent.iterdir()}
 
 
+@pytest.mark.slow
 def test_a_label_stays_text_in_the_csv_and_days_are_kept_apart(school):
     teacher = school.teacher()
     school.play_as(teacher, '=1+1;@A1,"Élan"')
@@ -48,6 +49,7 @@ def test_a_label_may_have_a_joiner(school):
     assert [group["name"] for group in json.loads(teacher.get("results").text)["groups"]] == [label]
 
 
+@pytest.mark.slow
 def test_what_will_not_do_changes_nothing(school):
     teacher, before = school.teacher(), dump(school.rig.path)
     lesson = {"command": "lesson", "minutes": 10, "language": "", "speech": True, "box": ""}
@@ -59,6 +61,7 @@ def test_what_will_not_do_changes_nothing(school):
     assert (teacher.post("command", command="pause").status, dump(school.rig.path)) == (409, before)
 
 
+@pytest.mark.slow
 def test_a_backup_made_in_play_has_no_pin_and_resumes_on_another_kiosk(school, tmp_path):
     teacher = school.teacher()
     for _ in range(7):  # so that it comes in several parts
@@ -80,6 +83,7 @@ def test_a_backup_made_in_play_has_no_pin_and_resumes_on_another_kiosk(school, t
         assert set(files_of(other)) - set(files_of(school)) == {"store.before-restore-1.db"}
 
 
+@pytest.mark.slow
 def test_a_bad_backup_is_refused_with_its_cause_and_changes_nothing(school, tmp_path):
     teacher = school.teacher()
     school.play_as(teacher, "Otters")
@@ -119,6 +123,7 @@ def groups(school):
     return [result.group for result in school.archive.results()]
 
 
+@pytest.mark.slow
 def test_a_restore_says_what_it_would_lose_and_any_number_of_them_can_be_undone(school):
     teacher = school.teacher()
     empty = school.approved(teacher, "backup").text
@@ -141,6 +146,7 @@ def test_a_restore_says_what_it_would_lose_and_any_number_of_them_can_be_undone(
     assert groups(school) == ["Otters", "Wolves", "Hares"]
 
 
+@pytest.mark.slow
 def test_only_a_previewed_upload_or_a_kept_copy_can_be_restored(school):
     teacher = school.teacher()
     upload = json.loads(teacher.upload(school.approved(teacher, "backup").text).text)
@@ -150,6 +156,7 @@ def test_only_a_previewed_upload_or_a_kept_copy_can_be_restored(school):
         assert teacher.post(what).status == 409
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("everything", [False, True])
 def test_erasing_takes_the_pin_and_leaves_no_trace_in_any_file(school, everything):
     teacher = school.teacher()
@@ -166,6 +173,7 @@ def test_erasing_takes_the_pin_and_leaves_no_trace_in_any_file(school, everythin
     )
 
 
+@pytest.mark.slow
 def test_erasing_is_not_called_done_while_a_reader_keeps_the_old_rows_alive(school):
     teacher = school.teacher()
     school.play_as(teacher, "Otters")

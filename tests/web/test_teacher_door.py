@@ -54,6 +54,7 @@ def filled(route):
     return re.sub(r"\{[^}]*\}", "0", route.path)
 
 
+@pytest.mark.slow
 def test_no_route_changes_a_game_or_tells_a_secret_to_a_stranger(routes, school):
     school.play()
     school.teacher().post("command", command="group", group="Puffins")
@@ -108,6 +109,7 @@ def test_another_site_cannot_use_the_teachers_session(school):
     assert teacher.get("state").headers["cache-control"] == "no-store"
 
 
+@pytest.mark.slow
 def test_a_session_ends_when_idle_old_locked_or_under_a_new_pin(school):
     idle, busy = school.teacher(), school.teacher()
     for _ in range(LONGEST_S // IDLE_S):
@@ -157,6 +159,7 @@ def test_a_whole_class_gets_few_guesses_in_a_day_and_no_wait_is_long():
     assert 2800 < made < 3000
 
 
+@pytest.mark.slow
 def test_with_no_pin_only_the_card_gets_in_and_outside_a_kiosk_nothing(tmp_path):
     with school_in(tmp_path, pin="") as school:
         visitor = school.visitor()

@@ -38,6 +38,7 @@ def ask_for(school, teacher, what, by):
         school.choose({"end": "stop"}.get(what, what))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("by", ["page", "card"])
 def test_a_last_round_that_the_teacher_called_is_nowhere_put_down_to_the_time(school, by):
     school.play()
@@ -66,6 +67,7 @@ def test_a_last_round_that_the_timer_called_stays_the_timers(school):
     assert "teacher" not in json.dumps(record(teacher))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("by", ["page", "card"])
 @pytest.mark.parametrize("box", shipped_boxes(), ids=lambda box: box.id)
 def test_the_record_says_that_the_teacher_ended_the_game(school, box, by):
@@ -109,6 +111,7 @@ def test_a_result_stored_without_the_counts_still_says_that_a_tie_was_broken(poi
     assert row["Ending"] == ending
 
 
+@pytest.mark.slow
 def test_a_last_round_neither_cancels_a_set_up_nor_ends_a_pause(school):
     teacher = school.teacher()
     school.choose("play", "players:2")
@@ -123,6 +126,7 @@ def test_a_last_round_neither_cancels_a_set_up_nor_ends_a_pause(school):
     assert (stage(teacher), school.rig.text[0]) == ("last-round", "Last round!")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("by", ["page", "card"])
 def test_a_game_in_play_moves_to_the_new_day_and_leaves_no_empty_day_behind(school, by):
     teacher = school.teacher()
@@ -140,6 +144,7 @@ def test_a_game_in_play_moves_to_the_new_day_and_leaves_no_empty_day_behind(scho
     assert [day.number for day in school.archive.days()] == [1, 2]
 
 
+@pytest.mark.slow
 def test_the_group_of_an_old_result_or_of_the_game_in_play_can_be_corrected(school):
     teacher = school.teacher()
     school.play_as(teacher, "Oters")
@@ -156,6 +161,7 @@ def test_the_group_of_an_old_result_or_of_the_game_in_play_can_be_corrected(scho
     assert [(result.group, result.turns) for result in school.archive.results()] == [("Otters", 0), ("Wolves", 2)]
 
 
+@pytest.mark.slow
 def test_a_corrected_result_still_says_which_group_played_it(school):
     teacher = school.teacher()
     for group in ("Otters", ""):

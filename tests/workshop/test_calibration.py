@@ -33,6 +33,7 @@ def asks(tray, ask):
     return [request.subject for request in tray.owner.asked if request.ask is ask]
 
 
+@pytest.mark.slow
 def test_every_reader_of_a_shuffled_table_is_found_with_one_field_on_at_a_time():
     tray = Tray("tray+track", seed=1)
     outcome = tray.calibrate()

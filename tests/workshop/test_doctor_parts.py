@@ -120,6 +120,7 @@ def test_a_sound_table_passes_with_nothing_unchecked_and_one_field_on_at_a_time(
     assert not list(tray.readers.air.clashes(inf))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("place", TARGETS)
 @pytest.mark.parametrize("fault", FAULTS)
 def test_a_readers_fault_is_laid_at_its_door(tray, examine, fault, place):
@@ -132,6 +133,7 @@ def test_a_readers_fault_is_laid_at_its_door(tray, examine, fault, place):
     assert cause in bad[TARGETS[place]]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("place", TARGETS)
 def test_a_stack_that_reads_as_nothing_is_named(tray, examine, place):
     tray.readers.chips[place].reception.stack = Stack.NOTHING
@@ -143,6 +145,7 @@ def done():
     return Answer.DONE
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("place", TARGETS)
 @pytest.mark.parametrize("fault", ["Dead", "Garbling", "Corrupt", "Dropout", "a high miss share"])
 def test_with_nobody_there_cards_that_lie_about_serve(tray, examine, fault, place):
@@ -155,6 +158,7 @@ def test_with_nobody_there_cards_that_lie_about_serve(tray, examine, fault, plac
     assert cause in bad[TARGETS[place]]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "quirk",
     [
@@ -212,6 +216,7 @@ def in_mid_check(deed):
     return lambda tray: tray.owner.instead.update({"green-3": [lambda owner: (deed(owner), owner.later(9000, done))]})
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("fault", "cause"),
     [
@@ -270,6 +275,7 @@ def test_a_button_that_does_nothing_or_arrives_as_another_is_named_but_a_slip_is
     assert "arrives as ok" in bad["button.next"]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("ask", "check"), [(Ask.TUNE, "sound"), (Ask.PICTURE, "oled.picture")])
 def test_a_tune_or_picture_that_did_not_come_is_named_and_enter_is_no_yes(tray, examine, ask, check):
     tray.owner.instead[ask] = [Answer.DONE, Answer.NO]

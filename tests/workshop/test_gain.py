@@ -55,6 +55,7 @@ def examine(place, gain_db, folder, spoil=lambda readers: None, **reception):
     return {finding.id: finding for finding in examination.findings}
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("place", CHECKS)
 @pytest.mark.parametrize("gain_db", GAINS_DB)
 def test_each_gain_reaches_the_chip_and_outlasts_its_resets(place, gain_db):
@@ -85,6 +86,7 @@ def test_a_hub_with_the_first_firmware_still_reads_and_is_told_once_if_it_misses
     assert ["`companion flash 2`" in line for line in readers.warnings] == [True] * warnings
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("place", CHECKS)
 def test_the_doctor_suggests_more_gain_for_a_weak_read_and_that_cures_it(bench, tmp_path, place):
     assert "gain_db = 38" in examine(place, 33, tmp_path, needs_db=38)[CHECKS[place]].remedy

@@ -11,6 +11,8 @@ from companion.store.archive import Archive
 from tests.harness import SCRIPTS, records
 from tests.stored import Rabble, sitting
 
+pytestmark = pytest.mark.slow
+
 SEALED = "game endangered; animal 1 tiger; hand 1 tent-1 tent-2 tent-3 map-1 map-2 map-3"
 
 

@@ -15,6 +15,8 @@ from companion.store.database import memory_store
 from tests.games.endangered.boxes import box_with, rows, squares
 from tests.harness import Rig
 
+pytestmark = pytest.mark.slow
+
 # Mostly WILDs, on short tracks, so that blundering gets as far as the inner track and a win.
 CARDS = "\n".join(
     [

@@ -118,6 +118,7 @@ def test_a_deck_of_87_is_played_as_it_is():
     assert (len(state["unplaced"]["equipment"]) + sum(map(len, state["hands"])), state["stages"][0]) == (87, "waiting")
 
 
+@pytest.mark.slow
 def test_eight_can_play_and_a_pass_goes_all_the_way_round():
     before = played(BOX, "build tray; way free; players 8; start")["state"]["hands"]
     passes = "".join(touches(hand[0], f"seat-{seat % 8 + 1}") for seat, hand in enumerate(before, 1))

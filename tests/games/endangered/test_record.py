@@ -25,6 +25,7 @@ def spreads(holder):
     return {spread["title"]: [card["name"] for card in spread["cards"]] for spread in holder["spreads"]}
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("build", "way"), [("tray+track", "full"), ("tray", "free"), ("pad", "claims")])
 def test_twins_that_differ_in_hands_and_checklists_are_served_the_same_until_opened(tmp_path, build, way):
     """One of them holds all that it needs, and does not say so."""
@@ -103,6 +104,7 @@ def test_an_open_record_tells_the_set_up_and_each_move_and_lays_out_every_hand_a
     assert spreads(last) == {"Equipment discards, top first (1)": ["Boat"]}
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("way", ["full", "free", "claims"])
 def test_every_moment_of_a_messy_game_has_words_and_a_picture(tmp_path, way):
     with closing(Rabble(tmp_path / "a.db", "tray", Setup(3, ("pass-enter",), True, way), seed=6).play(300)) as game:
@@ -119,6 +121,7 @@ def test_every_moment_of_a_messy_game_has_words_and_a_picture(tmp_path, way):
     assert bool(timeline["caveat"]) == (way != "full")
 
 
+@pytest.mark.slow
 def test_a_browser_follows_the_card_in_question_and_drops_the_hands_when_the_record_closes(tmp_path):
     moves = "roll 7; choose no; " * 7 + "roll 4; tap wild-equipment-9; choose stop"
     with sitting(tmp_path / "a.db", f"{ANIMALS}; players 8; start; {moves}") as game, chromium() as browser:

@@ -10,6 +10,7 @@ from tools import fitting
 BOX = shipped_boxes()[1]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("language", languages())
 def test_any_news_or_reason_fits_with_whatever_follows_it(language):
     assert fitting.misfits(fitting.put_together(language), language) == []

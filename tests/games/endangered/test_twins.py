@@ -211,6 +211,7 @@ REACHED = {
 CLAIMED = {"E16", "E18", "E20", "E22"}
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("way", "build"), WAYS)
 @pytest.mark.parametrize("steps", TWINS, ids=lambda steps: steps.__name__)
 def test_twins_look_and_sound_the_same(outputs_of, steps, way, build):

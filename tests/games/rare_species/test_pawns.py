@@ -19,6 +19,7 @@ from tests.harness import SCRIPTS, records
 from tests.stored import sitting, visiting
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("build", builds())
 @pytest.mark.parametrize("name", ["move-a-pawn", "one-corner"])
 def test_an_export_replays_to_the_same_pawns(tmp_path, build, name):
@@ -38,6 +39,7 @@ def test_the_record_tells_each_correction(tmp_path):
     assert "Blue's pawn stands on its corner." in told
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("build", builds())
 def test_pawns_on_the_virtual_table_start_together_and_go_where_they_are_put(tmp_path, build):
     with closing(Session(doors_for(shipped_boxes())["rare-species"], tmp_path, Random(1))) as session:

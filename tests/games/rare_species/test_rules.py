@@ -56,6 +56,7 @@ def assert_every_card_is_accounted_for(state):
         assert all(count <= len(zone.places) for zone, count in Counter(zones.values()).items() if zone.places)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("house", HOUSES)
 @pytest.mark.parametrize("players", [2, 3, 4])
 def test_random_games_end_as_an_independent_model_says(players, house):

@@ -37,6 +37,7 @@ def test_at_every_point_of_a_game_the_view_is_blind_to_which_female_lies_where(p
     assert differed > 50
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("build", ["pad", "tray", "tray+track"])
 @pytest.mark.parametrize("players", [2, 3, 4])
 def test_females_that_nobody_turned_over_may_lie_in_any_order(build, players):

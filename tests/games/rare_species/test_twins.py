@@ -20,6 +20,8 @@ from companion.sim.virtual_table import VirtualTable, stick_tags
 from companion.station import Snapshot, painter_for
 from companion.store.database import memory_store
 
+pytestmark = pytest.mark.slow
+
 BOX = next(box for box in shipped_boxes() if box.kind.id == "rare-species")
 
 

@@ -3,6 +3,8 @@ import pytest
 from tests.games.rare_species.model import ModelGame
 from tests.harness import records
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.mark.parametrize("build", ["pad", "tray", "tray+track"])
 @pytest.mark.parametrize("players", [2, 3, 4])

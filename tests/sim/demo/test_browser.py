@@ -4,6 +4,8 @@ from playwright.sync_api import expect
 from tests.sim.demo.serving import LAPTOP, TABLET, chromium, open_page, serving
 from tests.sim.demo.visitor import Visitor
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.fixture(scope="module")
 def browser():

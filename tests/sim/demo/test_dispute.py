@@ -1,6 +1,7 @@
 from contextlib import closing
 from random import Random
 
+import pytest
 from playwright.sync_api import expect
 
 from companion.catalog import shipped_boxes
@@ -36,6 +37,7 @@ def test_the_referee_does_what_the_story_says_even_if_the_visitor_meddles(tmp_pa
     ]
 
 
+@pytest.mark.slow
 def test_a_visitor_settles_the_dispute_and_finds_the_peek_in_the_record(tmp_path):
     with serving(tmp_path) as url, chromium() as browser:
         table = open_page(browser, url)

@@ -88,6 +88,7 @@ def assert_the_referee_agrees(session):
     assert {deck: pile(session, places.discards(deck)) for deck in Deck} == truth["discards"]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("build", "players"), [("pad", 4), ("tray+track", 3)])
 def test_simulated_people_play_to_a_win_and_the_referee_follows_every_card(tmp_path, build, players):
     with session_in(tmp_path, "watch-endangered") as session:
@@ -106,6 +107,7 @@ def test_simulated_people_play_to_a_win_and_the_referee_follows_every_card(tmp_p
         assert_the_referee_agrees(session)
 
 
+@pytest.mark.slow
 def test_a_visitor_plays_a_game_through_and_is_sent_nothing_that_is_hidden(tmp_path):
     """Before each move, the page is made again with every hidden card and list changed."""
     chance = Random(2)
@@ -148,6 +150,7 @@ def test_the_visitor_can_neither_handle_cards_nor_make_a_simulated_seats_moves(t
         assert (session.table.lying, session.view) == before
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("seat", "shown"), [(1, True), (2, False)])
 def test_a_private_screen_and_its_link_are_shown_only_for_the_visitors_seat(tmp_path, seat, shown):
     with session_in(tmp_path) as session:
@@ -182,6 +185,7 @@ def test_a_corrected_list_is_corrected_on_the_players_desk_too(tmp_path):
         assert sorted(session.hands.top().notes[1]) == session.hands.truth()["checklists"][0]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("build", ["pad", "tray"])
 def test_the_card_just_drawn_can_be_thrown_first_and_undo_puts_the_cards_back(tmp_path, build):
     with session_in(tmp_path) as session:
@@ -232,6 +236,7 @@ def test_an_empty_pile_is_shuffled_and_the_discards_are_dug_in_by_clicks(tmp_pat
         assert "you shuffled" in hints[-1]
 
 
+@pytest.mark.slow
 def test_lost_equipment_is_won_back_and_claimed_by_clicks(tmp_path):
     with session_in(tmp_path, seed=3) as session:
         set_up(session)
@@ -287,6 +292,7 @@ def meddle(session, chance, moves):
         assert len(session.table.lying) == 180 + len(session.pawns)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("seed", range(2))
 def test_no_run_of_clicks_and_presses_breaks_a_table_or_loses_a_card(tmp_path, seed):
     with session_in(tmp_path, seed=seed) as session:
@@ -315,6 +321,7 @@ def test_the_referee_does_what_the_disputes_story_says(tmp_path):
     ]
 
 
+@pytest.mark.slow
 def test_a_game_begun_with_the_buttons_gathers_the_cards_and_a_paper_list_is_copied_in_at_enter(tmp_path):
     with session_in(tmp_path) as session:
         set_up(session)

@@ -4,6 +4,8 @@ from playwright.sync_api import expect
 from tests.sim.demo.collector import click_next, play_a_turn
 from tests.sim.demo.serving import PHONE, chromium, open_page, serving
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.fixture(scope="module")
 def browser():

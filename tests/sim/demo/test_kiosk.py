@@ -1,6 +1,8 @@
 from contextlib import closing
 from random import Random
 
+import pytest
+
 from companion.catalog import shipped_boxes
 from companion.contract.teacher import Stage
 from companion.sim.demo.doors import doors_for
@@ -38,6 +40,7 @@ def test_a_short_game_is_paused_by_the_card_ended_fairly_and_its_twelve_cards_co
         assert (session.stage, session.table.lying) == (Stage.IDLE, {})
 
 
+@pytest.mark.slow
 def test_a_visitor_taps_a_card_starts_by_the_buttons_and_pauses(tmp_path):
     with chromium() as browser, serving(tmp_path, speed=2) as url:
         page = open_page(browser, url)

@@ -18,6 +18,7 @@ def session_in(folder, door="rare-species", chance=None):
     return closing(Session(DOORS[door], folder, chance or Random(1)))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("build", builds())
 def test_simulated_people_finish_a_game_at_a_human_pace_with_no_foul(tmp_path, build):
     with session_in(tmp_path, "watch-rare-species") as session:
@@ -41,6 +42,7 @@ class OtherFemales(Random):
         return dealt[::-1] if self.samples % 2 == 0 else dealt
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("build", builds())
 def test_what_a_browser_receives_is_the_same_whichever_female_lies_where(tmp_path, build):
     moves = [("build", build), ("click", "yellow-1"), ("click", "yellow-2"), ("lift", "yellow-2"), ("put", "cage-1-1")]
@@ -81,6 +83,7 @@ def test_after_a_game_the_buttons_and_one_click_set_up_another(tmp_path):
         assert (session.view.step, len(session.pawns)) == ("try", 3)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("seed", range(3))
 def test_no_run_of_moves_breaks_a_table_or_loses_a_piece(tmp_path, seed):
     chance = Random(seed)
@@ -102,6 +105,7 @@ def test_no_run_of_moves_breaks_a_table_or_loses_a_piece(tmp_path, seed):
             assert len(scenery.now()["pieces"]) == 24 + len(session.pawns)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("build", builds())
 @pytest.mark.parametrize(
     "drags",

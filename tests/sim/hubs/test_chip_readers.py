@@ -55,6 +55,7 @@ def test_with_the_schedule_off_neighbours_clash_and_cards_are_misread():
     assert list(readers.air.clashes(NEIGHBOUR_MM))
 
 
+@pytest.mark.slow
 def test_frames_lost_repeated_delayed_and_spoiled_bring_no_clash_and_no_wrong_reading():
     readers, chance, held = covered(), Random(1), {}
 
@@ -73,6 +74,7 @@ def test_frames_lost_repeated_delayed_and_spoiled_bring_no_clash_and_no_wrong_re
     assert not list(readers.air.clashes(NEIGHBOUR_MM))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("place", ["pad", "yellow-1"])
 @pytest.mark.parametrize(
     ("ailment", "reading"),
@@ -122,6 +124,7 @@ def capture(rig):
     rig.put("female-3", "cage-1-1")
 
 
+@pytest.mark.slow
 def test_a_hub_unplugged_mid_move_is_reported_and_the_game_goes_on(rig):
     hub = hub_of(rig, "yellow-3")
     rig.table.lift("female-3")
@@ -176,6 +179,7 @@ def test_half_a_second_unread_is_no_lift_at_any_point_of_the_scan(duration_ms, l
     assert sum(isinstance(move, Left) for move in moves) == lifts
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("seed", [3, 5, 9])
 def test_a_card_that_the_pad_overhears_as_it_is_put_back_is_no_try_at_any_point_of_the_scan(seed):
     opening = "game rare-species\nbuild tray\nplayers 2\nstart\nfault pad ghost female-3\nroll 3\nlift female-3\n"

@@ -55,6 +55,7 @@ def missing_taps(monkeypatch):
     monkeypatch.setattr(people, "MISSED_TAPS", 0.2)
 
 
+@pytest.mark.slow
 def test_a_slice_of_games_meets_every_rule_and_every_mess_and_nothing_fails(monkeypatch, tmp_path, capsys):
     monkeypatch.setattr(people, "EARLY_SHUFFLES", 0.03)
     monkeypatch.setattr(people, "CLUMSINESS", (0.1,))
@@ -77,6 +78,7 @@ def test_people_read_the_companions_dice_from_the_screen():
     assert "roll" in script.lines
 
 
+@pytest.mark.slow
 def test_games_with_many_missed_taps_end_with_the_right_winner(missing_taps):
     assert first_failure((FULL[0], FREE[0], CLAIMS[0], *FULL_ON_THE_TRACK)) is None
 
@@ -98,6 +100,7 @@ def test_a_false_claim_that_is_allowed_is_caught(monkeypatch, numbers):
     assert_caught(numbers, Kind.WRONG_RULING, "E18.*E22|winners")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("numbers", [FULL, FREE, CLAIMS])
 def test_a_wrong_count_when_time_is_up_is_caught(monkeypatch, numbers):
     monkeypatch.setattr(people, "TIMED_SHARE", 1)
@@ -155,6 +158,7 @@ def test_a_card_from_the_wrong_place_that_is_believed_is_caught(monkeypatch):
     assert_caught(FULL, Kind.WRONG_RULING, "nothing was said")
 
 
+@pytest.mark.slow
 def test_proper_play_is_asked_about_a_shuffle_and_nothing_else(monkeypatch, proper):
     """Thin decks are shuffled often."""
     cards = tuple(replace(row, cells={**row.cells, "copies": "5"}) for row in BOX.pack.tables["cards"])

@@ -93,6 +93,7 @@ def timed(monkeypatch):
     monkeypatch.setattr(endangered_people, "LAST_BELL_TURN", 1)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("game", "title"), [(RARE, "rare-species.wins"), (ENDANGERED, "endangered.over.wins")])
 def test_the_command_fails_when_a_loser_is_shown_as_the_winner(monkeypatch, capsys, tmp_path, game, title):
     command = ["soak", "--game", game, "--games", "2", "--processes", "1", "--save", str(tmp_path)]
@@ -109,6 +110,7 @@ def test_the_command_fails_when_a_ruling_is_for_the_wrong_seat(monkeypatch, caps
     assert f"The referee ruled {rule} for seat" in capsys.readouterr().out
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("game", "rule"),
     [(RARE, f"R{number}") for number in (4, 6, 9, 12, 13, 14, 17)]
@@ -119,6 +121,7 @@ def test_a_ruling_for_the_wrong_seat_is_caught(monkeypatch, game, rule):
     assert_caught(game, f"ruled {rule} for seat")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("game", "title", "change"),
     [
@@ -153,6 +156,7 @@ def test_a_screen_that_names_the_wrong_seat_is_caught(monkeypatch, game, title, 
     assert_caught(game, f"The screen {game}.{title} has")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("game", "title"), [(RARE, "wins"), (ENDANGERED, "over.wins")])
 @pytest.mark.parametrize("shown", ["tie", "nothing"])
 def test_a_win_that_is_not_shown_as_one_is_caught(monkeypatch, game, title, shown):
@@ -162,6 +166,7 @@ def test_a_win_that_is_not_shown_as_one_is_caught(monkeypatch, game, title, show
     assert_caught(game, "has no place here" if shown == "tie" else "does not say who won")
 
 
+@pytest.mark.slow
 def test_rules_by_which_the_fewest_pairs_win_are_caught(monkeypatch):
     winners = Score.winners.fget
     losers = property(
@@ -171,6 +176,7 @@ def test_rules_by_which_the_fewest_pairs_win_are_caught(monkeypatch):
     assert_caught(RARE, "winners")
 
 
+@pytest.mark.slow
 def test_rules_that_give_a_winning_claim_to_another_seat_are_caught(monkeypatch):
     claim = claims._claim
 
@@ -193,6 +199,7 @@ def test_rules_that_give_the_count_to_another_seat_are_caught(monkeypatch, timed
     assert_caught(ENDANGERED, "The screen endangered.over.wins has")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("field", ["winners", "points"])
 @pytest.mark.parametrize("game", GAMES)
 def test_a_result_that_would_be_stored_for_the_wrong_seat_is_caught(monkeypatch, game, field):

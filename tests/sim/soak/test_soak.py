@@ -44,6 +44,7 @@ def assert_fails_until_mended(script, monkeypatch):
     assert main(["play", script]) == 0
 
 
+@pytest.mark.slow
 def test_a_slice_of_games_meets_every_rule_and_nothing_fails(run, tmp_path):
     status, report = run(36)
     assert report["failures"] == []
@@ -55,10 +56,12 @@ def test_a_slice_of_games_meets_every_rule_and_nothing_fails(run, tmp_path):
     assert not (tmp_path / "failed").exists()
 
 
+@pytest.mark.slow
 def test_the_report_does_not_depend_on_the_number_of_processes(run):
     assert run(6, processes=1) == run(6, processes=2)
 
 
+@pytest.mark.slow
 def test_a_wrong_ruling_is_caught(run, monkeypatch):
     def never_r5(state, action):
         outcome = rules.apply(state, action)
@@ -79,6 +82,7 @@ def test_a_right_ruling_with_a_wrong_outcome_is_caught(run, monkeypatch):
     assert_fails_until_mended(caught(run, "wrong_rulings", 1), monkeypatch)
 
 
+@pytest.mark.slow
 def test_a_false_foul_is_caught(run, monkeypatch):
     read = gestures.read
 
@@ -108,11 +112,13 @@ def test_a_leak_on_the_screen_is_caught(run, monkeypatch):
     assert name not in " ".join(records(script)[-1]["screen"])
 
 
+@pytest.mark.slow
 def test_a_leak_on_the_page_alone_is_caught(run, monkeypatch):
     monkeypatch.setattr(Fix, "__str__", lambda fix: f"{fix.card} -> {fix.zone.name}")
     assert "fixes names female-" in Path(caught(run, "leaks", 2)).read_text()
 
 
+@pytest.mark.slow
 def test_a_name_that_stays_too_long_is_caught(run, monkeypatch):
     monkeypatch.setattr(aftermath, "end_verdict", lambda memory, scene: memory)
     monkeypatch.setattr(view, "VERDICT_MS", 60_000)
@@ -145,6 +151,7 @@ def test_the_people_import_nothing_that_they_check():
         assert [name for name in modules if name.startswith("companion") and not re.match(allowed, name)] == []
 
 
+@pytest.mark.slow
 def test_without_json_the_report_is_for_people(capsys):
     assert main(["soak", "--game", "rare-species", "--games", "1"]) == 0
     assert re.search(r"^wrong rulings +0$", capsys.readouterr().out, re.MULTILINE)
