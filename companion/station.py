@@ -21,11 +21,11 @@ from companion.contract.teacher import Answer, Approve, Erase, Restore, Stage, T
 from companion.engine.box import Box
 from companion.engine.referee.referee import Referee
 from companion.modes.device import Device
-from companion.modes.kiosk import page
+from companion.modes.kiosk import teacher_page as page
 from companion.modes.kiosk.approval import Approval
 from companion.modes.kiosk.kiosk import Kiosk
 from companion.modes.mode import DeviceConfig
-from companion.modes.unsaved import UNSAVED
+from companion.modes.trouble import UNSAVED
 from companion.packs.languages import languages, translation
 from companion.packs.loading import load_words
 from companion.screens.painter import Painter

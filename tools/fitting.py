@@ -97,7 +97,7 @@ def decks(maker):
 
 def _every_idea(box):
     maker = box.kind.editor
-    ideas = [(deck, idea) for deck in decks(maker) for idea in maker.ideas(box.pack, deck)]
+    ideas = [(deck, idea) for deck in decks(maker) for idea in maker.suggestions(box.pack, deck)]
     return maker.pack([CardKind(idea.id, deck=deck, copies=1).named(idea) for deck, idea in ideas])
 
 

@@ -24,9 +24,7 @@ from companion.contract.prompt import Message, Prompt, Screen, seat_name
 from companion.contract.teacher import Hotspot
 from companion.contract.wiring import UNKNOWN, Wiring
 from companion.engine.referee.last_word import OPENED
-from companion.modes.device import CANNOT_RESUME, MOVES_LOST, SET_ASIDE
-from companion.modes.trouble import trouble_prompt
-from companion.modes.unsaved import UNSAVED
+from companion.modes.trouble import CANNOT_RESUME, MOVES_LOST, SET_ASIDE, UNSAVED, trouble_prompt
 from companion.sim.readers import Dead
 from companion.sim.scripts.runner import play
 from companion.sim.virtual_table import VirtualTable

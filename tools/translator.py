@@ -58,9 +58,9 @@ def pack_texts(box):
     texts = [pack.name]
     texts += [row.cells.get(column) for rows in pack.tables.values() for row in rows for column in PROSE]
     if editor:
-        texts += [idea.name for deck in fitting.decks(editor) for idea in editor.ideas(pack, deck)]
+        texts += [idea.name for deck in fitting.decks(editor) for idea in editor.suggestions(pack, deck)]
         unnamed = editor.pack(editor.blank() or [CardKind("pile", deck=editor.decks[0].id, copies=1)])
-        texts += [unnamed.name, re.sub("[0-9]+$", "{}", editor.lots(unnamed)[0].shown)]
+        texts += [unnamed.name, re.sub("[0-9]+$", "{}", editor.card_kinds(unnamed)[0].shown)]
     return list(dict.fromkeys(filter(None, texts)))
 
 

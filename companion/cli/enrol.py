@@ -20,25 +20,25 @@ from companion.contract.errors import CompanionError
 from companion.contract.journal import Saved
 from companion.engine.box import Box
 from companion.modes.boxes import Boxes, full_name_of
-from companion.modes.errands import Errand, errands_for
+from companion.modes.enrolment.actions import BoxAction, actions_for
 from companion.modes.mode import DeviceConfig
 from companion.packs.settings_text import folded, nearest
 from companion.station import words_for
 from companion.store.database import open_store
 
 FLAGS = {
-    Errand.OWN: ("--own", "make a box of this game with your own cards"),
-    Errand.COPY: ("--copy", "add a second copy of the box"),
-    Errand.RELEARN: ("--again", "forget the box's tags, and learn them again"),
-    Errand.NAME: ("--name", "pick names for an own box's cards"),
-    Errand.PILES: ("--piles", "add piles to an own box"),
-    Errand.REMOVE: ("--remove", "forget an own box or a copy, and its tags"),
+    BoxAction.OWN: ("--own", "make a box of this game with your own cards"),
+    BoxAction.COPY: ("--copy", "add a second copy of the box"),
+    BoxAction.RELEARN: ("--again", "forget the box's tags, and learn them again"),
+    BoxAction.NAME: ("--name", "pick names for an own box's cards"),
+    BoxAction.PILES: ("--piles", "add piles to an own box"),
+    BoxAction.REMOVE: ("--remove", "forget an own box or a copy, and its tags"),
 }
 WHY_NOT = {
-    Errand.OWN: "An own box is made for a game, and {box} is none that can have one. Name the game, as in --list.",
-    Errand.NAME: "Only an own box that is all learned can be named, and {box} is not one.",
-    Errand.PILES: "Only a finished own box that is made of piles takes more, and {box} is not one.",
-    Errand.REMOVE: "{box} is not an own box or a copy, so it stays. To forget its tags, use --again.",
+    BoxAction.OWN: "An own box is made for a game, and {box} is none that can have one. Name the game, as in --list.",
+    BoxAction.NAME: "Only an own box that is all learned can be named, and {box} is not one.",
+    BoxAction.PILES: "Only a finished own box that is made of piles takes more, and {box} is not one.",
+    BoxAction.REMOVE: "{box} is not an own box or a copy, so it stays. To forget its tags, use --again.",
 }
 UNFINISHED = "{box} is not all learned yet. Go on with `companion enrol {box}`."
 
@@ -91,7 +91,7 @@ def _list(kit: DeviceConfig, saved: Saved, as_json: bool = False) -> None:
     width = max(len(box.id) for box in boxes.all())
     for box in boxes.all():
         name = words.say(box.kind.name if box.id == box.kind.id else full_name_of(box))
-        learnt, playable = boxes.learnt(box), boxes.is_playable(box)
+        learnt, playable = boxes.tag_count(box), boxes.is_playable(box)
         if as_json:
             about = {"box": box.id, "game": box.kind.id, "name": name, "own": box.own}
             print(json.dumps({**about, "tags": learnt.done, "cards": learnt.total, "playable": playable}))
@@ -104,19 +104,19 @@ def _list(kit: DeviceConfig, saved: Saved, as_json: bool = False) -> None:
 
 
 def _at_the_pad(kit: DeviceConfig, settings: Settings, args: Namespace) -> None:
-    errand, keyboard = Errand.REPLACE if args.replace is not None else args.errand or Errand.LEARN, Keyboard()
+    errand, keyboard = BoxAction.REPLACE if args.replace is not None else args.errand or BoxAction.LEARN, Keyboard()
     with claim_readers(settings), open_store(settings.store) as store:
         saved = store.load()
         boxes = Boxes(kit, saved)
         box = _box_called(args.box or _ask(kit, saved, keyboard), boxes)
-        if errand not in errands_for(boxes, box):
-            if errand is not Errand.LEARN:
+        if errand not in actions_for(boxes, box):
+            if errand is not BoxAction.LEARN:
                 raise CompanionError(WHY_NOT.get(errand, UNFINISHED).format(box=box.id))
             print(f"{box.id} is all learned. To change it, use --replace or --again. For another, --copy or --own.")
             return
         card = _kind_called(args.replace, boxes, box) if args.replace else ""
-        if saved.journal and saved.journal.header.box == box.id and errand not in (Errand.COPY, Errand.OWN):
-            if errand is Errand.REMOVE:
+        if saved.journal and saved.journal.header.box == box.id and errand not in (BoxAction.COPY, BoxAction.OWN):
+            if errand is BoxAction.REMOVE:
                 raise CompanionError(
                     f"A game with {box.id} is still open, and needs its tags. Finish or stop it first."
                 )
@@ -171,7 +171,7 @@ def _outcome(box: Box, before: Boxes, after: Boxes) -> str:
     if box.id not in now:
         return f"{box.id} and its tags are forgotten."
     box = now[added.pop() if added else box.id]
-    kept = f"{box.id} has {after.learnt(box).done} of its cards learned."
+    kept = f"{box.id} has {after.tag_count(box).done} of its cards learned."
     return (
         f"{kept} It is ready to play." if after.is_playable(box) else f"{kept} Go on with `companion enrol {box.id}`."
     )

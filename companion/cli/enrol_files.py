@@ -14,7 +14,7 @@ from companion.contract.journal import Saved, Tagged
 from companion.contract.pack import Problem
 from companion.disk import write_whole
 from companion.engine.box import Box
-from companion.modes.restless import is_changeable
+from companion.modes.random_uids import is_changeable
 from companion.packs.report import report_lines
 from companion.station import words_for
 from companion.store.archive import Archive

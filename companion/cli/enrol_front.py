@@ -8,7 +8,7 @@ from companion.contract.journal import Saved, Write
 from companion.contract.names import PAD, Button, Sound
 from companion.contract.owner import STOP
 from companion.contract.prompt import Message, Screen
-from companion.modes.errands import Errand
+from companion.modes.enrolment.actions import BoxAction
 from companion.modes.home import ADD
 from companion.modes.mode import DeviceConfig
 from companion.packs.settings_text import folded
@@ -68,13 +68,13 @@ class Front:
         """Every errand ends on the first screen."""
         return self._stopped or any(choice.startswith(f"{PLAY}:") for choice in self._screen.keys.options)
 
-    def begin(self, errand: Errand, box_id: str, card: str = "") -> None:
+    def begin(self, errand: BoxAction, box_id: str, card: str = "") -> None:
         """Goes from the first screen to the errand, by the buttons that a person would press."""
-        if errand is Errand.LEARN:
+        if errand is BoxAction.LEARN:
             self._choose(f"{PLAY}:{box_id}")
         else:
             self._press(Button.BACK)
-            if errand in (Errand.COPY, Errand.OWN):
+            if errand in (BoxAction.COPY, BoxAction.OWN):
                 self._choose(ADD.id)
             self._choose(f"{errand}:{box_id}")
         if card:

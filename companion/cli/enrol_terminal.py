@@ -12,7 +12,7 @@ from companion.contract.names import Sound
 from companion.daemon import now_ms
 from companion.devices.buzzer import open_buzzer
 from companion.devices.pad import PAUSE_MS, open_pad
-from companion.modes.errands import Errand
+from companion.modes.enrolment.actions import BoxAction
 from companion.modes.mode import DeviceConfig
 from companion.store.database import Store
 
@@ -40,7 +40,7 @@ class Keyboard:
 
 
 def enrol(
-    kit: DeviceConfig, store: Store, keyboard: Keyboard, errand: Errand, box_id: str, card: str, settings: Settings
+    kit: DeviceConfig, store: Store, keyboard: Keyboard, errand: BoxAction, box_id: str, card: str, settings: Settings
 ) -> None:
     with ExitStack() as stack:
         pad = stack.enter_context(open_pad(gain_db=settings.gain_db))

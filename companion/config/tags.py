@@ -42,7 +42,7 @@ def faces_of(box: Box) -> Sequence[Face]:
     """An own box that is still being made has only its piles so far."""
     if not (box.kind.editor and is_draft(box.pack)):
         return box.kind.faces(box.pack)
-    names = {lot.id: verbatim(lot.shown) for lot in box.kind.editor.lots(box.pack)}
+    names = {lot.id: verbatim(lot.shown) for lot in box.kind.editor.card_kinds(box.pack)}
     return [Face(f"{pile}-1", name, (), name, pile=pile) for pile, name in names.items()]
 
 
@@ -142,7 +142,7 @@ def _try_out(box: Box, row: Row) -> None:
             if not (box.own and maker):
                 raise CompanionError("It is marked as what it cannot be.")
             decks = [deck.id for deck in maker.decks] or [""]
-            if any(lot.deck not in decks for lot in maker.lots(box.pack)):
+            if any(lot.deck not in decks for lot in maker.card_kinds(box.pack)):
                 raise CompanionError("One of its piles is in no deck.")
     except (CompanionError, KeyError, ValueError) as error:
         cause = str(error).partition("\n")[0] if isinstance(error, CompanionError) else "A cell is missing or spoilt."

@@ -68,11 +68,11 @@ class BoxEditor(Protocol):
     def blank(self) -> Sequence[CardKind]:
         """What a new box begins with."""
 
-    def lots(self, pack: Pack) -> Sequence[CardKind]: ...
+    def card_kinds(self, pack: Pack) -> Sequence[CardKind]: ...
 
     def pack(self, lots: Sequence[CardKind]) -> Pack: ...
 
-    def ideas(self, ours: Pack, deck: str) -> Sequence[NameSuggestion]:
+    def suggestions(self, ours: Pack, deck: str) -> Sequence[NameSuggestion]:
         """In the order they are offered. `ours` is the shipped pack."""
 
 
@@ -87,7 +87,7 @@ def as_draft(pack: Pack) -> Pack:
     return replace(pack, tables={**pack.tables, DRAFT: ()})
 
 
-def ideas_from(listed: str) -> list[NameSuggestion]:
+def parse_suggestions(listed: str) -> list[NameSuggestion]:
     """From a list such as `Tent 26FA, Sleeping bag 1F6CC`."""
     pairs = (entry.strip().rpartition(" ") for entry in listed.split(","))
     return [NameSuggestion(name, picture) for name, _, picture in pairs]

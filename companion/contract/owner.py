@@ -17,7 +17,7 @@ class Choose:
 @dataclass(frozen=True)
 class Name:
     box: str
-    lot: str | None  # None: the box itself
+    kind: str | None  # None: the box itself
     name: str
     picture: str = ""
 
@@ -26,26 +26,26 @@ OwnerCommand = Choose | Name
 
 
 @dataclass(frozen=True)
-class Learnt:
+class TagCount:
     done: int
     total: int | None  # None while the box is of unknown size
 
 
 @dataclass(frozen=True)
-class BoxSheet:
+class BoxSummary:
     id: str
     game: str
     name: Message
     label: str | None  # None: it cannot be renamed
     picture: str
-    learnt: Learnt
-    errands: tuple[str, ...]  # the choices that concern it
-    lots: tuple[CardKind, ...] = ()  # those that can be named
-    ideas: tuple[tuple[str, tuple[NameSuggestion, ...]], ...] = ()  # by deck
+    tag_count: TagCount
+    actions: tuple[str, ...]  # the choices that concern it
+    card_kinds: tuple[CardKind, ...] = ()  # those that can be named
+    suggestions: tuple[tuple[str, tuple[NameSuggestion, ...]], ...] = ()  # by deck
 
 
 @dataclass(frozen=True)
-class StepSheet:
+class EnrolmentStep:
     """What the little screen is asking for."""
 
     box: str
@@ -54,7 +54,7 @@ class StepSheet:
     notice: Prompt | None
 
 
-class Closure(StrEnum):
+class CloseReason(StrEnum):
     """Why a kiosk closed the link."""
 
     IDLE = "idle"  # its menus locked by themselves
@@ -68,7 +68,7 @@ class OwnerPage:
     key: str | None = None  # the digest of the key of the browser that took it. Until one has, the rest is empty
     heard: int = 0  # how many requests have been answered
     granted: bool = True  # the latest of them
-    boxes: tuple[BoxSheet, ...] = ()
+    boxes: tuple[BoxSummary, ...] = ()
     makeable: tuple[tuple[str, Message], ...] = ()  # for each game that can have an own box: the choice, and its name
-    step: StepSheet | None = None
-    closed: Closure | None = None  # if so, only `link` is filled in
+    step: EnrolmentStep | None = None
+    closed: CloseReason | None = None  # if so, only `link` is filled in

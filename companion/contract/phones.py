@@ -61,7 +61,7 @@ class Section:
 
 
 @dataclass(frozen=True)
-class Sheet:
+class SeatContent:
     """The ticks of all its sections are sent together."""
 
     title: Message
@@ -84,6 +84,6 @@ class Request:
 class SeatPage:
     seat: Seat
     key: str | None = None  # the digest of the key of the phone that took the link
-    sheet: Sheet | None = None  # None until one has
+    content: SeatContent | None = None  # None until one has
     request: Request | None = None
     history: tuple[Message, ...] = ()  # each access to this seat's secrets, latest first

@@ -28,7 +28,7 @@ from companion.contract.events import (
 )
 from companion.contract.game import Ending, Result, Scene, Zone
 from companion.contract.names import PAD, Card, Place, Seat, Sound
-from companion.contract.phones import Sheet
+from companion.contract.phones import SeatContent
 from companion.contract.prompt import Art, Choice, Die, Icon, Map, Part, Prompt, Scores, message
 from companion.engine.moves import LegalMove, Press, RollDice, TapFrom, place_cards
 from companion.engine.turns import Begin, GameState, Stop
@@ -86,7 +86,7 @@ class Gestures(ABC, Generic[State, GestureState, View]):
         """Return the seat that has the screen to itself. It is then made from that seat's view, and is private."""
         return None
 
-    def sheet(self, view: View) -> Sheet | None:
+    def sheet(self, view: View) -> SeatContent | None:
         """Return a seat's own page, from that seat's view."""
         return None
 

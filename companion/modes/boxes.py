@@ -8,7 +8,7 @@ from companion.contract.game import Face
 from companion.contract.journal import Effects, Saved, Unshelved
 from companion.contract.names import Card, Uid, pile_of
 from companion.contract.own_box import BoxEditor, CardKind, NameSuggestion, as_draft, is_draft
-from companion.contract.owner import Learnt
+from companion.contract.owner import TagCount
 from companion.contract.pack import Pack
 from companion.contract.prompt import Art, Message, as_typed, message, verbatim
 from companion.engine.box import Box, each_game, new_box_id, shelf, shelved
@@ -69,19 +69,19 @@ class Boxes:
         del self._boxes[box.id]
         effects.writes.append(Unshelved(box.id))
 
-    def lots(self, box: Box) -> list[CardKind]:
-        return list(maker_of(box).lots(box.pack)) if box.own else []
+    def card_kinds(self, box: Box) -> list[CardKind]:
+        return list(maker_of(box).card_kinds(box.pack)) if box.own else []
 
     def put_lots(self, box: Box, lots: Sequence[CardKind], effects: Effects, draft: bool) -> None:
         pack = maker_of(box).pack(lots)
         self.put(replace(box, pack=as_draft(pack) if draft else pack), effects)
 
     def name_lot(self, box: Box, lot_id: str, idea: NameSuggestion, effects: Effects) -> None:
-        lots = [lot.named(idea) if lot.id == lot_id else lot for lot in self.lots(box)]
+        lots = [lot.named(idea) if lot.id == lot_id else lot for lot in self.card_kinds(box)]
         self.put_lots(box, lots, effects, is_draft(box.pack))
 
-    def ideas(self, box: Box, deck: str) -> Sequence[NameSuggestion]:
-        return maker_of(box).ideas(self.ours(box.kind.id).pack, deck)
+    def suggestions(self, box: Box, deck: str) -> Sequence[NameSuggestion]:
+        return maker_of(box).suggestions(self.ours(box.kind.id).pack, deck)
 
     def faces(self, box: Box) -> list[Face]:
         """The cards that need tags in this build. A draft has one face for each of its piles so far."""
@@ -98,10 +98,10 @@ class Boxes:
         """None also for a tag whose box is a pack folder that has gone."""
         return next(((box, card) for box in self._boxes.values() if (card := self.tags.card(box, uid))), None)
 
-    def learnt(self, box: Box) -> Learnt:
+    def tag_count(self, box: Box) -> TagCount:
         """A pile may have more cards than its pack says."""
         done, tagged = len(self.tags.cards(box)), set(self.tags.cards(box).values())
-        return Learnt(done, None if is_draft(box.pack) else done + sum(f.card not in tagged for f in self.faces(box)))
+        return TagCount(done, None if is_draft(box.pack) else done + sum(f.card not in tagged for f in self.faces(box)))
 
     def is_playable(self, box: Box) -> bool:
         """Every kind of card has a tag, though a pile may be short."""
@@ -115,7 +115,7 @@ class Boxes:
         if (box.own and not box.kind.editor) or (is_draft(box.pack) and not (box.own and maker_of(box).decks)):
             return False
         try:
-            self.lots(box)
+            self.card_kinds(box)
             self.faces(box)
         except (CompanionError, KeyError, ValueError):
             return False
@@ -131,7 +131,7 @@ class Boxes:
         decks = {deck.id: deck.name for deck in maker_of(box).decks}
         return [
             Face(f"{lot.id}-1", verbatim(lot.shown), (Art(lot.art),), decks[lot.deck], pile=lot.id)
-            for lot in self.lots(box)
+            for lot in self.card_kinds(box)
         ]
 
     def _new_id(self, game: str, own: bool) -> str:

@@ -18,7 +18,11 @@ from companion.engine.referee.last_word import OPENED
 from companion.engine.referee.referee import Referee
 from companion.engine.settling import Table
 from companion.modes.boxes import Boxes
-from companion.modes.enrol import Enrol
+from companion.modes.enrolment.enrol import Enrol
+from companion.modes.enrolment.naming import Naming
+from companion.modes.enrolment.owner_page import Owner, ShowLink
+from companion.modes.enrolment.piles import Piles
+from companion.modes.enrolment.replacing import Replacing
 from companion.modes.home import AddBox, Home
 from companion.modes.mode import (
     CHANGEABLE,
@@ -37,23 +41,16 @@ from companion.modes.mode import (
     GoSetUp,
     Mode,
 )
-from companion.modes.naming import Naming
 from companion.modes.new_game import NewGame
-from companion.modes.owner import Owner, ShowLink
-from companion.modes.piles import Piles
 from companion.modes.play import Play
-from companion.modes.replacing import Replacing
-from companion.modes.restless import RandomUidDetector
+from companion.modes.random_uids import RandomUidDetector
 from companion.modes.teacher_card import LearnCard
-from companion.modes.trouble import trouble_prompt
+from companion.modes.trouble import CANNOT_RESUME, MOVES_LOST, SET_ASIDE, trouble_prompt
 from companion.modes.type_pin import TypePin
 
 LONGEST_WAKING_MS = 6000  # the wait for every reader to settle, so that cards already there are not taken for moves
 BARE_TRAY = Mat()
 WAKING = Screen(Prompt(message("waking.title"), (Icon.PAD, message("waking.text"))), Keys())
-CANNOT_RESUME = Prompt(message("resume.title"), (Icon.WARNING, message("resume.text")))
-SET_ASIDE = Prompt(message("damaged.title"), (Icon.WARNING, message("damaged.text")))
-MOVES_LOST = Prompt(message("damaged.moves"), (Icon.WARNING, message("damaged.moves-text")))
 
 
 @dataclass(frozen=True)

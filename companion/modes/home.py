@@ -7,7 +7,7 @@ from companion.contract.prompt import Art, Choice, Icon, Part, Prompt, Via, mess
 from companion.engine.box import Box, each_game
 from companion.engine.referee.console import Offer
 from companion.modes.boxes import Boxes, full_name_of, name_of
-from companion.modes.errands import Errand, errands_for, run_errand
+from companion.modes.enrolment.actions import BoxAction, actions_for, run_action
 from companion.modes.mode import Go, GoAdd, GoCard, GoHome, GoLink, GoSetUp, MenuMode
 from companion.modes.teacher_card import MENU_ITEM
 
@@ -17,12 +17,12 @@ ADD = Choice("add-box", DO_IT, shows=Prompt(message("home.add"), (PARCEL, messag
 PAGE = Choice("page", DO_IT, shows=Prompt(message("home.page"), (PHONE, message("home.page-text"))))
 UNLEARNED = Say(Prompt(message("stranger.title"), (Icon.WARNING, message("home.stranger"))))
 IN_THE_MENU = {
-    Errand.REPLACE: Icon.CARD,
-    Errand.NAME: Icon.CARD,
-    Errand.PILES: Icon.TAP,
-    Errand.REMOVE: Icon.CROSS,
+    BoxAction.REPLACE: Icon.CARD,
+    BoxAction.NAME: Icon.CARD,
+    BoxAction.PILES: Icon.TAP,
+    BoxAction.REMOVE: Icon.CROSS,
 }
-GUARDS = {Errand.RELEARN: message("home.forget"), Errand.REMOVE: message("home.remove-ask")}
+GUARDS = {BoxAction.RELEARN: message("home.forget"), BoxAction.REMOVE: message("home.remove-ask")}
 
 
 class Home(MenuMode):
@@ -48,10 +48,10 @@ class Home(MenuMode):
         if choice == MENU_ITEM.id:
             return GoCard()
         if verb != "play":
-            return run_errand(self._boxes, choice, effects)
+            return run_action(self._boxes, choice, effects)
         box = next(box for box in each_game(self._boxes.all()) if box.play_id == box_id)
-        if box.game is self._boxes[box.id].game and Errand.LEARN in errands_for(self._boxes, box):
-            return run_errand(self._boxes, Errand.LEARN.on(box), effects)
+        if box.game is self._boxes[box.id].game and BoxAction.LEARN in actions_for(self._boxes, box):
+            return run_action(self._boxes, BoxAction.LEARN.on(box), effects)
         return GoSetUp(box)
 
     def tapped(self, uid: Uid, effects: Effects) -> Say:
@@ -72,12 +72,12 @@ class Home(MenuMode):
         """Until a game has been given any cards, the first screen itself offers an own box."""
         others = [other for other in self._boxes.all() if other.kind.id == box.kind.id]
         begun = any(other.own or self._boxes.tags.cards(other) for other in others)
-        return not begun and Errand.OWN in errands_for(self._boxes, box)
+        return not begun and BoxAction.OWN in actions_for(self._boxes, box)
 
     def _play(self, box: Box, default: bool) -> Choice:
         pictures = tuple(dict.fromkeys(picture for face in self._boxes.faces(box) for picture in face.pictures[:1]))
         alone = sum(other.kind.id == box.kind.id for other in self._boxes.all()) == 1
-        done, key = self._boxes.learnt(box).done, "key.new-game"
+        done, key = self._boxes.tag_count(box).done, "key.new-game"
         body: tuple[Part, ...]
         if self._may_be_another(box):
             key, body = "key.learn", (*pictures[:1], message("home.first"))
@@ -91,19 +91,19 @@ class Home(MenuMode):
         """The box that is picked comes first, and learning again what was never learned last."""
         usual = self._usual()
         boxes = sorted(self._boxes.all(), key=lambda box: box is not usual)
-        possible = {box.id: errands_for(self._boxes, box) for box in boxes}
+        possible = {box.id: actions_for(self._boxes, box) for box in boxes}
         known = [box for box in boxes if self._boxes.tags.cards(box)]
 
-        def items(errand: Errand, icon: Icon, of: list[Box]) -> list[Choice]:
+        def items(errand: BoxAction, icon: Icon, of: list[Box]) -> list[Choice]:
             return [_item(errand, icon, box) for box in of if errand in possible[box.id]]
 
         return [
-            *items(Errand.RELEARN, Icon.TAP, known),
+            *items(BoxAction.RELEARN, Icon.TAP, known),
             ADD,
             *[PAGE] * self._has_page,
             *(item for errand, icon in IN_THE_MENU.items() for item in items(errand, icon, boxes)),
             MENU_ITEM,
-            *items(Errand.RELEARN, Icon.TAP, [box for box in boxes if not self._boxes.tags.cards(box)]),
+            *items(BoxAction.RELEARN, Icon.TAP, [box for box in boxes if not self._boxes.tags.cards(box)]),
         ]
 
 
@@ -113,21 +113,21 @@ class AddBox(MenuMode):
         self._boxes = boxes
 
     def offer(self) -> Offer:
-        copyable = [box for box in self._boxes.all() if Errand.COPY in errands_for(self._boxes, box)]
-        choices = [*map(_own, self._boxes.makeable()), *(_item(Errand.COPY, Icon.CARD, box) for box in copyable)]
+        copyable = [box for box in self._boxes.all() if BoxAction.COPY in actions_for(self._boxes, box)]
+        choices = [*map(_own, self._boxes.makeable()), *(_item(BoxAction.COPY, Icon.CARD, box) for box in copyable)]
         back = Choice("back", message("key.back"), Via.BACK)
         return Offer(Prompt(message("home.add"), (PARCEL, message("home.add-how"))), [*choices, back])
 
     def chose(self, choice: str, effects: Effects) -> Go:
-        return GoHome() if choice == "back" else run_errand(self._boxes, choice, effects)
+        return GoHome() if choice == "back" else run_action(self._boxes, choice, effects)
 
 
 def _own(box: Box) -> Choice:
     shows = Prompt(message("box.own"), (PARCEL, message("home.own-text", game=box.kind.name)))
-    return Choice(Errand.OWN.on(box), message("key.learn"), shows=shows)
+    return Choice(BoxAction.OWN.on(box), message("key.learn"), shows=shows)
 
 
-def _item(errand: Errand, icon: Icon, box: Box) -> Choice:
+def _item(errand: BoxAction, icon: Icon, box: Box) -> Choice:
     guard = Prompt(GUARDS[errand], (name_of(box),)) if errand in GUARDS else None
     shows = Prompt(message(f"home.{errand}"), (icon, full_name_of(box)))
     return Choice(errand.on(box), DO_IT, shows=shows, confirm=guard)

@@ -11,9 +11,9 @@ from companion.contract.prompt import Choice, Icon, Map, Prompt, Screen, Via, me
 from companion.engine.box import Box
 from companion.engine.referee.console import Offer
 from companion.engine.referee.last_word import missing
-from companion.modes.learning import USED
+from companion.modes.enrolment.learning import USED
 from companion.modes.mode import CHANGEABLE, MenuMode, Tags
-from companion.modes.restless import is_changeable
+from companion.modes.random_uids import is_changeable
 
 TAP_THE_SPARE = Prompt(message("spare.tap"), (Icon.TAP, message("spare.tap-text")))
 NONE_MISSING = Prompt(message("spare.none"), (Icon.CARD, message("spare.none-text")))

@@ -9,7 +9,7 @@ from companion.contract.names import Sound, Uid
 from companion.contract.prompt import Art, Choice, Icon, Prompt, Via, message
 from companion.engine.referee.console import Offer
 from companion.modes.mode import CHANGEABLE, Go, GoHome, MenuMode, Tags
-from companion.modes.restless import is_changeable
+from companion.modes.random_uids import is_changeable
 
 TEACHER = Art("1F511")
 TITLE = message("kiosk.card.title")

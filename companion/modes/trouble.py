@@ -5,8 +5,15 @@ from collections.abc import Collection, Mapping
 from companion.contract.inputs import Fault, Unreadable
 from companion.contract.mat import Mat
 from companion.contract.names import PAD, Place
-from companion.contract.prompt import Icon, Map, Prompt, message
+from companion.contract.prompt import Icon, Keys, Map, Prompt, Screen, message
 from companion.contract.wiring import UNKNOWN, Wiring
+
+CANNOT_RESUME = Prompt(message("resume.title"), (Icon.WARNING, message("resume.text")))
+SET_ASIDE = Prompt(message("damaged.title"), (Icon.WARNING, message("damaged.text")))
+MOVES_LOST = Prompt(message("damaged.moves"), (Icon.WARNING, message("damaged.moves-text")))
+UNSAVED = Screen(
+    Prompt(message("unsaved.title"), (Icon.WARNING, message("unsaved.text"))), Keys(ok=message("key.retry"))
+)
 
 
 def trouble_prompt(

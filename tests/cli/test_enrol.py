@@ -17,7 +17,7 @@ from companion.contract.game import Setup
 from companion.contract.inputs import Empty, Tag
 from companion.contract.journal import Header, Tagged
 from companion.engine.box import shelved
-from companion.modes.errands import Errand
+from companion.modes.enrolment.actions import BoxAction
 from companion.modes.mode import DeviceConfig
 from companion.sim.chip import TagModel
 from companion.store.archive import Archive
@@ -67,14 +67,14 @@ def sit():
 
 
 def test_a_box_is_learned_with_progress_a_step_back_and_a_pause(sit):
-    first = sit(Errand.LEARN, "rare-species")
+    first = sit(BoxAction.LEARN, "rare-species")
     first.tap(3)
     assert "4 of 24" in first.said
     first.type("B")
     assert "3 of 24" in first.said
     first.type("q")
     assert first.front.is_finished
-    second = sit(Errand.LEARN, "rare-species")
+    second = sit(BoxAction.LEARN, "rare-species")
     assert "3 of 24" in second.said
     for n in range(22):
         second.tap(uid=f"04bb00{n:02}")
@@ -86,7 +86,7 @@ def test_a_box_is_learned_with_progress_a_step_back_and_a_pause(sit):
 
 
 def test_a_pile_takes_any_number_until_enter_and_no_hub_is_waited_for(sit):
-    sitting = sit(Errand.LEARN, "endangered", build="tray+track")
+    sitting = sit(BoxAction.LEARN, "endangered", build="tray+track")
     sitting.tap(2)
     assert "2 of" in sitting.said
     assert "(1/" in sitting.said
@@ -97,14 +97,14 @@ def test_a_pile_takes_any_number_until_enter_and_no_hub_is_waited_for(sit):
 
 
 def test_a_tag_that_will_not_do_is_explained_each_time(sit):
-    sitting = sit(Errand.LEARN, "rare-species")
+    sitting = sit(BoxAction.LEARN, "rare-species")
     sitting.tap(2, "08112233")
     assert sum("keeps changing" in line for line in sitting.lines) >= 2
     assert not sitting.tags
 
 
 def test_a_tag_of_another_box_is_moved_only_on_a_yes(sit):
-    sitting = sit(Errand.COPY, "rare-species", *LEARNED)
+    sitting = sit(BoxAction.COPY, "rare-species", *LEARNED)
     sitting.tap(uid=LEARNED[0].uid)
     sitting.type("", "n")
     assert ("rare-species", "male-1") in sitting.tags
@@ -113,7 +113,7 @@ def test_a_tag_of_another_box_is_moved_only_on_a_yes(sit):
 
 
 def test_an_own_box_is_named_by_typing(sit):
-    sitting = sit(Errand.OWN, "rare-species")
+    sitting = sit(BoxAction.OWN, "rare-species")
     sitting.tap(2)
     sitting.type("l")
     assert any("Badger | Bat" in line for line in sitting.lines)
@@ -128,7 +128,7 @@ def test_an_own_box_is_named_by_typing(sit):
 
 
 def test_an_own_box_of_piles_is_made_to_the_end(sit):
-    sitting = sit(Errand.OWN, "endangered")
+    sitting = sit(BoxAction.OWN, "endangered")
     for _deck in range(2):
         for _pile in range(6):
             sitting.tap(2)
@@ -138,7 +138,7 @@ def test_an_own_box_of_piles_is_made_to_the_end(sit):
 
 
 def test_a_card_is_picked_by_name_and_replaced(sit):
-    sitting = sit(Errand.REPLACE, "rare-species", *LEARNED)
+    sitting = sit(BoxAction.REPLACE, "rare-species", *LEARNED)
     sitting.type("female 3")
     sitting.tap(uid="04ffffff")
     sitting.type("")
@@ -150,14 +150,14 @@ def test_a_card_is_picked_by_name_and_replaced(sit):
 
 @pytest.mark.parametrize(("answers", "left"), [(["y"], 0), (["n"], 24), (["", "b", "b"], 24)])
 def test_tags_are_forgotten_only_on_a_yes(sit, answers, left):
-    sitting = sit(Errand.RELEARN, "rare-species", *LEARNED)
+    sitting = sit(BoxAction.RELEARN, "rare-species", *LEARNED)
     sitting.type(*answers)
     assert len(sitting.tags) == left
 
 
 def test_an_open_game_is_neither_resumed_nor_changed(sit):
     box = shipped_boxes()[0]
-    sitting = sit(Errand.LEARN, "endangered", *LEARNED, Header(box.id, Setup(2), 1, box.pack, load_layout("pad")))
+    sitting = sit(BoxAction.LEARN, "endangered", *LEARNED, Header(box.id, Setup(2), 1, box.pack, load_layout("pad")))
     sitting.tap()
     assert len(sitting.tags) == 25
     assert sit.store.load().journal.entries == ()
@@ -168,7 +168,7 @@ def test_a_tap_that_cannot_be_saved_ends_it(sit, monkeypatch):
         if writes:
             raise StoreError("The disk is full.")
 
-    sitting = sit(Errand.LEARN, "rare-species")
+    sitting = sit(BoxAction.LEARN, "rare-species")
     monkeypatch.setattr(sit.store, "commit", full)
     with pytest.raises(StoreError, match="did not count"):
         sitting.tap()

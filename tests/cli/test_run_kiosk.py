@@ -14,7 +14,7 @@ import pytest
 
 from companion.cli import main
 from companion.contract.classroom import Pin
-from companion.modes.kiosk import approval, quiet
+from companion.modes.kiosk import approval, idle
 from companion.sim.chip import TagModel
 from companion.sim.virtual_table import TEACHER, uid_of
 from companion.store.database import open_store
@@ -63,7 +63,7 @@ def test_the_page_drives_the_panel_and_the_speaker(monkeypatch, tmp_path, caplog
         soon(lambda: re.search(r"-v fr .*\n.*[Pp]ause", said.read_text()))
         backup = approved("backup").text
 
-        monkeypatch.setattr(quiet, "DARK_MS", 1000)
+        monkeypatch.setattr(idle, "DARK_MS", 1000)
         teacher.post("command", command="pause")
         soon(lambda: bench.panel.image().getbbox() is None)
         bench.press("ok")

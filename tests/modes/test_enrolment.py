@@ -64,7 +64,7 @@ def test_a_box_is_removed_only_after_a_yes_and_its_tags_are_free_again(tmp_path)
         assert len(tags_of(rig, COPY)) == 24
         choose(rig, f"remove:{COPY}")
         rig.restart()
-        assert (rig.hands.offered(), tags_of(rig, COPY)) == (("play:rare-species", "play:endangered"), {})
+        assert (rig.hands.offered(), tags_of(rig, COPY)) == (("play:rare-species", "play:endangered", "play:pairs"), {})
         second_copy(rig)
         assert len(tags_of(rig, COPY)) == 24
 
@@ -136,6 +136,6 @@ def test_a_stored_box_that_cannot_be_read_is_left_off_the_shelf_and_is_not_overw
     with open_store(tmp_path / "store.db") as store:
         store.commit(spoilt)
     with rig_in(tmp_path) as rig:
-        assert rig.hands.offered() == ("play:rare-species", "play:endangered")
+        assert rig.hands.offered() == ("play:rare-species", "play:endangered", "play:pairs")
         choose(rig, "add-box", "own:rare-species")
     assert list(Archive(rig.path).shelf().boxes[:-1]) == spoilt

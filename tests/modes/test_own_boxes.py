@@ -190,9 +190,9 @@ def test_every_name_on_offer_has_a_picture_and_fits_every_screen(tmp_path, box):
     maker = box.kind.editor
     with rig_in(tmp_path, tagged=False) as rig:
         for deck in [deck.id for deck in maker.decks] or [""]:
-            ideas = maker.ideas(box.pack, deck)
+            ideas = maker.suggestions(box.pack, deck)
             assert len({idea.id for idea in ideas}) == len(ideas) > 30
-            lot = next(lot for lot in maker.lots(box.pack) if lot.deck == deck)
+            lot = next(lot for lot in maker.card_kinds(box.pack) if lot.deck == deck)
             for idea in ideas:
                 assert outline(idea.picture).histogram()[255] > 60, idea
                 for showing in box.kind.pack_form.showings(maker.pack([lot.named(idea)])):

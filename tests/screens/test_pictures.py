@@ -29,7 +29,7 @@ PICTURES = {
     idea.name: idea.picture
     for box in BOXES
     for deck in fitting.decks(box.kind.editor)
-    for idea in box.kind.editor.ideas(box.pack, deck)
+    for idea in box.kind.editor.suggestions(box.pack, deck)
 }
 
 

@@ -8,7 +8,7 @@ import pytest
 from companion.catalog import shipped_boxes
 from companion.cli import main
 from companion.modes.kiosk.counting import Counting
-from companion.modes.kiosk.sitting import Sitting
+from companion.modes.kiosk.session import GameSession
 from companion.sim.week.run import FAILURES, run_week
 
 
@@ -28,8 +28,8 @@ def failures():
 
 
 def test_a_result_that_stops_being_written_is_noticed():
-    score = Sitting._score
-    with mock.patch.object(Sitting, "_score", lambda self, effects: self.result or score(self, effects)):
+    score = GameSession._score
+    with mock.patch.object(GameSession, "_score", lambda self, effects: self.result or score(self, effects)):
         assert failures() == ["lost_results"]
 
 

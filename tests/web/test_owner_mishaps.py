@@ -5,7 +5,7 @@ import json
 import pytest
 from playwright.sync_api import expect
 
-from companion.modes.kiosk.quiet import CHORE_MS
+from companion.modes.kiosk.idle import LONG_TASK_MS
 from companion.store.archive import Archive
 from tests.modes.own_boxes import PAIRS, cells
 from tests.sim.demo.serving import open_page
@@ -130,7 +130,7 @@ def test_like_names_are_warned_of_until_one_is_changed(room):
 @pytest.mark.parametrize(
     ("close", "reason"),
     [
-        (lambda school: school.do(school.rig.table.wait, CHORE_MS), "Nothing was done for 5 minutes"),
+        (lambda school: school.do(school.rig.table.wait, LONG_TASK_MS), "Nothing was done for 5 minutes"),
         (lambda school: school.tap_card(), "The little screen went back to the kiosk"),
         (lambda school: school.choose("play:rare-species", "players:2", "dice:real", "start"), "A game began"),
     ],
@@ -147,7 +147,7 @@ def test_a_kiosk_says_why_it_closed_the_link_and_the_way_back(school, close, rea
 def test_using_the_page_keeps_a_kiosk_unlocked(school):
     owner = Owner(school.owners_link()).join()
     for choice in ("replace:rare-species", "pause"):
-        school.do(school.rig.table.wait, CHORE_MS - 10_000)
+        school.do(school.rig.table.wait, LONG_TASK_MS - 10_000)
         assert owner.post("choose", choice=choice).status == 200
 
 
@@ -158,7 +158,7 @@ def test_a_closed_page_names_what_it_did_not_save_and_its_way_back_works(browser
     tap(page, "Rare Species")
     page.route("**/name", lambda route: route.abort())
     type_name(page, 1, "Lynx")
-    school.do(school.rig.table.wait, CHORE_MS)
+    school.do(school.rig.table.wait, LONG_TASK_MS)
     expect(page.get_by_text("Not saved: Lynx")).to_be_visible()
     look(page, "owner-closed")
     page.goto(school.owners_link())

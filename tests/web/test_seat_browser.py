@@ -5,7 +5,7 @@ from dataclasses import replace
 import pytest
 from playwright.sync_api import expect
 
-from companion.contract.phones import Item, Section, Sheet
+from companion.contract.phones import Item, SeatContent, Section
 from companion.contract.prompt import verbatim
 from companion.games.endangered.game import EndangeredGestures
 from tests.sim.demo.serving import open_page
@@ -128,7 +128,7 @@ def test_a_packs_text_is_never_markup_and_fits_the_narrowest_phone(browser, room
     text = verbatim(markup := "<em>{x}</em>&amp;" + "W" * 40)
     item = Item('"><em>', text, '"><em>', marked=True, note=text)
     part = Section(text, (item,), note=text)
-    sheet = Sheet(text, '"><em>', text, (text,), (replace(part, to_tick=1), part), text)
+    sheet = SeatContent(text, '"><em>', text, (text,), (replace(part, to_tick=1), part), text)
     monkeypatch.setattr(EndangeredGestures, "sheet", lambda self, view: sheet)
     page = scan(browser, room.link("animal-tiger", "phone"), viewport={"width": 320, "height": 568})
     button(page, "Yes, open my page").tap()

@@ -7,7 +7,7 @@ from companion.contract.events import Joined, Sent
 from companion.contract.inputs import PageRequest
 from companion.contract.journal import Entry, Paired, Unpaired
 from companion.contract.names import Seat
-from companion.contract.phones import Network, SeatPage, Sheet, digest
+from companion.contract.phones import Network, SeatContent, SeatPage, digest
 from companion.engine.referee.consent import Pending, history
 from companion.engine.referee.position import Position
 
@@ -54,7 +54,7 @@ class Links:
         link, key = digest(request.token), digest(request.key)
         return next((seat for seat, paired in self._position.phones.items() if paired == Paired(seat, link, key)), None)
 
-    def pages(self, sheet_of: Callable[[Seat], Sheet | None], pending: Pending | None) -> dict[str, SeatPage]:
+    def pages(self, sheet_of: Callable[[Seat], SeatContent | None], pending: Pending | None) -> dict[str, SeatPage]:
         """By the digests of their tokens."""
         accesses = self._position.accesses
         pages = {

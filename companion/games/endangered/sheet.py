@@ -1,6 +1,6 @@
 """A seat's own page: the pamphlet to read, the checklist to tick, and what of it the seat holds."""
 
-from companion.contract.phones import Item, Section, Sheet
+from companion.contract.phones import Item, SeatContent, Section
 from companion.contract.prompt import Message, verbatim
 from companion.games.endangered.notices import word
 from companion.games.endangered.pack import HAND
@@ -10,7 +10,7 @@ from companion.games.endangered.view import Half, Secret, View
 GLOBE = "1F30D"
 
 
-def sheet(view: View) -> Sheet | None:
+def sheet(view: View) -> SeatContent | None:
     if (secret := view.secret) is None:
         return None
     animal, ticking = view.seats[secret.seat - 1].animal, view.step in SET_UP and not secret.halves[0].ticked
@@ -18,7 +18,7 @@ def sheet(view: View) -> Sheet | None:
     # A phone has room for one half at a glance, so the one being collected comes first.
     halves = secret.halves[::-1] if view.seats[secret.seat - 1].stage is Stage.INNER else secret.halves
     sections = [_to_tick(half) if ticking else _to_collect(half, view.way) for half in halves]
-    return Sheet(
+    return SeatContent(
         title or word("name"),
         animal.picture if animal else GLOBE,
         _status(view, secret, ticking),

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from companion.contract.own_box import CardKind, NameSuggestion, OwnDeck, ideas_from, with_stand_ins
+from companion.contract.own_box import CardKind, NameSuggestion, OwnDeck, parse_suggestions, with_stand_ins
 from companion.contract.pack import Pack, Row
 from companion.contract.prompt import message
 from companion.games.rare_species import board
@@ -11,7 +11,7 @@ from companion.games.rare_species.pack import Animal, read_animals
 from companion.games.rare_species.rules import SPECIES, Species
 
 PAW_PRINTS = "1F43E"
-WILDLIFE = ideas_from(
+WILDLIFE = parse_suggestions(
     """Badger 1F9A1, Bat 1F987, Bear 1F43B, Beaver 1F9AB, Bee 1F41D, Beetle 1FAB2, Bison 1F9AC, Boar 1F417,
     Buffalo 1F403, Butterfly 1F98B, Camel 1F42B, Crab 1F980, Crocodile 1F40A, Deer 1F98C, Dodo 1F9A4-GREY,
     Dolphin 1F42C, Dove 1F54A, Duck 1F986, Eagle 1F985, Elephant 1F418, Fish 1F41F, Flamingo 1F9A9, Fox 1F98A,
@@ -47,7 +47,7 @@ class RareSpeciesEditor:
     def blank(self) -> Sequence[CardKind]:
         return [CardKind(str(species)) for species in SPECIES]
 
-    def lots(self, pack: Pack) -> Sequence[CardKind]:
+    def card_kinds(self, pack: Pack) -> Sequence[CardKind]:
         shown = shown_animals(pack)
         return [_lot(species, animal, shown[species]) for species, animal in sorted(read_animals(pack).items())]
 
@@ -55,7 +55,7 @@ class RareSpeciesEditor:
         cells = [{"number": lot.id, "name": lot.name, "picture": lot.picture, "fact": lot.note} for lot in lots]
         return Pack("My own box", {"species": tuple(Row("species.csv", n, row) for n, row in enumerate(cells, 2))})
 
-    def ideas(self, ours: Pack, deck: str) -> Sequence[NameSuggestion]:
+    def suggestions(self, ours: Pack, deck: str) -> Sequence[NameSuggestion]:
         shipped = [NameSuggestion(animal.name, animal.picture, animal.fact) for animal in read_animals(ours).values()]
         by_id = {idea.id: idea for idea in (*WILDLIFE, *shipped) if idea.name}
         return [by_id[key] for key in sorted(by_id)]

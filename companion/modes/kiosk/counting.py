@@ -12,7 +12,7 @@ from companion.contract.prompt import Choice, Icon, Message, Prompt, Via, messag
 from companion.engine.box import Box
 from companion.engine.referee.console import Offer
 from companion.modes.boxes import Boxes
-from companion.modes.kiosk.register import Register
+from companion.modes.kiosk.classroom import ClassroomState
 from companion.modes.mode import MenuMode
 from companion.modes.play import Play
 
@@ -40,7 +40,7 @@ def lost_names(lost: Lost, boxes: Boxes) -> list[Message]:
 
 
 class Counting(MenuMode):
-    def __init__(self, box: Box, boxes: Boxes, register: Register, surface: Surface, has_tray: bool) -> None:
+    def __init__(self, box: Box, boxes: Boxes, register: ClassroomState, surface: Surface, has_tray: bool) -> None:
         super().__init__()
         self._box, self._tags, self._register, self._surface = box, boxes.tags, register, surface
         self._has_tray = has_tray

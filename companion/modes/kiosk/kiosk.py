@@ -9,7 +9,7 @@ from companion.contract.inputs import Attention, Fault, Input, PageRequest, Poll
 from companion.contract.journal import Closed, Effects, Journal, Saved
 from companion.contract.language import Language
 from companion.contract.names import PAD, Button, Sound
-from companion.contract.owner import Closure
+from companion.contract.owner import CloseReason
 from companion.contract.prompt import Art, Icon, Keys, Prompt, Screen, message
 from companion.contract.teacher import Reader
 from companion.contract.wiring import Wiring
@@ -17,18 +17,19 @@ from companion.engine.box import Box
 from companion.engine.referee.latest import Latest
 from companion.modes.boxes import Boxes
 from companion.modes.device import Device, Sensed
-from companion.modes.kiosk import desk, quiet
+from companion.modes.enrolment.learning import Learning
+from companion.modes.enrolment.owner_page import ShowLink
+from companion.modes.kiosk import idle
+from companion.modes.kiosk import teacher_menu as desk
 from companion.modes.kiosk.approval import Approval
 from companion.modes.kiosk.backstage import AdminMenu
+from companion.modes.kiosk.classroom import ClassroomState
 from companion.modes.kiosk.counting import Counting, to_count
-from companion.modes.kiosk.desk import Desk
 from companion.modes.kiosk.health import readers
-from companion.modes.kiosk.register import Register
-from companion.modes.kiosk.sitting import Sitting
+from companion.modes.kiosk.session import GameSession
+from companion.modes.kiosk.teacher_menu import TeacherMenu
 from companion.modes.kiosk.welcome import Welcome
-from companion.modes.learning import Learning
 from companion.modes.mode import DeviceConfig, Go, GoCard, GoKiosk, GoPlay, Mode
-from companion.modes.owner import ShowLink
 from companion.modes.play import Play
 from companion.modes.teacher_card import LearnCard
 from companion.modes.type_pin import TypePin
@@ -61,14 +62,14 @@ class Kiosk(Device):
         approval: Approval,
     ) -> None:
         super().__init__(kit, wiring, saved, now_ms)
-        self.register = Register(saved.classroom, self._boxes, kit.language, languages)
-        self.sitting: Sitting | None = None
-        self.desk: Desk | None = None
+        self.register = ClassroomState(saved.classroom, self._boxes, kit.language, languages)
+        self.sitting: GameSession | None = None
+        self.desk: TeacherMenu | None = None
         self._keypad: TypePin | None = None  # over a paused game, while the teacher's card cannot be read
         self._approval = approval
         self._backstage = False  # the teacher has the ordinary menus
         self._covered = False  # a pause or a nudge has hidden a private screen, and anyone may be looking by now
-        self._quiet = quiet.Quiet(now_ms)
+        self._quiet = idle.Quiet(now_ms)
         self._readers: Latest[tuple[Reader, ...]] = Latest()
 
     @property
@@ -85,7 +86,7 @@ class Kiosk(Device):
 
     @property
     def is_dark(self) -> bool:
-        return self._quiet.so_far_ms >= quiet.DARK_MS and (self.sitting is None or self.is_paused)
+        return self._quiet.so_far_ms >= idle.DARK_MS and (self.sitting is None or self.is_paused)
 
     @property
     def boxes(self) -> Boxes:
@@ -112,13 +113,13 @@ class Kiosk(Device):
         if self.is_paused:
             return PAUSED_FOR_PIN if self.register.now.pin.hashed else PAUSED_WITHOUT_CARD
         if self._is_nudging:
-            return quiet.NUDGE
+            return idle.NUDGE
         return COVER if self._covered else super().screen()
 
     def deadline_ms(self) -> int | None:
         if self._mode is None:
             return super().deadline_ms()
-        spans_ms = [quiet.DARK_MS, quiet.NIGHT_MS, self._lock_ms, *self._patience_ms]
+        spans_ms = [idle.DARK_MS, idle.NIGHT_MS, self._lock_ms, *self._patience_ms]
         deadlines_ms = [
             self._quiet.next_of(*spans_ms),
             self.desk.console.deadline_ms if self.desk else None,
@@ -202,8 +203,8 @@ class Kiosk(Device):
     @property
     def _patience_ms(self) -> tuple[int, int]:
         """Until a nudge, and until a reset."""
-        times = quiet.UNWATCHED_PATIENCE if self.sitting and not self.sitting.play.follows_turns else 1
-        return quiet.NUDGE_MS * times, quiet.RESET_MS * times
+        times = idle.UNWATCHED_PATIENCE if self.sitting and not self.sitting.play.follows_turns else 1
+        return idle.NUDGE_MS * times, idle.RESET_MS * times
 
     @property
     def _is_nudging(self) -> bool:
@@ -213,11 +214,11 @@ class Kiosk(Device):
     @property
     def _lock_ms(self) -> int:
         if self.desk:
-            return quiet.CHORE_MS if self.desk.is_being_copied else quiet.DESK_MS
+            return idle.LONG_TASK_MS if self.desk.is_being_copied else idle.TEACHER_MENU_MS
         if isinstance(self._mode, LearnCard) and self.register.now.pin.hashed:
-            return quiet.BACKSTAGE_MS
+            return idle.ADMIN_MENU_MS
         busy = self._keypad or isinstance(self._mode, Learning | LearnCard | TypePin | ShowLink) or self._owner.is_there
-        return quiet.CHORE_MS if busy else quiet.BACKSTAGE_MS
+        return idle.LONG_TASK_MS if busy else idle.ADMIN_MENU_MS
 
     def _route(self, event: Input, sensed: Sensed, now_ms: int, effects: Effects) -> None:
         owner_heard = self._owner.heard
@@ -298,7 +299,7 @@ class Kiosk(Device):
 
     def _open_desk(self, effects: Effects, by_card: bool = True) -> None:
         play = self.sitting.play if self.sitting else None
-        self.desk = Desk(self._kit, self._boxes, self.register, play, self.is_counting, by_card)
+        self.desk = TeacherMenu(self._kit, self._boxes, self.register, play, self.is_counting, by_card)
         if self.is_paused:  # she has come to play on, and her ✓ must not allow what a pupil asked before the pause
             self.desk.console.pick(desk.GO_ON.id)
         self.pause(effects)
@@ -333,16 +334,16 @@ class Kiosk(Device):
             self._keypad.tick(now_ms, effects)
             self._keypad = self._keypad if quiet_ms < self._lock_ms else None
         elif (self._backstage or isinstance(self._mode, LearnCard | TypePin)) and quiet_ms >= self._lock_ms:
-            self._owner.shut_out(Closure.IDLE)
+            self._owner.shut_out(CloseReason.IDLE)
             self._mode = self._enter(GoKiosk(), now_ms, effects)
         if self.sitting and not self.is_paused and quiet_ms >= self._patience_ms[1]:
             self._put_aside(self.sitting, quiet_ms, now_ms, effects)
         elif self.is_dark and isinstance(self._mode, Welcome):
             self._mode = self._home()
-        if quiet_ms >= quiet.NIGHT_MS and self.register.has_results_today:
+        if quiet_ms >= idle.NIGHT_MS and self.register.has_results_today:
             self.register.begin_day(effects)
 
-    def _put_aside(self, sitting: Sitting, quiet_ms: int, now_ms: int, effects: Effects) -> None:
+    def _put_aside(self, sitting: GameSession, quiet_ms: int, now_ms: int, effects: Effects) -> None:
         """End a game that its players have left. One whose only reader is dead is paused instead."""
         sitting.follow(now_ms, effects)
         sitting.put_clock_back(quiet_ms)
@@ -354,11 +355,11 @@ class Kiosk(Device):
             self._close(sitting, effects)
         self._quiet.end()  # so that whoever comes by sees what became of it
 
-    def _close(self, sitting: Sitting, effects: Effects) -> None:
+    def _close(self, sitting: GameSession, effects: Effects) -> None:
         effects.writes.append(Closed())
         self._clear_table(sitting, effects)
 
-    def _clear_table(self, sitting: Sitting, effects: Effects) -> None:
+    def _clear_table(self, sitting: GameSession, effects: Effects) -> None:
         self.sitting = self.desk = self._keypad = None
         self.register.keep(effects, paused=Paused(False))
         if sitting.result:
@@ -382,7 +383,7 @@ class Kiosk(Device):
             return home
         if isinstance(go, GoKiosk | GoPlay):
             self._backstage = False
-            self._owner.shut_out(Closure.GAME if isinstance(go, GoPlay) else Closure.LOCKED)
+            self._owner.shut_out(CloseReason.GAME if isinstance(go, GoPlay) else CloseReason.LOCKED)
         if isinstance(go, GoPlay):
             go = replace(go, setup=replace(go.setup, teach=True))
         return super()._enter(go, now_ms, effects)
@@ -398,7 +399,7 @@ class Kiosk(Device):
     def _play(self, box: Box, journal: Journal, now_ms: int, effects: Effects) -> Play:
         play, stored = super()._play(box, journal, now_ms, effects), self._saved.classroom
         result = stored.latest if journal is self._saved.journal and stored.resumes else None
-        self.sitting = Sitting(play, self.register, result)
+        self.sitting = GameSession(play, self.register, result)
         return play
 
     def _keep_card(self, card: TeacherCard, effects: Effects) -> None:

@@ -10,7 +10,7 @@ from companion.contract.prompt import Art, Choice, Icon, Pawns, Prompt, Screen, 
 from companion.engine.box import Box
 from companion.engine.referee.console import Offer
 from companion.modes.boxes import Boxes
-from companion.modes.kiosk.register import Register
+from companion.modes.kiosk.classroom import ClassroomState
 from companion.modes.mode import STRANGER, Go, GoCard, GoPlay, MenuMode
 from companion.modes.teacher_card import MENU_ITEM, TEACHER
 
@@ -23,7 +23,7 @@ NO_CARD = Prompt(message("kiosk.not-ready"), (TEACHER, message("kiosk.no-card-te
 
 
 class Welcome(MenuMode):
-    def __init__(self, boxes: Boxes, register: Register) -> None:
+    def __init__(self, boxes: Boxes, register: ClassroomState) -> None:
         super().__init__()
         self._boxes, self._register = boxes, register
         self._asking = False  # how many players

@@ -9,7 +9,7 @@ from companion.config.builds import builds, load_layout
 from companion.contract.names import Button
 from companion.contract.teacher import Stage, TeacherView
 from companion.engine.box import Box
-from companion.modes.kiosk import quiet
+from companion.modes.kiosk import idle
 from companion.modes.mode import DeviceConfig
 from companion.sim.hands import CLEAR_MS, TAP_MS
 from companion.sim.virtual_table import TEACHER, VirtualTable, stick_tags
@@ -126,14 +126,14 @@ class School:
                 self._walk_off()
             case "pause":
                 self._children.hands.tap(TEACHER, TAP_MS)
-                self._table.wait(quiet.DESK_MS + CLEAR_MS)
+                self._table.wait(idle.TEACHER_MENU_MS + CLEAR_MS)
                 self._fidget(BURST)
                 self._teacher()
             case choice:
                 self._teacher(choice)
 
     def _walk_off(self) -> None:
-        self._table.wait(quiet.RESET_MS * quiet.UNWATCHED_PATIENCE + CLEAR_MS)
+        self._table.wait(idle.RESET_MS * idle.UNWATCHED_PATIENCE + CLEAR_MS)
         if self._kiosk.stage in IN_A_GAME:
             raise DeadEndError("A game that was left alone was never reset.")
 
@@ -169,6 +169,6 @@ class School:
             before = self._table.station and self._table.station.truth()
             self.tally["plug_pulls"] += 1
             self._table.power_off()
-            self._table.wait(self._chance.randint(1000, quiet.RESET_MS))
+            self._table.wait(self._chance.randint(1000, idle.RESET_MS))
             self._children.hands.switch_on()
             self.tally["not_resumed"] += bool(before) and not (self._table.station and self._table.station.truth())

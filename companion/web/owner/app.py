@@ -15,7 +15,7 @@ from companion.contract.inputs import PageRequest
 from companion.contract.owner import Choose, Name, OwnerCommand, OwnerPage
 from companion.contract.phones import digest
 from companion.contract.prompt import message
-from companion.modes.kiosk.quiet import CHORE_MS, MINUTE_MS
+from companion.modes.kiosk.idle import LONG_TASK_MS, MINUTE_MS
 from companion.screens.words import Words
 from companion.station import words_for
 from companion.web.guard import Guard, read_object
@@ -110,7 +110,7 @@ class _Owner:
         """Say why the link does not open, and how to get another."""
         snapshot = self._source.snapshot
         way_back = "way-back-kiosk" if snapshot and snapshot.private.teacher else "way-back"
-        reason = message(f"owner-page.{why}", minutes=CHORE_MS // MINUTE_MS)
+        reason = message(f"owner-page.{why}", minutes=LONG_TASK_MS // MINUTE_MS)
         return RefusalError(status, f"owner-page.{way_back}", why=reason)
 
     async def _ask(self, request: Request, command: OwnerCommand | None) -> Response:

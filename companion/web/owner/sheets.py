@@ -5,7 +5,7 @@ from functools import lru_cache
 from typing import Any
 
 from companion.contract.layout import Layout
-from companion.contract.owner import BoxSheet, OwnerPage, StepSheet
+from companion.contract.owner import BoxSummary, EnrolmentStep, OwnerPage
 from companion.contract.prompt import Art, Choice, Message, Prompt, Via, message
 from companion.engine.box import Box
 from companion.screens.painter import Painter
@@ -36,16 +36,16 @@ class Sheets:
 
     def as_listed(self, page: OwnerPage, box_id: str, name: str) -> str:
         """A name from a list is stored in English, so that it keeps its fact and follows the table's language."""
-        listed = (idea.name for box in page.boxes if box.id == box_id for _, ideas in box.ideas for idea in ideas)
+        listed = (idea.name for box in page.boxes if box.id == box_id for _, ideas in box.suggestions for idea in ideas)
         return next((english for english in listed if self._words.pack_text(english) == name), name)
 
     def _warn(self, warning: Message | None) -> str | None:
         return self._say(warning) if warning else None
 
-    def _box(self, box: BoxSheet, boxes: Sequence[BoxSheet]) -> Json:
+    def _box(self, box: BoxSummary, boxes: Sequence[BoxSummary]) -> Json:
         text, same = self._words.pack_text, self._say(message("owner-page.same-name"))
         same_labels = repeated(self._say(other.name) for other in boxes if other.game == box.game)
-        same_names = repeated(text(lot.shown) for lot in box.lots)
+        same_names = repeated(text(lot.shown) for lot in box.card_kinds)
         return {
             "id": box.id,
             "game": self._say(self._titles[box.game].name),
@@ -53,19 +53,19 @@ class Sheets:
             "label": box.label,
             "warning": same if box.label in same_labels else self._label_warning(box.label or ""),
             "picture": box.picture,
-            "done": box.learnt.done,
-            "total": box.learnt.total,
-            "errands": box.errands,
+            "done": box.tag_count.done,
+            "total": box.tag_count.total,
+            "errands": box.actions,
             "lots": [
                 {key: getattr(lot, key) for key in ("id", "picture", "art", "deck")}
                 | {"name": text(lot.name), "shown": text(lot.shown)}
                 | {"warning": same if text(lot.name) in same_names else self._lot_warning(box.game, lot)}
-                for lot in box.lots
+                for lot in box.card_kinds
             ],
-            "ideas": {deck: [[text(idea.name), idea.picture] for idea in ideas] for deck, ideas in box.ideas},
+            "ideas": {deck: [[text(idea.name), idea.picture] for idea in ideas] for deck, ideas in box.suggestions},
         }
 
-    def _step(self, step: StepSheet) -> Json:
+    def _step(self, step: EnrolmentStep) -> Json:
         return {
             "box": step.box,
             **self._prompt(step.prompt),

@@ -14,7 +14,7 @@ from starlette.staticfiles import StaticFiles
 from companion.contract.inputs import PageRequest
 from companion.contract.phones import SeatPage, digest
 from companion.modes.device import WAKING
-from companion.modes.unsaved import UNSAVED
+from companion.modes.trouble import UNSAVED
 from companion.screens.words import Words
 from companion.station import Snapshot
 from companion.web.guard import read_object
@@ -104,7 +104,7 @@ class _Seats:
         page = self._page(token, key)
         if key is None or page.key is None:
             raise RefusalError(409, "web.not-taken")
-        ticks = checked_ticks(page.sheet, sent.get("ticks"))
+        ticks = checked_ticks(page.content, sent.get("ticks"))
         return self._shown(await self._ask(PageRequest(token, key, ticks), page))
 
     async def answer(self, request: Request) -> Response:

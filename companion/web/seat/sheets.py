@@ -3,7 +3,7 @@
 from typing import Any
 
 from companion.contract.drawing import SEAT_COLOURS
-from companion.contract.phones import Item, SeatPage, Section, Sheet
+from companion.contract.phones import Item, SeatContent, SeatPage, Section
 from companion.contract.prompt import Message, seat_name
 from companion.screens.words import Words
 from companion.web.pages import RefusalError
@@ -23,7 +23,7 @@ def as_json(page: SeatPage, words: Words) -> Json:
     def section(of: Section) -> Json:
         return {"title": say(of.title), "note": say(of.note), "toTick": of.to_tick, "items": list(map(item, of.items))}
 
-    def sheet(of: Sheet) -> Json:
+    def sheet(of: SeatContent) -> Json:
         return {
             "title": say(of.title),
             "picture": of.picture,
@@ -37,13 +37,13 @@ def as_json(page: SeatPage, words: Words) -> Json:
         "language": words.language,
         "seat": say(seat_name(page.seat)),
         "colour": SEAT_COLOURS[page.seat - 1],
-        "sheet": sheet(page.sheet) if page.sheet else None,
+        "sheet": sheet(page.content) if page.content else None,
         "request": {"id": page.request.id, "text": say(page.request.text)} if page.request else None,
         "history": list(map(say, page.history)),
     }
 
 
-def checked_ticks(sheet: Sheet | None, ticks: object) -> tuple[str, ...]:
+def checked_ticks(sheet: SeatContent | None, ticks: object) -> tuple[str, ...]:
     """The game has the last word. This spares it whatever the sheet already rules out."""
     sections = [section for section in sheet.sections if section.to_tick] if sheet else []
     if not sections:

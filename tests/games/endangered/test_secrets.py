@@ -184,7 +184,7 @@ def test_in_set_up_a_page_is_not_taken_away_without_its_word(rig, choices):
     party = Party(rig, sealed=False)
     party.choose(*choices)
     before = rig.table.snapshot.view
-    assert (party.page.sheet is not None, before.seats[0].keeping, before.busy) == (True, "phone", None)
+    assert (party.page.content is not None, before.seats[0].keeping, before.busy) == (True, "phone", None)
     party.answer(yes=True)
     assert rig.table.snapshot.view != before
     assert party.lines[0].endswith("That seat's phone agreed.")
@@ -243,7 +243,7 @@ def test_a_correction_changes_the_phones_list_and_survives_a_restart_and_an_expo
     party.answer(yes=True)
     party.choose("ready", "wrong-tent", "right-notebook", "agree")
     rig.restart()
-    assert {"notebook", "tent"} & {item.id for item in party.page.sheet.sections[0].items} == {"notebook"}
+    assert {"notebook", "tent"} & {item.id for item in party.page.content.sections[0].items} == {"notebook"}
     assert party.lines[-1] == "The table agreed to correct Red's list: Notebook in place of Tent."
     party.choose("stop")
     assert main(["export", "--store", str(rig.path), "--format", "table"]) == 0

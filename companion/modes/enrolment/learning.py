@@ -11,7 +11,7 @@ from companion.engine.box import Box
 from companion.engine.referee.console import Offer
 from companion.modes.boxes import Boxes, name_of
 from companion.modes.mode import CHANGEABLE, Go, GoHome, MenuMode
-from companion.modes.restless import is_changeable
+from companion.modes.random_uids import is_changeable
 
 USED = Say(Prompt(message("enrol.used"), (Icon.WARNING, message("enrol.used-text"))))
 BACK = Choice("back", message("key.back"), Via.BACK)

@@ -17,9 +17,9 @@ from companion.contract.prompt import Choice, Icon, Prompt, Screen, Via, message
 from companion.engine.box import Box
 from companion.engine.referee.console import Offer
 from companion.modes.boxes import Boxes
-from companion.modes.learning import BACK, NEXT, PAUSE, PAUSE_IF_SURE, Learning
+from companion.modes.enrolment.learning import BACK, NEXT, PAUSE, PAUSE_IF_SURE, Learning
+from companion.modes.enrolment.naming import naming_offer, take_name
 from companion.modes.mode import Go, GoHome, GoSetUp
-from companion.modes.naming import naming_offer, take_name
 
 PLAY = Choice("play", message("key.new-game"), default=True)
 
@@ -67,7 +67,7 @@ class Enrol(Learning):
     def _ask_for(self, face: Face) -> Prompt:
         singles = [kind for kind in self._kinds if not kind.pile]
         title = message("enrol.title", number=singles.index(face) + 1, total=len(singles))
-        unnamed = {card: ask for lot in self._boxes.lots(self.box) if not lot.name for card, ask in lot.cards}
+        unnamed = {card: ask for lot in self._boxes.card_kinds(self.box) if not lot.name for card, ask in lot.cards}
         # Any pair will do for a new lot. One that has lost a tag is known by its number, which its other cards tell.
         is_new = not any(map(self._count, self._kinds[self._at + 1 :]))
         if face.card in unnamed and is_new:
@@ -110,7 +110,7 @@ class Enrol(Learning):
         self._naming = None
 
     def _lot_ending(self, card: Card | None) -> CardKind | None:
-        lots = self._boxes.lots(self.box) if card else ()
+        lots = self._boxes.card_kinds(self.box) if card else ()
         return next((lot for lot in lots if lot.cards and lot.cards[-1][0] == card), None)
 
     def _summary(self) -> Offer:

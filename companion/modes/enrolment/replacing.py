@@ -9,8 +9,8 @@ from companion.contract.prompt import Choice, Prompt, message
 from companion.engine.box import Box
 from companion.engine.referee.console import Offer
 from companion.modes.boxes import Boxes
-from companion.modes.enrol import copy_of
-from companion.modes.learning import BACK, Learning
+from companion.modes.enrolment.enrol import copy_of
+from companion.modes.enrolment.learning import BACK, Learning
 from companion.modes.mode import Go, GoHome
 
 WHICH = message("spare.which")

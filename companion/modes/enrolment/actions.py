@@ -9,7 +9,7 @@ from companion.modes.boxes import Boxes, maker_of
 from companion.modes.mode import Go, GoEnrol, GoHome, GoName, GoPiles, GoReplace
 
 
-class Errand(StrEnum):
+class BoxAction(StrEnum):
     """A choice's id is one of these, a colon and a box's id."""
 
     LEARN = "learn"
@@ -25,41 +25,41 @@ class Errand(StrEnum):
         return f"{self}:{box.id}"
 
 
-def errands_for(boxes: Boxes, box: Box) -> list[Errand]:
-    whole, learnt = not is_draft(box.pack), boxes.learnt(box)
+def actions_for(boxes: Boxes, box: Box) -> list[BoxAction]:
+    whole, learnt = not is_draft(box.pack), boxes.tag_count(box)
     possible = {
-        Errand.LEARN: learnt.done != learnt.total,
-        Errand.RELEARN: whole,
-        Errand.REPLACE: boxes.is_playable(box),
-        Errand.NAME: box.own and boxes.is_playable(box),
-        Errand.PILES: box.own and whole and bool(maker_of(box).decks),
-        Errand.COPY: whole,
-        Errand.OWN: any(box is other for other in boxes.makeable()),
-        Errand.REMOVE: boxes.is_added(box),
+        BoxAction.LEARN: learnt.done != learnt.total,
+        BoxAction.RELEARN: whole,
+        BoxAction.REPLACE: boxes.is_playable(box),
+        BoxAction.NAME: box.own and boxes.is_playable(box),
+        BoxAction.PILES: box.own and whole and bool(maker_of(box).decks),
+        BoxAction.COPY: whole,
+        BoxAction.OWN: any(box is other for other in boxes.makeable()),
+        BoxAction.REMOVE: boxes.is_added(box),
     }
     return [errand for errand, can in possible.items() if can]
 
 
-def run_errand(boxes: Boxes, choice: str, effects: Effects) -> Go:
+def run_action(boxes: Boxes, choice: str, effects: Effects) -> Go:
     verb, _, box_id = choice.partition(":")
     box = boxes[box_id]
-    match Errand(verb):
-        case Errand.LEARN:
+    match BoxAction(verb):
+        case BoxAction.LEARN:
             return _learn(box)
-        case Errand.RELEARN:
+        case BoxAction.RELEARN:
             boxes.tags.clear(box, effects)
             return GoEnrol(box)
-        case Errand.REPLACE:
+        case BoxAction.REPLACE:
             return GoReplace(box)
-        case Errand.NAME:
+        case BoxAction.NAME:
             return GoName(box)
-        case Errand.PILES:
+        case BoxAction.PILES:
             return GoPiles(box)
-        case Errand.COPY:
+        case BoxAction.COPY:
             return GoEnrol(boxes.add_copy(box, effects))
-        case Errand.OWN:
+        case BoxAction.OWN:
             return _learn(boxes.add_own(box.kind.id, effects))
-        case Errand.REMOVE:
+        case BoxAction.REMOVE:
             boxes.remove(box, effects)
             return GoHome()
 

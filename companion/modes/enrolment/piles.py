@@ -10,9 +10,9 @@ from companion.contract.prompt import Art, Choice, Icon, Prompt, message, verbat
 from companion.engine.box import Box
 from companion.engine.referee.console import Offer
 from companion.modes.boxes import Boxes, maker_of
-from companion.modes.learning import BACK, NEXT, PAUSE, PAUSE_IF_SURE, Learning
+from companion.modes.enrolment.learning import BACK, NEXT, PAUSE, PAUSE_IF_SURE, Learning
+from companion.modes.enrolment.naming import name_choices, names_for
 from companion.modes.mode import Go, GoEnrol, GoHome
-from companion.modes.naming import name_choices, names_for
 
 NO_MORE = "no-more"
 GO_ON = Choice("go-on", message("enrol.add"))
@@ -25,7 +25,7 @@ class Piles(Learning):
         self._deck = self._decks[0]
         self._pile: str | None = None  # being tapped. With none, the next is being named
         self._refused = False
-        if is_draft(box.pack) and (lots := boxes.lots(box)):
+        if is_draft(box.pack) and (lots := boxes.card_kinds(box)):
             # Nothing tells whether the last pile was finished, so it is taken up again.
             self._deck, self._pile = next(deck for deck in self._decks if deck.id == lots[-1].deck), lots[-1].id
 
@@ -115,7 +115,7 @@ class Piles(Learning):
         return None
 
     def _lots(self) -> list[CardKind]:
-        return self._boxes.lots(self.box)
+        return self._boxes.card_kinds(self.box)
 
     def _names(self) -> dict[str, NameSuggestion]:
         return names_for(self._boxes, self.box, self._deck.id, None)

@@ -24,7 +24,7 @@ class Undated:
     last_date: str  # of the day's result before it, if that is known
 
 
-class Register:
+class ClassroomState:
     def __init__(self, now: Classroom, boxes: Boxes, language: Language, languages: Sequence[Language]) -> None:
         self.now, self.languages = now, languages
         self._boxes, self._own_language = boxes, language

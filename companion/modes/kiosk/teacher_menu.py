@@ -12,12 +12,12 @@ from companion.engine.referee.consent import ALLOW
 from companion.engine.referee.console import Offer
 from companion.engine.referee.last_word import STOP_ID
 from companion.modes.boxes import Boxes, full_name_of
+from companion.modes.enrolment.owner_page import ShowLink
 from companion.modes.home import PARCEL, PHONE
+from companion.modes.kiosk.classroom import ClassroomState
 from companion.modes.kiosk.counting import lost_names
-from companion.modes.kiosk.register import Register
-from companion.modes.kiosk.sitting import BELL, HOURGLASS
+from companion.modes.kiosk.session import BELL, HOURGLASS
 from companion.modes.mode import DeviceConfig, Go, MenuMode
-from companion.modes.owner import ShowLink
 from companion.modes.play import Play
 from companion.modes.teacher_card import TEACHER
 
@@ -48,9 +48,15 @@ PIN = _item("pin", "pin", PHONE)
 WIFI = _item("wifi", "wifi", SIGNAL)
 
 
-class Desk(MenuMode):
+class TeacherMenu(MenuMode):
     def __init__(
-        self, kit: DeviceConfig, boxes: Boxes, register: Register, play: Play | None, counting: bool, by_card: bool
+        self,
+        kit: DeviceConfig,
+        boxes: Boxes,
+        register: ClassroomState,
+        play: Play | None,
+        counting: bool,
+        by_card: bool,
     ) -> None:
         super().__init__()
         self.order: str | None = None  # a choice that closes the menu, for the kiosk to carry out

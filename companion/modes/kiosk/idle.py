@@ -3,9 +3,9 @@
 from companion.contract.prompt import Art, Keys, Prompt, Screen, message
 
 MINUTE_MS = 60_000
-DESK_MS = 20_000  # a teacher who has walked away must not leave her menu to the children
-BACKSTAGE_MS = MINUTE_MS  # the same, for the ordinary menus
-CHORE_MS = 5 * MINUTE_MS  # the same, while she sticks tags on cards or types into a phone
+TEACHER_MENU_MS = 20_000  # a teacher who has walked away must not leave her menu to the children
+ADMIN_MENU_MS = MINUTE_MS  # the same, for the ordinary menus
+LONG_TASK_MS = 5 * MINUTE_MS  # the same, while she sticks tags on cards or types into a phone
 NUDGE_MS = 2 * MINUTE_MS  # several times the longest think
 RESET_MS = 5 * MINUTE_MS
 UNWATCHED_PATIENCE = 3  # times as long, for a way to play in which the companion may hear nothing for many turns

@@ -10,16 +10,16 @@ from companion.contract.inputs import PageRequest
 from companion.contract.journal import Effects
 from companion.contract.names import Sound
 from companion.contract.own_box import NO_NAME, NameSuggestion
-from companion.contract.owner import STOP, BoxSheet, Choose, Closure, Name, OwnerPage, StepSheet
+from companion.contract.owner import STOP, BoxSummary, Choose, CloseReason, EnrolmentStep, Name, OwnerPage
 from companion.contract.phones import Network, digest
 from companion.contract.prompt import Art, Choice, Icon, Prompt, Qr, Screen, Via, message
 from companion.engine.box import Box
 from companion.engine.referee.console import Offer
 from companion.modes.boxes import Boxes, name_of
-from companion.modes.enrol import PLAY
-from companion.modes.errands import Errand, errands_for, run_errand
+from companion.modes.enrolment.actions import BoxAction, actions_for, run_action
+from companion.modes.enrolment.enrol import PLAY
+from companion.modes.enrolment.learning import Learning
 from companion.modes.home import PARCEL
-from companion.modes.learning import Learning
 from companion.modes.mode import Go, GoHome, MenuMode, Mode
 
 BACK = Choice("back", message("key.back"), Via.BACK)
@@ -68,7 +68,7 @@ class Owner:
         """How many of the open page's requests have been answered."""
         return self._taken.heard if self._taken else 0
 
-    def shut_out(self, why: Closure | None = None) -> None:
+    def shut_out(self, why: CloseReason | None = None) -> None:
         """Close the link. The page is told why, when it next looks."""
         if self._taken:
             self._closed = OwnerPage(self._taken.link, closed=why) if why else None
@@ -82,7 +82,7 @@ class Owner:
         return replace(
             self._taken,
             boxes=tuple(map(self._sheet, self._boxes.all())),
-            makeable=tuple((Errand.OWN.on(box), box.kind.name) for box in self._boxes.makeable()),
+            makeable=tuple((BoxAction.OWN.on(box), box.kind.name) for box in self._boxes.makeable()),
             step=_step(mode) if isinstance(mode, Learning) else None,
         )
 
@@ -103,9 +103,9 @@ class Owner:
                     mode.console.reset()
                     go = mode.chose(choice, effects)
             case Choose(choice):
-                errands = (errand.on(box) for box in self._boxes.all() for errand in errands_for(self._boxes, box))
+                errands = (errand.on(box) for box in self._boxes.all() for errand in actions_for(self._boxes, box))
                 if granted := choice in errands:
-                    go = run_errand(self._boxes, choice, effects)
+                    go = run_action(self._boxes, choice, effects)
         self._taken = replace(self._taken, heard=self._taken.heard + 1, granted=granted)
         return go
 
@@ -113,11 +113,11 @@ class Owner:
         box = next((box for box in self._boxes.all() if box.id == name.box and self._boxes.is_added(box)), None)
         if box is None:
             return False
-        if name.lot is None:
+        if name.kind is None:
             self._boxes.put(replace(box, label=name.name), effects)
             return True
-        lot = next((lot for lot in self._boxes.lots(box) if lot.id == name.lot and not lot.special), None)
-        ideas = self._boxes.ideas(box, lot.deck) if lot else ()
+        lot = next((lot for lot in self._boxes.card_kinds(box) if lot.id == name.kind and not lot.special), None)
+        ideas = self._boxes.suggestions(box, lot.deck) if lot else ()
         if lot is None or name.picture not in ("", *(idea.picture for idea in ideas)):
             return False
         # A fact is true only of the animal that it came with.
@@ -127,28 +127,28 @@ class Owner:
         )
         return True
 
-    def _sheet(self, box: Box) -> BoxSheet:
+    def _sheet(self, box: Box) -> BoxSummary:
         boxes = self._boxes
-        lots = tuple(lot for lot in boxes.lots(box) if not lot.special)
+        lots = tuple(lot for lot in boxes.card_kinds(box) if not lot.special)
         pictures = (part for face in boxes.faces(box) for part in face.pictures if isinstance(part, Art))
-        return BoxSheet(
+        return BoxSummary(
             box.id,
             box.kind.id,
             name_of(box),
             box.label if boxes.is_added(box) else None,
             next(pictures, PARCEL).code,
-            boxes.learnt(box),
-            tuple(errand.on(box) for errand in errands_for(boxes, box)),
+            boxes.tag_count(box),
+            tuple(errand.on(box) for errand in actions_for(boxes, box)),
             lots,
             tuple(
-                (deck, tuple(idea for idea in boxes.ideas(box, deck) if not idea.special))
+                (deck, tuple(idea for idea in boxes.suggestions(box, deck) if not idea.special))
                 for deck in dict.fromkeys(lot.deck for lot in lots)
             ),
         )
 
 
-def _step(mode: Learning) -> StepSheet:
+def _step(mode: Learning) -> EnrolmentStep:
     """The page starts no game: that is for whoever is at the table."""
     offer = mode.offer()
     choices = tuple(choice for choice in offer.choices if choice.id not in (PLAY.id, STOP))
-    return StepSheet(mode.box.id, offer.prompt, choices, mode.console.notice)
+    return EnrolmentStep(mode.box.id, offer.prompt, choices, mode.console.notice)

@@ -8,7 +8,7 @@ from companion.contract.journal import Effects
 from companion.contract.names import Sound
 from companion.contract.prompt import Art, Prompt, message
 from companion.engine.referee.evidence import BY_TEACHER
-from companion.modes.kiosk.register import Register
+from companion.modes.kiosk.classroom import ClassroomState
 from companion.modes.play import Play
 
 MINUTE_MS = 60_000
@@ -25,8 +25,8 @@ ENDINGS = {
 }
 
 
-class Sitting:
-    def __init__(self, play: Play, register: Register, result: Result | None) -> None:
+class GameSession:
+    def __init__(self, play: Play, register: ClassroomState, result: Result | None) -> None:
         self.play, self._has_result = play, result is not None
         self._called_by_teacher = result is not None and result.called_by_teacher
         self._register = register

@@ -10,7 +10,7 @@ from companion.contract.prompt import Art, Choice, Icon, Message, Prompt, messag
 from companion.engine.box import Box
 from companion.engine.referee.console import Offer
 from companion.modes.boxes import Boxes, maker_of
-from companion.modes.learning import BACK, Learning
+from companion.modes.enrolment.learning import BACK, Learning
 from companion.modes.mode import STRANGER, Go, GoHome
 
 UNNAMED, AS_TYPED = "unnamed", "as-typed"
@@ -18,11 +18,11 @@ UNNAMED, AS_TYPED = "unnamed", "as-typed"
 
 def names_for(boxes: Boxes, box: Box, deck: str, lot: CardKind | None) -> dict[str, NameSuggestion]:
     """By choice id. A name is used once in a box, and only a new pile can be a special one."""
-    others = [other for other in boxes.lots(box) if other.deck == deck and not (lot and other.id == lot.id)]
+    others = [other for other in boxes.card_kinds(box) if other.deck == deck and not (lot and other.id == lot.id)]
     taken = {name for other in others for name in (other.id, other.name.casefold()) if name}
     free = [
         idea
-        for idea in boxes.ideas(box, deck)
+        for idea in boxes.suggestions(box, deck)
         if (lot is None and idea.special not in taken if idea.special else idea.name.casefold() not in taken)
     ]
     present = NameSuggestion(lot.name, lot.picture, lot.note) if lot else NO_NAME
@@ -68,7 +68,7 @@ class Naming(Learning):
         return super().tapped(uid, effects) if card else STRANGER
 
     def _lots(self) -> dict[str, CardKind]:
-        return {lot.id: lot for lot in self._boxes.lots(self.box) if not lot.special}
+        return {lot.id: lot for lot in self._boxes.card_kinds(self.box) if not lot.special}
 
     def _step(self) -> Offer:
         if self._lot_id:
