@@ -114,7 +114,7 @@ class Exporter:
 
     def opening(self, state: Any, homes: Mapping[Card, Place]) -> tuple[Sequence[str], Mapping[Card, Place]]:
         """Return the game's own lines before `start`, and where `start` will then lay each card."""
-        zones = self._game.zones(state)
+        zones = {card: zone for card, zone in self._game.zones(state).items() if not zone.for_pawn}
         really = place_cards(zones, homes)
         order = sorted(zones, key=lambda card: (*zones[card].places, really[card]).index(really[card]))
         piles: dict[str, list[str]] = {}
