@@ -11,21 +11,13 @@ from companion.contract.prompt import Art, Icon, Message, Prompt, message, verba
 from companion.engine.game import Game, GameInfo, Outcome
 from companion.engine.moves import LegalMove, TapFrom
 from companion.engine.turns import GameState, end_game, end_turn, go_again
-from companion.games.rare_species.board import GREENS, MIDDLE, female, male
-from companion.games.rare_species.box import BOX
-from companion.games.rare_species.own import shown_animals
-from companion.games.rare_species.pack import Animal
+from companion.games.rare_species.box import BLUE, BOX, PINK, Animal, female, male, pair_number, shown_animals
 
-BLUE, PINK = Zone("green", GREENS), MIDDLE
 SIX_SPECIES = "six-species"
 
 
 def word(name: str) -> Message:
     return message(f"pairs.{name}")
-
-
-def number(card: Card) -> int:
-    return int(card.rpartition("-")[2])
 
 
 @dataclass(frozen=True)
@@ -83,8 +75,8 @@ class Pairs(Game[State, TurnOver, View]):
             return Refusal("P2")
         if state.first is None:
             return replace(state, first=action.card), []
-        pair, tried = number(action.card), replace(state, first=None)
-        if pair != number(state.first):
+        pair, tried = pair_number(action.card), replace(state, first=None)
+        if pair != pair_number(state.first):
             return end_turn(tried), [Ruling("P4", state.turn)]
         kept = replace(tried, left=state.left - {pair}, won=(*state.won, (pair, state.turn)))
         return go_again(kept) if kept.left else end_game(kept), [Ruling("P3", state.turn)]
@@ -93,7 +85,7 @@ class Pairs(Game[State, TurnOver, View]):
         return Score(tuple(len(self._won_by(state, seat)) for seat in state.seats))
 
     def view(self, state: State, seat: Seat | None) -> View:
-        first = self.animals[number(state.first)] if state.first else None
+        first = self.animals[pair_number(state.first)] if state.first else None
         return View(state.turn, state.last_round, first, self._open_zones(state))
 
     def moves(self, view: View) -> Sequence[LegalMove]:
@@ -110,7 +102,7 @@ class Pairs(Game[State, TurnOver, View]):
         return {state.first} if state.first else set()
 
     def announce(self, state: State, action: TurnOver, rulings: Sequence[Ruling]) -> Say | None:
-        picture = Art(self.animals[number(action.card)].picture)
+        picture = Art(self.animals[pair_number(action.card)].picture)
         match rulings:
             case [Ruling("P3", seat), *_]:
                 text = word("keep" if state.over else "go-again")
