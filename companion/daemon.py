@@ -12,8 +12,8 @@ from companion.contract.names import PAD
 from companion.contract.teacher import WHOLESALE_WITHIN_S, Erase, Restore, TeacherRequest
 from companion.devices.checkup import Checkup
 from companion.devices.pad import pause_ms
-from companion.devices.readings import Thinner
-from companion.devices.watchdog import Watchdog
+from companion.devices.readings import RepeatFilter
+from companion.devices.systemd import Watchdog
 from companion.station import Station
 
 if TYPE_CHECKING:
@@ -73,16 +73,16 @@ class Daemon:
 
     @contextmanager
     def _sensing(self, name: str, sense: Callable[[], list[Polled]], wake: Callable[[], None]) -> Iterator[None]:
-        came_round = self._watchdog.watch(name, wake)
+        heartbeat = self._watchdog.watch(name, wake)
 
         def keep_sensing() -> None:
-            thinner = Thinner()
+            repeats = RepeatFilter()
             try:
                 while not self._stopping:
-                    came_round()
+                    heartbeat()
                     for polled in sense():
                         self.checkup.note(polled)
-                        if thinner.passes(polled, self._attention):
+                        if repeats.passes(polled, self._attention):
                             self.post(polled)
             except Exception as error:  # a daemon that has gone blind must end, so that it is started again
                 self._failure = error
@@ -102,7 +102,7 @@ class Daemon:
         station_ms = 0
         while not self._stopping:
             self._watchdog.feed()
-            self.checkup.came_round()
+            self.checkup.heartbeat()
             deadline_ms = station.next_deadline_ms()
             wait_ms = LONGEST_WAIT_MS if deadline_ms is None else min(max(deadline_ms - now_ms(), 0), LONGEST_WAIT_MS)
             try:

@@ -1,7 +1,6 @@
 """The manual's links lead somewhere, and its commands have the options that it gives them."""
 
 import re
-from argparse import ArgumentParser
 from pathlib import Path
 from urllib.parse import unquote
 
@@ -60,18 +59,7 @@ def unknown_words(parser, text):
 
 @pytest.fixture(scope="module")
 def parser():
-    """The one that `main` builds, caught as it is about to parse."""
-    caught = []
-
-    def catch(self, _):
-        caught.append(self)
-        raise SystemExit
-
-    with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(ArgumentParser, "parse_args", catch)
-        with pytest.raises(SystemExit):
-            cli.main([])
-    return caught[0]
+    return cli.build_parser(cli.COMMANDS)
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: str(page.relative_to(ROOT)))

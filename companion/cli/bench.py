@@ -2,25 +2,22 @@
 
 import json
 from argparse import ArgumentParser, Namespace
-from collections.abc import Callable
 
+from companion.catalog import shipped_boxes
 from companion.contract.errors import CompanionError
+from companion.sim.bench.report import measure, table
 
 LONGEST_IDLE_S = 3600
 MOST_TURNS = 10_000
 
 
-def add_to(add_parser: Callable[..., ArgumentParser]) -> None:
-    parser = add_parser("bench", help="measure the referee's speed and size", description=__doc__)
+def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument("--json", action="store_true", help="print one JSON object")
     parser.add_argument("--turns", type=int, default=60, help="how many turns to time (%(default)s)")
     parser.add_argument("--idle", type=float, default=10, metavar="SECONDS", help="how long to watch it (%(default)s)")
-    parser.set_defaults(main=main)
 
 
 def main(args: Namespace) -> int:
-    from companion.catalog import shipped_boxes
-    from companion.sim.bench.report import measure, table
 
     if not 1 <= args.turns <= MOST_TURNS or not 0 < args.idle <= LONGEST_IDLE_S:
         raise CompanionError(

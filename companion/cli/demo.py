@@ -1,7 +1,6 @@
 """`companion demo`: a virtual table in the browser."""
 
 from argparse import ArgumentParser, Namespace
-from collections.abc import Callable
 from contextlib import ExitStack, closing, suppress
 from itertools import count
 from pathlib import Path
@@ -10,22 +9,19 @@ from random import SystemRandom
 from platformdirs import user_data_path
 
 from companion.catalog import shipped_boxes
+from companion.sim.demo.app import Demo
+from companion.sim.demo.doors import doors_for
 from companion.store.database import StoreInUseError, locked
+from companion.web.server import listen, server_for
 
 PORT = 8412
 
 
-def add_to(add_parser: Callable[..., ArgumentParser]) -> None:
-    parser = add_parser("demo", help="play on a virtual table, in your browser", description=__doc__)
+def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument("--port", type=int, default=PORT, metavar="N", help="0 takes any free one (%(default)s)")
-    parser.set_defaults(main=main)
 
 
 def main(args: Namespace) -> int:
-    # The web libraries are slow to import, and other commands should not wait for them.
-    from companion.sim.demo.app import Demo
-    from companion.sim.demo.doors import doors_for
-    from companion.web.server import listen, server_for
 
     with ExitStack() as stack:
         listener = stack.enter_context(listen(args.port))

@@ -4,36 +4,32 @@ import json
 import logging
 import sys
 from argparse import ArgumentParser, Namespace
-from collections.abc import Callable
 from contextlib import ExitStack, closing
 from dataclasses import replace
 from functools import partial
 
-from companion.cli.options import ReadersInUseError, add_settings, claim_readers, is_flagged, settings_of
-from companion.cli.readers import locks_folder
+from companion.cli.lock import ReadersInUseError, claim_readers, locks_folder
+from companion.cli.options import add_settings, is_flagged, settings_of
+from companion.devices.checkup import ask_the_daemon
+from companion.devices.hubs.ports import SerialCables
+from companion.devices.pad import open_pad
+from companion.workshop.console import Answer, Console
+from companion.workshop.doctor import findings
+from companion.workshop.doctor.checks import Examination, Parts, plan_of
+from companion.workshop.doctor.storage import read_settings
 
 EXIT_STATUS = {"ok": 0, "fail": 1, "unchecked": 3}
 KEYS = "\nIf you have done as asked and nothing happens, press Enter. Type s to skip a step, or r to skip all like it."
 
 
-def add_to(add_parser: Callable[..., ArgumentParser]) -> None:
-    parser = add_parser("doctor", help="find out which part or wire is wrong", description=__doc__)
+def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument("--json", action="store_true", help="print one object, and ask nothing")
     parser.add_argument("--unattended", action="store_true", help="ask nothing, even in a terminal")
     parser.add_argument("--self-test", action="store_true", help="instead, measure what our model only assumes")
     add_settings(parser, "build", "store", "oled", "ports", "gain_db", "sound", "packs", "layout", "neighbour_mm")
-    parser.set_defaults(main=main)
 
 
 def main(args: Namespace) -> int:
-    from companion.devices.checkup_socket import ask_the_daemon
-    from companion.devices.hubs.cables import SerialCables
-    from companion.devices.pad import open_pad
-    from companion.workshop.console import Console
-    from companion.workshop.doctor import findings
-    from companion.workshop.doctor.examination import Examination, Parts, plan_of
-    from companion.workshop.doctor.saved import read_settings
-    from companion.workshop.person import Answer
 
     base, on_settings = read_settings(args.settings)
     settings = settings_of(args, base)

@@ -3,7 +3,7 @@
 import json
 import sys
 from argparse import ArgumentParser, Namespace
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 
 from companion.catalog import shipped_boxes
@@ -21,8 +21,7 @@ FORMAT = 1
 ON_PURPOSE = "Add --open to export it all the same, which opens its record to everyone and tells the table."
 
 
-def add_to(add_parser: Callable[..., ArgumentParser]) -> None:
-    parser = add_parser("export", help="print a stored game as JSON or as a table script", description=__doc__)
+def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument(
         "game",
         nargs="?",
@@ -37,7 +36,6 @@ def add_to(add_parser: Callable[..., ArgumentParser]) -> None:
         help="take an unfinished game too, by default the latest. Its record opens to all, and the table is told",
     )
     add_settings(parser, "store")
-    parser.set_defaults(main=main)
 
 
 def main(args: Namespace) -> int:

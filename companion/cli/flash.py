@@ -2,26 +2,24 @@
 
 import os
 from argparse import ArgumentParser, Namespace
-from collections.abc import Callable
 from dataclasses import replace
 
-from companion.cli.options import add_settings, claim_readers, settings_of
+from companion.cli.lock import claim_readers
+from companion.cli.options import add_settings, settings_of
 from companion.config.calibrated import wiring_file
 from companion.config.layouts import layout_and_wiring
 from companion.contract.errors import CompanionError
+from companion.devices.hubs import flashing
 
 
-def add_to(add_parser: Callable[..., ArgumentParser]) -> None:
-    parser = add_parser("flash", help="make a Pico into one of the tray's hubs", description=__doc__)
+def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument("hub", metavar="HUB", help="its name in the wiring table, such as 1")
     parser.add_argument("--port", help="its serial port, if it is not the only Pico on USB")
     parser.add_argument("--force", action="store_true", help="replace the main.py of another project")
     add_settings(parser, "layout")
-    parser.set_defaults(main=main)
 
 
 def main(args: Namespace) -> int:
-    from companion.devices.hubs.flashing import flash
 
     settings = settings_of(args)
     # Hubs are often flashed before the build is set, and our own wiring table is always shown whole.
@@ -31,7 +29,7 @@ def main(args: Namespace) -> int:
     if args.hub not in wiring.hubs:
         raise CompanionError(f"There is no hub called {args.hub!r}. Choose one of {', '.join(wiring.hubs)}.")
     with claim_readers(settings):
-        old_name = flash(args.hub, args.port, args.force)
+        old_name = flashing.flash(args.hub, args.port, args.force)
     was = f"was hub {old_name}, and " if old_name not in (None, args.hub) else ""
     print(f"That Pico {was}is now hub {args.hub}. Label it, and wire its ports:")
     for port, place in sorted((wiring.sockets[place].port, place) for place in wiring.places_on(args.hub)):

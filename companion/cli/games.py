@@ -2,7 +2,6 @@
 
 import json
 from argparse import ArgumentParser, Namespace
-from collections.abc import Callable
 
 from companion.catalog import shipped_boxes
 from companion.cli.options import add_settings, settings_of
@@ -13,11 +12,9 @@ from companion.store.games import Summary
 ROW = "{number:>6}  {game:<14}{build:<12}{players:>7}{turns:>7}{fouls:>7}{undos:>7}  {status}"
 
 
-def add_to(add_parser: Callable[..., ArgumentParser]) -> None:
-    parser = add_parser("games", help="list the stored games", description=__doc__)
+def add_arguments(parser: ArgumentParser) -> None:
     add_settings(parser, "store")
     parser.add_argument("--json", action="store_true", help="print one JSON object a game")
-    parser.set_defaults(main=main)
 
 
 def main(args: Namespace) -> int:

@@ -2,7 +2,6 @@
 
 import sys
 from argparse import ArgumentParser, Namespace
-from collections.abc import Callable
 from importlib.util import find_spec
 from pathlib import Path
 
@@ -10,21 +9,19 @@ from companion.cli.options import add_settings, settings_of
 from companion.config.layouts import layout_and_wiring
 from companion.contract.errors import CompanionError
 from companion.printing.files import save
+from companion.printing.hardware import diagrams, folder
 from companion.printing.paper import PAPERS
+from companion.printing.tray_plan import plan_tray
 
 
-def add_to(add_parser: Callable[..., ArgumentParser]) -> None:
-    parser = add_parser("hardware", help="write a build's parts list, wiring and tray template", description=__doc__)
+def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument("--out", type=Path, required=True, metavar="DIR", help="the folder for the files")
     parser.add_argument("--paper", type=str.lower, choices=PAPERS, help="also write the template in tiles of this size")
     parser.add_argument("--force", action="store_true", help="replace files that this command did not make")
     add_settings(parser, "build", "layout", "neighbour_mm")
-    parser.set_defaults(main=main)
 
 
 def main(args: Namespace) -> int:
-    from companion.printing.hardware import diagrams, folder
-    from companion.printing.tray_plan import plan_tray
 
     layout, wiring = layout_and_wiring(settings_of(args), learnt=False)
     tray = plan_tray(layout, wiring) if wiring.hubs else None

@@ -4,10 +4,7 @@ from argparse import ArgumentParser, BooleanOptionalAction, Namespace
 from pathlib import Path
 from typing import Any
 
-from companion.cli.readers import ReadersInUseError, claim_readers
 from companion.config.settings import KEYS, Settings, as_values, load_settings, overridden
-
-__all__ = ["ReadersInUseError", "add_settings", "claim_readers", "is_flagged", "settings_of"]
 
 _FLAGS: dict[str, tuple[str, dict[str, Any]]] = {
     "build": ("--build", {"metavar": "BUILD"}),

@@ -2,7 +2,6 @@
 
 import json
 from argparse import ArgumentParser, Namespace
-from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
 
@@ -23,8 +22,7 @@ from companion.store.database import open_store
 HAS_MISTAKES = 1
 
 
-def add_to(add_parser: Callable[..., ArgumentParser]) -> None:
-    parser = add_parser("pack", help="start or check a pack of your own cards", description=__doc__)
+def add_arguments(parser: ArgumentParser) -> None:
     verbs = parser.add_subparsers(title="commands", metavar="COMMAND", required=True)
     new = verbs.add_parser("new", help="copy our pack, or a learned box, into a folder to edit in a spreadsheet")
     new.add_argument("game", metavar="GAME")
@@ -34,11 +32,15 @@ def add_to(add_parser: Callable[..., ArgumentParser]) -> None:
         "--from", dest="box", metavar="BOX", help="start from this learned box, and move its tags to the pack"
     )
     add_settings(new, "store")
-    new.set_defaults(main=_new)
+    new.set_defaults(verb=_new)
     check = verbs.add_parser("check", help="report every mistake in a pack, and warn of what may spoil a game")
     check.add_argument("folder", type=Path, metavar="DIR")
     check.add_argument("--json", action="store_true", help="print the pack as understood, with its problems")
-    check.set_defaults(main=_check)
+    check.set_defaults(verb=_check)
+
+
+def main(args: Namespace) -> int:
+    return int(args.verb(args))
 
 
 def _new(args: Namespace) -> int:

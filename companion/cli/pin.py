@@ -2,7 +2,6 @@
 
 import sys
 from argparse import ArgumentParser, Namespace
-from collections.abc import Callable
 from getpass import getpass
 
 from companion.cli.options import add_settings, settings_of
@@ -16,11 +15,9 @@ WEAK = f"A PIN has {SHORTEST} to {LONGEST} digits, and is not a run such as 1234
 TRIES = 3
 
 
-def add_to(add_parser: Callable[..., ArgumentParser]) -> None:
-    parser = add_parser("pin", help="set the PIN of the teacher's page", description=__doc__)
+def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument("--unless-set", action="store_true", help="keep a PIN that is set already, and ask nothing")
     add_settings(parser, "store")
-    parser.set_defaults(main=main)
 
 
 def main(args: Namespace) -> int:

@@ -3,7 +3,6 @@
 import json
 import sys
 from argparse import ArgumentParser, Namespace
-from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
 
@@ -21,8 +20,7 @@ from companion.sim.slot_readers import SlotReaders
 LINE_WIDTH = 28
 
 
-def add_to(add_parser: Callable[..., ArgumentParser]) -> None:
-    parser = add_parser("play", help="act out table scripts on a simulated table", description=__doc__)
+def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument("files", nargs="+", metavar="FILE")
     parser.add_argument("--json", action="store_true", help="print a JSON record for each step")
     parser.add_argument("--build", help="pad, tray or tray+track, instead of the script's build")
@@ -32,7 +30,6 @@ def add_to(add_parser: Callable[..., ArgumentParser]) -> None:
     parser.add_argument(
         "--pack", type=Path, action="append", default=[], metavar="DIR", help="a pack of your own, in place of ours"
     )
-    parser.set_defaults(main=main)
 
 
 def main(args: Namespace) -> int:

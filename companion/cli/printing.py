@@ -3,7 +3,6 @@
 import re
 import sys
 from argparse import ArgumentParser, ArgumentTypeError, Namespace
-from collections.abc import Callable
 from importlib.util import find_spec
 from pathlib import Path
 
@@ -17,8 +16,7 @@ from companion.printing.files import save
 from companion.printing.paper import MOST_OFFSET_MM, PAPERS
 
 
-def add_to(add_parser: Callable[..., ArgumentParser]) -> None:
-    parser = add_parser("print", help="write a game as PDFs, to print and play", description=__doc__)
+def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument("game", metavar="GAME", help="the id of a game")
     parser.add_argument("--out", type=Path, required=True, metavar="DIR", help="the folder for the PDFs")
     parser.add_argument("--paper", type=str.lower, choices=PAPERS, default="a4", help="(%(default)s)")
@@ -37,7 +35,6 @@ def add_to(add_parser: Callable[..., ArgumentParser]) -> None:
     backs.add_argument("--fold", action="store_true", help="put fronts and backs on one side, to fold and glue")
     parser.add_argument("--force", action="store_true", help="replace files that this command did not make")
     add_settings(parser, "layout", "language")
-    parser.set_defaults(main=main)
 
 
 def _offset_mm(typed: str) -> float:

@@ -5,13 +5,12 @@ import os
 import secrets
 import signal
 from argparse import ArgumentParser, Namespace
-from collections.abc import Callable
 from contextlib import ExitStack
 from dataclasses import replace
 
 from companion.cli.boxes import fitted_boxes
-from companion.cli.options import add_settings, claim_readers, is_flagged, settings_of
-from companion.cli.readers import locks_folder
+from companion.cli.lock import claim_readers, locks_folder
+from companion.cli.options import add_settings, is_flagged, settings_of
 from companion.config.layouts import layout_and_wiring
 from companion.contract.errors import CompanionError
 from companion.contract.inputs import Pressed
@@ -19,13 +18,11 @@ from companion.contract.names import Button
 from companion.daemon import Daemon, now_ms
 from companion.devices.buttons import open_buttons
 from companion.devices.buzzer import open_buzzer
-from companion.devices.checkup import Devices
-from companion.devices.checkup_socket import serving_checkups
-from companion.devices.clock import today
+from companion.devices.checkup import Devices, serving_checkups
 from companion.devices.oled import open_oled
 from companion.devices.pad import open_pad
 from companion.devices.speaker import open_speaker
-from companion.devices.watchdog import Watchdog
+from companion.devices.systemd import Watchdog, today
 from companion.engine.referee.record import Record
 from companion.modes.mode import DeviceConfig
 from companion.station import Snapshot, Station, painter_for, words_for
@@ -41,10 +38,8 @@ from companion.web.teacher.network import TeacherNetwork, hotspot_address, insta
 log = logging.getLogger(__name__)
 
 
-def add_to(add_parser: Callable[..., ArgumentParser]) -> None:
-    parser = add_parser("run", help="referee a real table, on a Raspberry Pi", description=__doc__)
+def add_arguments(parser: ArgumentParser) -> None:
     add_settings(parser)
-    parser.set_defaults(main=main)
 
 
 def main(args: Namespace) -> int:
@@ -67,7 +62,7 @@ def main(args: Namespace) -> int:
             store = stack.enter_context(open_store(settings.store))
             store.fill_standings(lambda journal: Record(kit.boxes, journal).standing)
         pad = stack.enter_context(open_pad(gain_db=settings.gain_db))
-        oled = stack.enter_context(open_oled(settings.oled, came_round=watchdog.watch("OLED", lambda: None)))
+        oled = stack.enter_context(open_oled(settings.oled, heartbeat=watchdog.watch("OLED", lambda: None)))
 
         def pressed(button: Button) -> None:
             oled.wake()

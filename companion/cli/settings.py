@@ -3,7 +3,6 @@
 import json
 import sys
 from argparse import ArgumentParser, Namespace
-from collections.abc import Callable
 
 from companion.cli.options import add_settings, settings_of
 from companion.config.layouts import layout_and_wiring
@@ -13,13 +12,11 @@ from companion.contract.errors import CompanionError
 HOW = "# Remove the # before a key to change it. A relative path starts from the settings file's folder."
 
 
-def add_to(add_parser: Callable[..., ArgumentParser]) -> None:
-    parser = add_parser("settings", help="check and print the settings", description=__doc__)
+def add_arguments(parser: ArgumentParser) -> None:
     what = parser.add_mutually_exclusive_group()
     what.add_argument("--json", action="store_true", help="print one JSON object")
     what.add_argument("--new", action="store_true", help="write a settings file of the defaults, to edit")
     add_settings(parser)
-    parser.set_defaults(main=main)
 
 
 def main(args: Namespace) -> int:

@@ -2,20 +2,20 @@
 
 import json
 from argparse import ArgumentParser, Namespace
-from collections.abc import Callable
 from pathlib import Path
 
 from companion.catalog import shipped_boxes
 from companion.contract.errors import CompanionError
 from companion.engine.box import by_game
 from companion.sim.scripts.lines import one_of
+from companion.sim.soak.report import add_up, readable
+from companion.sim.soak.run import cores, outcomes
 
 MOST_GAMES = 1_000_000
 MOST_PROCESSES = 256
 
 
-def add_to(add_parser: Callable[..., ArgumentParser]) -> None:
-    parser = add_parser("soak", help="test the referee against simulated people", description=__doc__)
+def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument("--game", required=True, help="the game's id, as in a table script")
     parser.add_argument("--games", type=int, default=100, metavar="N", help="how many to play (%(default)s)")
     parser.add_argument("--seed", type=int, default=1, help="the same seed gives the same games (%(default)s)")
@@ -24,12 +24,9 @@ def add_to(add_parser: Callable[..., ArgumentParser]) -> None:
     parser.add_argument(
         "--save", type=Path, default="soak-failures", metavar="FOLDER", help="where failing games go (%(default)s)"
     )
-    parser.set_defaults(main=main)
 
 
 def main(args: Namespace) -> int:
-    from companion.sim.soak.report import add_up, readable
-    from companion.sim.soak.run import cores, outcomes
 
     boxes = by_game(shipped_boxes())
     box = boxes[one_of(args.game, boxes, "game")]

@@ -1,7 +1,6 @@
 """`companion teacher-card`: says whether a kiosk has a teacher's card, or forgets one that is lost."""
 
 from argparse import ArgumentParser, Namespace
-from collections.abc import Callable
 
 from companion.cli.options import add_settings, settings_of
 from companion.contract.classroom import Classroom, TeacherCard
@@ -9,11 +8,9 @@ from companion.store.archive import Archive
 from companion.store.database import open_store
 
 
-def add_to(add_parser: Callable[..., ArgumentParser]) -> None:
-    parser = add_parser("teacher-card", help="replace a kiosk's lost teacher's card", description=__doc__)
+def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument("--forget", action="store_true", help="forget it, with the daemon stopped")
     add_settings(parser, "store")
-    parser.set_defaults(main=main)
 
 
 def main(args: Namespace) -> int:

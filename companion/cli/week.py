@@ -2,28 +2,25 @@
 
 import json
 from argparse import ArgumentParser, Namespace
-from collections.abc import Callable
 
 from companion.catalog import shipped_boxes
 from companion.contract.errors import CompanionError
+from companion.sim.week.run import FAILURES, run_week
 
 MOST_GAMES = 100_000
 MOST_FIDGETS = 10_000_000
 
 
-def add_to(add_parser: Callable[..., ArgumentParser]) -> None:
-    parser = add_parser("week", help="test the kiosk against a simulated school week", description=__doc__)
+def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument("--games", type=int, default=200, metavar="N", help="how many to play (%(default)s)")
     parser.add_argument(
         "--fidgets", type=int, default=10_000, metavar="N", help="random presses and taps (%(default)s)"
     )
     parser.add_argument("--seed", type=int, default=1, help="the same seed gives the same week (%(default)s)")
     parser.add_argument("--json", action="store_true", help="print one JSON object")
-    parser.set_defaults(main=main)
 
 
 def main(args: Namespace) -> int:
-    from companion.sim.week.run import FAILURES, run_week
 
     if not (1 <= args.games <= MOST_GAMES and 0 <= args.fidgets <= MOST_FIDGETS):
         raise CompanionError(

@@ -64,9 +64,9 @@ class Oled:
         self._closing = True
         self._stirred.set()
 
-    def _run(self, panel: "_Panel", came_round: Callable[[], None]) -> None:
+    def _run(self, panel: "_Panel", heartbeat: Callable[[], None]) -> None:
         while not self._closing:
-            came_round()
+            heartbeat()
             panel.keep(self._frame, lit=self._now_s() - self._active_s < BLANK_AFTER_S)
             self.answers = panel.answers
             self.checks += 1
@@ -76,15 +76,15 @@ class Oled:
 
 @contextmanager
 def open_oled(
-    controller: str, now_s: Callable[[], float] = time.monotonic, came_round: Callable[[], None] = lambda: None
+    controller: str, now_s: Callable[[], float] = time.monotonic, heartbeat: Callable[[], None] = lambda: None
 ) -> Iterator[Oled]:
-    """`came_round` is called for as long as the panel's thread is well."""
+    """`heartbeat` is called for as long as the panel's thread is well."""
     if controller not in CONTROLLERS:
         raise CompanionError(f"Unknown OLED controller {controller!r}. Choose one of {', '.join(CONTROLLERS)}.")
     with ExitStack() as stack:
         panel = _open_panel(controller, stack)
         oled = Oled(now_s)
-        thread = threading.Thread(target=oled._run, args=(panel, came_round), name="oled", daemon=True)
+        thread = threading.Thread(target=oled._run, args=(panel, heartbeat), name="oled", daemon=True)
         thread.start()
         stack.callback(thread.join)
         stack.callback(oled._close)

@@ -11,7 +11,7 @@ def reading_of(kind: str, uid: bytes) -> Reading:
     return Tag(uid.hex()) if kind == TAG else _WITHOUT_UID[kind]
 
 
-class Thinner:
+class RepeatFilter:
     """Drops readings that are not worth waking the station for.
 
     Those are the repeats of a settled place with no game on, and in a game those of the empty pad.

@@ -2,17 +2,19 @@
 
 import logging
 import os
+import re
 import subprocess
 import threading
 import time
 import unicodedata
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
+from dataclasses import dataclass
 
 from companion.contract.errors import CompanionError
 from companion.contract.language import Language
 from companion.contract.prompt import Screen
-from companion.devices import diagnosis, sound_cards
+from companion.devices import diagnosis
 from companion.screens.speech import SpeechQueue, Utterance, spoken
 from companion.screens.words import Words
 from companion.station import Snapshot
@@ -27,6 +29,49 @@ MOST_LETTERS = 1000  # far more than a screen holds, and few enough that writing
 LONGEST_S = 60  # after which the program is taken to be stuck
 LOOK_EVERY_S = 0.1  # for the program's end. A prompt that need not wait is heard at once
 NICENESS = 10
+
+_CARD = re.compile(r"^ *(\d+) \[(\S+) *\]: (.*?) - (.*)$", re.MULTILINE)  # number, name, driver, product
+_PLAYBACK = re.compile(r"^(\d+)-\d+: .* : playback \d", re.MULTILINE)
+
+
+@dataclass(frozen=True)
+class SoundCard:
+    number: int
+    name: str  # ALSA's id for it which, unlike the number, does not depend on what else is plugged in
+    product: str
+    is_usb: bool
+
+
+def sound_cards() -> list[SoundCard]:
+    """Return the cards that can play. A microphone or a webcam is a USB sound card too, but is left out."""
+    try:
+        cards, devices = (
+            (diagnosis.ROOT / "proc/asound" / name).read_text("utf-8", "replace") for name in ("cards", "pcm")
+        )
+    except OSError:
+        return []
+    playing = set(map(int, _PLAYBACK.findall(devices)))
+    return [
+        SoundCard(int(number), name, product, driver == "USB-Audio")
+        for number, name, driver, product in _CARD.findall(cards)
+        if int(number) in playing
+    ]
+
+
+def choose_card(cards: Sequence[SoundCard], setting: str) -> SoundCard | None:
+    """Return the card that the `speaker` setting names or numbers. With no setting, return the first on USB, if any."""
+    if not setting:
+        return next((card for card in cards if card.is_usb), None)
+    for card in cards:
+        if setting.casefold() in (card.name.casefold(), str(card.number)):
+            return card
+    raise CompanionError(
+        f"There is no sound card called {setting}. Plug it in, or change `speaker`. {card_list(cards)}"
+    )
+
+
+def card_list(cards: Sequence[SoundCard]) -> str:
+    return f"Sound cards: {', '.join(f'{card.name} ({card.product})' for card in cards) or 'none'}."
 
 
 def as_plain_text(text: str) -> str:
@@ -88,7 +133,7 @@ class Speaker:
     def _start(self, text: str, language: Language) -> None:
         if not text:
             return
-        card = sound_cards.choose(sound_cards.sound_cards(), self._card)  # each time, since it may be plugged in late
+        card = choose_card(sound_cards(), self._card)  # each time, since it may be plugged in late
         environ = os.environ | {"ALSA_CARD": card.name} if card else None
         voice = ["-v", language, "-s", str(WORDS_A_MINUTE), "-a", str(self._volume)]
         command, pipe = [*self._command, *voice, "-b", "1", "--stdin"], subprocess.PIPE

@@ -9,8 +9,8 @@ from companion.contract.inputs import Fault
 from companion.contract.names import PAD, Place
 from companion.contract.wiring import UNKNOWN, Socket, Wiring
 from companion.devices.hubs.probe import ON_THE_PI, Probe
+from companion.workshop.console import Answer, Ask, Person, Request
 from companion.workshop.finder import Finder, Found
-from companion.workshop.person import Answer, Ask, Person, Request
 from companion.workshop.trial import Complaint
 from nfchub.protocol import PORTS
 

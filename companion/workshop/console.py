@@ -4,21 +4,65 @@ import os
 import select
 from collections import deque
 from collections.abc import Callable
+from dataclasses import dataclass
+from enum import Enum, StrEnum, auto
 from importlib.resources import files
-from typing import TextIO
+from typing import Protocol, TextIO
 
 from PIL.Image import Image
 from PIL.ImageDraw import Draw
 
 from companion.contract.layout import Layout, place_name
-from companion.contract.names import PAD, Button, Sound
+from companion.contract.names import PAD, Button, Place, Sound
 from companion.contract.prompt import Icon, Keys, Map, Message, Prompt, Screen, message
 from companion.packs.loading import load_words
 from companion.screens.painter import Frame, Painter
 from companion.screens.words import Words
-from companion.workshop.person import Answer, Ask, Request
 
 READ_BYTES = 256
+
+
+class Ask(StrEnum):
+    """Each has its words under this name in words.toml."""
+
+    LAY = "lay"
+    STILL = "still"  # the card has not left the last place
+    ELSEWHERE = "elsewhere"  # it reads on a reader that is thought to be another place's
+    UNSEEN = "unseen"
+    GARBLED = "garbled"
+    HASTY = "hasty"  # it was lifted before the reader had been tried
+    CHANGING = "changing"  # its UID is new at each read
+    PRESS = "press"
+    TUNE = "tune"
+    PICTURE = "picture"
+
+
+@dataclass(frozen=True)
+class Request:
+    ask: Ask
+    subject: str = ""  # a place or a button
+    other: Place = ""
+
+
+class Answer(Enum):
+    DONE = auto()  # "I have done it, and nothing has happened"
+    YES = auto()
+    NO = auto()
+    SKIP = auto()
+    SKIP_THE_REST = auto()
+    BACK = auto()
+
+
+class Person(Protocol):
+    def ask(self, request: Request) -> None:
+        """It stands until the next."""
+
+    def confirm(self, text: str) -> None:
+        """What was asked has been done, and this came of it."""
+
+    def answer(self) -> Answer | None:
+        """Never waits."""
+
 
 _TYPED = {
     Answer.DONE: ("",),

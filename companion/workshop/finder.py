@@ -10,7 +10,7 @@ from companion.contract.names import Place, Uid
 from companion.contract.wiring import Socket
 from companion.devices.hubs.probe import Probe
 from companion.engine.settling import REST_MS
-from companion.workshop.person import Answer, Ask, Person, Request
+from companion.workshop.console import Answer, Ask, Person, Request
 from companion.workshop.trial import Look, Trial
 
 TRIAL_LOOKS = 40  # two thirds of a second on a hub

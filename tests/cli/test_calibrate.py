@@ -4,8 +4,9 @@ from contextlib import nullcontext
 
 import pytest
 
+from companion.cli import calibrate as command
 from companion.cli import main
-from companion.cli.options import claim_readers
+from companion.cli.lock import claim_readers
 from companion.config.calibrated import read_sockets, wiring_file, write_sockets
 from companion.config.layouts import layout_and_wiring
 from companion.config.settings import Settings
@@ -13,9 +14,7 @@ from companion.contract.names import Button
 from companion.contract.wiring import UNKNOWN
 from companion.sim.chip import TagModel
 from companion.sim.hubs.ptys import on_ptys
-from companion.workshop import calibrating
-from companion.workshop.console import Console
-from companion.workshop.person import Answer
+from companion.workshop.console import Answer, Console
 from tests.bench import Bench
 from tests.workshop.owner import CARD, Tray
 
@@ -71,9 +70,9 @@ def calibrate_two_and_stop(tray, settings, monkeypatch):
     tray.owner.instead = {"green-3": [Answer.SKIP_THE_REST]}
     tray.owner.draw_with = lambda show: None
     tray.cables.close = lambda: None
-    monkeypatch.setattr(calibrating, "Console", lambda *_: tray.owner)
-    monkeypatch.setattr(calibrating, "SerialCables", lambda ports: tray.cables)
-    monkeypatch.setattr(calibrating, "open_pad", lambda gain_db: nullcontext(tray.cables.pad))
+    monkeypatch.setattr(command, "Console", lambda *_: tray.owner)
+    monkeypatch.setattr(command, "SerialCables", lambda ports: tray.cables)
+    monkeypatch.setattr(command, "open_pad", lambda gain_db: nullcontext(tray.cables.pad))
     tray.owner.press = lambda button: None
     return main(["calibrate", "--build=tray", f"--store={settings.store}", "--no-sound"])
 

@@ -10,7 +10,7 @@ from pathlib import Path
 import pytest
 
 from companion.cli import main
-from companion.cli.options import claim_readers
+from companion.cli.lock import claim_readers
 from companion.config.settings import Settings
 from companion.contract.journal import Tagged
 from companion.devices import diagnosis
@@ -18,8 +18,7 @@ from companion.sim.chip import TagModel
 from companion.sim.hubs.ptys import on_ptys
 from companion.sim.readers import Dead
 from companion.store.database import open_store
-from companion.workshop.console import Console
-from companion.workshop.person import Ask
+from companion.workshop.console import Ask, Console
 from tests.bench import HDMI, SPEAKER, Bench, alsa_files, write_files
 from tests.workshop.owner import CARD, Tray
 

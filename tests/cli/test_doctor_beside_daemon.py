@@ -9,11 +9,10 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from companion.cli import main
-from companion.cli.options import claim_readers
-from companion.cli.readers import locks_folder
+from companion.cli.lock import claim_readers, locks_folder
 from companion.config.settings import Settings
 from companion.daemon import Daemon
-from companion.devices import checkup, checkup_socket, oled, pad, speaker
+from companion.devices import checkup, oled, pad, speaker
 from companion.sim.chip import TagModel
 from companion.sim.hubs.ptys import on_ptys
 from companion.sim.readers import Dead
@@ -158,9 +157,9 @@ def test_a_thread_that_has_hung_does_not_pass_on_its_old_word(
 
 
 def test_a_daemon_that_is_frozen_whole_fails(doctor, store, monkeypatch):
-    monkeypatch.setattr(checkup_socket, "PATIENCE_S", 0.1)
+    monkeypatch.setattr(checkup, "PATIENCE_S", 0.1)
     with claim_readers(Settings(store=store)), socket.socket(socket.AF_UNIX) as frozen:
-        frozen.bind(checkup_socket._address(locks_folder()))
+        frozen.bind(checkup._address(locks_folder()))
         frozen.listen()
         status, checks = doctor()
     assert (status, having(checks, "fail"), checks["pad"]) == (1, ["daemon"], "unchecked")

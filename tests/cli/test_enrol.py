@@ -10,8 +10,9 @@ from itertools import count
 import pytest
 
 from companion.catalog import shipped_boxes
-from companion.cli import enrol_terminal, main
-from companion.cli.enrol_front import Front
+from companion.cli import main
+from companion.cli.enrol import terminal
+from companion.cli.enrol.terminal import Front
 from companion.config.builds import load_layout
 from companion.contract.game import Setup
 from companion.contract.inputs import Empty, Tag
@@ -197,7 +198,7 @@ def enrol(bench, tmp_path, monkeypatch, capsys):
             yield "q"
 
         script = doing()
-        monkeypatch.setattr(enrol_terminal.Keyboard, "line", lambda self, wait_s=None: next(script))
+        monkeypatch.setattr(terminal.Keyboard, "line", lambda self, wait_s=None: next(script))
         status = main(["enrol", "--store", str(tmp_path / "a.db"), "--no-sound", *options.split()])
         return status, "".join(capsys.readouterr())
 
@@ -271,7 +272,7 @@ def test_the_keyboard_gives_whole_lines_and_stops_at_the_end(monkeypatch):
     reading, writing = os.pipe()
     with ExitStack() as stack:
         monkeypatch.setattr(sys, "stdin", stack.enter_context(os.fdopen(reading)))
-        keyboard = enrol_terminal.Keyboard()
+        keyboard = terminal.Keyboard()
         os.write(writing, b"b\n\nbe")
         assert [keyboard.line(0) for _ in range(3)] == ["b", "", None]
         os.close(writing)

@@ -10,7 +10,7 @@ import pytest
 
 from companion.cli import main
 from companion.cli.boxes import fitted_boxes
-from companion.cli.options import claim_readers
+from companion.cli.lock import claim_readers
 from companion.config.settings import Settings
 from companion.devices.hubs import flashing
 from companion.store.database import open_store

@@ -9,7 +9,7 @@ from pathlib import Path
 
 import pytest
 
-from companion.cli.readers import LOCKS
+from companion.cli.lock import LOCKS
 from companion.config.settings import SYSTEM_FILE
 from companion.devices.hubs.ports import MICROPYTHON_PICO
 from tests.deploy.scratch import PROJECT

@@ -16,7 +16,7 @@ from companion.contract.inputs import Pressed
 from companion.contract.teacher import Erase, TeacherRequest
 from companion.daemon import Daemon
 from companion.devices.pad import Pad
-from companion.devices.watchdog import Watchdog
+from companion.devices.systemd import Watchdog
 from companion.station import Station
 from tests.bench import PATIENCE_S, Bench
 
@@ -142,10 +142,10 @@ def test_a_hang_stops_the_feeding(bench, systemd, tmp_path, monkeypatch, owner, 
 def test_it_is_fed_six_times_a_timeout_and_names_a_stuck_reader_once(systemd, caplog):
     now_s, woken = 0, []
     watchdog = Watchdog(systemd.environ, lambda: now_s)
-    came_round = watchdog.watch("hubs", lambda: woken.append(now_s))
+    heartbeat = watchdog.watch("hubs", lambda: woken.append(now_s))
     for now_s in range(60):
         if now_s < 30:
-            came_round()
+            heartbeat()
         watchdog.feed()
     assert systemd.heard() == [READY, *[FED] * 6]
     assert woken == [0, 5, 10, 15, 20, 25, 30]

@@ -103,11 +103,11 @@ def test_an_idle_panel_goes_blank_until_stirred(panel, stir):
 
 
 def test_the_panels_thread_says_each_time_round_that_it_is_well(panel):
-    came_round = threading.Event()
-    with open_oled("ssd1306", came_round=came_round.set) as oled:
+    heartbeat = threading.Event()
+    with open_oled("ssd1306", heartbeat=heartbeat.set) as oled:
         show(oled, panel, picture(1))
-        came_round.clear()
-        assert came_round.wait(30)
+        heartbeat.clear()
+        assert heartbeat.wait(30)
 
 
 def test_a_frame_of_the_wrong_shape_fails_in_its_caller(bench):

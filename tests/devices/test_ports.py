@@ -11,7 +11,7 @@ from companion.contract.errors import CompanionError
 from companion.contract.inputs import Attention, Empty, Fault, Polled, Unreadable
 from companion.daemon import now_ms
 from companion.devices.hubs import ports
-from companion.devices.readings import Thinner
+from companion.devices.readings import RepeatFilter
 from companion.sim.hubs import ChipReaders
 from companion.sim.hubs.ptys import on_pty
 from tests.bench import PATIENCE_S
@@ -67,8 +67,8 @@ def test_a_port_that_will_not_open_is_named_once(tmp_path, caplog, name, cause):
     ],
 )
 def test_only_a_settled_repeat_that_is_idle_or_of_the_empty_pad_is_kept_from_the_station(reading, attention, again):
-    thinner = Thinner()
-    assert [thinner.passes(Polled("pad", reading), attention) for _ in range(2)] == [True, again]
+    repeats = RepeatFilter()
+    assert [repeats.passes(Polled("pad", reading), attention) for _ in range(2)] == [True, again]
 
 
 def test_wiring_that_cannot_work_is_refused():

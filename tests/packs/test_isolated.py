@@ -37,7 +37,7 @@ def test_reading_the_daemons_files_leaves_no_heavy_library_in_it(tmp_path):
     (tmp_path / "layout.toml").write_text("neighbour_mm = 90\n")
     (tmp_path / "settings.toml").write_text('packs = ["zoo"]\nlayout = "layout.toml"\n')
     start = (
-        "import json, pathlib, sys; import companion.cli; from companion.cli.boxes import fitted_boxes;"
+        "import json, pathlib, sys; import companion.cli.run; from companion.cli.boxes import fitted_boxes;"
         "from companion.config.settings import load_settings; from companion.config.layouts import layout_and_wiring;"
         "settings = load_settings(pathlib.Path('settings.toml')); layout_and_wiring(settings);"
         "print(json.dumps([fitted_boxes(settings)[-1].id, *sys.modules]))"

@@ -135,7 +135,7 @@ def test_a_script_in_french_plays_the_same_game():
 
 @pytest.mark.slow
 def test_an_english_table_never_loads_the_catalogue_library():
-    code = "import sys, companion.cli, companion.station as s; s.words_for([]); sys.exit('polib' in sys.modules)"
+    code = "import sys, companion.cli.run, companion.station as s; s.words_for([]); sys.exit('polib' in sys.modules)"
     assert subprocess.run([sys.executable, "-c", code], check=False).returncode == 0
 
 

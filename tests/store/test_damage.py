@@ -21,7 +21,7 @@ from companion.store.archive import Archive
 from companion.store.backup import open_backup
 from companion.store.database import StoreError, open_store
 from companion.store.errors import BadBackupError
-from companion.workshop.doctor.saved import check_store
+from companion.workshop.doctor.storage import check_store
 from tests.harness import rig_in
 from tests.store.released import played
 from tests.store.spoiling import PAGE, Victim, fill

@@ -10,7 +10,7 @@ from companion.devices.hubs.probe import Probe
 from companion.sim.hubs import ChipReaders
 from companion.sim.hubs.cables import ModelCables
 from companion.workshop.calibration import Calibration
-from companion.workshop.person import Answer, Ask
+from companion.workshop.console import Answer, Ask
 
 CARD = "04c0ffee000001"
 FIELD_ON = (0x14, 0x83)

@@ -5,12 +5,12 @@ from math import inf
 
 import pytest
 
+from companion.cli.calibrate import merged, report
 from companion.contract.errors import CompanionError
 from companion.contract.wiring import UNKNOWN
 from companion.sim.chip import TagModel
 from companion.sim.readers import Dead, Garbling, Ghost
-from companion.workshop.calibrating import merged, report
-from companion.workshop.person import Answer, Ask
+from companion.workshop.console import Answer, Ask
 from companion.workshop.trial import Flaw
 from tests.workshop.owner import CARD, Tray, when_read
 

@@ -4,8 +4,7 @@ import pytest
 
 from companion.config.builds import load_layout
 from companion.contract.names import Button
-from companion.workshop.console import Console
-from companion.workshop.person import Answer, Ask, Request
+from companion.workshop.console import Answer, Ask, Console, Request
 
 LAYOUT = load_layout("tray+track")
 

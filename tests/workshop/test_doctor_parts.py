@@ -12,9 +12,9 @@ from companion.contract.names import Button
 from companion.devices import pins
 from companion.sim.chip import Stack, TagModel
 from companion.sim.readers import Ailment, Corrupt, Dead, Deaf, Dropout, Garbling, Ghost
-from companion.workshop.doctor.examination import Examination, Parts, Plan
+from companion.workshop.console import Answer, Ask
+from companion.workshop.doctor.checks import Examination, Parts, Plan
 from companion.workshop.doctor.findings import Status, passed
-from companion.workshop.person import Answer, Ask
 from tests.workshop.owner import CARD, Tray, when_read
 
 FEW = ["green-2", "green-3", "green-4"]  # hub 1 has the first, and hub 2 the others

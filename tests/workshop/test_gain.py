@@ -11,7 +11,7 @@ from companion.config.settings import GAINS_DB, Settings
 from companion.contract.inputs import Empty, Tag, Unreadable
 from companion.sim.hubs import ChipReaders
 from companion.sim.hubs.cables import ModelCables
-from companion.workshop.doctor.examination import Examination, Parts, Plan
+from companion.workshop.doctor.checks import Examination, Parts, Plan
 from companion.workshop.doctor.findings import Status
 from tests.sim.hubs.test_chip_readers import scan
 from tests.workshop.owner import CARD, Tray

@@ -6,7 +6,7 @@ import pytest
 
 from companion.config.settings import Settings
 from companion.sim.chip.air import Air
-from companion.workshop.doctor.examination import Parts, Plan
+from companion.workshop.doctor.checks import Parts, Plan
 from companion.workshop.doctor.self_test import self_test
 from tests.workshop.owner import CARD, Tray
 

@@ -1,13 +1,12 @@
 """The hub link, a pure state machine: bytes and the time go in, and bytes and readings come out."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from math import inf
 
-from companion.contract.inputs import Attention, Polled
+from companion.contract.inputs import Attention, Fault, Polled
 from companion.contract.names import Place
-from companion.contract.wiring import HubName, Wiring
-from companion.devices.hubs.health import Health
+from companion.contract.wiring import UNKNOWN, HubName, Wiring
 from companion.devices.hubs.peer import ANSWER_MS, Peer, gain_refusal
 from companion.devices.hubs.schedule import Schedule
 from companion.devices.readings import reading_of
@@ -17,6 +16,50 @@ from nfchub.rc522 import DEFAULT_GAIN_DB
 BOOT_MS = 1000  # a Pico that restarts in the middle of a poll leaves that field on until its firmware runs
 HUNG_MS = ANSWER_MS + WATCHDOG_MS + BOOT_MS  # and one that hangs, for this long
 STRANGER_MS = 3000  # a port that has answered nothing for this long is reported
+STARTING_MS = 2000  # for ports to be found and opened, and a Pico that was plugged in with the Pi to boot
+SILENT_MS = 600  # one lost frame is made good well within this
+FAULT_EVERY_MS = 250  # the table reports a reader only while its faults keep coming
+
+
+class Health:
+    def __init__(self, wiring: Wiring, warn: Callable[[str], None], now_ms: int) -> None:
+        self._wiring, self._warn = wiring, warn
+        self._fault_due_ms = dict.fromkeys(wiring.hubs, now_ms + STARTING_MS)
+        self._silent: set[HubName] = set()
+        self._dead: set[Place] = set()
+        if lost := wiring.places_on(UNKNOWN.hub):
+            self._fault_due_ms[UNKNOWN.hub] = now_ms
+            self._silent.add(UNKNOWN.hub)
+            warn(f"No reader is known for {', '.join(lost)}. Run `companion calibrate --missing`.")
+
+    def expect(self, hub: HubName, now_ms: int) -> None:
+        """A reading is owed from now, if it was not already."""
+        self._fault_due_ms.setdefault(hub, now_ms + SILENT_MS)
+
+    def note(self, polled: Polled) -> None:
+        place, socket = polled.place, self._wiring.sockets[polled.place]
+        self._fault_due_ms.pop(socket.hub, None)
+        if socket.hub in self._silent:
+            self._silent.remove(socket.hub)
+            self._warn(f"Hub {socket.hub} answers again.")
+        if isinstance(polled.reading, Fault) != (place in self._dead):
+            self._dead ^= {place}
+            news = "does not answer. Check its SDA and MISO wires" if place in self._dead else "answers again"
+            self._warn(f"Reader {place} (hub {socket.hub}, port {socket.port}) {news}.")
+
+    def faults(self, now_ms: int) -> Iterator[Polled]:
+        for hub in [hub for hub, due_ms in self._fault_due_ms.items() if due_ms <= now_ms]:
+            self._fault_due_ms[hub] = now_ms + FAULT_EVERY_MS
+            if hub not in self._silent:
+                self._silent.add(hub)
+                self._warn(f"Hub {hub} gives no readings. Check its USB cable, or set it up: `companion flash {hub}`.")
+            yield from (Polled(place, Fault()) for place in self._wiring.places_on(hub))
+
+    def is_silent(self, hub: HubName) -> bool:
+        return hub in self._silent
+
+    def next_due_ms(self) -> float:
+        return min(self._fault_due_ms.values(), default=inf)
 
 
 @dataclass(slots=True)

@@ -12,7 +12,7 @@ from companion.contract.layout import Layout
 from companion.contract.names import PAD, Place, Uid
 from companion.contract.wiring import HubName, Wiring
 from companion.devices.pad import ByteBus, pause_ms
-from companion.devices.readings import Thinner, reading_of
+from companion.devices.readings import RepeatFilter, reading_of
 from companion.sim.chip import Air, ModelClock, Rc522Model, TagModel
 from companion.sim.chip.reception import REPORTED_MISS_SHARE
 from companion.sim.hubs import ailments
@@ -59,7 +59,7 @@ class ChipReaders:
         self.unplugged: set[HubName] = set()
         self._readings: deque[Polled] = deque()
         self._attention = Attention(playing=True)
-        self._thinner = Thinner()
+        self._repeats = RepeatFilter()
         self._stirred = False  # the link has had news since it last advanced
 
     def power_on(self, now_ms: int) -> None:
@@ -136,7 +136,7 @@ class ChipReaders:
         return {wires.sockets[place].port: crc32(place.encode()) + seed for place in wires.places_on(hub)}
 
     def _post(self, readings: list[Polled]) -> None:
-        self._readings += [polled for polled in readings if self._thinner.passes(polled, self._attention)]
+        self._readings += [polled for polled in readings if self._repeats.passes(polled, self._attention)]
 
     def _deliver(self, readings: list[Polled]) -> None:
         self._post(readings)

@@ -11,8 +11,8 @@ from companion.devices.buttons import open_buttons
 from companion.devices.buzzer import Buzzer
 from companion.devices.hubs.probe import Clock
 from companion.devices.oled import CONTROLLERS
+from companion.workshop.console import Answer, Ask, Person, Request
 from companion.workshop.doctor.findings import Finding, failed, passed, refused, unchecked
-from companion.workshop.person import Answer, Ask, Person, Request
 
 STUCK_MS = 1000  # no finger that is only passing holds a button down for so long
 PAUSE_MS = 10

@@ -33,11 +33,11 @@ from companion.sim.chip.air import REACH_MM
 from companion.sim.chip.reception import REPORTED_MISS_SHARE
 from companion.sim.hubs import ChipReaders
 from companion.sim.hubs.cables import ModelCables
-from companion.workshop.doctor.examination import Parts, Plan
-from companion.workshop.doctor.saved import nearest_folder
+from companion.workshop.console import Person
+from companion.workshop.doctor.checks import Parts, Plan
+from companion.workshop.doctor.storage import nearest_folder
 from companion.workshop.doctor.system import i2c_hz
 from companion.workshop.finder import Finder
-from companion.workshop.person import Person
 from companion.workshop.trial import Trial
 
 FORMAT = 1

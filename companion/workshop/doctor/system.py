@@ -12,7 +12,7 @@ from importlib import import_module
 from pathlib import Path
 
 from companion.contract.errors import CompanionError
-from companion.devices import diagnosis, sound_cards, speaker
+from companion.devices import diagnosis, speaker
 from companion.workshop.doctor.findings import Finding, Status, failed, passed, refused, unchecked, unused, warned
 
 I2C_HZ = 400_000
@@ -112,10 +112,10 @@ def check_speech() -> Iterator[Finding]:
 
 def check_speaker(setting: str, is_wanted: bool, trouble: str | None = None) -> Iterator[Finding]:
     """`trouble` is why the running daemon's latest prompt was not spoken."""
-    cards = sound_cards.sound_cards()
-    listed = sound_cards.listed(cards)
+    cards = speaker.sound_cards()
+    listed = speaker.card_list(cards)
     try:
-        card = sound_cards.choose(cards, setting)
+        card = speaker.choose_card(cards, setting)
     except CompanionError as error:
         yield replace(refused("speaker", error), status=Status.WARN)
         return

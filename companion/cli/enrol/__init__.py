@@ -6,14 +6,13 @@ It also lists the boxes, and takes their tags to a new SD card.
 import json
 from argparse import ArgumentParser, Namespace
 from collections import Counter
-from collections.abc import Callable
 from pathlib import Path
 
 from companion.cli.boxes import fitted_boxes, stored_shelf
-from companion.cli.enrol_files import export_tags, import_tags
-from companion.cli.enrol_front import printable
-from companion.cli.enrol_terminal import Keyboard, enrol
-from companion.cli.options import add_settings, claim_readers, settings_of
+from companion.cli.enrol.tag_lists import export_tags, import_tags
+from companion.cli.enrol.terminal import Keyboard, enrol, printable
+from companion.cli.lock import claim_readers
+from companion.cli.options import add_settings, settings_of
 from companion.config.layouts import layout_and_wiring
 from companion.config.settings import Settings
 from companion.contract.errors import CompanionError
@@ -43,8 +42,7 @@ WHY_NOT = {
 UNFINISHED = "{box} is not all learned yet. Go on with `companion enrol {box}`."
 
 
-def add_to(add_parser: Callable[..., ArgumentParser]) -> None:
-    parser = add_parser("enrol", help="learn the cards' tags; list, export or import them", description=__doc__)
+def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument("box", nargs="?", metavar="BOX", help="a game or a box, as in --list (it asks)")
     what = parser.add_mutually_exclusive_group()
     what.add_argument("--list", action="store_true", help="list the boxes, and how far each is enrolled")
@@ -56,7 +54,6 @@ def add_to(add_parser: Callable[..., ArgumentParser]) -> None:
     parser.add_argument("--overwrite", action="store_true", help="let --export replace a file, or --import tags")
     parser.add_argument("--json", action="store_true", help="with --list, print one JSON object a box")
     add_settings(parser, "build", "store", "gain_db", "sound", "packs")
-    parser.set_defaults(main=main)
 
 
 def main(args: Namespace) -> int:

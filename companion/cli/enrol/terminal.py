@@ -1,13 +1,21 @@
 """The station's enrolment screens as lines of text, with typed lines for its buttons."""
 
+import os
+import select
+import sys
 from collections.abc import Callable, Sequence
+from contextlib import ExitStack
 from dataclasses import replace
 
+from companion.config.settings import Settings
 from companion.contract.inputs import Empty, Polled, Pressed, Reading, Tick
 from companion.contract.journal import Saved, Write
 from companion.contract.names import PAD, Button, Sound
 from companion.contract.owner import STOP
 from companion.contract.prompt import Message, Screen
+from companion.daemon import now_ms
+from companion.devices.buzzer import open_buzzer
+from companion.devices.pad import PAUSE_MS, open_pad
 from companion.modes.enrolment.actions import BoxAction
 from companion.modes.home import ADD
 from companion.modes.mode import DeviceConfig
@@ -205,3 +213,47 @@ class Front:
 def printable(text: str) -> str:
     """An owner's names must not steer the terminal."""
     return "".join(" " if letter < " " or "\x7f" <= letter <= "\x9f" else letter for letter in text)
+
+
+FIRST_POLLS = 4  # enough for a card that was left on the pad to settle, so that it is not learned as the first
+LONGEST_LINE = 1024
+
+
+class Keyboard:
+    """Lines from standard input, without a thread. Python's own buffer would hide them from `select`."""
+
+    def __init__(self) -> None:
+        self._pending = b""
+
+    def line(self, wait_s: float | None = None) -> str | None:
+        """None if no whole line came in time. The end of input counts as `q`."""
+        if sys.stdin is None:
+            return "q"
+        while b"\n" not in self._pending:
+            if not select.select([sys.stdin], [], [], wait_s)[0]:
+                return None
+            more = os.read(sys.stdin.fileno(), LONGEST_LINE)
+            self._pending = self._pending[-LONGEST_LINE:] + (more or (b"\n" if self._pending else b"q\n"))
+        line, _, self._pending = self._pending.partition(b"\n")
+        return line.decode(errors="replace")
+
+
+def enrol(
+    kit: DeviceConfig, store: Store, keyboard: Keyboard, errand: BoxAction, box_id: str, card: str, settings: Settings
+) -> None:
+    with ExitStack() as stack:
+        pad = stack.enter_context(open_pad(gain_db=settings.gain_db))
+        play: Callable[[Sound], None] = (
+            stack.enter_context(open_buzzer()).play if settings.sound else lambda sound: None
+        )
+        front = Front(kit, store, lambda line: print(line, flush=True), play, now_ms())
+        polls = 0
+        while polls < FIRST_POLLS or not front.is_awake:
+            front.polled(pad.poll(), now_ms())
+            polls += 1
+        front.begin(errand, box_id, card)
+        while not front.is_finished:
+            if (line := keyboard.line(PAUSE_MS / 1000)) is None:
+                front.polled(pad.poll(), now_ms())
+            else:
+                front.typed(line)

@@ -19,11 +19,10 @@ from companion.devices.checkup import Report
 from companion.devices.hubs.probe import ON_THE_PI, Cables, Probe
 from companion.devices.oled import open_oled
 from companion.devices.pad import Pad
-from companion.workshop.doctor import controls, running, saved, system
+from companion.workshop.console import Person
+from companion.workshop.doctor import controls, daemon, storage, system
 from companion.workshop.doctor.findings import Finding, Status, failed, guarded, passed, refused, unchecked, unused
-from companion.workshop.doctor.hubs import check_hubs
-from companion.workshop.doctor.readers import ReaderCheck
-from companion.workshop.person import Person
+from companion.workshop.doctor.readers import ReaderCheck, check_hubs
 
 _SYSTEM = {
     "spi": system.check_spi,
@@ -102,8 +101,8 @@ class Examination:
         if speaks:
             self.add("speech", system.check_speech)
         self.add("speaker", lambda: system.check_speaker(self._settings.speaker, speaks, speech_trouble))
-        self.add("store", lambda: saved.check_store(self._settings.store))
-        self.add("pack", lambda: saved.check_packs(self._settings))
+        self.add("store", lambda: storage.check_store(self._settings.store))
+        self.add("pack", lambda: storage.check_packs(self._settings))
 
     def check_the_parts(
         self, parts: Parts, person: Person | None, on_oled: Callable[[Callable[[Image], None]], None] = lambda _: None
@@ -117,12 +116,12 @@ class Examination:
 
     def hear_of_the_parts(self, report: Report) -> None:
         """Take the running daemon's word for its parts, and touch none."""
-        self.add("daemon", lambda: [running.check_daemon(report), *running.check_parts(report), *self._wiring({})])
+        self.add("daemon", lambda: [daemon.check_daemon(report), *daemon.check_parts(report), *self._wiring({})])
         remedy = "To try these too, stop it and run `companion doctor` in a terminal."
         self._leave_the_rest(unchecked("readers", "`companion run` has the parts, so no card was tried.", remedy))
 
     def leave_the_parts(self, why: CompanionError, daemon_is_silent: bool) -> None:
-        self.add("daemon", lambda: [*[running.SILENT_DAEMON] * daemon_is_silent, *self._wiring({})])
+        self.add("daemon", lambda: [*[daemon.SILENT_DAEMON] * daemon_is_silent, *self._wiring({})])
         cause, _, remedy = str(why).partition(". ")
         self._leave_the_rest(unchecked("readers", f"{cause}.", remedy))
 

@@ -7,7 +7,7 @@ from companion.contract.wiring import HubName, Socket
 from companion.devices.checkup import Report, State
 from companion.devices.hubs.peer import gain_refusal
 from companion.workshop.doctor.findings import Finding, failed, passed, refused, unchecked, warned
-from companion.workshop.doctor.hubs import lifeless_hub
+from companion.workshop.doctor.readers import lifeless_hub
 from companion.workshop.trial import Flaw
 
 _RESTART = "If it stays so, restart it (`sudo systemctl restart companion`). The game goes on where it was."

@@ -6,6 +6,7 @@ import socket
 import time
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
+from pathlib import Path
 from threading import Event
 
 log = logging.getLogger(__name__)
@@ -28,9 +29,9 @@ class Watchdog:
 
     def watch(self, name: str, wake: Callable[[], None]) -> Callable[[], None]:
         """Gives what a part's thread must call each time round. `wake` ends any wait that it is in by choice."""
-        came_round = Event()
-        self._threads[name] = came_round, wake
-        return came_round.set
+        heartbeat = Event()
+        self._threads[name] = heartbeat, wake
+        return heartbeat.set
 
     def feed(self) -> None:
         """Call it each time round the main loop. The first call says that the daemon is ready."""
@@ -40,7 +41,7 @@ class Watchdog:
             self._send(self._address, b"READY=1")
         elif self._timeout_s and (hungry_s := self._now_s() - self._fed_s) >= self._timeout_s / FEEDS_PER_TIMEOUT:
             # A daemon whose readers are stuck is as useless as one that has hung.
-            stuck = [name for name, (came_round, _) in self._threads.items() if not came_round.is_set()]
+            stuck = [name for name, (heartbeat, _) in self._threads.items() if not heartbeat.is_set()]
             if not stuck:
                 self._send(self._address, b"WATCHDOG=1")
             elif hungry_s >= self._timeout_s / 2:
@@ -79,8 +80,8 @@ class Watchdog:
             self._warn(f"Cannot reach systemd, which may restart the daemon: {error}. Check $NOTIFY_SOCKET.")
             return
         self._fed_s, self._warned = self._now_s(), False
-        for came_round, wake in self._threads.values():
-            came_round.clear()
+        for heartbeat, wake in self._threads.values():
+            heartbeat.clear()
             wake()
 
     def _warn(self, text: str) -> None:
@@ -102,3 +103,11 @@ def _timeout_s(environ: Mapping[str, str]) -> float | None:
     if not timeout_us.isdecimal() or environ.get("WATCHDOG_PID", ours) != ours:
         return None
     return int(timeout_us) / 1_000_000
+
+
+SYNCHRONISED = Path("/run/systemd/timesync/synchronized")  # systemd-timesyncd makes it once a time server has answered
+
+
+def today() -> str:
+    """Return the local date and time, or nothing if no time server has answered since the power came on."""
+    return time.strftime("%Y-%m-%dT%H:%M") if SYNCHRONISED.exists() else ""
