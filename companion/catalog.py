@@ -18,10 +18,10 @@ from companion.engine.box import Box
 from companion.engine.game import GameDefinition
 from companion.packs import about
 from companion.packs.isolated import isolated
-from companion.packs.loading import load_pack, load_words
-from companion.packs.reading import Reading, read_folder
+from companion.packs.own_pack import CheckedPack, read_folder
+from companion.packs.shipped import load_pack, load_words
 from companion.screens.painter import Painter
-from companion.screens.proofs import proofread, proofread_label
+from companion.screens.proofreading import proofread, proofread_label
 from companion.station import words_for
 
 log = logging.getLogger(__name__)
@@ -43,18 +43,18 @@ def folder_of(game_id: str) -> Traversable:
 def box_from(folder: Path) -> Box:
     """The box that an owner's pack describes. A pack with mistakes is refused, with a line for each."""
     forms = _forms()
-    reading = isolated(lambda: read_folder(folder, forms))
-    if reading.mistakes:
-        raise ProblemsError(*(replace(mistake, file=str(folder / mistake.file)) for mistake in reading.mistakes))
-    for warning in reading.passed_over:  # or edits would seem to do nothing
+    checked = isolated(lambda: read_folder(folder, forms))
+    if checked.mistakes:
+        raise ProblemsError(*(replace(mistake, file=str(folder / mistake.file)) for mistake in checked.mistakes))
+    for warning in checked.passed_over:  # or edits would seem to do nothing
         log.warning("%s", replace(warning, file=str(folder / warning.file)))
-    remember(reading.pack.pictures)  # the child's memory of them went with it
+    remember(checked.pack.pictures)  # the child's memory of them went with it
     return replace(
-        _ours(reading.about.game), pack=reading.pack, id=box_id_for(reading.about.id), label=reading.pack.name
+        _ours(checked.about.game), pack=checked.pack, id=box_id_for(checked.about.id), label=checked.pack.name
     )
 
 
-def check_pack(folder: Path) -> Reading:
+def check_pack(folder: Path) -> CheckedPack:
     """It also tries the pack's texts on the OLED, which is too slow for every start."""
     return read_folder(folder, _forms(), _on_the_oled)
 
@@ -67,7 +67,10 @@ def box_id_for(pack_id: str) -> str:
 def _on_the_oled(game: str, pack: Pack) -> list[Problem]:
     box = _ours(game)
     painter = Painter(words_for([box]), load_layout(builds()[0]))
-    return [*proofread_label(about.FILE, pack.name, painter), *proofread(box.kind.pack_form.showings(pack), painter)]
+    return [
+        *proofread_label(about.FILE, pack.name, painter),
+        *proofread(box.kind.pack_form.cell_screens(pack), painter),
+    ]
 
 
 def _forms() -> dict[str, PackForm]:

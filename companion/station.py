@@ -7,7 +7,7 @@ from importlib.resources import files
 from pathlib import Path
 from typing import Any
 
-from companion.config.wiring import load_wiring
+from companion.config.builds import load_wiring
 from companion.contract.events import Ruling
 from companion.contract.game import Result
 from companion.contract.inputs import Attention, Bell, Input, Polled, Pressed, Tag, Tick
@@ -27,11 +27,11 @@ from companion.modes.kiosk.kiosk import Kiosk
 from companion.modes.mode import DeviceConfig
 from companion.modes.trouble import UNSAVED
 from companion.packs.languages import languages, translation
-from companion.packs.loading import load_words
+from companion.packs.shipped import load_words
 from companion.screens.painter import Painter
 from companion.screens.words import Words
-from companion.store.database import Store, StoreError
-from companion.store.errors import BadBackupError
+from companion.store.database import Store
+from companion.store.errors import BadBackupError, StoreError
 
 log = logging.getLogger(__name__)
 

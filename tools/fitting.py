@@ -63,16 +63,16 @@ def hardest(rare_species, endangered, language):
             names = _widest_names(box, lambda name, measure=measure: measure(words.pack_text(name)))
             yield from (replace(screen, prompt=_renamed(screen.prompt, names)) for screen in widened)
         for pack in (box.pack, _every_idea(box)):
-            showings = box.kind.pack_form.showings(pack)
-            yield from (Screen(each, Keys()) for showing in showings for each in showing.prompts)
+            cell_screens = box.kind.pack_form.cell_screens(pack)
+            yield from (Screen(each, Keys()) for cell in cell_screens for each in cell.prompts)
 
 
 def _widest_names(box, measure):
     """For each of the pack's texts, the widest of its column."""
     columns = {}
-    for showing in box.kind.pack_form.showings(box.pack):
-        columns.setdefault((showing.row.file, showing.column), []).append(showing.row.cells[showing.column])
-    # A country is only ever shown with its own animal, which the pack's showings do.
+    for cell in box.kind.pack_form.cell_screens(box.pack):
+        columns.setdefault((cell.row.file, cell.column), []).append(cell.row.cells[cell.column])
+    # A country is only ever shown with its own animal, which the pack's `cell_screens` do.
     alike = [texts for (_, column), texts in columns.items() if column in ("name", "fact")]
     return {text: max(texts, key=measure) for texts in alike for text in texts}
 
@@ -85,7 +85,7 @@ def _renamed(value, names):
         return value
     if value.id == VERBATIM:
         return verbatim(names.get(value.values[0][1], value.values[0][1]))
-    # Only a few kinds can be lost, and the pack's showings try those.
+    # Only a few kinds can be lost, and the pack's `cell_screens` try those.
     return Message(
         value.id, tuple((key, part if key == "lost" else _renamed(part, names)) for key, part in value.values)
     )

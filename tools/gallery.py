@@ -17,7 +17,7 @@ from unittest import mock
 from PIL import Image, ImageOps
 
 from companion.catalog import shipped_boxes
-from companion.config.wiring import load_wiring
+from companion.config.builds import load_wiring
 from companion.contract.inputs import Fault
 from companion.contract.mat import Mat
 from companion.contract.prompt import Message, Prompt, Screen, seat_name

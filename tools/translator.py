@@ -13,7 +13,7 @@ from companion.catalog import folder_of, shipped_boxes
 from companion.contract.language import ENGLISH, PACK_TEXT
 from companion.contract.own_box import CardKind
 from companion.packs import languages
-from companion.packs.loading import load_words
+from companion.packs.shipped import load_words
 from tools import fitting, gallery
 
 MAKERS_ONLY = ("workshop", "games")  # folders whose words are not among the common ones

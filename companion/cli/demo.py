@@ -11,7 +11,8 @@ from platformdirs import user_data_path
 from companion.catalog import shipped_boxes
 from companion.sim.demo.app import Demo
 from companion.sim.demo.doors import doors_for
-from companion.store.database import StoreInUseError, locked
+from companion.store.database import locked
+from companion.store.errors import StoreInUseError
 from companion.web.server import listen, server_for
 
 PORT = 8412

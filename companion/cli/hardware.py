@@ -9,9 +9,9 @@ from companion.cli.options import add_settings, settings_of
 from companion.config.layouts import layout_and_wiring
 from companion.contract.errors import CompanionError
 from companion.printing.files import save
-from companion.printing.hardware import diagrams, folder
+from companion.printing.hardware import diagrams, manual
+from companion.printing.hardware.tray_plan import plan_tray
 from companion.printing.paper import PAPERS
-from companion.printing.tray_plan import plan_tray
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -34,8 +34,8 @@ def main(args: Namespace) -> int:
                 "--paper needs reportlab, which is not installed. "
                 f"In the project's folder, run: {sys.executable} -m pip install '.[print]'"
             )
-        tiles[f"{tray.build}-{args.paper}.pdf"] = folder.template_pdf(tray, PAPERS[args.paper])
-    texts, notes = folder.texts(tray), [f"warning: {warning}" for warning in (tray.warnings if tray else ())]
+        tiles[f"{tray.build}-{args.paper}.pdf"] = manual.template_pdf(tray, PAPERS[args.paper])
+    texts, notes = manual.texts(tray), [f"warning: {warning}" for warning in (tray.warnings if tray else ())]
     sources = {name.removesuffix(".yml") + ".svg": text for name, text in texts.items() if name.endswith(".yml")}
     try:
         if missing := diagrams.missing_tools():
@@ -46,7 +46,7 @@ def main(args: Namespace) -> int:
             f"The wiring diagrams were not drawn. {error} "
             f"They are the same for every layout: see {' and '.join(sources)} in the project's hardware folder."
         )
-    made = {name: folder.signed(name, text) for name, text in texts.items()} | tiles
+    made = {name: manual.signed(name, text) for name, text in texts.items()} | tiles
     save(args.out, made, force=args.force)
     for name in sorted(made):
         print(args.out / name)

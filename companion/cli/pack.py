@@ -14,9 +14,9 @@ from companion.contract.own_box import is_draft
 from companion.contract.pack import Problem
 from companion.engine.box import Box, by_game, shelf
 from companion.packs.about import id_for
-from companion.packs.reading import Reading
+from companion.packs.new_pack import start_pack
+from companion.packs.own_pack import CheckedPack
 from companion.packs.report import report_lines
-from companion.packs.starting import start_pack
 from companion.store.database import open_store
 
 HAS_MISTAKES = 1
@@ -100,33 +100,33 @@ def _learned_box(name: str, game: str, saved: Saved) -> Box:
 
 
 def _check(args: Namespace) -> int:
-    reading = check_pack(args.folder)
-    print(json.dumps(_as_json(reading), indent=2) if args.json else _report(reading))
-    return HAS_MISTAKES if reading.mistakes else 0
+    checked = check_pack(args.folder)
+    print(json.dumps(_as_json(checked), indent=2) if args.json else _report(checked))
+    return HAS_MISTAKES if checked.mistakes else 0
 
 
-def _report(reading: Reading) -> str:
-    mistakes = len(reading.mistakes)
-    counts = f"{_count(mistakes, 'mistake')}, {_count(len(reading.problems) - mistakes, 'warning')}"
-    verdict = "The pack cannot be used yet" if mistakes else f"The pack is ready, as {box_id_for(reading.about.id)}"
-    return "\n".join([*report_lines(reading.problems), f"{verdict}: {counts}."])
+def _report(checked: CheckedPack) -> str:
+    mistakes = len(checked.mistakes)
+    counts = f"{_count(mistakes, 'mistake')}, {_count(len(checked.problems) - mistakes, 'warning')}"
+    verdict = "The pack cannot be used yet" if mistakes else f"The pack is ready, as {box_id_for(checked.about.id)}"
+    return "\n".join([*report_lines(checked.problems), f"{verdict}: {counts}."])
 
 
 def _count(number: int, thing: str) -> str:
     return f"{number or 'no'} {thing}{'s' * (number != 1)}"
 
 
-def _as_json(reading: Reading) -> dict[str, object]:
-    known = reading.about.game is not None
+def _as_json(checked: CheckedPack) -> dict[str, object]:
+    known = checked.about.game is not None
     return {
-        "ok": not reading.mistakes,
-        "game": reading.about.game,
-        "id": reading.about.id or None,
-        "box": box_id_for(reading.about.id) if known else None,
-        "name": reading.about.name or None,
-        "tables": {name: [dict(row.cells) for row in rows] for name, rows in reading.pack.tables.items()},
-        "pictures": dict(reading.picture_files),
-        "problems": list(map(_problem, reading.problems)),
+        "ok": not checked.mistakes,
+        "game": checked.about.game,
+        "id": checked.about.id or None,
+        "box": box_id_for(checked.about.id) if known else None,
+        "name": checked.about.name or None,
+        "tables": {name: [dict(row.cells) for row in rows] for name, rows in checked.pack.tables.items()},
+        "pictures": dict(checked.picture_files),
+        "problems": list(map(_problem, checked.problems)),
     }
 
 

@@ -8,7 +8,8 @@ from companion.cli.options import add_settings, settings_of
 from companion.contract.classroom import Pin
 from companion.contract.errors import CompanionError
 from companion.contract.pin_hash import LONGEST, SHORTEST
-from companion.store.database import StoreInUseError, open_store
+from companion.store.database import open_store
+from companion.store.errors import StoreInUseError
 from companion.web.teacher import pins
 
 WEAK = f"A PIN has {SHORTEST} to {LONGEST} digits, and is not a run such as 123456 or a repeat such as 121212."

@@ -55,7 +55,7 @@ def main(args: Namespace) -> int:
             "Printing needs reportlab, which is not installed. "
             f"In the project's folder, run: {sys.executable} -m pip install '.[print]'"
         )
-    from companion.printing.press import Press
+    from companion.printing.pdf_maker import PdfMaker
 
     shipped = by_game(shipped_boxes())
     if args.game not in shipped:
@@ -68,8 +68,8 @@ def main(args: Namespace) -> int:
     pictures = check_pack(args.pack).picture_files if box.pack.pictures else {}
     originals = {code: args.pack / name for code, name in pictures.items()}
     backs = Backs(args.fold, tuple(args.back_offset))
-    press = Press(box, shipped[args.game].pack, PAPERS[args.paper], args.font, originals, settings.language, backs)
-    printed = [press.test_sheet()] if args.test_sheet else press.everything(layout)
+    maker = PdfMaker(box, shipped[args.game].pack, PAPERS[args.paper], args.font, originals, settings.language, backs)
+    printed = [maker.test_sheet()] if args.test_sheet else maker.everything(layout)
     save(args.out, {one.file: one.pdf for one in printed}, force=args.force)
     for one in printed:
         sides = "both sides, flipped on the long edge" if one.two_sided else "one side"

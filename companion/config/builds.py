@@ -1,13 +1,17 @@
-"""The builds that ship with the companion, from `layout.toml`."""
+"""The builds that ship with the companion, and their default wiring, from `layout.toml`."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from functools import cache
 from importlib.resources import files
+from math import hypot
 from typing import Any
 
 from companion.contract.errors import CompanionError
 from companion.contract.layout import Layout, Spot, kind_of
-from companion.packs.loading import load_toml
+from companion.contract.names import PAD, Place
+from companion.contract.wiring import HubName, Socket, Wiring
+from companion.packs.shipped import load_toml
+from nfchub.protocol import PORTS
 
 
 @cache
@@ -25,3 +29,32 @@ def load_layout(build: str) -> Layout:
         raise CompanionError(f"This version has no build called {build!r}. Use one of: {', '.join(layout['builds'])}.")
     spots = {place: Spot(x, y, kind_of(place) in layout["slots"]) for place, (x, y) in layout["places"].items()}
     return Layout(build, spots, frozenset(place for place in spots if kind_of(place) in layout["builds"][build]))
+
+
+def load_wiring(layout: Layout) -> Wiring:
+    plan = layout_file()
+    return wire(layout, plan["hubs"], plan["neighbour_mm"])
+
+
+def wire(layout: Layout, hubs: Mapping[HubName, Sequence[Place]], neighbour_mm: float) -> Wiring:
+    sockets = {place: _socket(place, hubs) for place in sorted(layout.wired - {PAD})}
+    neighbours = {
+        place: frozenset(other for other in sockets if other != place and _gap_mm(layout, place, other) <= neighbour_mm)
+        for place in (PAD, *sockets)
+    }
+    # The pad takes no turns with the rest: a verdict would have to wait for them.
+    if too_near := neighbours.pop(PAD):
+        raise CompanionError(f"layout.toml: the pad is within {neighbour_mm} mm of {min(too_near)}. Move it away.")
+    return Wiring(sockets, neighbours, frozenset(place for place in sockets if layout.spots[place].slot))
+
+
+def _socket(place: Place, hubs: Mapping[HubName, Sequence[Place]]) -> Socket:
+    found = [Socket(hub, port) for hub in hubs for port, wired in enumerate(hubs[hub], 1) if wired == place]
+    if len(found) != 1 or found[0].port > PORTS:
+        raise CompanionError(f"layout.toml: {place} needs exactly one port. List it once, among a hub's first {PORTS}.")
+    return found[0]
+
+
+def _gap_mm(layout: Layout, place: Place, other: Place) -> float:
+    one, two = layout.spots[place], layout.spots[other]
+    return hypot(one.x_mm - two.x_mm, one.y_mm - two.y_mm)

@@ -10,7 +10,7 @@ from companion.contract.layout import Layout
 from companion.contract.names import PAD, Place
 from companion.contract.wiring import UNKNOWN, Socket, Wiring
 from companion.disk import sync, write_whole
-from companion.packs.settings_text import Assignment, Mistakes, assignments, nearest, number_in, shown
+from companion.packs.typed_toml import Assignment, Mistakes, assignments, nearest, number_in, shown
 from nfchub.protocol import PORTS, is_name
 
 FORMAT = 1

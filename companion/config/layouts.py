@@ -5,15 +5,14 @@ from dataclasses import dataclass, field, replace
 from math import dist
 from pathlib import Path
 
-from companion.config.builds import layout_file, load_layout
+from companion.config.builds import layout_file, load_layout, wire
 from companion.config.calibrated import calibrated
 from companion.config.settings import MAX_MM, Settings, UnfitError, distance_mm
-from companion.config.wiring import wire
 from companion.contract.errors import CompanionError
 from companion.contract.layout import Layout
 from companion.contract.names import PAD, Place
 from companion.contract.wiring import HubName, Wiring
-from companion.packs.settings_text import Assignment, Mistakes, assignments, folded, nearest, number_in, shown
+from companion.packs.typed_toml import Assignment, Mistakes, assignments, folded, nearest, number_in, shown
 from nfchub.protocol import PORTS, is_name
 
 CLOSEST_MM = 20  # less than any card is wide; it catches a file in centimetres or inches, too

@@ -15,7 +15,7 @@ from companion.config.builds import builds
 from companion.contract.errors import CompanionError
 from companion.contract.language import ENGLISH, Language
 from companion.packs.languages import languages
-from companion.packs.settings_text import Mistakes, assignments, folded, nearest, number_in, shown
+from companion.packs.typed_toml import Mistakes, assignments, folded, nearest, number_in, shown
 
 VARIABLE = "COMPANION_SETTINGS"
 SYSTEM_FILE = Path("/etc/companion/settings.toml")

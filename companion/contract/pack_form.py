@@ -12,7 +12,7 @@ from companion.contract.prompt import Prompt
 Value = TypeVar("Value")
 
 
-class Holds(Enum):
+class Cell(Enum):
     """What is in a column, and so which ways of typing it mean the same."""
 
     TEXT = auto()  # for the OLED
@@ -26,16 +26,16 @@ class Holds(Enum):
 @dataclass(frozen=True)
 class Table:
     name: str
-    columns: Mapping[str, Holds]
+    columns: Mapping[str, Cell]
     required: tuple[str, ...]  # columns
     optional: bool = False
-    varying: Callable[[Mapping[str, str]], Mapping[str, Holds]] | None = None  # where one cell says what another holds
+    varying: Callable[[Mapping[str, str]], Mapping[str, Cell]] | None = None  # where one cell says what another holds
     numbered: bool = False  # if no row has a `number`, they are numbered in order
     numbered_within: str = ""  # a column, for each of whose values the numbers begin again
 
 
 @dataclass(frozen=True)
-class Showing:
+class CellScreens:
     """The tightest screens on which a cell's text appears."""
 
     row: Row
@@ -47,7 +47,7 @@ class Showing:
 class PackForm:
     tables: tuple[Table, ...]
     check: Callable[[Pack], Iterable[Problem]]  # every mistake and warning
-    showings: Callable[[Pack], Iterable[Showing]]  # like `check`, it takes a pack that has mistakes
+    cell_screens: Callable[[Pack], Iterable[CellScreens]]  # like `check`, it takes a pack that has mistakes
 
 
 class Findings:
@@ -69,7 +69,7 @@ class Findings:
     def in_file(self, file: str, text: str) -> None:
         self.problems.append(Problem(file, None, text))
 
-    def insist(self) -> None:
+    def raise_any(self) -> None:
         if self.problems:
             raise ProblemsError(*self.problems)
 
@@ -80,7 +80,7 @@ def picture_in(row: Row) -> str:
     return picture
 
 
-def namesakes(rows: Iterable[Row], column: str) -> Iterable[Problem]:
+def duplicate_names(rows: Iterable[Row], column: str) -> Iterable[Problem]:
     first: dict[str, Row] = {}
     for row in rows:
         if (name := row.cells.get(column)) and (other := first.setdefault(name.casefold(), row)) is not row:

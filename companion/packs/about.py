@@ -8,9 +8,9 @@ from pathlib import Path
 
 from companion.contract.pack_form import Findings, PackForm
 from companion.packs import cells
-from companion.packs.settings_text import MOST_SHOWN, Mistakes, assignments, nearest, shown
-from companion.packs.sheets import tidy
+from companion.packs.csv_table import tidy
 from companion.packs.text import accent_warning
+from companion.packs.typed_toml import MOST_SHOWN, Mistakes, assignments, nearest, shown
 
 FILE = "pack.toml"
 FORMAT = 1

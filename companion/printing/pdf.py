@@ -17,9 +17,8 @@ from companion.contract.prompt import Message, message
 from companion.engine.printables import write_in
 from companion.printing import pictures
 from companion.printing.files import BLANK_SEAL, sealed
-from companion.printing.fitting import LEADING, Row, fitted
 from companion.printing.paper import FOOT_MM, MARGIN_MM, Paper, Side
-from companion.printing.typefaces import Typefaces, needs_shaping, plain
+from companion.printing.typefaces import LEADING, Row, Typefaces, fitted, needs_shaping, plain
 from companion.screens.words import Words
 
 BASELINE = 0.27  # of the type size, above the bottom of its row: capitals then sit in the middle

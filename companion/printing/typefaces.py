@@ -1,8 +1,10 @@
-"""The faces that print, and which of them has which letter."""
+"""Sets text for print: which typeface has each letter, and how words are wrapped and shrunk to fit a box."""
 
 import struct
 import unicodedata
-from functools import cache
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from functools import cache, partial
 from hashlib import sha256
 from io import BytesIO
 from itertools import groupby
@@ -12,14 +14,19 @@ import fontpkg_atkinson_hyperlegible
 from reportlab.pdfbase.pdfmetrics import registerFont
 from reportlab.pdfbase.ttfonts import TTFError, TTFont
 
+from companion.contract.drawing import Point
 from companion.contract.errors import CompanionError
-from companion.screens.lettering import FACES
+from companion.contract.paper import Paragraph
+from companion.screens.lettering import FACES, words_in
 
 REGULAR, WIDER = FACES  # the screen's own, so that a name which shows there also prints
 BOLD = fontpkg_atkinson_hyperlegible.ROOT / "files" / "AtkinsonHyperlegible-Bold.ttf"
 EMOJI_STYLE = "\ufe0f"
 RIGHT_TO_LEFT = ("R", "AL", "AN")
 JOINING = (range(0x900, 0xE00), range(0xF00, 0x10A0), range(0x1780, 0x18B0))  # the scripts of India and its neighbours
+SMALLEST_MM = 2.1  # 6 points
+LEADING = 1.22
+STEP = 0.97
 
 
 class Typefaces:
@@ -90,3 +97,56 @@ def _registered(data: bytes) -> TTFont:
     face = TTFont(sha256(data).hexdigest()[:16], BytesIO(data))
     registerFont(face)
     return face
+
+
+@dataclass(frozen=True)
+class Row:
+    """A line of type."""
+
+    text: str
+    style: Paragraph
+    size_mm: float
+    bottom_mm: float  # below the top of the first
+
+
+def fitted(
+    paragraphs: Sequence[tuple[str, Paragraph]], box: Point, faces: Typefaces, scale: float = 1
+) -> list[Row] | None:
+    """None if they would be too small to read, at the scale that the box is drawn. A word is split only at need."""
+    least = min(1, SMALLEST_MM / scale / min(style.size_mm for _, style in paragraphs))
+    for split_words in (False, True):
+        shrink = 1.0
+        while shrink >= least:
+            rows = list(_rows(paragraphs, box[0], faces, shrink, split_words))
+            widest = max(faces.width(row.text, row.style.bold) * row.size_mm for row in rows)
+            if rows[-1].bottom_mm <= box[1] and widest <= box[0]:
+                return rows
+            shrink *= STEP
+    return None
+
+
+def _rows(
+    paragraphs: Sequence[tuple[str, Paragraph]], width_mm: float, faces: Typefaces, shrink: float, split_words: bool
+) -> Iterator[Row]:
+    bottom_mm = -paragraphs[0][1].above_mm * shrink
+    for text, style in paragraphs:
+        size_mm = style.size_mm * shrink
+        bottom_mm += style.above_mm * shrink
+        for line in _wrapped(text, width_mm / size_mm, partial(faces.width, bold=style.bold), split_words):
+            bottom_mm += size_mm * LEADING
+            yield Row(line, style, size_mm, bottom_mm)
+
+
+def _wrapped(text: str, room: float, width: Callable[[str], float], split_words: bool) -> list[str]:
+    lines, used = [""], 0.0
+    for word in words_in(text):
+        pieces = list(word) if split_words and width(word) > room else [word]
+        for index, piece in enumerate(pieces):
+            gap = " " if lines[-1] and not index else ""
+            used += width(gap + piece)
+            if lines[-1] and used > room:
+                lines.append(piece)
+                used = width(piece)
+            else:
+                lines[-1] += gap + piece
+    return lines

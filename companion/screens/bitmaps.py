@@ -1,6 +1,6 @@
-"""One-bit images, and the small ones that are drawn pixel by pixel."""
+"""One-bit images: the small ones that are drawn pixel by pixel, and QR codes."""
 
-from functools import cache
+from functools import cache, lru_cache
 
 from PIL import Image, ImageDraw
 
@@ -27,6 +27,8 @@ SEAT_SHAPES = (
     ".##.##. ####### ####### ####### .#####. ..###.. ...#...",
     "####### .#####. ..###.. ...#... ..###.. .#####. #######",
 )
+QR_SIDE_PX = 64
+QR_MARGIN_PX = 3  # the panel has no room for the standard's four modules
 
 
 def blank(width: int, height: int) -> tuple[Bitmap, ImageDraw.ImageDraw]:
@@ -52,3 +54,23 @@ def doubled(image: Bitmap) -> Bitmap:
 
 def seat_shape(seat: Seat) -> Bitmap:
     return from_rows(SEAT_SHAPES[seat - 1])
+
+
+@lru_cache(maxsize=1)
+def qr_code(url: str) -> Bitmap:
+    """Dark on light. Capitals pack closer, so that each module gets two pixels; hosts and tokens ignore case.
+
+    A Wi-Fi password does not.
+    """
+    import segno  # slow to import, and most games never show one
+
+    rows = segno.make_qr(url.upper() if url.startswith("http") else url, error="L").matrix
+    scale = max(1, (QR_SIDE_PX - 2 * QR_MARGIN_PX) // len(rows))
+    edge = (QR_SIDE_PX - scale * len(rows)) // 2
+    image, pen = blank(QR_SIDE_PX, QR_SIDE_PX)
+    pen.rectangle((0, 0, QR_SIDE_PX, QR_SIDE_PX), 255)
+    for y, row in enumerate(rows):
+        for x in (x for x, dark in enumerate(row) if dark):
+            left, top = edge + x * scale, edge + y * scale
+            pen.rectangle((left, top, left + scale - 1, top + scale - 1), 0)
+    return image

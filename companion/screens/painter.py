@@ -28,9 +28,8 @@ from companion.contract.prompt import (
     seat_name,
 )
 from companion.screens import art, icons, lettering
-from companion.screens.bitmaps import Bitmap, blank, doubled, seat_shape, stamp
+from companion.screens.bitmaps import Bitmap, blank, doubled, qr_code, seat_shape, stamp
 from companion.screens.lettering import LINE_PX
-from companion.screens.qr import qr_code
 from companion.screens.table_map import draw_map
 from companion.screens.words import Words
 

@@ -18,7 +18,7 @@ Found = TypeVar("Found")
 
 
 @dataclass(frozen=True)
-class Edition:
+class GameVersion:
     """Enough of the latest game to tell whether it has changed."""
 
     number: int
@@ -48,12 +48,12 @@ class Archive:
         """Return the latest game's number, which is also how many there are."""
         return self._read(games.latest)
 
-    def edition(self) -> Edition | None:
+    def latest_version(self) -> GameVersion | None:
         """Return the latest game's edition, or None if there is no game or all of it was lost."""
         game = self._read(lambda database: (number := games.latest(database)) and games.summary(database, number))
         if not (game and game.game and game.pack):
             return None
-        return Edition(game.number, game.game, game.checksum, game.entries, game.opened)
+        return GameVersion(game.number, game.game, game.checksum, game.entries, game.opened)
 
     def summary(self, number: int) -> Summary:
         return self._read(lambda database: games.checked_summary(database, number))

@@ -1,4 +1,8 @@
-"""Backups. One is a sound store in one file, without the PIN, followed by a checksum that SQLite passes over."""
+"""Backing up, restoring and erasing a whole store.
+
+A backup is a sound store in one file, without the PIN, followed by a checksum that SQLite passes over. A restore or an
+erase is one transaction, so a power cut leaves the old store or the new.
+"""
 
 import hashlib
 import os
@@ -12,12 +16,23 @@ from typing import BinaryIO
 from companion.disk import sync
 from companion.store import classroom, codec, games, repair, rows, tables
 from companion.store.errors import BadBackupError, StoreError, cannot_save
-from companion.store.names import BACKUP, BEFORE_RESTORE, DRAFT, UPLOAD, beside, numbered, remove, unused_name
+from companion.store.names import (
+    BACKUP,
+    BEFORE_RESTORE,
+    DRAFT,
+    UPLOAD,
+    beside,
+    numbered,
+    remove,
+    remove_every_copy,
+    unused_name,
+)
 from companion.store.repair import MAGIC, OWNER_AT, VERSION_AT, Copy
 
 MOST_BYTES = 500_000_000  # some 15,000 games
 SIGNATURE = b"\ncompanion backup, sha256 "
 CHECKSUM_BYTES = len(SIGNATURE) + 64
+KEPT_WITHOUT_GAMES = ("tags", "boxes", "classroom")  # the tables that are left when only the games are erased
 
 
 @dataclass(frozen=True)
@@ -138,3 +153,32 @@ def _checksum(file: BinaryIO, size: int) -> bytes:
     while part := file.read(min(size - file.tell(), 1 << 20)):
         digest.update(part)
     return SIGNATURE + digest.hexdigest().encode()
+
+
+def erase(database: sqlite3.Connection, store: Path, everything: bool) -> None:
+    """Erase a store and every copy of it. The copies go first, so that none is left beside a store that looks empty."""
+    if store.is_file():
+        remove_every_copy(store)
+    with database:
+        for table in rows.TABLES:
+            if everything or table not in KEPT_WITHOUT_GAMES:
+                database.execute(f"DELETE FROM {table}")
+        database.execute("DELETE FROM classroom WHERE id NOT IN ('pin', 'card')")
+    # Deleted rows linger in the log until it is emptied.
+    database.execute("VACUUM")
+    if database.execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchone()[0]:
+        raise sqlite3.OperationalError("another program is reading it, so what was erased is still in its files")
+
+
+def restore(database: sqlite3.Connection, store: Path, backup: Path) -> None:
+    """Replace all but the PIN and the teacher's card with what a backup holds, having kept a copy to go back to."""
+    with closing(read_backup(backup)) as copy:
+        keep_copy(store)
+        present = classroom.load(database)
+        with copy.database:
+            if present.pin.hashed:
+                classroom.write(copy.database, present.pin)
+            if present.card.uid or present.pin.hashed:  # a card that was forgotten must not come back
+                classroom.write(copy.database, present.card)
+        copy.database.backup(database)
+    database.execute("PRAGMA wal_checkpoint(TRUNCATE)")

@@ -11,7 +11,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from companion.contract.journal import Journal, Saved, Standing, Write
-from companion.store import files, games, tables, wholesale
+from companion.store import backup, files, games, tables
 from companion.store.errors import (
     ELSEWHERE,
     MALFORMED,
@@ -22,8 +22,6 @@ from companion.store.errors import (
     cannot_save,
     is_damage,
 )
-
-__all__ = ["Store", "StoreError", "StoreInUseError", "locked", "memory_store", "open_store"]
 
 SYNCHRONOUS = "FULL"  # with NORMAL, a power cut loses commits that have returned
 # A commit adds two to four pages to the log, so this comes well before SQLite's own checkpoint at 1,000 pages,
@@ -65,14 +63,14 @@ class Store:
     def erase(self, everything: bool) -> None:
         """Erase the games and results, or everything, as `contract.teacher.Erase` describes."""
         try:
-            wholesale.erase(self._database, self._path, everything)
+            backup.erase(self._database, self._path, everything)
         except (sqlite3.Error, OSError) as error:
             raise cannot_save(self._path, error) from error
 
-    def restore(self, backup: Path) -> None:
+    def restore(self, file: Path) -> None:
         """Put a backup in the store's place. Raises BadBackupError before anything is changed."""
         try:
-            wholesale.restore(self._database, self._path, backup)
+            backup.restore(self._database, self._path, file)
         except sqlite3.Error as error:
             raise cannot_save(self._path, error) from error
 

@@ -15,7 +15,7 @@ from PIL.ImageDraw import Draw
 from companion.contract.layout import Layout, place_name
 from companion.contract.names import PAD, Button, Place, Sound
 from companion.contract.prompt import Icon, Keys, Map, Message, Prompt, Screen, message
-from companion.packs.loading import load_words
+from companion.packs.shipped import load_words
 from companion.screens.painter import Frame, Painter
 from companion.screens.words import Words
 

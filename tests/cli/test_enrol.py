@@ -22,7 +22,8 @@ from companion.modes.enrolment.actions import BoxAction
 from companion.modes.mode import DeviceConfig
 from companion.sim.chip import TagModel
 from companion.store.archive import Archive
-from companion.store.database import StoreError, memory_store, open_store
+from companion.store.database import memory_store, open_store
+from companion.store.errors import StoreError
 from tests.bench import Bench
 
 CARDS = [f"{sex}-{n}" for n in range(1, 13) for sex in ("male", "female")]

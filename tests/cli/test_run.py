@@ -13,8 +13,7 @@ import zxingcpp
 from PIL import ImageOps
 
 from companion.cli import main
-from companion.config.builds import load_layout
-from companion.config.wiring import load_wiring
+from companion.config.builds import load_layout, load_wiring
 from companion.contract.journal import Acted
 from companion.sim.chip import TagModel
 from companion.sim.virtual_table import uid_of

@@ -5,8 +5,7 @@ from types import SimpleNamespace
 
 import pytest
 
-from companion.config.builds import load_layout
-from companion.config.wiring import wire
+from companion.config.builds import load_layout, wire
 from companion.contract.errors import CompanionError
 from companion.contract.inputs import Attention, Empty, Fault, Polled, Unreadable
 from companion.daemon import now_ms

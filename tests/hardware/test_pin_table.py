@@ -6,8 +6,7 @@ import pytest
 import yaml
 from gpiozero.pins.mock import MockFactory
 
-from companion.config.builds import load_layout
-from companion.config.wiring import load_wiring
+from companion.config.builds import load_layout, load_wiring
 from companion.devices import pins
 from nfchub import pins as hub_pins
 

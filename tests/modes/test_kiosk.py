@@ -27,12 +27,13 @@ from companion.contract.teacher import (
     TeacherRequest,
 )
 from companion.packs.languages import languages
-from companion.packs.loading import load_words
+from companion.packs.shipped import load_words
 from companion.sim.readers import Dead
 from companion.sim.virtual_table import uid_of
 from companion.station import LOOK_AWAY
 from companion.store.archive import Archive
-from companion.store.database import Store, StoreError, open_store
+from companion.store.database import Store, open_store
+from companion.store.errors import StoreError
 from tests.harness import SCRIPTS, records, rig_in
 from tests.modes.own_boxes import Wifi
 from tools import gallery

@@ -195,8 +195,8 @@ def test_every_name_on_offer_has_a_picture_and_fits_every_screen(tmp_path, box):
             lot = next(lot for lot in maker.card_kinds(box.pack) if lot.deck == deck)
             for idea in ideas:
                 assert outline(idea.picture).histogram()[255] > 60, idea
-                for showing in box.kind.pack_form.showings(maker.pack([lot.named(idea)])):
-                    assert all(rig.painter.paint(Screen(prompt, Keys())).fits for prompt in showing.prompts), idea
+                for cell in box.kind.pack_form.cell_screens(maker.pack([lot.named(idea)])):
+                    assert all(rig.painter.paint(Screen(prompt, Keys())).fits for prompt in cell.prompts), idea
 
 
 @pytest.mark.slow

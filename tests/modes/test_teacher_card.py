@@ -14,7 +14,8 @@ from companion.sim.virtual_table import uid_of
 from companion.station import LOOK_AWAY
 from companion.store.archive import Archive
 from companion.store.backup import open_backup
-from companion.store.database import Store, StoreError
+from companion.store.database import Store
+from companion.store.errors import StoreError
 from companion.web.teacher import pins
 from tests.games.endangered.test_phones import Tokens
 from tests.games.endangered.test_secrets import Party

@@ -8,7 +8,7 @@ from openpyxl import Workbook
 from PIL import Image, ImageDraw
 
 from companion.catalog import box_from, check_pack, shipped_boxes
-from companion.packs.starting import start_pack
+from companion.packs.new_pack import start_pack
 
 OURS = {box.kind.id: box for box in shipped_boxes()}
 

@@ -7,7 +7,7 @@ import pytest
 
 from companion.catalog import box_from
 from companion.contract.errors import CompanionError
-from companion.contract.pack_form import Holds
+from companion.contract.pack_form import Cell
 from companion.games.endangered.pack import read_pack
 from companion.packs import cells
 from tests.packs.folders import OURS, begun, cells_of, edit, grid, ring, said, written
@@ -15,13 +15,13 @@ from tests.packs.folders import OURS, begun, cells_of, edit, grid, ring, said, w
 
 def retyped(holds, cell):
     match holds:
-        case Holds.WORD:
+        case Cell.WORD:
             return cell.upper().replace("-", " ")
-        case Holds.WORDS:
+        case Cell.WORDS:
             return cell.title().replace(" ", ", ")
-        case Holds.NUMBER:
+        case Cell.NUMBER:
             return f"{cell}.0"
-        case Holds.PICTURE:
+        case Cell.PICTURE:
             return f"{cell}.0" if cell.isdecimal() else cell.lower()
     return cell
 

@@ -10,7 +10,7 @@ from PIL import Image
 from companion.catalog import shipped_boxes
 from companion.config.builds import load_layout
 from companion.printing.paper import PAPERS
-from companion.printing.press import Press
+from companion.printing.pdf_maker import PdfMaker
 
 MM = 72 / 25.4
 BOXES = {box.kind.id: box for box in shipped_boxes()}
@@ -72,15 +72,15 @@ def pages_of(pdf):
     return [Page(page) for page in pypdfium2.PdfDocument(pdf)]
 
 
-def press_one(box, part, paper="a4", layout=LAYOUT, **options):
+def print_one(box, part, paper="a4", layout=LAYOUT, **options):
     (printable,) = (one for one in box.game.printables(box.pack, layout) if one.id == part)
-    return Press(box, BOXES[box.kind.id].pack, PAPERS[paper], **options).one(printable)
+    return PdfMaker(box, BOXES[box.kind.id].pack, PAPERS[paper], **options).one(printable)
 
 
 @cache
 def shipped(game, paper):
     """Every file of a game, by its part."""
-    printed = Press(BOXES[game], BOXES[game].pack, PAPERS[paper]).everything(LAYOUT)
+    printed = PdfMaker(BOXES[game], BOXES[game].pack, PAPERS[paper]).everything(LAYOUT)
     return {one.file.removeprefix(f"{game}-").removesuffix(f"-{paper}.pdf"): one for one in printed}
 
 

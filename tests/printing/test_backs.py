@@ -7,7 +7,7 @@ from PIL import ImageChops
 
 from companion.cli import main
 from companion.printing.cutouts import Backs
-from tests.printing.measuring import BOXES, pages_of, press_one, shipped
+from tests.printing.measuring import BOXES, pages_of, print_one, shipped
 
 GAMES = pytest.mark.parametrize("game", BOXES)
 PAPERS = pytest.mark.parametrize("paper", ["a4", "letter"])
@@ -34,7 +34,7 @@ def unlike(one, other):
 
 @cache
 def folded(game, part, paper):
-    printed = press_one(BOXES[game], part, paper, backs=Backs(fold=True))
+    printed = print_one(BOXES[game], part, paper, backs=Backs(fold=True))
     assert (printed.two_sided, printed.warnings) == (False, ())
     return pages_of(printed.pdf)
 

@@ -10,10 +10,10 @@ from companion.catalog import shipped_boxes
 from companion.config.layouts import layout_and_wiring
 from companion.config.settings import Settings
 from companion.contract.errors import CompanionError
-from companion.printing.tray import tray_svg
-from companion.printing.tray_plan import plan_tray
+from companion.printing.hardware.tray_plan import plan_tray
+from companion.printing.hardware.tray_template import tray_svg
 from companion.station import words_for
-from tests.printing.measuring import BOXES, LAYOUT, Glued, pages_of, press_one, shipped
+from tests.printing.measuring import BOXES, LAYOUT, Glued, pages_of, print_one, shipped
 
 ENDANGERED_READERS = [
     *(f"cage-{seat}-{number}" for seat in (1, 2, 3, 4) for number in (1, 3)),
@@ -80,7 +80,7 @@ def test_every_side_of_every_square_shows_on_the_joined_board(game):
 )
 def test_the_board_follows_an_owners_layout(tmp_path, game, paper, changes):
     layout = owners_layout(tmp_path, **changes)
-    printed = press_one(BOXES[game], "board", paper, layout)
+    printed = print_one(BOXES[game], "board", paper, layout)
     board = Glued(printed.pdf)
     assert (astray(board, game, middles(layout)), printed.warnings) == ({}, ())
     assert astray(board, game, middles(LAYOUT))
@@ -90,7 +90,7 @@ def test_the_board_follows_an_owners_layout(tmp_path, game, paper, changes):
 
 def test_a_board_is_turned_if_that_saves_sheets(tmp_path):
     layout = owners_layout(tmp_path, across=1.05, down=1.15)
-    board = Glued(press_one(BOXES["rare-species"], "board", "letter", layout).pdf)
+    board = Glued(print_one(BOXES["rare-species"], "board", "letter", layout).pdf)
     assert len(board.tiles) == 9
     assert astray(board, "rare-species", {place: (-y, x) for place, (x, y) in middles(layout).items()}) == {}
 
@@ -104,19 +104,19 @@ def test_tiles_are_numbered_and_say_where_to_cut():
 @pytest.mark.parametrize("game", READERS)
 def test_squares_that_run_into_each_other_are_reported(tmp_path, game):
     layout = owners_layout(tmp_path, cage_1_3=(-268, -60))
-    (warning,) = press_one(BOXES[game], "board", layout=layout).warnings
+    (warning,) = print_one(BOXES[game], "board", layout=layout).warnings
     assert "runs into" in warning
 
 
 def test_a_square_that_cannot_reach_its_reader_is_reported(tmp_path):
     layout = owners_layout(tmp_path, track_3=(-45, -210))
-    warnings = press_one(BOXES["endangered"], "board", layout=layout).warnings
+    warnings = print_one(BOXES["endangered"], "board", layout=layout).warnings
     assert any("not over its reader, track-" in warning for warning in warnings)
 
 
 def test_cards_shrink_to_closer_readers_until_a_sticker_has_no_room(tmp_path):
-    (sheet, *_) = pages_of(press_one(BOXES["rare-species"], "cards", layout=owners_layout(tmp_path, 0.8, 0.8)).pdf)
+    (sheet, *_) = pages_of(print_one(BOXES["rare-species"], "cards", layout=owners_layout(tmp_path, 0.8, 0.8)).pdf)
     left, _, right, _ = sheet.cards()[0]
     assert 38 < right - left < 48 - 2
     with pytest.raises(CompanionError, match="42 mm apart"):
-        press_one(BOXES["rare-species"], "cards", layout=owners_layout(tmp_path, 0.7, 0.7))
+        print_one(BOXES["rare-species"], "cards", layout=owners_layout(tmp_path, 0.7, 0.7))

@@ -12,7 +12,7 @@ from PIL import Image
 from companion.catalog import box_from
 from companion.cli import main
 from companion.contract.errors import CompanionError
-from tests.printing.measuring import LAYOUT, Glued, pages_of, press_one
+from tests.printing.measuring import LAYOUT, Glued, pages_of, print_one
 
 LONG = "Greater Northern White-cheeked Crested Gibbon"
 UNBROKEN = "Donaudampfschifffahrtsgesellschaftskapitänsmützenpapagei"
@@ -40,7 +40,7 @@ def pack(folder, game, **tables):
 def females(folder, *names, **options):
     """What is on each card, well inside its frame, and the warnings."""
     box = box_from(pack(folder, "rare-species", species={(row, "name"): name for row, name in enumerate(names)}))
-    printed = press_one(box, "cards", **options)
+    printed = print_one(box, "cards", **options)
     sheet = pages_of(printed.pdf)[2]
     inside = [sheet.text_in(left + 4, top + 4, right - 4, bottom - 3) for left, top, right, bottom in sheet.cards()]
     return inside[: len(names)], printed.warnings
@@ -88,7 +88,7 @@ def test_a_font_that_is_none_is_refused(tmp_path):
 
 def test_a_blank_animal_has_its_number_and_the_screens_name_for_it(tmp_path):
     box = box_from(pack(tmp_path, "rare-species", species={(2, "name"): "", (2, "picture"): ""}))
-    for sheet in pages_of(press_one(box, "cards").pdf)[::2]:
+    for sheet in pages_of(print_one(box, "cards").pdf)[::2]:
         assert sheet.text_in(*sheet.cards()[2]).startswith("3 Pair 3")
 
 
@@ -110,7 +110,7 @@ def test_an_owners_picture_is_printed_from_its_file_and_not_from_the_small_copy(
 def test_only_texts_that_are_still_ours_are_credited_to_a_model(tmp_path):
     def foot(name, species):
         box = box_from(pack(tmp_path / name, "rare-species", species=species))
-        return pages_of(press_one(box, "guide").pdf)[0].text
+        return pages_of(print_one(box, "guide").pdf)[0].text
 
     edited = foot("edited", {(0, "name"): "Okapi"})
     rewritten = foot("rewritten", {(row, "fact"): f"We saw {row} of these at the zoo." for row in range(12)})
@@ -127,7 +127,7 @@ def test_a_squares_own_text_and_a_long_kind_are_whole_wherever_they_are_printed(
     changes = {"squares": {(1, "square"): "other", (1, "value"): told}, "cards": {(2, "name"): name}}
     box = box_from(pack(tmp_path, "endangered", **changes))
     for part, texts in (("board", (told, name)), ("checklists", (name,))):
-        printed = press_one(box, part)
+        printed = print_one(box, part)
         assert printed.warnings == ()
         assert all(any(text in page.text for page in pages_of(printed.pdf)) for text in texts)
 
@@ -141,5 +141,5 @@ def test_a_pack_of_cards_alone_gets_slots_and_no_pamphlets(tmp_path):
         "checklists",
         "pawns",
     ]
-    board = press_one(box, "board")
+    board = print_one(box, "board")
     assert (board.warnings, Glued(board.pdf).error_mm((90, -60)) < 1) == ((), True)

@@ -8,7 +8,7 @@ from PIL import ImageOps
 from pypdfium2.raw import FPDF_PAGEOBJ_TEXT
 
 from companion.packs.languages import languages
-from tests.printing.measuring import BOXES, FOOT_MM, pages_of, press_one, shipped
+from tests.printing.measuring import BOXES, FOOT_MM, pages_of, print_one, shipped
 
 GAMES = pytest.mark.parametrize("game", BOXES)
 PAPERS = pytest.mark.parametrize("paper", ["a4", "letter"])
@@ -81,7 +81,7 @@ def test_our_packs_texts_are_credited_to_a_model_there_and_on_the_guide(game, pa
 
 @pytest.mark.parametrize("language", languages())
 def test_a_parks_name_stands_clear_of_the_words_beside_it(language):
-    for page in pages_of(press_one(BOXES["rare-species"], "parks", language=language).pdf):
+    for page in pages_of(print_one(BOXES["rare-species"], "parks", language=language).pdf):
         texts = [page.outline(text) for text in page.page.get_objects([FPDF_PAGEOBJ_TEXT])]
         names = [text for text in texts if text.height > 6]
         beside = [(name, text) for name in names for text in texts if text is not name and abs(text.y - name.y) < 6]

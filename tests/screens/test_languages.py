@@ -14,7 +14,7 @@ from companion.contract.language import ENGLISH, PACK_TEXT
 from companion.contract.prompt import as_typed, message, verbatim
 from companion.packs import languages
 from companion.printing.paper import PAPERS
-from companion.printing.press import Press
+from companion.printing.pdf_maker import PdfMaker
 from companion.screens.lettering import width_px, wrap
 from companion.screens.words import Words
 from companion.station import words_for
@@ -143,7 +143,7 @@ def test_an_english_table_never_loads_the_catalogue_library():
 @pytest.mark.parametrize("language", OTHERS)
 @pytest.mark.parametrize("box", shipped_boxes(), ids=lambda box: box.id)
 def test_every_printed_text_has_room(box, language):
-    printed = Press(box, box.pack, PAPERS["letter"], language=language).everything(load_layout("tray"))
+    printed = PdfMaker(box, box.pack, PAPERS["letter"], language=language).everything(load_layout("tray"))
     assert [warning for one in printed for warning in one.warnings] == []
     assert all(one.file.endswith(f"-letter-{language}.pdf") for one in printed)
 

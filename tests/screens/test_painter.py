@@ -6,7 +6,7 @@ import pytest
 from companion.catalog import shipped_boxes
 from companion.contract.prompt import VERBATIM, Art, Icon, Keys, Message, Prompt, Screen, as_typed, verbatim
 from companion.packs.languages import languages
-from companion.packs.loading import load_words
+from companion.packs.shipped import load_words
 from companion.screens import lettering
 from companion.screens.art import outline
 from tools import fitting, gallery

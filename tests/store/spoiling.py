@@ -21,7 +21,8 @@ from companion.contract.journal import Closed, Standing
 from companion.engine.referee.record import Record
 from companion.store.archive import Archive
 from companion.store.backup import open_backup
-from companion.store.database import StoreError, open_store
+from companion.store.database import open_store
+from companion.store.errors import StoreError
 from tests.power.cuts import MEMORY
 from tests.store.released import played
 

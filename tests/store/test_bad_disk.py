@@ -8,7 +8,8 @@ from pathlib import Path
 import pytest
 
 from companion.contract.journal import Acted
-from companion.store.database import StoreError, open_store
+from companion.store.database import open_store
+from companion.store.errors import StoreError
 from tests.harness import rig_in
 
 

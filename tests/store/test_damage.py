@@ -19,8 +19,8 @@ from companion.packs.isolated import isolated
 from companion.store import games, repair
 from companion.store.archive import Archive
 from companion.store.backup import open_backup
-from companion.store.database import StoreError, open_store
-from companion.store.errors import BadBackupError
+from companion.store.database import open_store
+from companion.store.errors import BadBackupError, StoreError
 from companion.workshop.doctor.storage import check_store
 from tests.harness import rig_in
 from tests.store.released import played

@@ -9,7 +9,8 @@ from companion.config.builds import load_layout
 from companion.contract.events import Ruling
 from companion.contract.game import Setup
 from companion.contract.journal import Acted, Closed, Evidence, Fouled, Header, Homed, Journal, Saved, Tagged, Threw
-from companion.store.database import StoreError, memory_store, open_store
+from companion.store.database import memory_store, open_store
+from companion.store.errors import StoreError
 from tests.harness import rig_in
 
 HEADER = Header(

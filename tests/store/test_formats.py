@@ -19,7 +19,8 @@ from companion.contract.journal import Damaged, Heard, Journal, Shelved, Tagged,
 from companion.engine.referee.record import Record
 from companion.store import codec
 from companion.store.archive import Archive
-from companion.store.database import StoreError, open_store
+from companion.store.database import open_store
+from companion.store.errors import StoreError
 from tests.harness import rig_in
 from tests.power.disk import Call, Disk, read_log
 from tests.store.released import played, sample

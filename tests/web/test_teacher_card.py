@@ -10,10 +10,11 @@ from companion.catalog import shipped_boxes
 from companion.contract.classroom import TeacherCard
 from companion.contract.teacher import Approve, Job, TeacherRequest
 from companion.packs.languages import languages
-from companion.packs.loading import load_words
+from companion.packs.shipped import load_words
 from companion.sim.readers import Dead
 from companion.sim.virtual_table import TEACHER
-from companion.store.database import Store, StoreError, open_store
+from companion.store.database import Store, open_store
+from companion.store.errors import StoreError
 from companion.web.teacher.approvals import WAIT_S
 from tests.harness import rig_in
 from tests.store.test_formats import dump
@@ -236,7 +237,7 @@ def test_the_pin_shows_no_game_that_can_still_go_on_unless_the_card_opens_it(sch
     for choice in ("undo", "open-record"):
         school.tap_card()
         school.choose(choice)
-    assert (pupil.ask("GET", "/teacher/record/timeline").status, school.archive.edition().opened) == (200, True)
+    assert (pupil.ask("GET", "/teacher/record/timeline").status, school.archive.latest_version().opened) == (200, True)
 
 
 def test_every_question_is_met_and_fits_in_every_language(tmp_path):

@@ -3,8 +3,7 @@
 from dataclasses import replace
 from random import Random
 
-from companion.config.builds import load_layout
-from companion.config.wiring import load_wiring
+from companion.config.builds import load_layout, load_wiring
 from companion.contract.wiring import Socket
 from companion.devices.hubs.probe import Probe
 from companion.sim.hubs import ChipReaders

@@ -21,7 +21,7 @@ from companion.engine.box import Box
 from companion.modes.boxes import Boxes, full_name_of
 from companion.modes.enrolment.actions import BoxAction, actions_for
 from companion.modes.mode import DeviceConfig
-from companion.packs.settings_text import folded, nearest
+from companion.packs.typed_toml import folded, nearest
 from companion.station import words_for
 from companion.store.database import open_store
 

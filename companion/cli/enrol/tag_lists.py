@@ -7,8 +7,8 @@ from contextlib import suppress
 from pathlib import Path
 
 from companion.cli.boxes import stored_shelf
-from companion.config.tags import TagList, read_tag_list, write_tag_list
-from companion.config.tags_merge import Merge, merge
+from companion.config.tag_list.merge import Merge, merge
+from companion.config.tag_list.table import TagList, read_tag_list, write_tag_list
 from companion.contract.errors import CompanionError
 from companion.contract.journal import Saved, Tagged
 from companion.contract.pack import Problem

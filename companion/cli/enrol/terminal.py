@@ -19,9 +19,10 @@ from companion.devices.pad import PAUSE_MS, open_pad
 from companion.modes.enrolment.actions import BoxAction
 from companion.modes.home import ADD
 from companion.modes.mode import DeviceConfig
-from companion.packs.settings_text import folded
+from companion.packs.typed_toml import folded
 from companion.station import Snapshot, Station, words_for
-from companion.store.database import Store, StoreError
+from companion.store.database import Store
+from companion.store.errors import StoreError
 
 PLAY = "play"  # the choice that would start a game, which a terminal never does
 BUTTONS = {

@@ -107,7 +107,7 @@ class Contents:
 def read_pack(pack: Pack) -> Contents:
     findings = Findings()
     contents = survey(pack, findings)
-    findings.insist()
+    findings.raise_any()
     return contents
 
 

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping, Sequence
 
 from companion.contract.names import pile_of
 from companion.contract.pack import Pack, Problem, Row
-from companion.contract.pack_form import Findings, Holds, PackForm, Showing, Table, namesakes
+from companion.contract.pack_form import Cell, CellScreens, Findings, PackForm, Table, duplicate_names
 from companion.contract.prompt import Art, Icon, Prompt, message, seat_name, verbatim
 from companion.games.endangered.mat import PAWN_READERS, PAWNS, SEAT_SLOTS
 from companion.games.endangered.notices import word
@@ -16,19 +16,19 @@ BRING_CARDS = (Does.DRAW, Does.TRADE, Does.TAKE)  # only these turn over the dra
 WORDED = (Does.OTHER, Does.LOSE)
 
 
-def _value(cells: Mapping[str, str]) -> dict[str, Holds]:
+def _value(cells: Mapping[str, str]) -> dict[str, Cell]:
     does = cells["square"]
-    return {"value": Holds.NUMBER if does in NUMBERED else Holds.WORD if does == Does.LOSE else Holds.TEXT}
+    return {"value": Cell.NUMBER if does in NUMBERED else Cell.WORD if does == Does.LOSE else Cell.TEXT}
 
 
 CARDS = Table(
     "cards",
-    {"id": Holds.WORD, "deck": Holds.WORD, "name": Holds.TEXT, "copies": Holds.NUMBER, "picture": Holds.PICTURE},
+    {"id": Cell.WORD, "deck": Cell.WORD, "name": Cell.TEXT, "copies": Cell.NUMBER, "picture": Cell.PICTURE},
     required=("id", "deck", "copies"),
 )
 SQUARES = Table(
     "squares",
-    {"track": Holds.WORD, "number": Holds.NUMBER, "square": Holds.WORD, "value": Holds.TEXT, "reader": Holds.WORD},
+    {"track": Cell.WORD, "number": Cell.NUMBER, "square": Cell.WORD, "value": Cell.TEXT, "reader": Cell.WORD},
     required=("track", "square", "value"),
     optional=True,
     varying=_value,
@@ -37,10 +37,10 @@ SQUARES = Table(
 )
 PAMPHLETS = Table(
     "pamphlets",
-    {"id": Holds.WORD, "animal": Holds.TEXT, "country": Holds.TEXT, "picture": Holds.PICTURE}
-    | {"equipment": Holds.WORDS, "remedies": Holds.WORDS}
-    | dict.fromkeys(PARAGRAPHS, Holds.PROSE)
-    | {"fact": Holds.TEXT},
+    {"id": Cell.WORD, "animal": Cell.TEXT, "country": Cell.TEXT, "picture": Cell.PICTURE}
+    | {"equipment": Cell.WORDS, "remedies": Cell.WORDS}
+    | dict.fromkeys(PARAGRAPHS, Cell.PROSE)
+    | {"fact": Cell.TEXT},
     required=("id", "country", "equipment", "remedies"),
     optional=True,
 )
@@ -57,7 +57,7 @@ def check(pack: Pack) -> Iterator[Problem]:
     yield from _readers(squares)
     yield from _idle_values(squares)
     for deck in Deck:
-        yield from namesakes((row for row in cards if row.cells["deck"] == deck), "name")
+        yield from duplicate_names((row for row in cards if row.cells["deck"] == deck), "name")
         if not any(problem.file == "cards.csv" for problem in findings.problems):  # or the counts mean little
             yield from _thin_deck(contents, deck)
 
@@ -128,7 +128,7 @@ def _idle_values(squares: Sequence[Row]) -> Iterator[Problem]:
             yield row.warning(f"a {row.cells['square']!r} square has no use for a value. Leave it empty.")
 
 
-def showings(pack: Pack) -> Iterator[Showing]:
+def cell_screens(pack: Pack) -> Iterator[CellScreens]:
     untitled, squares = verbatim(""), pack.tables.get("squares", ())
     at_risk = {row.cells["value"] for row in squares if row.cells["square"] == Does.LOSE}
     for row in pack.tables.get("cards", ()):
@@ -139,21 +139,21 @@ def showings(pack: Pack) -> Iterator[Showing]:
         if row.cells["id"] in at_risk:
             loses = word("news.loses", die=word("news.die", rolled=5), name=seat_name(1), lost=name)
             prompts.append(Prompt(untitled, (loses,)))
-        yield Showing(row, "name", tuple(prompts))
+        yield CellScreens(row, "name", tuple(prompts))
     for row in squares:
         if row.cells["square"] == Does.OTHER:
-            yield Showing(row, "value", (Prompt(untitled, (Icon.WARNING, verbatim(row.cells["value"]))),))
+            yield CellScreens(row, "value", (Prompt(untitled, (Icon.WARNING, verbatim(row.cells["value"]))),))
     for row in pack.tables.get("pamphlets", ()):
         animal, country = verbatim(row.cells["animal"]), verbatim(row.cells["country"])
         both = Prompt(untitled, (_art(row), word("animal.how", name=animal, country=country)))
-        yield Showing(row, "animal", (both,))
-        yield Showing(row, "country", (Prompt(untitled, (_art(row), country)),))
+        yield CellScreens(row, "animal", (both,))
+        yield CellScreens(row, "country", (Prompt(untitled, (_art(row), country)),))
         if fact := row.cells.get("fact"):
-            yield Showing(row, "fact", (Prompt(animal, (_art(row), verbatim(fact))),))
+            yield CellScreens(row, "fact", (Prompt(animal, (_art(row), verbatim(fact))),))
 
 
 def _art(row: Row) -> Art:
     return Art(row.cells["picture"] or "1F43E")
 
 
-FORM = PackForm((CARDS, SQUARES, PAMPHLETS), check, showings)
+FORM = PackForm((CARDS, SQUARES, PAMPHLETS), check, cell_screens)

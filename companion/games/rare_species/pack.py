@@ -19,7 +19,7 @@ class Animal:
 def read_animals(pack: Pack) -> dict[Species, Animal]:
     findings = Findings()
     animals = survey(pack, findings)
-    findings.insist()
+    findings.raise_any()
     return animals
 
 

@@ -3,14 +3,14 @@
 from collections.abc import Iterator
 
 from companion.contract.pack import Pack, Problem
-from companion.contract.pack_form import Findings, Holds, PackForm, Showing, Table, namesakes
+from companion.contract.pack_form import Cell, CellScreens, Findings, PackForm, Table, duplicate_names
 from companion.contract.prompt import Art, Die, Icon, Map, Prompt, verbatim
 from companion.games.rare_species.notices import word
 from companion.games.rare_species.pack import survey
 
 SPECIES = Table(
     "species",
-    {"number": Holds.NUMBER, "name": Holds.TEXT, "picture": Holds.PICTURE, "fact": Holds.TEXT},
+    {"number": Cell.NUMBER, "name": Cell.TEXT, "picture": Cell.PICTURE, "fact": Cell.TEXT},
     required=("name",),
     numbered=True,
 )
@@ -19,10 +19,10 @@ SPECIES = Table(
 def check(pack: Pack) -> list[Problem]:
     findings = Findings()
     survey(pack, findings)
-    return [*findings.problems, *namesakes(pack.tables.get("species", ()), "name")]
+    return [*findings.problems, *duplicate_names(pack.tables.get("species", ()), "name")]
 
 
-def showings(pack: Pack) -> Iterator[Showing]:
+def cell_screens(pack: Pack) -> Iterator[CellScreens]:
     for row in pack.tables.get("species", ()):
         name, art, untitled = verbatim(row.cells["name"]), Art(row.cells["picture"] or "1F43E"), verbatim("")
         female = word("face.female", name=name)
@@ -34,8 +34,8 @@ def showings(pack: Pack) -> Iterator[Showing]:
             Prompt(untitled, (Map(), word("deal.after", name=name))),
             Prompt(untitled, (Icon.TICK, art, name)),
         )
-        yield Showing(row, "name", tightest)
-        yield Showing(row, "fact", (Prompt(female, (art, verbatim(row.cells["fact"]))),))
+        yield CellScreens(row, "name", tightest)
+        yield CellScreens(row, "fact", (Prompt(female, (art, verbatim(row.cells["fact"]))),))
 
 
-FORM = PackForm((SPECIES,), check, showings)
+FORM = PackForm((SPECIES,), check, cell_screens)

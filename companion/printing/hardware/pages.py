@@ -5,32 +5,31 @@ from importlib.resources import files
 from string import Template
 
 from companion.contract.names import PAD
-from companion.printing.hardware import power, wires
-from companion.printing.hardware.parts import Part, pad_parts, tray_parts
-from companion.printing.tray_plan import LONGEST_RUN_MM, Tray
+from companion.printing.hardware import parts, wires
+from companion.printing.hardware.tray_plan import LONGEST_RUN_MM, Tray
 
 
 def pad_page() -> str:
-    load_ma = sum(power.PAD_LOADS.values())
+    load_ma = sum(parts.PAD_LOADS.values())
     return _filled(
         "pad.md",
-        parts=_parts(pad_parts()),
+        parts=_parts(parts.pad_parts()),
         pins=_table(
             ("part", "its pin", "Pi header pin", "which is"),
             ((wire.part, wire.pin, wire.header_pin, wire.function) for wire in wires.pad_wires()),
         ),
-        usb_ma=power.USB_PORT_MA,
-        loads=_table(("on the Pi's 3.3 V pins", "mA at most"), [*power.PAD_LOADS.items(), ("**In all**", load_ma)]),
+        usb_ma=parts.USB_PORT_MA,
+        loads=_table(("on the Pi's 3.3 V pins", "mA at most"), [*parts.PAD_LOADS.items(), ("**In all**", load_ma)]),
         supplies=_table(
             ("Pi", "typical mA", "with the parts", "supply to buy"),
-            ((pi.name, pi.typical_ma, pi.typical_ma + load_ma, f"{pi.supply_a:g} A") for pi in power.PIS),
+            ((pi.name, pi.typical_ma, pi.typical_ma + load_ma, f"{pi.supply_a:g} A") for pi in parts.PIS),
         ),
     )
 
 
 def tray_page(tray: Tray) -> str:
     counts = {hub: len(tray.ports(hub)) for hub in tray.hubs}
-    usb_ma = sum(map(power.usb_ma, counts.values()))
+    usb_ma = sum(map(parts.usb_ma, counts.values()))
     first_hub = next(iter(tray.hubs))
     first_port, first_place = next(iter(tray.ports(first_hub).items()))
     tracked = any(place.startswith("track-") for place in tray.readers)
@@ -46,22 +45,22 @@ def tray_page(tray: Tray) -> str:
             "`tray+track` now."
         ),
         warnings="".join(f"\n**Warning:** {warning}\n" for warning in tray.warnings),
-        parts=_parts(tray_parts(tray)),
+        parts=_parts(parts.tray_parts(tray)),
         shared=_shared(),
         ports=_ports(tray),
         longest_cm=LONGEST_RUN_MM // 10,
-        idle_ma=power.READER_IDLE_MA,
-        field_ma=power.FIELD_MA,
-        pico_ma=power.PICO_MA,
-        port_ma=power.USB_PORT_MA,
+        idle_ma=parts.READER_IDLE_MA,
+        field_ma=parts.FIELD_MA,
+        pico_ma=parts.PICO_MA,
+        port_ma=parts.USB_PORT_MA,
         power=_table(
             ("hub", "readers", "mA from its regulator", "mA from USB"),
             [
-                *((hub, count, power.regulator_ma(count), power.usb_ma(count)) for hub, count in counts.items()),
+                *((hub, count, parts.regulator_ma(count), parts.usb_ma(count)) for hub, count in counts.items()),
                 ("**In all**", sum(counts.values()), "", usb_ma),
             ],
         ),
-        supply_a=f"{power.supply_a(usb_ma):g}",
+        supply_a=f"{parts.supply_a(usb_ma):g}",
         first_hub=first_hub,
         first_port=first_port,
         first_place=first_place,
@@ -77,9 +76,9 @@ def _table(heads: Sequence[str], rows: Iterable[Sequence[object]]) -> str:
     return "\n".join([first, "|" + "---|" * len(heads), *rest])
 
 
-def _parts(parts: Sequence[Part]) -> str:
-    total = ("**In all**", "", f"**about {round(sum(part.dollars for part in parts), -1)}**", "")
-    rows = [(part.name, part.count, part.dollars, part.note) for part in parts]
+def _parts(wanted: Sequence[parts.Part]) -> str:
+    total = ("**In all**", "", f"**about {round(sum(part.dollars for part in wanted), -1)}**", "")
+    rows = [(part.name, part.count, part.dollars, part.note) for part in wanted]
     return _table(("part", "quantity", "rough price for all", "note"), [*rows, total])
 
 

@@ -1,10 +1,22 @@
-"""What to buy. Prices are rough guesses in US dollars, for unbranded parts."""
+"""What to buy, and the current that it draws.
+
+Prices are rough guesses in US dollars, for unbranded parts. Currents are quoted figures and allowances: none was
+measured.
+"""
 
 from dataclasses import dataclass
+from math import ceil
 
 from companion.devices import pins
+from companion.printing.hardware.tray_plan import HUB_MM, MODULE_MM, Tray
 from companion.printing.hardware.wires import pad_wires
-from companion.printing.tray_plan import HUB_MM, MODULE_MM, Tray
+
+READER_IDLE_MA = 13
+FIELD_MA = 100  # the chip's limit; sellers quote 26 for the whole module
+OLED_MA = 200  # an allowance for a 2.42-inch panel, all lit
+CONTROLS_MA = 10  # the buzzer, and the buttons' pull-ups
+PICO_MA = 50  # with the multiplexer, and the regulator's own draw
+USB_PORT_MA = 500
 
 
 @dataclass(frozen=True)
@@ -73,3 +85,33 @@ def tray_parts(tray: Tray) -> list[Part]:
         Part("Foot, 20 by 20 mm and 40 mm high", len(tray.feet), 0.2, "wood, or offcuts glued in a stack"),
         Part("Double-sided foam tape, roll", 1, 5),
     ]
+
+
+@dataclass(frozen=True)
+class Pi:
+    name: str
+    typical_ma: int
+    supply_a: float  # as its makers recommend
+
+
+PIS = (Pi("Zero 2 W", 350, 2), Pi("Pi 4", 600, 3), Pi("Pi 5", 800, 5))
+PAD_LOADS = {
+    "RC522, field on": READER_IDLE_MA + FIELD_MA,
+    "OLED, all lit": OLED_MA,
+    "Buzzer and buttons": CONTROLS_MA,
+}
+
+
+def regulator_ma(readers: int) -> int:
+    """A hub has one field on at a time."""
+    return readers * READER_IDLE_MA + FIELD_MA
+
+
+def usb_ma(readers: int) -> int:
+    """A linear regulator draws as much as it gives."""
+    return regulator_ma(readers) + PICO_MA
+
+
+def supply_a(load_ma: int) -> float:
+    """Half as much again, to the next half amp."""
+    return ceil(load_ma * 1.5 / 500) / 2

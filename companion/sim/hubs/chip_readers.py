@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 from functools import partial
 from zlib import crc32
 
-from companion.config.wiring import load_wiring
+from companion.config.builds import load_wiring
 from companion.contract.errors import CompanionError
 from companion.contract.inputs import Attention, Polled
 from companion.contract.layout import Layout

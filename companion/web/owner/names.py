@@ -9,7 +9,7 @@ from companion.contract.prompt import Keys, Message, Prompt, Screen, as_typed, m
 from companion.engine.box import BoxKind
 from companion.screens.lettering import unshowable
 from companion.screens.painter import Painter
-from companion.screens.proofs import WIDEST_ART
+from companion.screens.proofreading import WIDEST_ART
 from companion.web.pages import RefusalError
 
 LONGEST = 60
@@ -40,8 +40,8 @@ def label_warning(label: str, painter: Painter) -> Message | None:
 
 def lot_warning(kind: BoxKind, lot: CardKind, painter: Painter) -> Message | None:
     """The name is tried on the same screens as one in a pack."""
-    showings = kind.pack_form.showings(kind.editor.pack([lot])) if kind.editor else ()
-    return _warning(lot.name, [prompt for showing in showings for prompt in showing.prompts], painter)
+    cell_screens = kind.pack_form.cell_screens(kind.editor.pack([lot])) if kind.editor else ()
+    return _warning(lot.name, [prompt for cell in cell_screens for prompt in cell.prompts], painter)
 
 
 def _warning(name: str, prompts: Iterable[Prompt], painter: Painter) -> Message | None:

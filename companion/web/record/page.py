@@ -16,7 +16,7 @@ from companion.engine.referee.record import Moment, Record, Status
 from companion.screens.painter import Painter
 from companion.screens.words import Words
 from companion.station import Snapshot, words_for
-from companion.store.archive import Edition
+from companion.store.archive import GameVersion
 from companion.web.assets import as_data_url
 from companion.web.pages import words_now
 from companion.web.record.source import Source
@@ -38,7 +38,7 @@ class Page:
     def __init__(self, source: Source, for_teacher: bool = False) -> None:
         self._source, self._words, self._for_teacher = source, words_for(source.boxes), for_teacher
         self._painter = Painter(self._words, source.layout)
-        self._edition: Latest[Edition | None] = Latest()
+        self._edition: Latest[GameVersion | None] = Latest()
         self._stamp: object = None
         # Every phone at the table asks the same things, several times a second.
         self._live, self._timeline = lru_cache(1)(self._make_live), lru_cache(1)(self._make_timeline)
@@ -71,14 +71,14 @@ class Page:
             return self._drawn(None)
         return self._drawn(chronicle.reveal(moment.state, moment.homes, _subject(chronicle, moment)))
 
-    def _recent_edition(self, snapshot: Snapshot) -> Edition | None:
+    def _recent_edition(self, snapshot: Snapshot) -> GameVersion | None:
         """Thirty pages would each open the store twice a second. A stamp can miss a write, so none is trusted long."""
         archive = self._source.archive
         if (stamp := (archive.stamp(), self._source.now_ms() // 1000)) != self._stamp or not stamp[0]:
             self._stamp = stamp
-        return self._edition.of(archive.edition, snapshot, self._stamp)
+        return self._edition.of(archive.latest_version, snapshot, self._stamp)
 
-    def _make_live(self, edition: Edition | None, screen: Screen, view: Any, record_open: bool) -> Json:
+    def _make_live(self, edition: GameVersion | None, screen: Screen, view: Any, record_open: bool) -> Json:
         say = self._words.say
         box, chronicle, board = self._setting(edition and edition.game, edition.number if edition and view else None)
         sketch = chronicle.sketch(view) if view else None
@@ -108,7 +108,7 @@ class Page:
         chronicle = rules.record_view(self._source.layout)
         return box, chronicle, to_svg(chronicle.board, self._words)
 
-    def _make_timeline(self, edition: Edition) -> Json:
+    def _make_timeline(self, edition: GameVersion) -> Json:
         teller = self._teller(edition)
         caveat = teller.caveat()
         return {
@@ -117,8 +117,8 @@ class Page:
             "moments": [*teller.told()],
         }
 
-    def _open_edition(self) -> Edition:
-        words, edition = self.words(), self._source.archive.edition()
+    def _open_edition(self) -> GameVersion:
+        words, edition = self.words(), self._source.archive.latest_version()
         if edition is None or self._is_withheld(edition) or not self._is_open(edition):
             raise SealedError(words.say(self._why_sealed()))
         return edition
@@ -128,7 +128,7 @@ class Page:
         snapshot = self._source.snapshot
         return not self._for_teacher and snapshot is not None and snapshot.private.teacher is not None
 
-    def _is_withheld(self, edition: Edition | None) -> bool:
+    def _is_withheld(self, edition: GameVersion | None) -> bool:
         """On a kiosk a game's end opens nothing to pupils, since the next group may not shuffle.
 
         Nor does it to the teacher's page while it can be undone: whoever has the PIN could end a game to read it.
@@ -146,10 +146,10 @@ class Page:
             return message("teacher.sealed-yet")
         return message("teacher.sealed" if self._is_for_pupils else "page.sealed")
 
-    def _is_open(self, edition: Edition) -> bool:
+    def _is_open(self, edition: GameVersion) -> bool:
         return self._teller(edition).record.is_open
 
-    def _read_record(self, edition: Edition) -> Teller:
+    def _read_record(self, edition: GameVersion) -> Teller:
         record = Record(self._source.boxes, self._source.archive.journal(edition.number))
         if record.box is None or record.game is None:
             return Teller(record, None, self._words)

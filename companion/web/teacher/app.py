@@ -24,7 +24,7 @@ from companion.contract.teacher import (
     SetLesson,
     TeacherCommand,
 )
-from companion.packs.sheets import tidy
+from companion.packs.csv_table import tidy
 from companion.store.errors import StoreError
 from companion.web.guard import Guard, read_object
 from companion.web.pages import html_page

@@ -12,8 +12,8 @@ from companion.contract.drawing import SEAT_COLOURS
 from companion.contract.prompt import message, seat_name
 from companion.contract.teacher import Health, Reader, Stage, TeacherView
 from companion.engine.box import Box, by_game
+from companion.packs.csv_table import safe_cell
 from companion.packs.languages import languages
-from companion.packs.sheets import safe_cell
 from companion.screens.words import Words
 from companion.web.teacher.desk import word
 

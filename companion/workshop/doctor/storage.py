@@ -11,7 +11,7 @@ from typing import Any
 from companion.catalog import box_from
 from companion.config.settings import KEYS, Settings, UnfitError, find_settings, load_settings
 from companion.contract.errors import CompanionError
-from companion.packs.settings_text import Mistakes, assignments
+from companion.packs.typed_toml import Mistakes, assignments
 from companion.store import files, games, tables
 from companion.store.errors import ELSEWHERE, MALFORMED, DamagedError, cannot_read
 from companion.workshop.doctor.findings import Finding, failed, guarded, passed, refused, warned

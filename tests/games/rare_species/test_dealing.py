@@ -3,7 +3,7 @@ from dataclasses import replace
 import pytest
 
 from companion.catalog import shipped_boxes
-from companion.config.wiring import load_wiring
+from companion.config.builds import load_wiring
 from companion.contract.errors import CompanionError
 from companion.games.rare_species.pack import read_animals
 from companion.sim.readers import Dead

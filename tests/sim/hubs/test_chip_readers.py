@@ -6,8 +6,7 @@ from random import Random
 
 import pytest
 
-from companion.config.builds import load_layout
-from companion.config.wiring import load_wiring
+from companion.config.builds import load_layout, load_wiring
 from companion.contract.events import Left
 from companion.contract.inputs import Attention, Empty, Fault, Tag, Unreadable
 from companion.engine.settling import Table

@@ -9,7 +9,7 @@ from typing import Any
 from companion.contract.errors import CompanionError
 from companion.contract.pack import Pack
 from companion.contract.pack_form import PackForm
-from companion.packs.sheets import Sheet
+from companion.packs.csv_table import Sheet
 
 
 def load_pack(folder: Traversable, form: PackForm) -> Pack:

@@ -2,10 +2,9 @@ from importlib.resources import files
 
 import pytest
 
-from companion.config.builds import builds, load_layout
+from companion.config.builds import builds, load_layout, load_wiring
 from companion.config.layouts import layout_and_wiring
 from companion.config.settings import Settings
-from companion.config.wiring import load_wiring
 from companion.contract.errors import CompanionError
 from companion.contract.wiring import Socket
 

@@ -8,7 +8,7 @@ from companion.contract.drawing import Disc, Ink, Label, Line, Point, Rect
 from companion.contract.names import Place
 from companion.contract.paper import Group, Mark, Print
 from companion.contract.prompt import verbatim
-from companion.printing.tray_plan import MODULE_MM, Patch, Reader, Tray
+from companion.printing.hardware.tray_plan import MODULE_MM, Patch, Reader, Tray
 from companion.screens.words import Words
 
 # A laser cutter's software tells the jobs apart by colour.

@@ -10,8 +10,8 @@ from companion.contract.errors import CompanionError
 from companion.contract.pack import Pack
 from companion.contract.pack_form import PackForm, Table
 from companion.packs import about
+from companion.packs.csv_table import safe_cell
 from companion.packs.folder import TEXT_ENDINGS, WORKBOOK_ENDINGS
-from companion.packs.sheets import safe_cell
 
 ABOUT = """\
 # Edit the CSV files beside this one in a spreadsheet, then run `companion pack check` on this folder.

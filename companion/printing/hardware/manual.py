@@ -4,15 +4,15 @@ from importlib.resources import files
 
 from companion.contract.paper import Board, Printable
 from companion.contract.prompt import message, verbatim
-from companion.packs.loading import load_words
+from companion.packs.shipped import load_words
 from companion.printing.files import BLANK_SEAL, sealed
-from companion.printing.foot import foot
+from companion.printing.footer import foot
 from companion.printing.hardware import diagrams
 from companion.printing.hardware.pages import pad_page, tray_page
+from companion.printing.hardware.tray_plan import Tray
+from companion.printing.hardware.tray_template import template, tray_svg
 from companion.printing.paper import Paper
 from companion.printing.tiles import tile
-from companion.printing.tray import template, tray_svg
-from companion.printing.tray_plan import Tray
 from companion.screens.words import Words
 
 

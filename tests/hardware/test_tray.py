@@ -10,14 +10,14 @@ from xml.etree import ElementTree
 import pytest
 from PIL import Image, ImageChops, ImageDraw
 
+from companion.config.builds import load_wiring
 from companion.config.layouts import layout_and_wiring
 from companion.config.settings import Settings
-from companion.config.wiring import load_wiring
 from companion.contract.errors import CompanionError
-from companion.printing.hardware.folder import template_pdf, texts
+from companion.printing.hardware.manual import template_pdf, texts
+from companion.printing.hardware.tray_plan import ROOMY_PITCH_MM, plan_tray
 from companion.printing.paper import PAPERS
-from companion.printing.tray_plan import ROOMY_PITCH_MM, plan_tray
-from tests.printing.measuring import BOXES, LAYOUT, Glued, press_one
+from tests.printing.measuring import BOXES, LAYOUT, Glued, print_one
 from tests.printing.test_boards import READERS, astray, middles, owners_layout
 
 HARDWARE = Path(__file__).parents[2] / "hardware"
@@ -94,7 +94,7 @@ def assert_buildable(sheet):
 @pytest.mark.parametrize("paper", ["a4", "letter"])
 @pytest.mark.parametrize("game", READERS)
 def test_printed_squares_lie_within_a_millimetre_of_the_trays_readers(game, paper):
-    board = Glued(press_one(BOXES[game], "board", paper).pdf)
+    board = Glued(print_one(BOXES[game], "board", paper).pdf)
     assert astray(board, game, committed("tray+track").from_above()) == {}
 
 
@@ -104,7 +104,7 @@ def test_an_owners_board_and_tray_agree(tmp_path):
     sheet = sheet_for(layout)
     assert_buildable(sheet)
     for game in READERS:
-        board = Glued(press_one(BOXES[game], "board", layout=layout).pdf)
+        board = Glued(print_one(BOXES[game], "board", layout=layout).pdf)
         assert astray(board, game, sheet.from_above()) == {}
         assert astray(board, game, committed("tray+track").from_above())
 

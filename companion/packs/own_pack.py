@@ -7,20 +7,20 @@ from pathlib import Path
 
 from companion.contract.errors import CompanionError
 from companion.contract.pack import Pack, Problem, ProblemsError, Row
-from companion.contract.pack_form import Findings, Holds, PackForm, Table
+from companion.contract.pack_form import Cell, Findings, PackForm, Table
 from companion.packs import about, cells
 from companion.packs.about import About
-from companion.packs.finding import TableFinder
+from companion.packs.csv_table import Sheet
 from companion.packs.folder import Folder, NotUsableError
 from companion.packs.pictures import Album
-from companion.packs.sheets import Sheet
+from companion.packs.table_finder import TableFinder
 
 LONGEST_CELL = 2000
 NOTHING_KNOWN = About(None, "", "")
 
 
 @dataclass(frozen=True)
-class Reading:
+class CheckedPack:
     problems: tuple[Problem, ...]
     about: About = NOTHING_KNOWN
     pack: Pack = field(default_factory=lambda: Pack("", {}))  # as far as it could be read
@@ -34,7 +34,7 @@ class Reading:
 
 def read_folder(
     path: Path, forms: Mapping[str, PackForm], proofread: Callable[[str, Pack], list[Problem]] | None = None
-) -> Reading:
+) -> CheckedPack:
     """It raises only if there is no pack here at all. `proofread` is given the game's id, and may find more."""
     if not path.is_dir():
         raise CompanionError(f"There is no folder {path}. Name the folder that has the pack's {about.FILE} in it.")
@@ -44,11 +44,11 @@ def read_folder(
             raise CompanionError(f"{path} has no {about.FILE}. Start a pack with `companion pack new GAME DIR`.")
         said = about.read_about(file, forms, findings)
     except NotUsableError as error:
-        return Reading((Problem(about.FILE, None, str(error)),))
+        return CheckedPack((Problem(about.FILE, None, str(error)),))
     except ProblemsError as error:
-        return Reading(tuple(replace(problem, file=about.FILE) for problem in error.problems))
+        return CheckedPack(tuple(replace(problem, file=about.FILE) for problem in error.problems))
     if said.game is None:
-        return Reading(tuple(findings.problems), said)
+        return CheckedPack(tuple(findings.problems), said)
     form = forms[said.game]
     reader = _Reader(folder, form, said.tables)
     tables = {table.name: rows for table in form.tables if (rows := reader.rows(table))}
@@ -56,7 +56,7 @@ def read_folder(
     more = [*form.check(pack), *(proofread(said.game, pack) if proofread else ())]
     problems = [*findings.problems, *reader.all_problems(more), *reader.finder.unread({file, *reader.album.named})]
     problems.sort(key=lambda problem: problem.warning)
-    return Reading(tuple(problems), said, pack, reader.album.files, tuple(reader.finder.passed_over))
+    return CheckedPack(tuple(problems), said, pack, reader.album.files, tuple(reader.finder.passed_over))
 
 
 class _Reader:
@@ -116,13 +116,13 @@ class _Reader:
             read |= {column: self._cell(row, column, holds) for column, holds in table.varying(read).items()}
         return replace(row, cells=read)
 
-    def _cell(self, row: Row, column: str, holds: Holds) -> str:
+    def _cell(self, row: Row, column: str, holds: Cell) -> str:
         cell = row.cells.get(column, "")
-        readers: dict[Holds, Callable[[str], str]] = {
-            Holds.WORD: cells.word,
-            Holds.WORDS: cells.words,
-            Holds.NUMBER: cells.number,
-            Holds.PICTURE: self.album.code_for,
+        readers: dict[Cell, Callable[[str], str]] = {
+            Cell.WORD: cells.word,
+            Cell.WORDS: cells.words,
+            Cell.NUMBER: cells.number,
+            Cell.PICTURE: self.album.code_for,
         }
         try:
             if len(cell) > LONGEST_CELL:

@@ -7,9 +7,9 @@ from pathlib import Path
 
 from companion.contract.pack import Problem, ProblemsError
 from companion.contract.pack_form import Table
+from companion.packs.csv_table import Sheet, TableFile, read_tables
 from companion.packs.folder import MOST_FILES, TEXT_ENDINGS, WORKBOOK_ENDINGS, Folder, NotUsableError, plain
 from companion.packs.pictures import ENDINGS as PICTURE_ENDINGS
-from companion.packs.sheets import Sheet, TableFile, read_tables
 
 MOST_TABLE_FILES = 20  # that are opened to see what they hold
 LOCK_FILE = re.compile(r"~\$(.+)|\.~lock\.(.+)#")  # Excel's, and LibreOffice's

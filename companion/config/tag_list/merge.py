@@ -3,8 +3,8 @@
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
 
-from companion.config.tags import COPY, BoxCard, TagList, faces_of
-from companion.config.tags_boxes import is_same_box
+from companion.config.tag_list.details import is_same_box
+from companion.config.tag_list.table import COPY, BoxCard, TagList, faces_of
 from companion.contract.journal import Saved, Tagged, Unshelved, Write
 from companion.contract.names import Uid, pile_of
 from companion.contract.pack import Problem

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Iterator
 
 from companion.contract.pack import Problem
-from companion.contract.pack_form import Showing
+from companion.contract.pack_form import CellScreens
 from companion.contract.prompt import Art, Keys, Prompt, Screen, verbatim
 from companion.screens.lettering import unshowable
 from companion.screens.painter import Painter
@@ -12,10 +12,10 @@ from companion.screens.painter import Painter
 WIDEST_ART = Art("2B1C")
 
 
-def proofread(showings: Iterable[Showing], painter: Painter) -> Iterator[Problem]:
-    for showing in showings:
-        if fault := _fault(showing.column, showing.row.cells[showing.column], showing.prompts, painter):
-            yield showing.row.warning(fault)
+def proofread(cell_screens: Iterable[CellScreens], painter: Painter) -> Iterator[Problem]:
+    for cell in cell_screens:
+        if fault := _fault(cell.column, cell.row.cells[cell.column], cell.prompts, painter):
+            yield cell.row.warning(fault)
 
 
 def proofread_label(file: str, name: str, painter: Painter) -> Iterator[Problem]:

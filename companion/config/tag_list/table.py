@@ -8,8 +8,8 @@ from dataclasses import dataclass, field
 from io import StringIO
 from pathlib import Path
 
-from companion.config.tags_boxes import AGAIN, box_in, details_of
-from companion.config.tags_uids import BadUidError, doubt_about, read_uid, uid_cell
+from companion.config.tag_list.details import AGAIN, box_in, details_of
+from companion.config.tag_list.uids import BadUidError, doubt_about, read_uid, uid_cell
 from companion.contract.errors import CompanionError
 from companion.contract.game import Face
 from companion.contract.journal import Saved, Shelved
@@ -18,8 +18,8 @@ from companion.contract.own_box import is_draft
 from companion.contract.pack import Problem, ProblemsError, Row
 from companion.contract.prompt import Message, verbatim
 from companion.engine.box import Box, shelf
-from companion.packs.settings_text import folded, nearest
-from companion.packs.sheets import read_tables, safe_cell
+from companion.packs.csv_table import read_tables, safe_cell
+from companion.packs.typed_toml import folded, nearest
 
 COLUMNS = ("box", "card", "uid", "note", "details")
 REQUIRED = COLUMNS[:3]

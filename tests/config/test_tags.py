@@ -10,8 +10,8 @@ import pytest
 
 from companion.catalog import shipped_boxes
 from companion.cli import main
-from companion.config.tags_boxes import is_same_box
-from companion.config.tags_uids import BadUidError, read_uid
+from companion.config.tag_list.details import is_same_box
+from companion.config.tag_list.uids import BadUidError, read_uid
 from companion.contract.journal import Shelved, Tagged
 from companion.contract.own_box import CardKind, as_draft
 from companion.store.archive import Archive

@@ -12,10 +12,10 @@ from companion.contract.paper import Board, Cutouts, Page, Printable
 from companion.contract.prompt import message
 from companion.engine.box import Box
 from companion.packs.languages import translation
-from companion.packs.loading import load_words
+from companion.packs.shipped import load_words
 from companion.printing.alignment import alignment_sides
 from companion.printing.cutouts import Backs, cut_out
-from companion.printing.foot import credit_for, foot
+from companion.printing.footer import credit_for, foot
 from companion.printing.paper import Paper, Side
 from companion.printing.pdf import Pdf
 from companion.printing.tiles import tile
@@ -32,7 +32,7 @@ class Printed:
     warnings: tuple[str, ...]
 
 
-class Press:
+class PdfMaker:
     def __init__(
         self,
         box: Box,

@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 
 from companion.contract.errors import CompanionError
 from companion.contract.pack import ProblemsError
-from companion.packs.sheets import MOST_BYTES, MOST_ROWS, read_tables, safe_cell, tidy
+from companion.packs.csv_table import MOST_BYTES, MOST_ROWS, read_tables, safe_cell, tidy
 from tests.packs.folders import written
 
 COLUMNS = ("id", "name", "fact")
