@@ -19,7 +19,7 @@ from companion.contract.soak import Seating, SoakPlayers
 from companion.engine.box import BoxKind
 from companion.engine.demo import DemoBoard, DisputeStep
 from companion.engine.gestures import Gestures, MoveGestures
-from companion.engine.moves import LegalMove
+from companion.engine.moves import LegalMove, Value
 from companion.engine.printables import plain_guide
 from companion.engine.record_view import RecordView
 from companion.engine.script import Exporter, ScriptWords
@@ -147,6 +147,10 @@ class Game(ABC, Generic[State, Action, View]):
     def finish(self, state: State) -> State:
         """Tidy a state whose game has just ended, for whatever reason."""
         return state
+
+    def move_values(self, state: State, move: LegalMove) -> Sequence[Value]:
+        """Return each card or total that a legal move can be made with. A game whose cards have no zones says which."""
+        return move.values(self.zones(state))
 
     def face_up(self, state: State) -> Set[Card]:
         """Return the cards that are turned over for a move that is under way. They are not asked back."""

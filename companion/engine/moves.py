@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
-from itertools import product
+from itertools import combinations, product
 from typing import Any
 
 from companion.contract.game import Zone
@@ -25,6 +25,19 @@ class Press:
 
     choice: str  # its id, as in a script's `choose`
     label: Message  # one word, beside the button
+    then: tuple[str, ...] = ()  # the choices that follow it, which only a game's own gestures can ask for
+
+
+@dataclass(frozen=True)
+class Several:
+    """Take some choices, then tap several cards of a zone or, with no zone, tick several items on the screen.
+
+    The action is made from a tuple of them. Only a game's own gestures can read it.
+    """
+
+    choices: tuple[str, ...]
+    count: int
+    zone: Zone | None = None
 
 
 @dataclass(frozen=True)
@@ -39,8 +52,8 @@ class RollDice:
         return sorted(map(sum, product(DIE_FACES, repeat=self.dice)))
 
 
-Gesture = TapFrom | Press | RollDice
-Value = Card | int | None  # the card that was tapped, or the total that was rolled
+Gesture = TapFrom | Press | Several | RollDice
+Value = Card | tuple[str, ...] | int | None  # what was tapped or ticked, or the total that was rolled
 
 
 @dataclass(frozen=True)
@@ -57,6 +70,8 @@ class LegalMove:
         match self.gesture:
             case TapFrom(zone):
                 return [card for card, its_zone in zones.items() if its_zone == zone]
+            case Several(_, count, zone):
+                return list(combinations((card for card, its_zone in zones.items() if its_zone == zone), count))
             case RollDice():
                 return list(self.gesture.totals)
         return [None]

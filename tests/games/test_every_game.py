@@ -76,8 +76,8 @@ def set_up(box, setup):
 
 def accepted_actions(game, state):
     """Return the actions of each legal move, having tried them all."""
-    name, zones = game.info.id, game.zones(state)
-    moves = [[move.action_with(value) for value in move.values(zones)] for move in game.legal_moves(state)]
+    name = game.info.id
+    moves = [[move.action_with(value) for value in game.move_values(state, move)] for move in game.legal_moves(state)]
     assert moves, f"{name} is not over, and offers no move in {game.truth(state)}."
     for move, actions in zip(game.legal_moves(state), moves, strict=True):
         assert actions, f"{name} offers {move.gesture}, and no card fits it."

@@ -8,8 +8,8 @@ from companion.contract.drawing import SEAT_COLOURS, Ink, Label, Picture, Point,
 from companion.contract.events import Ruling
 from companion.contract.layout import Layout
 from companion.contract.names import Card, Place, Seat, pile_of
-from companion.contract.pack import Pack
 from companion.contract.prompt import Message, seat_name, verbatim
+from companion.engine.game import AnyGame
 from companion.engine.gestures import NO_SCENE
 from companion.engine.record_view import RecordView, SeatSummary, Sketch
 from companion.games.endangered import artwork, spreads, story
@@ -18,7 +18,7 @@ from companion.games.endangered.mat import SEAT_SLOTS
 from companion.games.endangered.meanings import Move
 from companion.games.endangered.memory import GestureState
 from companion.games.endangered.notices import word
-from companion.games.endangered.pack import Deck, read_pack
+from companion.games.endangered.pack import Contents, Deck
 from companion.games.endangered.rules.actions import Action, Correct, PutPawn, Recount
 from companion.games.endangered.rules.cards import Holder
 from companion.games.endangered.rules.state import SET_UP, Stage, State, Step, Way
@@ -30,8 +30,8 @@ BESIDE_SLOT_MM = 50
 
 
 class EndangeredRecord(RecordView):
-    def __init__(self, pack: Pack, layout: Layout) -> None:
-        self._contents, self._layout = read_pack(pack), layout
+    def __init__(self, game: AnyGame, contents: Contents, layout: Layout) -> None:
+        self._game, self._contents, self._layout = game, contents, layout
         self._squares = artwork.square_middles(self._contents, layout)
         self.board = artwork.mat(self._contents, layout)
 
@@ -55,7 +55,7 @@ class EndangeredRecord(RecordView):
         return None if state.way is Way.FULL else word(f"page.caveat.{state.way}")
 
     def tell(self, before: State, action: Action, rulings: Sequence[Ruling]) -> Message:
-        return story.tell(before, action)
+        return story.tell(self._game, before, action)
 
     def tell_set_up(self, before: State, after: State) -> Message | None:
         return story.tell_set_up(before, after)

@@ -4,9 +4,9 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 
 from companion.contract.errors import CompanionError
-from companion.contract.game import Setup
 from companion.contract.layout import Layout
 from companion.contract.names import PAD, Card, Place, Seat
+from companion.engine.game import AnyGame
 from companion.engine.script import Exporter
 from companion.engine.turns import LastRound, Stop
 from companion.games.endangered import rules
@@ -24,9 +24,9 @@ ENDINGS = {Step.ENTER: "no", Step.LOSE_WILD: "none", Step.TALLY: "not-drawn"}
 
 
 class EndangeredExporter(Exporter):
-    def __init__(self, setup: Setup, layout: Layout) -> None:
+    def __init__(self, game: AnyGame, layout: Layout) -> None:
+        super().__init__(game)
         self._wired = layout.wired
-        self._last_line = ""
         self._counting: tuple[Seat, State] | None = None  # a paper has been copied, and its claim awaits six cards
 
     def opening(self, state: State, homes: Mapping[Card, Place]) -> tuple[Sequence[str], Mapping[Card, Place]]:

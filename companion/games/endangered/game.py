@@ -4,7 +4,8 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import get_args
 
-from companion.contract.game import Chance, Face, HouseRule, Lesson, Scene, Setup
+from companion.contract.events import Ruling
+from companion.contract.game import Chance, Face, HouseRule, Lesson, Reason, Scene, Setup
 from companion.contract.game import Way as WayToPlay
 from companion.contract.layout import Layout
 from companion.contract.names import Card, Seat
@@ -15,8 +16,8 @@ from companion.contract.soak import Seating
 from companion.engine.box import BoxKind
 from companion.engine.game import Game, GameInfo
 from companion.engine.gestures import NO_SCENE, Gestures
-from companion.engine.moves import LegalMove, RollDice
-from companion.games.endangered import choices, facts, lesson, mat, reasons, rules
+from companion.engine.moves import LegalMove
+from companion.games.endangered import choices, facts, lesson, mat, moves, reasons, rules
 from companion.games.endangered.chronicle import EndangeredRecord
 from companion.games.endangered.dispute import DISPUTE
 from companion.games.endangered.export import EndangeredExporter
@@ -28,8 +29,8 @@ from companion.games.endangered.pack import Deck, Kind, read_pack
 from companion.games.endangered.pack_check import FORM
 from companion.games.endangered.props import EndangeredBoard
 from companion.games.endangered.rules import set_up
-from companion.games.endangered.rules.actions import Action, Roll
-from companion.games.endangered.rules.state import PASS_ENTER, State, Step, Way
+from companion.games.endangered.rules.actions import Action
+from companion.games.endangered.rules.state import PASS_ENTER, State, Way
 from companion.games.endangered.script import Words
 from companion.games.endangered.sheet import sheet
 from companion.games.endangered.sheets import sheets
@@ -105,9 +106,9 @@ class Endangered(Game[State, Action, View]):
     set_up = staticmethod(rules.apply)
     apply = staticmethod(rules.apply)
     finish = staticmethod(rules.finish)
+    move_values = staticmethod(moves.move_values)
     score = staticmethod(score)
     prompt = staticmethod(lesson.prompt)
-    explain = staticmethod(reasons.explain)
     explain_foul = staticmethod(reasons.explain_foul)
     truth = staticmethod(truth)
 
@@ -123,17 +124,19 @@ class Endangered(Game[State, Action, View]):
         return self.gestures().view(state, GestureState(), NO_SCENE, seat)
 
     def moves(self, view: View) -> Sequence[LegalMove]:
-        rolls = view.way is Way.FULL and view.step in (Step.TURN, Step.ROLL)
-        return [LegalMove(view.actor, RollDice(2), Roll, word("cue.roll"))] * rolls
+        return moves.legal_moves(self._contents, view)
+
+    def explain(self, before: State, action: Action, ruling: Ruling) -> Reason:
+        return reasons.explain(self, before, action, ruling)
 
     def gestures(self) -> EndangeredGestures:
         return EndangeredGestures(self.setup)
 
     def exporter(self, layout: Layout) -> EndangeredExporter:
-        return EndangeredExporter(self.setup, layout)
+        return EndangeredExporter(self, layout)
 
     def record_view(self, layout: Layout) -> EndangeredRecord:
-        return EndangeredRecord(filled(self.pack), layout)
+        return EndangeredRecord(self, self._contents, layout)
 
     @classmethod
     def ways(cls, pack: Pack) -> Sequence[WayToPlay]:

@@ -95,6 +95,9 @@ class Contents:
     def kind(self, card: Card) -> Kind | None:
         return self.kinds.get(pile_of(card))
 
+    def cards(self, deck: Deck) -> list[Card]:
+        return [card for kind in self.kinds.values() if kind.deck is deck for card in kind.cards]
+
     def allowed(self, pamphlet: str | None, deck: Deck) -> list[str]:
         """The kinds that may be ticked. With no pamphlet, any may."""
         listed = self.pamphlets[pamphlet].kinds if pamphlet else self.kinds

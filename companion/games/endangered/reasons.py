@@ -2,16 +2,16 @@
 
 from companion.contract.events import Refusal, Ruling
 from companion.contract.game import Reason, Source
+from companion.engine.game import AnyGame
 from companion.engine.turns import Stop
-from companion.games.endangered import rules
 from companion.games.endangered.notices import word
 from companion.games.endangered.rules import actions
 from companion.games.endangered.rules.state import PASS_ENTER, State, Step
 
 
-def explain(before: State, action: actions.Action, ruling: Ruling) -> Reason:
+def explain(game: AnyGame, before: State, action: actions.Action, ruling: Ruling) -> Reason:
     rule = ruling.rule
-    if name := _ours(before, action, rule):
+    if name := _ours(game, before, action, rule):
         return Reason(word(f"why.{name}"), Source.OURS)
     if rule == "E18" and PASS_ENTER in before.house:
         return Reason(word(f"why.{PASS_ENTER}"), Source.HOUSE)
@@ -23,7 +23,7 @@ def explain_foul(rule: str) -> Reason:
     return Reason(word(f"why.{rule}"), Source.OURS)
 
 
-def _ours(before: State, action: actions.Action, rule: str) -> str | None:
+def _ours(game: AnyGame, before: State, action: actions.Action, rule: str) -> str | None:
     match action, rule:
         case Stop(), _:
             return "stopped"
@@ -38,7 +38,7 @@ def _ours(before: State, action: actions.Action, rule: str) -> str | None:
         case actions.Copy(), _:
             return "paper"
         case actions.Claim(), "E22":
-            outcome = rules.apply(before, action)
+            outcome = game.play(before, action)
             return None if not isinstance(outcome, Refusal) and outcome[0].task.step is Step.OVER else "refused"
         case actions.Draw() | actions.Discard() | actions.ThrowBack(), _:
             return None

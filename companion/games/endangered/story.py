@@ -6,8 +6,8 @@ from functools import reduce
 from companion.contract.events import Refusal
 from companion.contract.names import Card, Seat, pile_of
 from companion.contract.prompt import Message, seat_name, verbatim
+from companion.engine.game import AnyGame
 from companion.engine.turns import LastRound
-from companion.games.endangered import rules
 from companion.games.endangered.meanings import Move
 from companion.games.endangered.notices import word
 from companion.games.endangered.pack import Contents, Does, Square
@@ -20,10 +20,10 @@ SEQUELS = (MoveOutcome.ALONE, MoveOutcome.SAFE, MoveOutcome.NO_WILD, MoveOutcome
 LABELLED = ("shuffled", "from-pile", "from-discards", "top-discard", "drew", "dealt-back", "six", "thrown", "agree")
 
 
-def tell(before: State, action: Action) -> Message:
+def tell(game: AnyGame, before: State, action: Action) -> Message:
     if isinstance(action, LastRound):
         return word("tell.last-round")
-    outcome = rules.apply(before, action)
+    outcome = game.play(before, action)
     assert not isinstance(outcome, Refusal)
     after = outcome[0]
     return _joined("then", [_deed(before, action, after), *_sequels(before, action, after)])

@@ -9,7 +9,7 @@ from companion.games.endangered.mat import DISCARD_SLOTS, SEAT_SLOTS
 from companion.games.endangered.memory import Activity, Doing, Errand, GestureState
 from companion.games.endangered.pack import HAND, Deck, Kind, Pamphlet
 from companion.games.endangered.rules.cards import Holder
-from companion.games.endangered.rules.claims import correctable
+from companion.games.endangered.rules.claims import claimed_deck, correctable
 from companion.games.endangered.rules.exchanges import awaited
 from companion.games.endangered.rules.set_up import free_pamphlets, has_dealt
 from companion.games.endangered.rules.state import ChecklistMedium, News, Stage, State, Step, Way
@@ -32,11 +32,17 @@ class SeatView:
     sealed: bool
     stage: Stage
     square: int | None  # on the inner track if the stage is `inner`, and else on the outer
+    may_claim: Deck | None  # the hand that a claim would be about, if one may be made now
+    must_copy: bool  # that half of its checklist is still only on paper
     correctable: tuple[Deck, ...]  # the halves of its checklist that may be corrected now
     corrections: int
     # No undo changes these two, so they do not make one moment of a game differ from another.
     linked: bool = field(compare=False)  # a phone has its page
     looks: int = field(compare=False)  # how often the OLED has shown its list
+
+    @property
+    def deck(self) -> Deck:
+        return Deck.REMEDY if self.stage is Stage.INNER else Deck.EQUIPMENT
 
 
 @dataclass(frozen=True)
@@ -84,7 +90,8 @@ class View:
     count: int  # of cards still to move; at the discards, how far the hand is from six; at a trading post, discarded
     company: tuple[Seat, ...]
     awaited: tuple[Seat, ...]
-    has_discards: bool  # on the actor's track
+    has_pile: bool  # the draw pile of the actor's track is believed to have cards
+    has_discards: bool
     may_throw_back: bool
     passing: int | None  # the square that the pawn is going to, if this ENTER is only on the way there
     dealt: bool
@@ -118,6 +125,7 @@ def table_view(state: State, recent: GestureState, scene: Scene, real_dice: bool
         count=len(state.cards[state.hand(task.seat)]) - HAND if task.step is Step.RUMMAGE else task.count,
         company=tuple(state.company(task.seat)),
         awaited=waiting,
+        has_pile=_has_pile(state, state.player(task.seat).deck),
         has_discards=bool(state.cards[state.discards(task.seat)]),
         may_throw_back=task.step is Step.DISCARD and bool(task.fresh),
         passing=task.onward[0] if task.onward else None,
@@ -142,6 +150,11 @@ def seat_view(view: View, state: State, recent: GestureState, scene: Scene, seat
     return replace(view, secret=secret)
 
 
+def _has_pile(state: State, deck: Deck) -> bool:
+    held = sum(len(cards) for holder, cards in state.cards.held.items() if holder.deck is deck)
+    return held < sum(kind.copies for kind in state.pack.kinds.values() if kind.deck is deck)
+
+
 def _busy(activity: Activity) -> Busy:
     return Busy(activity.doing, activity.seat, activity.errand, activity.deck, len(activity.cards))
 
@@ -161,7 +174,9 @@ def _seat(state: State, scene: Scene, seat: Seat) -> SeatView:
     animal = _animal(state.pack.pamphlets[player.animal]) if player.animal else None
     sealed = bool(player.checklist) and player.keeping is not ChecklistMedium.PAPER
     list_facts = tuple(correctable(state, seat)), player.corrections, seat in scene.linked, scene.looks.count(seat)
-    return SeatView(animal, player.keeping, sealed, player.stage, player.square, *list_facts)
+    claim = claimed_deck(state, seat)
+    must_copy = claim is not None and not state.ticked(seat, claim)
+    return SeatView(animal, player.keeping, sealed, player.stage, player.square, claim, must_copy, *list_facts)
 
 
 def _options(state: State, activity: Activity | None) -> tuple[Named, ...]:
