@@ -28,7 +28,7 @@ from companion.modes.trouble import CANNOT_RESUME, MOVES_LOST, SET_ASIDE, UNSAVE
 from companion.sim.readers import Dead
 from companion.sim.scripts.runner import play
 from companion.sim.virtual_table import VirtualTable
-from tests import endangered_tour, lesson_tour
+from tests import endangered_tour, lesson_tour, third_game
 from tests.games.rare_species.model import ModelGame
 from tests.harness import SCRIPTS, records, rig_in
 from tests.kiosk_tour import pin_tour
@@ -160,6 +160,34 @@ def rare_species_screens():
     return [*screens, UNSAVED, *(replace(home, prompt=prompt) for prompt in news)]
 
 
+def pairs_screens():
+    """Return the screens of Pairs, with all those that the engine gives any game."""
+    with watching(default_set_up) as screens:
+        for script in sorted((SCRIPTS / "pairs").glob("*.table")):
+            records(script.read_text(), "tray")
+        whole = re.sub("expect.*", "", (SCRIPTS / "pairs" / "whole-game.table").read_text())
+        records(re.sub("(?m)^tap female.*", r"\g<0>\nwait 4\nchoose why\npress next\npress back", whole.replace(
+            "tap female-1\n", "tap  female-1\n")))
+        records(whole.replace("start", "players 1\nstart") + "wait 4")
+        records("game pairs\nstart\ntime-up\ntap male-1\ntap female-2\nwait 4\nchoose stop\nwait 4")
+    return list(screens)
+
+
+def default_set_up(folder):
+    """Lay out a game that has the engine's own set-up, and roll its dice both ways."""
+    with rig_in(folder, "tray", [third_game.BOX]) as rig:
+        for real_dice in (True, False):
+            rig.new_game(real_dice=real_dice)
+            rig.put("frog-1", "yellow-1")
+            third_game.Pond.script_words(third_game.BOX.pack).start(rig.hands, 2, ())
+            rig.press("next")
+            rig.hands.choose("stop")
+            rig.hands.choose("leave")
+    with rig_in(folder / "pairs", "tray") as rig:
+        rig.new_game(game="pairs")
+        rig.put("female-1", "green-1")
+
+
 def own_screens():
     with watching(own_boxes.pairs_tour, own_boxes.piles_tour, own_boxes.shelf_tour) as screens:
         return list(screens)
@@ -235,7 +263,7 @@ def main(which, file, language="en"):
         images = [step.frame.image for step in play("", STORY, shipped_boxes()) if starred[step.line.number - 1]]
     else:
         paint = painter().in_language(language).paint
-        games = {"rare-species": rare_species_screens, "endangered": endangered_screens}
+        games = {"rare-species": rare_species_screens, "endangered": endangered_screens, "pairs": pairs_screens}
         screens = {**games, "own": own_screens, "kiosk": kiosk_screens}[which]()
         images = [paint(screen).image for screen in {kind_of(screen): screen for screen in screens}.values()]
     sheet(images, 3 if which == "best" else 5, 2).save(file)
