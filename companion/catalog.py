@@ -41,7 +41,7 @@ def folder_of(game_id: str) -> Traversable:
 
 
 def box_from(folder: Path) -> Box:
-    """The box that an owner's pack describes. A pack with mistakes is refused, with a line for each."""
+    """Return the box that an owner's pack describes. A pack with mistakes is refused, with a line for each."""
     forms = _forms()
     checked = isolated(lambda: read_folder(folder, forms))
     if checked.mistakes:
@@ -55,12 +55,12 @@ def box_from(folder: Path) -> Box:
 
 
 def check_pack(folder: Path) -> CheckedPack:
-    """It also tries the pack's texts on the OLED, which is too slow for every start."""
+    """Read a pack, and also try its texts on the OLED, which is too slow for every start."""
     return read_folder(folder, _forms(), _on_the_oled)
 
 
 def box_id_for(pack_id: str) -> str:
-    """The prefix keeps it apart from the id of any game, even of one that is added later."""
+    """Return the id of a pack's box. Its prefix keeps it apart from any game's, even one that is added later."""
     return f"pack-{pack_id}"
 
 

@@ -23,7 +23,7 @@ from companion.contract.mat import Mat
 from companion.contract.prompt import Message, Prompt, Screen, seat_name
 from companion.contract.teacher import Hotspot
 from companion.contract.wiring import UNKNOWN, Wiring
-from companion.engine.referee.last_word import OPENED
+from companion.engine.referee.menu import OPENED
 from companion.modes.trouble import CANNOT_RESUME, MOVES_LOST, SET_ASIDE, UNSAVED, trouble_prompt
 from companion.sim.readers import Dead
 from companion.sim.scripts.runner import play
@@ -166,11 +166,10 @@ def pairs_screens():
         for script in sorted((SCRIPTS / "pairs").glob("*.table")):
             records(script.read_text(), "tray")
         whole = re.sub("expect.*", "", (SCRIPTS / "pairs" / "whole-game.table").read_text())
-        records(re.sub("(?m)^tap female.*", r"\g<0>\nwait 4\nchoose why\npress next\npress back", whole.replace(
-            "tap female-1\n", "tap  female-1\n")))
+        records(f"{whole}choose why\npress next")
         records(whole.replace("start", "players 1\nstart") + "wait 4")
         records("game pairs\nstart\ntime-up\ntap male-1\ntap female-2\nwait 4\nchoose stop\nwait 4")
-    return list(screens)
+    return [screen for screen in screens if not any(word.startswith("pond.") for word in messages_in(screen))]
 
 
 def default_set_up(folder):
@@ -184,8 +183,10 @@ def default_set_up(folder):
             rig.hands.choose("stop")
             rig.hands.choose("leave")
     with rig_in(folder / "pairs", "tray") as rig:
-        rig.new_game(game="pairs")
+        rig.new_game(game="pairs", house=("six-species",))
+        rig.press("next", "next", "ok")
         rig.put("female-1", "green-1")
+        rig.hands.choose("stop")
 
 
 def own_screens():

@@ -110,7 +110,7 @@ def main(language="", *more):
         print(f"{file}: {len(wanted)} texts")
         found += faults(file, wanted)
     print(*found, "Trying every screen...", sep="\n", flush=True)
-    met = [*gallery.rare_species_screens(), *gallery.kiosk_screens()]
+    met = [*gallery.rare_species_screens(), *gallery.kiosk_screens(), *gallery.pairs_screens()]
     screens = fitting.hardest(met, gallery.endangered_screens(), language)
     misfits = fitting.misfits([*screens, *fitting.put_together(language)], language)
     print(*(f"does not fit: {misfit}" for misfit in misfits), f"{len(found) + len(misfits)} to put right.", sep="\n")

@@ -33,13 +33,15 @@ class TeacherCard:
 
 @dataclass(frozen=True, repr=False)
 class Pin:
+    """The teacher's PIN."""
+
     hashed: str = ""  # with its salt and parameters, in whatever form the page checks it; empty while there is none
     wrong_guesses: int = 0  # in a row, on the buttons
 
 
 @dataclass(frozen=True)
 class Day:
-    """A Pi with no network has no true clock, and a power cut says nothing of the hour. So days are counted.
+    """A school day. Days are counted, since a Pi with no network has no true clock.
 
     One begins when the teacher says so, when the kiosk has stood switched on and unused for a night, or when a game is
     known to be on another date than the one before it. A day with no results is never left behind: it is used again.
@@ -73,7 +75,7 @@ class Lost:
         return [card for its_box, _, card in (each.rpartition("/") for each in self.cards) if its_box == box]
 
     def with_only(self, box: str, cards: Iterable[str]) -> "Lost":
-        """Other boxes' cards stay lost."""
+        """Return the list with these as the box's lost cards. Other boxes' cards stay lost."""
         others = (each for each in self.cards if each.rpartition("/")[0] != box)
         return Lost((*others, *(f"{box}/{card}" for card in cards)))
 
@@ -90,12 +92,12 @@ class Ending(StrEnum):
 
 @dataclass(frozen=True)
 class Result:
-    """Written as a game's set-up ends and again with each ruling, so that no game is ever without one."""
+    """A game's result. It is written as set-up ends and again with each ruling, so that no game is without one."""
 
     number: int  # from 1, in the order that games were begun. Writing a number again replaces that result
     day: int
     group: str
-    game: str  # the title's id
+    game: str  # the game's id
     box: str
     players: int
     ending: Ending = Ending.UNFINISHED

@@ -2,7 +2,7 @@
 
 
 class CompanionError(Exception):
-    """Shown as it stands, with no traceback: one line that gives the thing, the cause and the remedy."""
+    """An error that is shown with no traceback, as one line that gives the thing, the cause and the remedy."""
 
 
 def shortened(text: str, most: int = 60) -> str:

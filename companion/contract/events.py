@@ -11,6 +11,8 @@ from companion.contract.prompt import Prompt
 
 @dataclass(frozen=True)
 class Ruling:
+    """A rule that was applied, and to whom."""
+
     rule: str
     seat: Seat | None = None
 
@@ -101,7 +103,7 @@ class Lapsed:
 
 @dataclass(frozen=True)
 class Resumed:
-    """After a restart: the last action, to be shown again."""
+    """The game has resumed after a restart. This was its last action, to be shown again."""
 
     action: object
     rulings: tuple[Ruling, ...]
@@ -109,7 +111,7 @@ class Resumed:
 
 @dataclass(frozen=True)
 class Unanswered:
-    """After a restart: this question was open, and may be asked again."""
+    """A question that was open before a restart, and may be asked again."""
 
     id: str
     about: Card | None
@@ -131,7 +133,7 @@ class Joined:
 
 @dataclass(frozen=True)
 class Sent:
-    """What was ticked on a seat's own page. It may be anything."""
+    """A seat's own page has sent its ticks, which may be anything."""
 
     seat: Seat
     ticks: tuple[str, ...]
@@ -185,7 +187,7 @@ class Act:
 
 @dataclass(frozen=True)
 class Ask:
-    """`Answered` or `Lapsed` follows."""
+    """Ask the table a yes-or-no question. `Answered` or `Lapsed` follows."""
 
     question: Question
 
@@ -225,7 +227,7 @@ class WakeAt:
 
 @dataclass(frozen=True)
 class Leave:
-    """The players are done with this game."""
+    """Leave the game, and go back to the first screen."""
 
 
 @dataclass(frozen=True)

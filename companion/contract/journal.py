@@ -15,6 +15,8 @@ from companion.contract.phones import Access, AllowedBy
 
 @dataclass(frozen=True)
 class Header:
+    """How a game began: all that is needed to replay its entries."""
+
     game: str
     setup: Setup
     seed: int
@@ -28,7 +30,7 @@ class Header:
 
 @dataclass(frozen=True)
 class Evidence:
-    """What was sensed: `arrived`, `left`, `chose`, `answered`, `request` or `waited`, with its card, place or id."""
+    """What was sensed: `arrived`, `left`, `chose`, `answered`, `phoned` and so on, with its card, place or id."""
 
     kind: str
     details: tuple[str, ...] = ()
@@ -36,6 +38,8 @@ class Evidence:
 
 @dataclass(frozen=True)
 class Acted:
+    """An action was accepted, with these rulings."""
+
     action: str
     fields: Mapping[str, Any]
     rulings: tuple[Ruling, ...]
@@ -51,6 +55,8 @@ class Fouled:
 
 @dataclass(frozen=True)
 class Homed:
+    """A card has made its home, the place to which it is asked back while it stays in its zone."""
+
     card: Card
     place: Place | None  # None: it will make a new home
 
@@ -79,6 +85,8 @@ class Vouched:
 
 @dataclass(frozen=True)
 class Heard:
+    """A reader that the players overruled has read a card again."""
+
     place: Place
 
 
@@ -151,7 +159,7 @@ class Journal:
 
 @dataclass(frozen=True)
 class Tagged:
-    """Replaces the card's tag. A tag that is on another card must first be forgotten there, or the commit fails."""
+    """A write that sets a card's tag. One that is on another card must first be forgotten there."""
 
     box: str  # its id
     card: Card
@@ -160,7 +168,7 @@ class Tagged:
 
 @dataclass(frozen=True)
 class Shelved:
-    """Adds a second copy or an own box, or replaces the one with this id and keeps its tags."""
+    """A write that adds a copy or an own box, or replaces the one with this id and keeps its tags."""
 
     id: str
     game: str
@@ -171,7 +179,7 @@ class Shelved:
 
 @dataclass(frozen=True)
 class Unshelved:
-    """Forgets a box and all its tags. Games that were played with it are kept."""
+    """A write that forgets a box and all its tags. Games that were played with it are kept."""
 
     id: str
 
@@ -182,6 +190,8 @@ Write = Header | Entry | Standing | Tagged | Shelved | Unshelved | ClassWrite
 
 @dataclass(frozen=True)
 class Saved:
+    """What a device needs from its store when it starts."""
+
     tags: tuple[Tagged, ...]
     journal: Journal | None  # the game to resume
     set_aside: bool = False  # a damaged store has just been put out of the way

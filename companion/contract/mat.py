@@ -11,7 +11,7 @@ from companion.contract.prompt import Message
 
 @dataclass(frozen=True)
 class Mat:
-    """With no arguments it is the tray as it is built."""
+    """Which readers a game uses, and its names for them. The default is the tray as it is built."""
 
     names: Mapping[Place, Message] = field(default_factory=dict)
     used: frozenset[Place] | None = None  # None: every reader
@@ -25,4 +25,5 @@ class Mat:
         return self.used is None or place in self.used
 
     def minds(self, place: Place, trouble: Fault | Unreadable) -> bool:
+        """Return whether a reader's trouble matters to the game."""
         return self.uses(place) and not (place in self.shared and isinstance(trouble, Unreadable))

@@ -11,7 +11,7 @@ PAD: Place = "pad"
 
 
 def pile_of(card: Card) -> str:
-    """The name that like cards share: `tent`, for `tent-3`."""
+    """Return the name that like cards share: `tent`, for `tent-3`."""
     return card.rpartition("-")[0]
 
 

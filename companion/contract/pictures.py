@@ -18,9 +18,10 @@ def is_code(text: str) -> bool:
 
 
 def remember(copies: Mapping[str, str]) -> None:
+    """Keep a pack's own pictures, in Base64 by code, for `own_picture`."""
     _copies.update(copies)
 
 
 def own_picture(code: str) -> bytes | None:
-    """As WebP, if any pack that was read or stored has it."""
+    """Return a pack's own picture as WebP, if any pack that was read or stored has it."""
     return b64decode(_copies[code]) if code in _copies else None

@@ -13,6 +13,8 @@ VERBATIM = "verbatim"
 
 @dataclass(frozen=True)
 class Message:
+    """A text's id, with the values of its placeholders. It becomes words only when it is shown."""
+
     id: str
     values: tuple[tuple[str, int | str | Message], ...] = ()
 
@@ -23,12 +25,12 @@ def message(message_id: str, /, **values: int | str | Message) -> Message:
 
 
 def verbatim(text: str) -> Message:
-    """Text that comes from a pack. It is shown as it stands, unless it is a shipped one and has a translation."""
+    """Return a pack's text as a message. It is shown as it stands, unless it is ours and has a translation."""
     return message(VERBATIM, text=text)
 
 
 def as_typed(text: str) -> Message:
-    """A label that someone typed, which is the same in every language."""
+    """Return a message for a label that someone typed, which is the same in every language."""
     return message("as-typed", text=text)
 
 
@@ -90,7 +92,7 @@ class YesNo:
 
 @dataclass(frozen=True)
 class Qr:
-    """It takes half of the screen, with the title beside it."""
+    """A QR code. It takes half of the screen, with the title beside it."""
 
     url: str
 
@@ -120,6 +122,8 @@ class Via(Enum):
 
 @dataclass(frozen=True)
 class Choice:
+    """Something that the buttons can pick and take."""
+
     id: str
     label: Message  # beside the button that takes it
     via: Via = Via.OK
@@ -143,6 +147,8 @@ class Keys:
 
 @dataclass(frozen=True)
 class Screen:
+    """Everything that is on the OLED."""
+
     prompt: Prompt
     keys: Keys
     question: str | None = None  # the id of the yes-or-no question that is open

@@ -1,4 +1,4 @@
-"""What a game's simulated people are given in a soak, and what they give back."""
+"""What a game's soak players are given in a soak, and what they give back."""
 
 from collections.abc import Callable, Collection, Mapping, Sequence, Set
 from dataclasses import dataclass
@@ -20,6 +20,8 @@ MARKED = "a place on the map"  # which may be a seat's own
 
 @dataclass(frozen=True)
 class Seating:
+    """The table at which a soak's game is played."""
+
     players: int
     house: tuple[str, ...]
     real_dice: bool
@@ -30,7 +32,7 @@ class Seating:
 
 class ExpectedSeats(Protocol):
     def on(self, screen: Screen, where: str) -> Collection[object] | None:
-        """The right values for one of the parts above, or for a seat's name in the message of that id. None: any."""
+        """Return the right values for one of the parts above, or for a seat's name in that message; None for any."""
 
 
 class Room(Protocol):
@@ -54,39 +56,39 @@ class Room(Protocol):
     def wait(self, duration_ms: int) -> None: ...
 
     def compare_rulings(self, rulings: Sequence[Ruling], state: Mapping[str, object], patience_ms: int) -> None:
-        """Since the last comparison these rulings were given, or will be within the patience, and no others."""
+        """Check that just these rulings have been given since the last comparison, or are within the patience."""
 
     def compare_in_part(
         self, rulings: Sequence[Ruling], excused: Set[str], state: Mapping[str, object], audit: Audit | None
     ) -> None:
-        """At once, and only the rules that are not excused and these keys, since the referee may not know it all."""
+        """Check at once the rules that are not excused, and these keys: the referee may not know everything."""
 
     def compare_screens(self, expected: ExpectedSeats) -> None:
-        """From the latest move on, screens name these seats. Every screen since the last call is checked too."""
+        """Check that screens name these seats from the latest move on, and every screen since the last call."""
 
     def compare_result(self, winners: Sequence[Seat], points: Sequence[int | None]) -> None:
-        """The game is over, and this is the result to be stored."""
+        """Check that the game is over, and that this is the result to be stored."""
 
     def allow_question(self, question: str) -> None:
-        """Even proper play may be asked this, once."""
+        """Allow this question once, even in proper play."""
 
     def compare_fouls(self, certain: Sequence[str], possible: Sequence[str]) -> None:
-        """Since the last comparison these rules were broken. The referee may have missed the possible ones."""
+        """Check the fouls since the last comparison. The referee may have missed the possible ones."""
 
     def dispute(self, complaint: str) -> NoReturn:
-        """The referee has misled the table in some other way."""
+        """Fail the game, because the referee has misled the table in some other way."""
 
 
 class Secrets(Protocol):
     def named_in(self, text: str) -> Set[str]:
-        """Whatever this piece of output names, of the things that are ever secret."""
+        """Return whatever this piece of output names, of the things that are ever secret."""
 
     def may_name(self, output: str, now_ms: int) -> Set[str]:
-        """What is no secret now in `screen`, or in a key of `public` such as `fixes` or `game.turn`."""
+        """Return what is no secret now in `screen`, or in a key of `public` such as `fixes` or `game.turn`."""
 
 
 class SoakPlayers(Protocol):
-    """They keep their own account of one game, and never ask the code that is being tested."""
+    """Simulated players who keep their own account of one game, and never ask the code that is being tested."""
 
     @property
     def settings(self) -> Sequence[str]:
@@ -103,4 +105,4 @@ class SoakPlayers(Protocol):
         """Any counts of their own, to be added up in the report."""
 
     def play(self, room: Room) -> None:
-        """From `start` to the end of the game."""
+        """Play from `start` to the end of the game."""

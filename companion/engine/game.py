@@ -81,7 +81,7 @@ class Game(ABC, Generic[State, Action, View]):
 
     @abstractmethod
     def zones(self, state: State) -> Mapping[Card, Zone]:
-        """Return where each card belongs. One that is left out may lie anywhere."""
+        """Return where each card belongs. One that is left out is not in play, and may lie anywhere."""
 
     @abstractmethod
     def apply(self, state: State, action: Action) -> Outcome[State]:

@@ -41,6 +41,7 @@ GestureState = TypeVar("GestureState")
 View = TypeVar("View")
 
 RETAP_MS = 1200  # a card that is back on the pad this soon may be a wobble, or a second tap to make sure
+PICTURES_A_PAGE = 3
 TAPPED_AGAIN = "tapped-again"
 TROPHY = Art("1F3C6")
 BEGIN = Choice("begin", message("key.start"))
@@ -121,6 +122,7 @@ class MoveGestures(Gestures[Any, Recent, TableView]):
 
     def __init__(self, game: AnyGame) -> None:
         self._game = game
+        self._cards_to_use = _cards_to_use(game)
 
     def recall(self, state: GameState, scene: Scene) -> Recent:
         return Recent(moved_ms=scene.now_ms)
@@ -164,14 +166,15 @@ class MoveGestures(Gestures[Any, Recent, TableView]):
             return Prompt(message("play.wrong-card"), (Map(view.wrong), message("play.wrong-card-text")))
         if not view.begun:
             picture = Map(view.empty) if view.empty else Icon.CARD
-            return Prompt(message("play.lay-out"), (picture, self._game.info.word("lay-out")))
+            title = message("play.lay-out-some" if self._cards_to_use else "play.lay-out")
+            return Prompt(title, (picture, self._game.info.word("lay-out")))
         return self._game.prompt(view.game)
 
     def choices(self, view: TableView) -> Sequence[Choice]:
         if view.result.ending:
             return [LEAVE]
         if not view.begun:
-            return [] if view.wrong or view.empty else [BEGIN]
+            return [*[replace(BEGIN, default=True)] * (not (view.wrong or view.empty)), *self._cards_to_use]
         return [choice for move in self._game.moves(view.game) for choice in self._choices_for(move)]
 
     def menu(self, view: TableView) -> Sequence[Choice]:
@@ -258,6 +261,18 @@ def _chosen(move: LegalMove, choice: str) -> list[Intent]:
         case RollDice(), ["roll", total]:
             return [Act(move.action(int(total)))]
     return []
+
+
+def _cards_to_use(game: AnyGame) -> list[Choice]:
+    """Return pages of pictures of the cards to take out of the box, unless the game uses them all."""
+    used = game.zones(game.start())
+    faces = [face for face in game.info.box.faces(game.pack) if face.needs == PAD]
+    if all(face.card in used for face in faces):
+        return []
+    pictures = list(dict.fromkeys(picture for face in faces if face.card in used for picture in face.pictures[:1]))
+    rows = [tuple(pictures[start : start + PICTURES_A_PAGE]) for start in range(0, len(pictures), PICTURES_A_PAGE)]
+    pages = [Prompt(message("play.use-these", page=page, pages=len(rows)), row) for page, row in enumerate(rows, 1)]
+    return [Choice(f"cards-{number}", message("key.done"), shows=page) for number, page in enumerate(pages, 1)]
 
 
 def _layout_faults(zones: Mapping[Card, Zone], scene: Scene) -> tuple[tuple[Place, ...], tuple[Place, ...]]:

@@ -18,6 +18,8 @@ TROUBLE_MS = 1500  # a card at the edge of the field garbles answers for a momen
 
 @dataclass
 class Sighting:
+    """When one reader has read one tag, and missed it."""
+
     since_ms: int  # something has been here, read or garbled
     first_ms: int
     last_ms: int
@@ -27,7 +29,7 @@ class Sighting:
 
 
 class Table:
-    """Follows tags, which it names by UID."""
+    """Where each tag lies, by its UID, as far as the readings have settled it."""
 
     def __init__(
         self,
@@ -71,12 +73,12 @@ class Table:
         return moves
 
     def knows(self, places: Collection[Place]) -> bool:
-        """Whether all these have been read, and nothing is on its way to resting or to being reported."""
+        """Return whether all these have been read, and nothing is on its way to resting or to being reported."""
         undecided = self._glimpsed or self._trouble_since_ms.keys() - self._faults.keys()
         return not undecided and all(place in self._sightings for place in places)
 
     def unsettled(self) -> frozenset[Place]:
-        """The places where one more reading may change something."""
+        """Return the places where one more reading may change something."""
         places = self._trouble_since_ms.keys() - self._faults.keys() | self._well_since_ms.keys()
         for place, sightings in self._sightings.items():
             for uid, sighting in sightings.items():
@@ -93,7 +95,7 @@ class Table:
         return self._garbles.get(place, 0) >= CROWDED_POLLS
 
     def _recover(self, place: Place, now_ms: int) -> None:
-        """Not on one good reading: a stack now and then reads as one card, or as none."""
+        """Clear a place's trouble after a run of good readings. One is too few: a stack may read as one card."""
         if place not in self._trouble_since_ms:
             return
         if not self._is_crowded(place):
@@ -167,7 +169,7 @@ class Table:
         return (uid, PAD) in self._overhears or (home is not None and (uid, home) not in self._has_rested)
 
     def _is_overheard(self, uid: Uid, place: Place, new: Sighting) -> bool:
-        """A tag that is still read at its home, or where it rested, has not moved, whatever else reads it."""
+        """Return whether this reader only overhears the tag, which is still read at its home or where it rested."""
         home = self._home_of(uid)
         if place == home:
             return False
@@ -179,7 +181,7 @@ class Table:
         return (uid, place) in self._overhears and self._is_read_by_a_better(uid)
 
     def _is_read_by_a_better(self, uid: Uid) -> bool:
-        """By a working reader that has never overheard it."""
+        """Return whether a working reader that has never overheard the tag is reading it."""
         return any(
             uid in here and here[uid].missed_ms is None and (uid, place) not in self._overhears
             for place, here in self._sightings.items()

@@ -14,7 +14,7 @@ from companion.contract.owner import OwnerPage
 from companion.contract.prompt import Icon, Keys, Prompt, Screen, message
 from companion.contract.wiring import Wiring
 from companion.engine.box import Box, by_game
-from companion.engine.referee.last_word import OPENED
+from companion.engine.referee.menu import OPENED
 from companion.engine.referee.referee import Referee
 from companion.engine.settling import Table
 from companion.modes.boxes import Boxes

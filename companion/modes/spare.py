@@ -10,7 +10,7 @@ from companion.contract.names import PAD, Card, Sound, Uid
 from companion.contract.prompt import Choice, Icon, Map, Prompt, Screen, Via, message
 from companion.engine.box import Box
 from companion.engine.referee.console import Offer
-from companion.engine.referee.last_word import missing
+from companion.engine.referee.menu import missing
 from companion.modes.enrolment.learning import USED
 from companion.modes.mode import CHANGEABLE, MenuMode, Tags
 from companion.modes.random_uids import is_changeable

@@ -1,6 +1,6 @@
 from collections import Counter
 
-from companion.engine.referee.dice import throw
+from companion.engine.referee.position import throw
 
 
 def test_two_dice_are_fair_and_independent():

@@ -30,6 +30,7 @@ LONG_NAMES = (
 FALLBACKS = (
     "as-typed",
     "language.name",
+    "play.over",
     "endangered.checklist.how",
     "endangered.own.which",
     "endangered.notice.not-now",
@@ -59,9 +60,13 @@ def test_every_message_is_met_in_use_and_fits_in_each_language_whichever_seat_it
     for screen in {replace(screen, prompt=gallery.widest(screen.prompt)) for screen in endangered}:
         frame = paint(screen)
         assert (frame.fits, frame.squeezed) == (True, False), frame.text
-    folders = ("screens", "games.rare_species", "games.endangered")
+    pairs = gallery.pairs_screens()
+    widened = [replace(screen, prompt=gallery.widest(screen.prompt, seat)) for screen in pairs for seat in range(1, 5)]
+    for language in languages():
+        assert fitting.misfits(widened, language) == []
+    folders = ("screens", "games.rare_species", "games.endangered", "games.pairs")
     written = {word for folder in folders for word in load_words(files(f"companion.{folder}") / "words.toml")}
-    unmet = written - set(gallery.messages_in((*rare_species, *endangered)))
+    unmet = written - set(gallery.messages_in((*rare_species, *endangered, *pairs)))
     unmet = {word for word in unmet if not word.startswith(("endangered.why.", "endangered.news."))}  # tested apart
     assert unmet <= {"place.corner", *FALLBACKS}
 

@@ -40,7 +40,7 @@ class Pending:
         return Request(self.id, message(f"seat-page.request.{self.access}")) if is_asked else None
 
     def screen(self, now_ms: int, has_teacher: bool) -> tuple[Prompt, list[Choice]]:
-        """Where there is a teacher, she alone can stand in for a phone."""
+        """Return the prompt and choices while it waits. A teacher, if there is one, alone can stand in for a phone."""
         may_overrule = not has_teacher and now_ms >= self.since_ms + PATIENCE_MS
         if self.refused:
             text = "refused-teacher" if has_teacher else "refused" if may_overrule else "refused-wait"

@@ -29,13 +29,15 @@ class Offer:
 
 
 def _is_next(focus: Choice | None, prompt: Prompt) -> bool:
-    """Whether taking the choice is what the prompt asks for. One that must be confirmed is usually a way out."""
+    """Return whether taking the choice is what the prompt asks for. One that must be confirmed is usually a way out."""
     if focus is None or prompt is focus.shows or focus.default:
         return True
     return not (prompt.firm or prompt.hands_on or focus.confirm)
 
 
 class Console:
+    """What is picked, opened or shown for a moment on top of a mode's own screen."""
+
     def __init__(self) -> None:
         self._in_menu = False
         self._confirming: Question | None = None
@@ -61,7 +63,7 @@ class Console:
         return self._bulletin_until_ms if self._bulletin else None
 
     def reset(self) -> None:
-        """Back to the mode's own screen: whatever was half chosen has been overtaken."""
+        """Go back to the mode's own screen, and drop whatever was half chosen."""
         self._in_menu, self._confirming, self._picked, self._pages = False, None, None, ()
         self.dismiss()
 
@@ -78,7 +80,7 @@ class Console:
         self._pages = (page,)
 
     def post(self, bulletin: Prompt | None, now_ms: int) -> None:
-        """Unlike a notice, it gives way to a verdict, a question and anything picked."""
+        """Show news for a while. Unlike a notice, it gives way to a verdict, a question and anything picked."""
         self._bulletin, self._bulletin_until_ms = bulletin, now_ms + BULLETIN_MS
 
     def say(self, say: Say, now_ms: int, effects: Effects) -> None:

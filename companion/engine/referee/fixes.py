@@ -11,13 +11,13 @@ from companion.engine.referee.position import Position
 
 
 def lying_cards(position: Position, surface: Surface) -> Mapping[Card, Place]:
-    """Cards at rest, and those just glimpsed where they are awaited: there, one read is enough."""
+    """Return the cards at rest, and those just glimpsed where they are awaited: there, one read is enough."""
     awaited = {card: place for card, place in surface.glimpsed.items() if place in _targets(position, card)}
     return {**surface.resting, **awaited} if awaited else surface.resting
 
 
 def find_fixes(position: Position, lying: Mapping[Card, Place], sensed: frozenset[Place]) -> tuple[Fix, ...]:
-    """The moves that a reader could confirm, in an order that depends on places alone."""
+    """Return the fixes that a reader could confirm, in an order that depends on places alone."""
     if sensed <= {PAD}:
         return ()
     fixes = []
@@ -33,7 +33,7 @@ def find_fixes(position: Position, lying: Mapping[Card, Place], sensed: frozense
 
 
 def asked_for(fixes: Sequence[Fix], in_play: Set[Card]) -> list[Fix]:
-    """A card that is part of a move is not asked back, unless it lies where another has to go."""
+    """Return the fixes to ask for. A card in play is left alone, unless it lies where another has to go."""
     needed = {fix.home for fix in fixes if fix.home and fix.card not in in_play}
     return [fix for fix in fixes if fix.card not in in_play or fix.source in needed]
 
@@ -45,7 +45,7 @@ def _targets(position: Position, card: Card) -> tuple[Place, ...]:
 
 
 def fix_prompt(fixes: Sequence[Fix], lying: Mapping[Card, Place], last_handled: Card | None) -> Prompt:
-    """Ask for one fix: one that has room to be made, and of those the card that was last in a hand."""
+    """Return the prompt for one fix: one that has room to be made, and of those the card last in a hand."""
     occupied = set(lying.values())
 
     def room(fix: Fix) -> tuple[Place, ...]:

@@ -14,6 +14,8 @@ from companion.engine.referee.position import Position
 
 @dataclass(frozen=True, repr=False)
 class Offered:
+    """The link that the screen is showing."""
+
     seat: Seat
     link: str  # the token's digest
     url: str
@@ -30,7 +32,7 @@ class Links:
         self.address = self._network.address() if self._network else None
 
     def offer(self, seat: Seat) -> None:
-        """The seat's old link lasts until this one is taken."""
+        """Offer a seat a new link. Its old one lasts until this one is taken."""
         self.offered = None
         if self._network and self.address:
             token = self._network.new_token()
@@ -41,6 +43,7 @@ class Links:
         return [self._position.take(Unpaired(seat))] if seat in self._position.phones else []
 
     def admit(self, request: PageRequest) -> tuple[list[Entry], Joined | Sent | None]:
+        """Return what to store and what to tell the game, for a phone that takes a link or sends its ticks."""
         link, key = digest(request.token), digest(request.key)
         if self.offered and self.offered.link == link:
             seat = self.offered.seat
@@ -54,12 +57,12 @@ class Links:
         link, key = digest(request.token), digest(request.key)
         return next((seat for seat, paired in self._position.phones.items() if paired == Paired(seat, link, key)), None)
 
-    def pages(self, sheet_of: Callable[[Seat], SeatContent | None], pending: Pending | None) -> dict[str, SeatPage]:
-        """By the digests of their tokens."""
+    def pages(self, content_of: Callable[[Seat], SeatContent | None], pending: Pending | None) -> dict[str, SeatPage]:
+        """Return each seat's page, by the digest of its token."""
         accesses = self._position.accesses
         pages = {
             phone.link: SeatPage(
-                seat, phone.key, sheet_of(seat), pending.request_for(seat) if pending else None, history(accesses, seat)
+                seat, phone.key, content_of(seat), pending.request_for(seat) if pending else None, history(accesses, seat)
             )
             for seat, phone in self._position.phones.items()
         }

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
+from hashlib import sha256
 from typing import Any
 
 from companion.contract.errors import CompanionError
@@ -26,12 +27,12 @@ from companion.contract.journal import (
 from companion.contract.names import Card, Place, Seat
 from companion.contract.phones import Access
 from companion.engine.game import AnyGame
-from companion.engine.referee.dice import throw
+from companion.engine.moves import DIE_FACES
 from companion.engine.turns import ENGINE_ACTIONS, GameState, LastRound
 
 
 class ReplayError(CompanionError):
-    """The rules no longer give the rulings that were stored."""
+    """The rules do not give the rulings that were stored."""
 
 
 @dataclass(frozen=True)
@@ -46,6 +47,8 @@ class Taken:
 
 
 class Position:
+    """A game's state, with its cards' homes, its linked phones and the moves that can be undone."""
+
     def __init__(self, game: AnyGame, journal: Journal) -> None:
         self._game = game
         self._seed = journal.header.seed
@@ -69,7 +72,7 @@ class Position:
 
     @property
     def just_undone(self) -> bool:
-        """From an undo to the end of that turn."""
+        """Whether a move has been undone in this turn."""
         return self._undone_in_turn == self.state.turns and not self.state.over
 
     @property
@@ -136,7 +139,7 @@ class Position:
         return Threw(throw(self._seed, self._throws + 1, dice))
 
     def make_homes(self, resting: Mapping[Card, Place]) -> list[Entry]:
-        """A card that has changed zone makes its home in the first free place of that zone where it rests."""
+        """Give each card that has changed zone a home, in the first free place of that zone where it rests."""
         homeless = [card for card in resting if card not in self.homes and card in self.zones]
         return [self.take(Homed(card, resting[card])) for card in homeless if resting[card] in self.free_places(card)]
 
@@ -146,7 +149,7 @@ class Position:
         return tuple(place for place in places if place not in taken)
 
     def _become(self, state: Any, old_homes: Mapping[Card, Place]) -> None:
-        """A card that changes zone gives up its home, for an old one if it has one that is still free."""
+        """Go to a new state. A card that changes zone gives up its home, for an old one if that is still free."""
         was, self.state, self.zones = self.zones, state, zones_in_play(self._game, state)
         if not self.placed.issuperset(self.zones):
             self.placed = self.placed.union(self.zones)
@@ -189,3 +192,15 @@ def _frozen(value: object) -> object:
 
 def _ids(rulings: tuple[Ruling, ...]) -> str:
     return ", ".join(ruling.rule for ruling in rulings) or "the same set-up"
+
+
+
+
+
+
+
+
+def throw(seed: int, nth: int, dice: int) -> tuple[int, ...]:
+    """Return the companion's nth throw. It follows from the seed alone, so pulling the plug buys no better one."""
+    digests = (sha256(f"{seed}:{nth}:{die}".encode()).digest() for die in range(dice))
+    return tuple(int.from_bytes(digest) % len(DIE_FACES) + 1 for digest in digests)

@@ -31,6 +31,8 @@ UNTOLD = (Asking, Homed, Threw)  # the referee's own bookkeeping
 
 
 class Status(StrEnum):
+    """How a stored game stands."""
+
     PLAYING = "playing"
     OVER = "over"
     LEFT = "left"  # before its end
@@ -40,7 +42,7 @@ class Status(StrEnum):
 
 @dataclass
 class Moment:
-    """With no state, it is known only as it was stored."""
+    """One entry of the journal, with the states before and after it if the game can be replayed."""
 
     entry: Entry
     action: Any = None  # None in set-up and at its end, and for what is no move
@@ -52,6 +54,8 @@ class Moment:
 
 
 class Record:
+    """A stored game, as a list of moments."""
+
     def __init__(self, boxes: Iterable[Box], journal: Journal) -> None:
         self.journal = journal
         self.box = by_game(boxes).get(journal.header.game)
@@ -69,7 +73,7 @@ class Record:
 
     @property
     def is_open(self) -> bool:
-        """A game that cannot go on has no secret left to spoil."""
+        """Whether its secrets may be shown: the table has agreed, or the game cannot go on."""
         return self.opened or self.status is not Status.PLAYING
 
     @property
@@ -80,11 +84,11 @@ class Record:
         return Standing(turns, self.status is Status.OVER)
 
     def _replay(self, game: AnyGame) -> None:
-        walk = Walk(game, self.journal)
+        replay = Replay(game, self.journal)
         for entry in self.journal.entries:
-            walk.take(entry)
-        self.game, self.set_up, self.moments = game, walk.set_up, walk.moments
-        if walk.position.state.over:
+            replay.take(entry)
+        self.game, self.set_up, self.moments = game, replay.set_up, replay.moments
+        if replay.position.state.over:
             self.status = Status.OVER
         elif Closed() not in self.journal.entries:
             self.status = Status.PLAYING
@@ -93,7 +97,9 @@ class Record:
             self.status = Status.DAMAGED if last == [Damaged()] else Status.LEFT
 
 
-class Walk:
+class Replay:
+    """Goes through a journal, and keeps a moment for each entry that is told."""
+
     def __init__(self, game: AnyGame, journal: Journal) -> None:
         self.set_up: list[Moment] = []
         self.moments: list[Moment] = []
@@ -115,7 +121,7 @@ class Walk:
             self.set_up.append(Moment(entry, None, before, position.state))
 
     def _homes(self, earlier: Mapping[Card, Place]) -> dict[Card, Place]:
-        """After the end cards belong nowhere, but they still lie where they did."""
+        """Return the cards' homes. After the end they belong nowhere, but still lie where they did."""
         if self.position.zones or not self.moments:
             return dict(self.position.homes)
         return {**self.moments[-1].homes, **earlier}
@@ -134,7 +140,7 @@ class Walk:
             self._standing[-1].append(moment)
 
     def _catch_up(self, card: Card, home: Place) -> None:
-        """A card is drawn at its new home from the ruling that sent it there."""
+        """Draw a card at its new home in every moment since the ruling that sent it there."""
         for moment in reversed(self.moments):
             taken = card in moment.homes or home in moment.homes.values()
             if taken or zones_in_play(self._game, moment.state).get(card) != self.position.zones.get(card):

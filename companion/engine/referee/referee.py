@@ -60,23 +60,21 @@ from companion.contract.prompt import Choice, Screen
 from companion.engine.demo import Situation
 from companion.engine.game import AnyGame
 from companion.engine.gestures import LEAVE
-from companion.engine.referee import consent, last_word, undo
+from companion.engine.referee import consent, menu
 from companion.engine.referee.consent import Consent, Pending
 from companion.engine.referee.console import Console, Offer
-from companion.engine.referee.evidence import BY_TEACHER, evidence_of
 from companion.engine.referee.fixes import asked_for, find_fixes, fix_prompt, lying_cards
-from companion.engine.referee.held import Held
 from companion.engine.referee.latest import Latest
 from companion.engine.referee.links import Links
 from companion.engine.referee.position import Position
-from companion.engine.referee.questions import Questions
-from companion.engine.referee.why import why_choices
+from companion.engine.referee.waiting import Held, Questions
+from companion.engine.referee.why import BY_TEACHER, evidence_of, why_choices
 from companion.engine.turns import GameState, LastRound, Stop
 
 
 @dataclass(frozen=True)
 class Cause:
-    """The input that is being worked through."""
+    """The input that is being handled: its evidence, and the effects that it has had so far."""
 
     evidence: Evidence
     effects: Effects
@@ -85,6 +83,8 @@ class Cause:
 
 @dataclass(frozen=True)
 class RefereeConfig:
+    """The readers and network that a referee has, and whom it serves."""
+
     wired: frozenset[Place]
     mat: Mat
     network: Network | None
@@ -92,15 +92,17 @@ class RefereeConfig:
 
 
 class Referee:
-    def __init__(self, game: AnyGame, journal: Journal, fittings: RefereeConfig, surface: Surface, now_ms: int) -> None:
+    """Referees one game, from its journal on. Each input adds to `effects` what is to be stored and sounded."""
+
+    def __init__(self, game: AnyGame, journal: Journal, config: RefereeConfig, surface: Surface, now_ms: int) -> None:
         self.console = Console()
         self.position = Position(game, journal)
         self.finished = False
         self.children_may_stop = False  # a kiosk sets it while it cannot read the teacher's card
-        self.has_teacher = fittings.for_children  # a kiosk clears it while neither her card nor a PIN would work
-        self._game, self._fittings, self._surface, self._now_ms = game, fittings, surface, now_ms
+        self.has_teacher = config.for_children  # a kiosk clears it while neither her card nor a PIN would work
+        self._game, self._config, self._surface, self._now_ms = game, config, surface, now_ms
         self._gestures = game.gestures()
-        self._links, self._presses = Links(fittings.network, self.position), 0
+        self._links, self._presses = Links(config.network, self.position), 0
         self._questions, self._held = Questions(), Held()
         self._consent = Consent(self.position, self.console)
         self._wakes_ms: set[int] = set()
@@ -108,7 +110,7 @@ class Referee:
         self._timeless: Latest[Scene] = Latest()
         self._scene: Latest[Scene] = Latest()
         self._view: Latest[Any] = Latest()
-        self._memory = self._gestures.recall(self.position.state, self.scene())
+        self._recent = self._gestures.recall(self.position.state, self.scene())
 
     @property
     def deadline_ms(self) -> int | None:
@@ -116,7 +118,7 @@ class Referee:
 
     @property
     def progress(self) -> GameState:
-        """How far the game has got."""
+        """The state, for its turn, and for whether the game has begun or is over."""
         return self.position.state
 
     @property
@@ -134,13 +136,13 @@ class Referee:
             self._handle(event, effects)
 
     def begin_again(self, surface: Surface, now_ms: int, effects: Effects) -> None:
-        """The table went unwatched for a while."""
+        """Look at the table afresh, after it has gone unwatched for a while."""
         self._now_ms = now_ms
         self._forget_hands(surface)
         self.begin(effects)
 
     def start_afresh(self, surface: Surface, event: Event, effects: Effects) -> None:
-        """Cards have changed their meaning, so what hands were doing with them is forgotten."""
+        """Forget what hands were doing, since the cards have changed their meaning, and handle an event."""
         self._forget_hands(surface)
         self._handle(event, effects)
 
@@ -149,7 +151,7 @@ class Referee:
         self._questions.withdraw()
         self._held.forget()
         self._links.offered = self._consent.pending = None
-        self._memory = self._gestures.recall(self.position.state, self.scene())
+        self._recent = self._gestures.recall(self.position.state, self.scene())
 
     def sense(self, surface: Surface, moves: Sequence[Move], now_ms: int, effects: Effects) -> None:
         self._surface, self._now_ms = surface, now_ms
@@ -160,7 +162,7 @@ class Referee:
             self._handle(Woke(), effects)
 
     def press(self, button: Button, now_ms: int, effects: Effects) -> Chose | None:
-        """Returns a choice that is beyond the referee."""
+        """Handle a button. Return the choice that it made, if the caller must carry it out."""
         self._now_ms = now_ms
         event = self.console.press(button, self._offer(), now_ms, effects)
         self._presses += 1
@@ -170,27 +172,27 @@ class Referee:
     def take(
         self, event: Chose | Answered | None, now_ms: int, effects: Effects, by_teacher: bool = False
     ) -> Chose | None:
-        """Returns a choice that is beyond the referee."""
+        """Handle a choice or an answer. Return the choice, if the caller must carry it out."""
         self._now_ms = now_ms
         if event is None:
             return None
         pending, self._consent.pending = self._consent.pending, None
         cause = Cause(BY_TEACHER if by_teacher else evidence_of(event), effects)
         match event:
-            case Chose(last_word.REPLACE.id):
+            case Chose(menu.REPLACE.id):
                 return event
             case Chose(consent.ALLOW | consent.ALLOW_ANYWAY.id) if pending:
                 self._grant(pending, AllowedBy.TEACHER if by_teacher else AllowedBy.TABLE, effects)
             case Chose(consent.ALLOW | consent.ALLOW_ANYWAY.id | consent.GIVE_UP.id):  # or a card has overtaken it
                 effects.sounds.append(Sound.TICK)
-            case Chose(undo.UNDO.id) if self._end_opened_record:
-                self._request(None, Access.PLAY_ON, undo.UNDO.id, cause)
-            case Chose(undo.UNDO.id):
+            case Chose(menu.UNDO.id) if self._end_opened_record:
+                self._request(None, Access.PLAY_ON, menu.UNDO.id, cause)
+            case Chose(menu.UNDO.id):
                 self._undo(effects)
-            case Chose(last_word.OPEN_RECORD.id):
-                self._request(None, Access.RECORD, last_word.OPEN_RECORD.id, cause)
-            case Chose(choice) if choice.startswith(last_word.IT_IS_THERE):
-                effects.writes += last_word.vouch(self.position, self._vouchable(), choice)
+            case Chose(menu.OPEN_RECORD.id):
+                self._request(None, Access.RECORD, menu.OPEN_RECORD.id, cause)
+            case Chose(choice) if choice.startswith(menu.IT_IS_THERE):
+                effects.writes += menu.vouch(self.position, self._vouchable(), choice)
                 self._handle(Woke(), effects)
             case Answered():
                 self._questions.answered()
@@ -220,7 +222,7 @@ class Referee:
         self._handle(Woke(), effects)
 
     def time_up(self, now_ms: int, effects: Effects, by_teacher: bool = False) -> None:
-        """The game is to end with this round. Telling it twice does no harm."""
+        """Make this round the last. Doing so twice does no harm."""
         self._now_ms = now_ms
         self._handle(TimeUp(), effects, by_teacher)
 
@@ -232,23 +234,23 @@ class Referee:
         screen = self.console.screen(self._offer())
         if self._gestures.alone_with(self.view()):
             return replace(screen, private=True)
-        return replace(screen, note=undo.note(self._game, self.position, self.console, screen))
+        return replace(screen, note=menu.undo_note(self._game, self.position, self.console, screen))
 
     def view(self) -> Any:
-        state, memory, scene = self.position.state, self._memory, self.scene()
-        return self._view.of(lambda: self._gestures.view(state, memory, scene, None), state, memory, scene)
+        state, recent, scene = self.position.state, self._recent, self.scene()
+        return self._view.of(lambda: self._gestures.view(state, recent, scene, None), state, recent, scene)
 
     def pages(self) -> dict[str, SeatPage]:
         return self._links.pages(lambda seat: self._gestures.sheet(self._view_of(seat)), self._consent.pending)
 
     def _view_of(self, seat: Seat) -> Any:
-        return self._gestures.view(self.position.state, self._memory, self.scene(), seat)
+        return self._gestures.view(self.position.state, self._recent, self.scene(), seat)
 
     def fixes(self) -> list[Fix]:
-        """The moves that the table is asked for."""
+        """Return the fixes that the table is asked for."""
         fixes = self.scene().fixes
         return (
-            asked_for(fixes, self._gestures.in_play(self.position.state, self._memory) | self._held.cards)
+            asked_for(fixes, self._gestures.in_play(self.position.state, self._recent) | self._held.cards)
             if fixes
             else []
         )
@@ -274,7 +276,7 @@ class Referee:
         )
 
     def _survey(self) -> Scene:
-        position, surface, wired = self.position, self._surface, self._fittings.wired
+        position, surface, wired = self.position, self._surface, self._config.wired
         sensed, lying = wired.difference(surface.faults, position.vouched), lying_cards(position, surface)
         fixes = find_fixes(position, lying, sensed)
         table = wired, sensed, surface.faults, lying, position.homes, fixes, surface.shaken
@@ -292,37 +294,29 @@ class Referee:
         return Offer(prompt, self._gestures.choices(view), self._questions.current, self._menu)
 
     def reserved(self) -> list[Choice]:
-        """The items that in a kiosk are the teacher's."""
-        progress = self.progress
-        return [
-            *([self._consent.pending.for_teacher()] if self._consent.pending and self._fittings.for_children else []),
-            *undo.undo_choices(self.position),
-            *[last_word.REPLACE] * (not progress.over),
-            *[last_word.OPEN_RECORD] * (progress.begun and not self.record_open),
-        ]
+        """Return the menu's items that in a kiosk are the teacher's."""
+        pending = self._consent.pending if self._config.for_children else None
+        return [*([pending.for_teacher()] if pending else []), *menu.reserved_choices(self.position)]
 
     def _menu(self) -> list[Choice]:
-        progress, own, shared = self.progress, self._gestures.menu(self.view()), self.reserved()
-        may_stop = not progress.over
-        if self._fittings.for_children:  # until set-up is done, there is nothing to lose by stopping
-            may_stop &= self.children_may_stop or not progress.begun
-            shared = [] if self.position.went_back or progress.over else undo.undo_choices(self.position)
-        own = [*own, *[last_word.stop_choice(self._game.info, progress.begun)] * may_stop]
+        position, for_children = self.position, self._config.for_children
+        stop = menu.stop_choices(self._game.info, position.state, self.children_may_stop or not for_children)
+        own = [*self._gestures.menu(self.view()), *stop]
         return [
             *own[:1],
-            *last_word.vouch_choices(self._vouchable()),
-            *why_choices(self._game, self.position, self._fittings.mat),
-            *shared,
+            *menu.vouch_choices(self._vouchable()),
+            *why_choices(self._game, position, self._config.mat),
+            *(menu.childrens_choices(position) if for_children else self.reserved()),
             *own[1:],
         ]
 
     def _vouchable(self) -> list[Fix]:
-        """Those that are asked for first, then any that pass for part of a move."""
+        """Return the fixes that are asked for, and then any that pass for part of a move."""
         asked = self.fixes()
         return [*asked, *(fix for fix in self.scene().fixes if fix not in asked and fix.card not in self._held.cards)]
 
     def _handle(self, event: Event, effects: Effects, by_teacher: bool = False) -> None:
-        effects.writes += last_word.hear_again(self.position, self._surface)
+        effects.writes += menu.hear_again(self.position, self._surface)
         effects.writes += self.position.make_homes(self._surface.resting)
         self._tell(event, Cause(BY_TEACHER if by_teacher else evidence_of(event), effects))
         if self._held.cards and self._is_tidy():
@@ -334,7 +328,7 @@ class Referee:
     @property
     def _end_opened_record(self) -> bool:
         """Whether the game's end has laid its secrets open. A kiosk shows pupils nothing of a game that has ended."""
-        return self.progress.over and not (self.position.opened or self._fittings.for_children)
+        return self.progress.over and not (self.position.opened or self._config.for_children)
 
     def _request(self, seat: Seat | None, access: Access, choice: str, cause: Cause) -> None:
         """Ask that seat's phone, or with no seat every phone. The teacher need ask nobody."""
@@ -360,7 +354,7 @@ class Referee:
             if self.position.phones:  # else `Opened` says all that there is to say
                 self._consent.report(None, pending.access, effects)
             effects.writes.append(self.position.take(Opened()))
-            self.console.say(Say(last_word.OPENED, Sound.ASK), self._now_ms, effects)
+            self.console.say(Say(menu.OPENED, Sound.ASK), self._now_ms, effects)
 
     def _announce(self, effects: Effects) -> None:
         """Tell the table of the latest access. A private screen makes no sound, so this waits for its end."""
@@ -390,12 +384,12 @@ class Referee:
                 intents = [] if state.last_round or state.over else [Act(LastRound())]
             case Ruled(LastRound()):  # a notice could cover a verdict, so it is left to the next prompt
                 intents = [Sound.ASK]
-            case Chose(last_word.STOP_ID):
+            case Chose(menu.STOP_ID):
                 intents = [WithdrawLink(), Act(Stop()) if state.begun else Leave()]
             case Chose(LEAVE.id):
                 intents = [Leave()]
             case _:
-                self._memory, intents = self._gestures.read(state, self._memory, self.scene(), event)
+                self._recent, intents = self._gestures.read(state, self._recent, self.scene(), event)
         for intent in intents:
             self._carry_out(intent, cause)
 

@@ -1,5 +1,6 @@
-"""Explains the last ruling: what was sensed, which rule applied, and whose rule that is."""
+"""The evidence behind a ruling, and the answer to "Why?": what was sensed, which rule applied, and whose it is."""
 
+from companion.contract.events import Answered, Arrived, Chose, Event, Joined, Left, Sent, TimeUp
 from companion.contract.journal import Evidence
 from companion.contract.mat import Mat
 from companion.contract.names import PAD
@@ -7,10 +8,12 @@ from companion.contract.prompt import Choice, Icon, Message, Prompt, message
 from companion.engine.game import AnyGame
 from companion.engine.referee.position import Position
 
+BY_TEACHER = Evidence("teacher")  # with the card's menu or the teacher's page
 ABOUT = Prompt(message("why.title"), (Icon.WARNING, message("why.text")))
 
 
 def why_choices(game: AnyGame, position: Position, mat: Mat) -> list[Choice]:
+    """Return the menu's "Why?", with a page for each of the last rulings, if there are any."""
     last = next((taken for taken in reversed(position.history) if taken.acted.rulings), None)
     if last is None:
         return []
@@ -23,7 +26,7 @@ def why_choices(game: AnyGame, position: Position, mat: Mat) -> list[Choice]:
 
 
 def sensed(evidence: Evidence, mat: Mat) -> Message:
-    """Evidence names its card, and this does not."""
+    """Return the evidence in words, which do not name its card."""
     match evidence.kind, evidence.details:
         case "arrived", (_, place):
             return message("sensed.tapped") if place == PAD else message("sensed.set-down", place=mat.name(place))
@@ -34,3 +37,29 @@ def sensed(evidence: Evidence, mat: Mat) -> Message:
         case "answered", (_, answer):
             return message(f"sensed.{answer}")
     return message("sensed.lifted")
+
+
+
+
+
+
+
+
+
+def evidence_of(event: Event) -> Evidence:
+    """Return what the journal keeps of the event behind a ruling or a foul."""
+    match event:
+        case Arrived(card, place):
+            return Evidence("arrived", (card, place))
+        case Left(card, place):
+            return Evidence("left", (card, place))
+        case Chose(choice):
+            return Evidence("chose", (choice,))
+        case Answered(question, yes):
+            return Evidence("answered", (question.id, "yes" if yes else "no"))
+        case Joined(seat) | Sent(seat):
+            return Evidence("phoned", (str(seat),))
+        case TimeUp():
+            return Evidence("time-up")
+        case _:
+            return Evidence("waited")

@@ -7,7 +7,7 @@ from companion.contract.classroom import Ending, Result
 from companion.contract.journal import Effects
 from companion.contract.names import Sound
 from companion.contract.prompt import Art, Prompt, message
-from companion.engine.referee.evidence import BY_TEACHER
+from companion.engine.referee.why import BY_TEACHER
 from companion.modes.kiosk.classroom import ClassroomState
 from companion.modes.play import Play
 

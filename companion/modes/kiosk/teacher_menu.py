@@ -10,7 +10,7 @@ from companion.contract.prompt import Art, Choice, Icon, Message, Part, Prompt, 
 from companion.contract.teacher import SetLesson
 from companion.engine.referee.consent import ALLOW
 from companion.engine.referee.console import Offer
-from companion.engine.referee.last_word import STOP_ID
+from companion.engine.referee.menu import STOP_ID
 from companion.modes.boxes import Boxes, full_name_of
 from companion.modes.enrolment.owner_page import ShowLink
 from companion.modes.home import PARCEL, PHONE

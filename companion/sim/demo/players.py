@@ -11,7 +11,7 @@ from companion.contract.inputs import PageRequest
 from companion.contract.names import Button, Card, Place
 from companion.contract.phones import digest
 from companion.engine.demo import Carry, Choose, DemoBoard, Flip, HandStep, Notes, Shuffle
-from companion.engine.referee.undo import UNDO
+from companion.engine.referee.menu import UNDO
 from companion.engine.settling import DROPOUT_MS, REST_MS
 from companion.sim.demo.pieces import PieceHands
 from companion.sim.hands import PRESS_MS

@@ -23,8 +23,8 @@ from companion.contract.names import PAD, Card, pile_of
 from companion.contract.prompt import Message, message, seat_name, verbatim
 from companion.engine.record_view import RecordView
 from companion.engine.referee.consent import described
-from companion.engine.referee.evidence import BY_TEACHER
 from companion.engine.referee.record import Moment, Record
+from companion.engine.referee.why import BY_TEACHER
 from companion.engine.turns import LastRound
 from companion.screens.words import Words
 

@@ -64,6 +64,19 @@ def test_an_exported_game_plays_again_with_the_same_rulings(tmp_path, capsys, bu
     assert again[-1]["state"]["pairs"] == truth["pairs"] == [[], [1, 2, 3, 4, 5, 6]]
 
 
+def test_set_up_shows_which_cards_a_short_game_uses(tmp_path):
+    with rig_in(tmp_path) as rig:
+        rig.new_game(game="pairs", house=("six-species",))
+        assert rig.text[0] == "Press ▶ for the cards"
+        shown = []
+        for _ in range(2):
+            rig.press("next")
+            shown += [picture.code for picture in rig.table.snapshot.screen.prompt.body]
+        assert shown == ["1F405", "1F98D", "1F43C", "1F98F", "1F433", "1F9A6"]
+        rig.press("ok", "ok")
+        assert rig.text[0] == "Red: Your turn"
+
+
 def test_a_card_is_shown_only_while_it_is_face_up():
     steps = "game pairs\nbuild tray\nstart\ntap male-1\ntap female-2\nput male-1 green-1\nput female-2 yellow-2\nwait 1"
     shown = ["Tiger" in str((record["screen"], record["public"])) for record in records(steps)]
