@@ -1,12 +1,14 @@
 """The manual's links lead somewhere, and its commands have the options that it gives them."""
 
 import re
+from collections import defaultdict
 from pathlib import Path
 from urllib.parse import unquote
 
 import pytest
 
 from companion import cli
+from tests.harness import records
 
 ROOT = Path(__file__).parents[1]
 PAGES = [
@@ -77,3 +79,14 @@ def test_planted_mistakes_are_found(parser):
     )
     assert list(dead_links(PAGES[0], text)) == ["docs/gone.md", "docs/family.md#gone", "#gone"]
     assert {word for _, word in unknown_words(parser, text)} == {"fly", "--loud", "--kio"}
+
+
+def test_the_guide_to_adding_a_game_has_the_games_own_code_and_words_and_a_script_that_passes():
+    folder, blocks = ROOT / "companion/games/pairs", defaultdict(list)
+    for language, block in FENCED.findall((ROOT / "docs/adding-a-game.md").read_text(encoding="utf-8")):
+        blocks[language].append(block)
+    written = (folder / "__init__.py").read_text(encoding="utf-8")
+    assert [*filter(None, "".join(blocks["python"]).splitlines())] == [*filter(None, written.splitlines())]
+    for block, file in zip(blocks["toml"], ("words.toml", "page-words.toml"), strict=True):
+        assert set(block.splitlines()) <= set((folder / file).read_text(encoding="utf-8").splitlines())
+    assert records(*blocks["text"])[-1]["rulings"] == ["P3"]

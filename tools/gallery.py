@@ -23,10 +23,12 @@ from companion.contract.mat import Mat
 from companion.contract.prompt import Message, Prompt, Screen, seat_name
 from companion.contract.teacher import Hotspot
 from companion.contract.wiring import UNKNOWN, Wiring
+from companion.engine.box import by_game
 from companion.engine.referee.menu import OPENED
 from companion.modes.trouble import CANNOT_RESUME, MOVES_LOST, SET_ASIDE, UNSAVED, trouble_prompt
 from companion.sim.readers import Dead
 from companion.sim.scripts.runner import play
+from companion.sim.soak.game import play_game
 from companion.sim.virtual_table import VirtualTable
 from tests import endangered_tour, lesson_tour, third_game
 from tests.games.rare_species.model import ModelGame
@@ -39,6 +41,7 @@ STORY = """game rare-species\nbuild tray\nstart #*\nroll 3 #*\nwait 3 #*\ntap fe
     put female-3 cage-1-1\nroll 2\ntap female-12 #*\nput female-12 yellow-3 #*\nput female-12 yellow-12
     roll 6\nlift female-1\nput female-1 yellow-1 #*\nchoose yes\nroll 2\nchoose unseen-miss\nroll 6\ntap female-3
     choose stop #*"""
+SOAKED_GAMES = 6
 LAST_TURN = "roll 1\ntap female-8\n"
 UNCALIBRATED = trouble_prompt(["green-1"], {"green-1": Fault()}, Wiring({"green-1": UNKNOWN}, {}), Mat())
 
@@ -160,6 +163,16 @@ def rare_species_screens():
     return [*screens, UNSAVED, *(replace(home, prompt=prompt) for prompt in news)]
 
 
+def screens_in_play(box):
+    """Return the screens that any game shows in a short soak, and in the scripts of its folder."""
+    with watching() as screens:
+        for number in range(SOAKED_GAMES):
+            play_game(box, 1, number)
+        for script in sorted((SCRIPTS / box.game.info.id).glob("*.table")):
+            records(script.read_text())
+    return list(screens)
+
+
 def pairs_screens():
     """Return the screens of Pairs, with all those that the engine gives any game."""
     with watching(default_set_up) as screens:
@@ -265,7 +278,8 @@ def main(which, file, language="en"):
     else:
         paint = painter().in_language(language).paint
         games = {"rare-species": rare_species_screens, "endangered": endangered_screens, "pairs": pairs_screens}
-        screens = {**games, "own": own_screens, "kiosk": kiosk_screens}[which]()
+        tour = {**games, "own": own_screens, "kiosk": kiosk_screens}.get(which)
+        screens = tour() if tour else screens_in_play(by_game(shipped_boxes())[which])
         images = [paint(screen).image for screen in {kind_of(screen): screen for screen in screens}.values()]
     sheet(images, 3 if which == "best" else 5, 2).save(file)
 

@@ -21,17 +21,20 @@ from companion.engine.moves import LegalMove, Press
 from companion.engine.referee.position import Position
 from companion.engine.turns import LastRound, Stop
 from companion.modes.mode import DeviceConfig
+from companion.packs.languages import languages
 from companion.sim.hands import TableHands
 from companion.sim.scripts.runner import play
 from companion.sim.soak.game import play_game, play_table
 from companion.sim.virtual_table import VirtualTable, stick_tags
-from companion.station import words_for
 from companion.store.database import memory_store
 from tests import third_game
+from tests.harness import SCRIPTS, records
+from tools import fitting, gallery
 
 BOXES = each_game([*shipped_boxes(), third_game.BOX])
 MOVES_BEFORE_TIME_UP = 400  # few random games of the boxed kind are played out, so the bell ends them
 MOST_MOVES = 2000
+TESTED_APART = ("endangered", "kiosk")  # folders of scripts that name their own builds
 TWIN_STEPS = 40
 
 
@@ -57,6 +60,12 @@ every_setup = pytest.mark.parametrize(
 def check_is_whole(game):
     missing = [*sorted(game.__abstractmethods__), *["info"] * (not hasattr(game, "info"))]
     assert not missing, f"{game.__name__} must also have: {', '.join(missing)}."
+
+
+def check_has_words(box, shown):
+    own = {word for word in gallery.messages_in(shown) if word.startswith(f"{box.game.info.id}.")}
+    missing = sorted(own - box.words.keys())
+    assert not missing, f"{box.game.info.id} has no words for: {', '.join(missing)}."
 
 
 @contextmanager
@@ -110,9 +119,10 @@ def test_it_has_every_required_method(box):
 
 @every_game
 def test_it_has_the_words_that_the_engine_asks_for(box):
-    info, say = box.game.info, words_for([box]).say
-    texts = [info.name, info.stop_text, *(text for rule in info.house_rules for text in (rule.name, rule.effect))]
-    assert all(map(say, texts))
+    info = box.game.info
+    texts = [info.name, info.word("blurb"), info.stop_text]
+    check_has_words(box, (*texts, *(text for rule in info.house_rules for text in (rule.name, rule.effect))))
+    check_has_words(box, tuple(box.game.printables(box.pack, load_layout("pad"))))
     assert {info.set_up_rule, info.end_rule, info.time_up_rule} <= set(info.rules)
 
 
@@ -140,6 +150,25 @@ def test_it_can_be_stopped_and_then_takes_nothing_more(box, setup):
 def test_a_soak_finds_no_crash_or_leak(box, number):
     failure = play_game(box, 15, number)[0].failure
     assert failure is None, failure.complaint
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("box", each_game(shipped_boxes()), ids=lambda box: box.game.info.id)
+def test_the_screens_that_are_met_in_play_have_words_and_fit_in_each_language(box):
+    screens = gallery.screens_in_play(box)
+    check_has_words(box, tuple(screens))
+    for language in languages():
+        assert fitting.misfits(screens, language) == [], "These do not fit the OLED. Shorten their words."
+
+
+@pytest.mark.parametrize("build", ["pad", "tray", "tray+track"])
+@pytest.mark.parametrize(
+    "script",
+    [script for script in sorted(SCRIPTS.glob("*/*.table")) if script.parent.name not in TESTED_APART],
+    ids=lambda script: f"{script.parent.name}-{script.stem}",
+)
+def test_each_of_its_scripts_passes_on_each_build(script, build):
+    assert records(script.read_text(), build)
 
 
 class Watched:

@@ -62,7 +62,11 @@ class Links:
         accesses = self._position.accesses
         pages = {
             phone.link: SeatPage(
-                seat, phone.key, content_of(seat), pending.request_for(seat) if pending else None, history(accesses, seat)
+                seat,
+                phone.key,
+                content_of(seat),
+                pending.request_for(seat) if pending else None,
+                history(accesses, seat),
             )
             for seat, phone in self._position.phones.items()
         }

@@ -79,17 +79,6 @@ def hear_again(position: Position, surface: Surface) -> list[Entry]:
     return [position.take(Heard(place)) for place in sorted(position.vouched.intersection(surface.resting.values()))]
 
 
-
-
-
-
-
-
-
-
-
-
-
 def undo_note(game: AnyGame, position: Position, console: Console, screen: Screen) -> Message | None:
     """Return the reminder that a move was taken back, if it is to be shown.
 

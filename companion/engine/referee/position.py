@@ -194,12 +194,6 @@ def _ids(rulings: tuple[Ruling, ...]) -> str:
     return ", ".join(ruling.rule for ruling in rulings) or "the same set-up"
 
 
-
-
-
-
-
-
 def throw(seed: int, nth: int, dice: int) -> tuple[int, ...]:
     """Return the companion's nth throw. It follows from the seed alone, so pulling the plug buys no better one."""
     digests = (sha256(f"{seed}:{nth}:{die}".encode()).digest() for die in range(dice))

@@ -32,14 +32,6 @@ class Questions:
         return withdrawn
 
 
-
-
-
-
-
-
-
-
 class Held:
     """Gestures that wait for a tidy table, each with the evidence that its ruling will carry."""
 

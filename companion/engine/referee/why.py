@@ -39,13 +39,6 @@ def sensed(evidence: Evidence, mat: Mat) -> Message:
     return message("sensed.lifted")
 
 
-
-
-
-
-
-
-
 def evidence_of(event: Event) -> Evidence:
     """Return what the journal keeps of the event behind a ruling or a foul."""
     match event:

@@ -17,6 +17,7 @@ from companion.engine.referee.referee import Referee
 from companion.engine.script import line_for
 from companion.sim.soak.room import SoakRoom
 
+ASK_WHY = ("choose why", "press next", "press back")
 PACE_MS = 1000
 PAUSE_MS = 1500  # after a tap, so that the same card again is not doubted
 MISHAP_SHARE = 0.1  # of the moves of players who do not play by the book
@@ -64,6 +65,8 @@ class RandomPlayers:
             self._tidy(room)
             room.compare_fouls([], [])
             self.turns = self._referee.progress.turns
+        for line in ASK_WHY:
+            room.do(line, PACE_MS)
 
     def _move(self, room: Room) -> None:
         now, before = self._referee.situation(), self._referee.position.state
@@ -76,11 +79,12 @@ class RandomPlayers:
             room.dispute(f"The game offered `{line}`, and then refused it.")
 
     def _mishap(self, room: Room) -> None:
-        """Undo a move, pull the plug, or tap a card that no move allows. Only the first may change the game."""
+        """Undo a move, pull the plug, ask why, or tap a wrong card. Only the first may change the game."""
         now, state = self._referee.situation(), self._referee.position.state
         wrong = sorted(self._signs.keys() - {value for move in now.moves for value in move.values(now.zones)})
         mishaps = {"undos": ["choose undo"] * self._referee.position.can_undo, "power_cuts": ["power off", "power on"]}
         mishaps["wrong_cards"] = [f"tap {self._chance.choice(wrong)}"] if wrong else []
+        mishaps["whys"] = [*ASK_WHY] * any(taken.acted.rulings for taken in self._referee.position.history)
         name = self._chance.choice([name for name, lines in mishaps.items() if lines])
         self.tally[name] += 1
         for line in mishaps[name]:

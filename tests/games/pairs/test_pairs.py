@@ -6,15 +6,9 @@ import pytest
 
 import companion
 from companion.cli import main
-from tests.harness import SCRIPTS, records, rig_in
+from tests.harness import records, rig_in
 
 BUILDS = ["pad", "tray", "tray+track"]
-
-
-@pytest.mark.parametrize("build", BUILDS)
-@pytest.mark.parametrize("script", sorted((SCRIPTS / "pairs").glob("*.table")), ids=lambda script: script.stem)
-def test_each_script_passes_on_each_build(script, build, capsys):
-    assert main(["play", str(script), "--build", build]) == 0, capsys.readouterr().err
 
 
 def by_the_book(players, chance):
