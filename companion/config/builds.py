@@ -20,10 +20,12 @@ def layout_file() -> Mapping[str, Any]:
 
 
 def builds() -> list[str]:
+    """Return the names of the builds."""
     return list(layout_file()["builds"])
 
 
 def load_layout(build: str) -> Layout:
+    """Return a build's layout, with our own measurements."""
     layout = layout_file()
     if build not in layout["builds"]:
         raise CompanionError(f"This version has no build called {build!r}. Use one of: {', '.join(layout['builds'])}.")
@@ -32,20 +34,23 @@ def load_layout(build: str) -> Layout:
 
 
 def load_wiring(layout: Layout) -> Wiring:
+    """Return a layout's default wiring."""
     plan = layout_file()
     return wire(layout, plan["hubs"], plan["neighbour_mm"])
 
 
 def wire(layout: Layout, hubs: Mapping[HubName, Sequence[Place]], neighbour_mm: float) -> Wiring:
+    """Return the wiring that puts each of a layout's readers on the port at which `hubs` lists it."""
+    spots = layout.spots
     sockets = {place: _socket(place, hubs) for place in sorted(layout.wired - {PAD})}
     neighbours = {
-        place: frozenset(other for other in sockets if other != place and _gap_mm(layout, place, other) <= neighbour_mm)
+        place: frozenset(other for other in sockets.keys() - {place} if gap_mm(spots, place, other) <= neighbour_mm)
         for place in (PAD, *sockets)
     }
     # The pad takes no turns with the rest: a verdict would have to wait for them.
     if too_near := neighbours.pop(PAD):
         raise CompanionError(f"layout.toml: the pad is within {neighbour_mm} mm of {min(too_near)}. Move it away.")
-    return Wiring(sockets, neighbours, frozenset(place for place in sockets if layout.spots[place].slot))
+    return Wiring(sockets, neighbours, frozenset(place for place in sockets if spots[place].slot))
 
 
 def _socket(place: Place, hubs: Mapping[HubName, Sequence[Place]]) -> Socket:
@@ -55,6 +60,5 @@ def _socket(place: Place, hubs: Mapping[HubName, Sequence[Place]]) -> Socket:
     return found[0]
 
 
-def _gap_mm(layout: Layout, place: Place, other: Place) -> float:
-    one, two = layout.spots[place], layout.spots[other]
-    return hypot(one.x_mm - two.x_mm, one.y_mm - two.y_mm)
+def gap_mm(spots: Mapping[Place, Spot], place: Place, other: Place) -> float:
+    return hypot(spots[place].x_mm - spots[other].x_mm, spots[place].y_mm - spots[other].y_mm)

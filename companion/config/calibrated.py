@@ -1,4 +1,4 @@
-"""The wiring that `companion calibrate` learnt: a small file beside the store."""
+"""Reads and writes the wiring that `companion calibrate` learnt, which is a small file beside the store."""
 
 import os
 from collections.abc import Mapping
@@ -29,13 +29,15 @@ def wiring_file(store: Path) -> Path:
 
 
 def calibrated(layout: Layout, default: Wiring, store: Path) -> Wiring:
+    """Return the default wiring, changed by what was learnt for this store."""
     return rewired(default, read_sockets(wiring_file(store), layout))
 
 
 def rewired(default: Wiring, learnt: Mapping[Place, Socket]) -> Wiring:
-    """Places that were never learnt keep their default ports, unless any of those went to another reader.
+    """Return the default wiring with the learnt sockets in it.
 
-    Then the default plan cannot have been followed, and a guess would put cards where they are not.
+    Places that were never learnt keep their default ports, unless any of those went to another reader. Then the default
+    plan cannot have been followed, and a guess would put cards where they are not.
     """
     gained = {place: socket for place, socket in default.sockets.items() if place not in learnt}
     if not set(gained.values()).isdisjoint(learnt.values()):
@@ -44,7 +46,7 @@ def rewired(default: Wiring, learnt: Mapping[Place, Socket]) -> Wiring:
 
 
 def read_sockets(file: Path, layout: Layout) -> dict[Place, Socket]:
-    """With no file, nothing has been learnt."""
+    """Return the sockets in a wiring file, or none if there is no file."""
     if not os.path.lexists(file):
         return {}
     if not file.is_file():
@@ -59,7 +61,7 @@ def read_sockets(file: Path, layout: Layout) -> dict[Place, Socket]:
     if formats != [FORMAT]:
         mistakes.add(0, f"it lacks the line `format = {FORMAT}`.")
     for one in found:
-        if (one.section, one.key) != ("", "format") and (why := _take(one, layout, sockets)):
+        if (one.section, one.key) != ("", "format") and (why := _add_socket(one, layout, sockets)):
             mistakes.add(one.line, why)
     try:
         mistakes.raise_any()
@@ -91,8 +93,8 @@ def forget_sockets(file: Path) -> bool:
     return True
 
 
-def _take(found: Assignment, layout: Layout, sockets: dict[Place, Socket]) -> str | None:
-    """Why not, if it will not do."""
+def _add_socket(found: Assignment, layout: Layout, sockets: dict[Place, Socket]) -> str | None:
+    """Add one line's socket to `sockets`, or return what is wrong with it."""
     place, socket = found.key.replace("_", "-"), _socket(found.value)
     if found.section != "places":
         return f"{shown(found.key)} is not under [places]."
@@ -100,8 +102,8 @@ def _take(found: Assignment, layout: Layout, sockets: dict[Place, Socket]) -> st
         return f"no hub has a place called {shown(place)}. {nearest(place, sorted(layout.spots.keys() - {PAD}))}"
     if socket is None:
         return f'{place} needs a value such as {_as_toml(Socket("1", 5))}, with a port from 1 to {PORTS}, or "unknown".'
-    if socket != UNKNOWN and (twins := [other for other in sockets if sockets[other] == socket]):
-        return f"{place} and {twins[0]} are both on {socket}."
+    if socket != UNKNOWN and (sharing := [other for other in sockets if sockets[other] == socket]):
+        return f"{place} and {sharing[0]} are both on {socket}."
     sockets[place] = socket
     return None
 

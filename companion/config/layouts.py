@@ -1,15 +1,14 @@
-"""The table that the settings describe: our layout, or one with an owner's own measurements."""
+"""Makes the layout and wiring that the settings describe: ours, or one with an owner's own measurements."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
-from math import dist
 from pathlib import Path
 
-from companion.config.builds import layout_file, load_layout, wire
+from companion.config.builds import gap_mm, layout_file, load_layout, wire
 from companion.config.calibrated import calibrated
 from companion.config.settings import MAX_MM, Settings, UnfitError, distance_mm
 from companion.contract.errors import CompanionError
-from companion.contract.layout import Layout
+from companion.contract.layout import Layout, Spot
 from companion.contract.names import PAD, Place
 from companion.contract.wiring import HubName, Wiring
 from companion.packs.typed_toml import Assignment, Mistakes, assignments, folded, nearest, number_in, shown
@@ -21,38 +20,39 @@ _PARTS = ("slots", "neighbour_mm", "builds", "hubs", "places")
 
 @dataclass
 class _Plan:
-    places: dict[Place, tuple[int, int]]
+    """A layout file's contents. They begin as ours, and an owner's file changes them."""
+
+    spots: dict[Place, Spot]
     hubs: Mapping[HubName, list[Place]]
     neighbour_mm: float
     lines: dict[Place, int] = field(default_factory=dict)  # of the places that the owner's file gives
 
 
 def layout_and_wiring(settings: Settings, *, learnt: bool = True) -> tuple[Layout, Wiring]:
-    """Without `learnt`, the wiring is the layout's own, whatever `companion calibrate` has found."""
+    """Return the layout and its wiring. Without `learnt`, what `companion calibrate` found is ignored."""
     layout, ours = load_layout(settings.build), layout_file()
-    plan = _Plan({place: (x, y) for place, (x, y) in ours["places"].items()}, ours["hubs"], ours["neighbour_mm"])
+    plan = _Plan(dict(layout.spots), ours["hubs"], ours["neighbour_mm"])
     if settings.layout:
-        _take_file(settings.layout, layout, plan)
+        _read_file(settings.layout, layout, plan)
     neighbour_mm = plan.neighbour_mm if settings.neighbour_mm is None else settings.neighbour_mm
-    _keep_the_pad_clear(layout, plan, neighbour_mm, settings.layout)
-    spots = {place: replace(layout.spots[place], x_mm=x, y_mm=y) for place, (x, y) in plan.places.items()}
-    layout = replace(layout, spots=spots)
+    _check_pad_is_clear(layout, plan, neighbour_mm, settings.layout)
+    layout = replace(layout, spots=plan.spots)
     wiring = wire(layout, plan.hubs, neighbour_mm)
     return layout, calibrated(layout, wiring, settings.store) if learnt and wiring.sockets else wiring
 
 
-def _take_file(file: Path, layout: Layout, plan: _Plan) -> None:
-    """What the file leaves out stays as it is in ours."""
+def _read_file(file: Path, layout: Layout, plan: _Plan) -> None:
+    """Read an owner's layout file into the plan. What the file leaves out stays as it is in ours."""
     mistakes = Mistakes(file)
     hubs: dict[HubName, list[Place]] = {}
     for found in assignments(mistakes):
         try:
             match found.section, found.key:
                 case "places", _:
-                    place = _place(found.key, plan)
-                    plan.places[place], plan.lines[place] = _point(found.value), found.line
+                    place, (x, y) = _place(found.key, plan), _point(found.value)
+                    plan.spots[place], plan.lines[place] = replace(plan.spots[place], x_mm=x, y_mm=y), found.line
                 case "hubs", _:
-                    _take_hub(found, plan, hubs, mistakes)
+                    _read_hub(found, plan, hubs, mistakes)
                 case "", "neighbour_mm":
                     plan.neighbour_mm = distance_mm(found.value)
                 case ("", "slots") | ("builds", _):
@@ -66,16 +66,16 @@ def _take_file(file: Path, layout: Layout, plan: _Plan) -> None:
     if unwired := sorted(layout.wired - {PAD} - {place for places in plan.hubs.values() for place in places}):
         mistakes.add(0, f"no hub has {', '.join(unwired)}. List every reader of the build under [hubs].")
     for place, line in plan.lines.items():
-        other = min(plan.places.keys() - {place}, key=lambda other: (_gap_mm(plan, place, other), other))
-        if _gap_mm(plan, place, other) < CLOSEST_MM and plan.lines.get(other, 0) <= line:
+        other = min(plan.spots.keys() - {place}, key=lambda other: (gap_mm(plan.spots, place, other), other))
+        if gap_mm(plan.spots, place, other) < CLOSEST_MM and plan.lines.get(other, 0) <= line:
             mistakes.add(line, f"{place} is within {CLOSEST_MM} mm of {other}. Measure it again, in millimetres.")
     mistakes.raise_any()
 
 
 def _place(name: object, plan: _Plan) -> Place:
     place = folded(str(name)).replace("_", "-")
-    if place not in plan.places:
-        raise UnfitError(f"there is no place called {shown(place)}. {nearest(place, plan.places)}")
+    if place not in plan.spots:
+        raise UnfitError(f"there is no place called {shown(place)}. {nearest(place, plan.spots)}")
     return place
 
 
@@ -86,7 +86,7 @@ def _point(value: object) -> tuple[int, int]:
     raise UnfitError(f"{shown(value)} is not a position. Write [x, y], each within {MAX_MM} mm of the board's middle.")
 
 
-def _take_hub(found: Assignment, plan: _Plan, hubs: dict[HubName, list[Place]], mistakes: Mistakes) -> None:
+def _read_hub(found: Assignment, plan: _Plan, hubs: dict[HubName, list[Place]], mistakes: Mistakes) -> None:
     if not is_name(found.key.replace("_", "-")):
         mistakes.add(found.line, f"a hub cannot be called {shown(found.key)}. Use a few letters or digits, as in 1.")
     if not isinstance(found.value, list):
@@ -115,14 +115,12 @@ def _check_unchanged(found: Assignment) -> None:
         raise UnfitError(f"{found.key} cannot be changed, since the games depend on it. Remove this line.")
 
 
-def _keep_the_pad_clear(layout: Layout, plan: _Plan, neighbour_mm: float, file: Path | None) -> None:
-    gap_mm, place = min(((_gap_mm(plan, PAD, place), place) for place in layout.wired - {PAD}), default=(0, None))
-    if place and gap_mm <= neighbour_mm:
+def _check_pad_is_clear(layout: Layout, plan: _Plan, neighbour_mm: float, file: Path | None) -> None:
+    nearest_mm, place = min(
+        ((gap_mm(plan.spots, PAD, place), place) for place in layout.wired - {PAD}), default=(0, None)
+    )
+    if place and nearest_mm <= neighbour_mm:
         raise CompanionError(
-            f"The pad is {gap_mm:.0f} mm from {place}, and neighbour_mm is {neighbour_mm:g}. "
+            f"The pad is {nearest_mm:.0f} mm from {place}, and neighbour_mm is {neighbour_mm:g}. "
             f"Lower that, or move the pad away and give its position in {file or 'a layout file of your own'}."
         )
-
-
-def _gap_mm(plan: _Plan, place: Place, other: Place) -> float:
-    return dist(plan.places[place], plan.places[other])

@@ -28,6 +28,8 @@ _YES, _NO = ("true", "yes", "on", "1"), ("false", "no", "off", "0")
 
 @dataclass(frozen=True)
 class Settings:
+    """The value of each setting. `KEYS` says what each means."""
+
     build: str = "pad"
     store: Path = field(default_factory=lambda: user_data_path("companion") / "companion.db")
     oled: str = OLEDS[0]
@@ -48,11 +50,13 @@ class Settings:
 
 
 class UnfitError(ValueError):
-    """Why a value will not do, and the remedy."""
+    """A value will not do for its setting. The text gives the cause and the remedy."""
 
 
 @dataclass(frozen=True)
 class Key:
+    """How one setting is described and read."""
+
     about: str
     read: Callable[[Any, Path], object]  # from a value as typed, and the folder that paths start from
     example: str = ""  # for a key whose default TOML cannot write
@@ -108,7 +112,7 @@ def _port(value: object, folder: Path) -> int:
 
 
 def _gain(value: object, folder: Path) -> int:
-    number = number_in(re.sub(r"(?i)db\s*$", "", value) if isinstance(value, str) else value)
+    number = number_in(value, unit="db")
     if number is None or number not in GAINS_DB:
         raise UnfitError(f"a reader has no gain of {shown(value)}. Choose one of {', '.join(map(str, GAINS_DB))}.")
     return int(number)
@@ -121,7 +125,7 @@ def _sound_card(value: object, folder: Path) -> str:
 
 
 def _volume(value: object, folder: Path) -> int:
-    number = number_in(re.sub(r"%\s*$", "", value) if isinstance(value, str) else value)
+    number = number_in(value, unit="%")
     if number is None or not number.is_integer() or not 0 <= number <= 100:
         raise UnfitError(f"{shown(value)} is not a volume. Give a whole number from 0 to 100.")
     return int(number)
@@ -135,7 +139,7 @@ def _switch(value: object, folder: Path) -> bool:
 
 
 def distance_mm(value: object) -> float:
-    number = number_in(re.sub(r"(?i)mm\s*$", "", value) if isinstance(value, str) else value)
+    number = number_in(value, unit="mm")
     if number is None or not 0 <= number <= MAX_MM:
         raise UnfitError(f"{shown(value)} is not a distance. Give millimetres from 0 to {MAX_MM}, as in 100 or 82.5.")
     return number
@@ -177,7 +181,10 @@ def user_file() -> Path:
 
 
 def find_settings(named: Path | None = None) -> Path | None:
-    """A file that was asked for is the answer even if it is missing, so that a slip in its name is not passed over."""
+    """Return the settings file to use, if any.
+
+    One that was asked for is returned even if it is missing, so that a slip in its name is not passed over.
+    """
     if named or os.environ.get(VARIABLE):
         return named or Path(os.environ[VARIABLE])
     # Unlike Path.exists, this does not raise for a service user whose home is out of reach.
@@ -185,7 +192,7 @@ def find_settings(named: Path | None = None) -> Path | None:
 
 
 def load_settings(named: Path | None = None) -> Settings:
-    """Raises one error, with a line for each mistake in the file."""
+    """Return the settings, or raise one error with a line for each mistake in their file."""
     file = find_settings(named)
     if file is None:
         return Settings()
@@ -209,7 +216,7 @@ def load_settings(named: Path | None = None) -> Settings:
 
 
 def overridden(settings: Settings, key: str, value: object, flag: str) -> Settings:
-    """With a value from the command line, where a path starts from the working folder."""
+    """Return the settings with one value from the command line, where a path starts from the working folder."""
     try:
         change: dict[str, Any] = {key: KEYS[key].read(value, Path())}
     except UnfitError as error:
@@ -218,7 +225,7 @@ def overridden(settings: Settings, key: str, value: object, flag: str) -> Settin
 
 
 def as_values(settings: Settings) -> dict[str, object]:
-    """For JSON. Paths are given in full, so that they mean the same wherever they are written down."""
+    """Return the settings for JSON. Paths are in full, so that they mean the same wherever they are written down."""
 
     def plain(value: object) -> object:
         if isinstance(value, tuple):
@@ -230,7 +237,7 @@ def as_values(settings: Settings) -> dict[str, object]:
 
 
 def as_toml(settings: Settings) -> str:
-    """A file that gives these settings. Defaults are comments, so that a copy of it pins only what was chosen."""
+    """Return a file that gives these settings. Defaults are comments, so that a copy pins only what was chosen."""
     defaults = as_values(Settings())
     paragraphs = []
     for key, value in as_values(settings).items():

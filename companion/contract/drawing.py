@@ -1,4 +1,4 @@
-"""A picture in millimetres, measured right of and below its middle. Colours are #rrggbb."""
+"""Drawings in millimetres, measured right of and below their middle. Colours are #rrggbb."""
 
 from dataclasses import dataclass, replace
 from itertools import count
@@ -15,6 +15,8 @@ SEAT_COLOURS = ("#d8433b", "#2f6fd0", "#2e8b4f", "#e0a410", "#8a4fc4", "#e8711c"
 
 @dataclass(frozen=True)
 class Ink:
+    """The fill and the outline of a shape. None leaves either out."""
+
     fill: str | None = None
     stroke: str | None = None
     width_mm: float = 1
@@ -38,7 +40,7 @@ class Disc:
 
 @dataclass(frozen=True)
 class Line:
-    """Straight from point to point; closed, if it has a fill."""
+    """A path that runs straight from point to point. It is closed if it has a fill."""
 
     points: tuple[Point, ...]
     ink: Ink
@@ -65,13 +67,13 @@ Drawing = tuple[Shape, ...]  # from the bottom up
 
 
 def name_lines(name: str, letters: int) -> list[str]:
-    """A whole name on one line of so many letters, or on two that are as little longer as can be."""
+    """Return a whole name on one line of so many letters, or on two that are as little longer as can be."""
     tries = (wrap(name, width, break_long_words=False) for width in count(letters))
     return next(lines for lines in tries if len(lines) <= 2) or [""]
 
 
 def seat_mark(seat: Seat, middle: Point, radius_mm: float, colour: str) -> Shape:
-    """The same shape as on the OLED."""
+    """Return a seat's shape, which is the same as on the OLED."""
     if seat == 1:
         return Disc(middle, radius_mm * 0.9, Ink(colour))
     reach_mm = radius_mm * 1.1
@@ -99,6 +101,8 @@ _OUTLINES = {
 
 
 def placed(drawing: Drawing, middle: Point, scale: float = 1) -> Drawing:
+    """Return a drawing scaled, and moved to a new middle."""
+
     def at(point: Point) -> Point:
         return middle[0] + point[0] * scale, middle[1] + point[1] * scale
 

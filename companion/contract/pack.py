@@ -9,6 +9,8 @@ from companion.contract.pictures import remember
 
 @dataclass(frozen=True)
 class Problem:
+    """A mistake or a warning about one of an owner's files."""
+
     file: str
     row: int | None  # None: the file as a whole
     text: str  # the cause, then the remedy
@@ -32,6 +34,8 @@ class ProblemsError(CompanionError):
 
 @dataclass(frozen=True)
 class Row:
+    """One row of a pack's table, with its cells by column."""
+
     file: str
     line: int  # the row's number in a spreadsheet
     cells: Mapping[str, str]
@@ -42,17 +46,20 @@ class Row:
     def warning(self, problem: str) -> Problem:
         return Problem(self.file, self.line, problem, warning=True)
 
-    def lack(self, column: str) -> Problem:
+    def missing(self, column: str) -> Problem:
         return Problem(self.file, self.line, f"there is no {column}. Fill in that column, or remove the row.")
 
     def need(self, column: str) -> str:
+        """Return a cell, or raise ProblemsError if it is empty."""
         if not (cell := self.cells.get(column)):
-            raise ProblemsError(self.lack(column))
+            raise ProblemsError(self.missing(column))
         return cell
 
 
 @dataclass(frozen=True)
 class Pack:
+    """The tables that describe one box."""
+
     name: str
     tables: Mapping[str, tuple[Row, ...]]
     pictures: Mapping[str, str] = field(default_factory=dict, repr=False)  # its own, by code: small WebP, in base64

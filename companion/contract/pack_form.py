@@ -13,7 +13,7 @@ Value = TypeVar("Value")
 
 
 class Cell(Enum):
-    """What is in a column, and so which ways of typing it mean the same."""
+    """What a column's cells hold, and so which ways of typing one mean the same."""
 
     TEXT = auto()  # for the OLED
     PROSE = auto()  # for pages alone
@@ -25,6 +25,8 @@ class Cell(Enum):
 
 @dataclass(frozen=True)
 class Table:
+    """The form of one of a pack's tables."""
+
     name: str
     columns: Mapping[str, Cell]
     required: tuple[str, ...]  # columns
@@ -36,7 +38,7 @@ class Table:
 
 @dataclass(frozen=True)
 class CellScreens:
-    """The tightest screens on which a cell's text appears."""
+    """The tightest screens on which one cell's text appears."""
 
     row: Row
     column: str
@@ -45,6 +47,8 @@ class CellScreens:
 
 @dataclass(frozen=True)
 class PackForm:
+    """The tables that a kind of box has, and the checks of them."""
+
     tables: tuple[Table, ...]
     check: Callable[[Pack], Iterable[Problem]]  # every mistake and warning
     cell_screens: Callable[[Pack], Iterable[CellScreens]]  # like `check`, it takes a pack that has mistakes
@@ -57,6 +61,7 @@ class Findings:
         self.problems: list[Problem] = []
 
     def attempt(self, otherwise: Value, read: Callable[..., Value], *arguments: object) -> Value:
+        """Return what `read` returns or, having noted its problems, `otherwise`."""
         try:
             return read(*arguments)
         except ProblemsError as error:
@@ -75,12 +80,14 @@ class Findings:
 
 
 def picture_in(row: Row) -> str:
+    """Return a row's picture code, which may be empty."""
     if (picture := row.cells.get("picture", "")) and not is_code(picture):
         raise row.error(f"the picture {picture!r} is no OpenMoji code. Write one like 1F405.")
     return picture
 
 
 def duplicate_names(rows: Iterable[Row], column: str) -> Iterable[Problem]:
+    """Warn of each row that has the same name in this column as an earlier row."""
     first: dict[str, Row] = {}
     for row in rows:
         if (name := row.cells.get(column)) and (other := first.setdefault(name.casefold(), row)) is not row:

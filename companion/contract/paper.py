@@ -17,6 +17,8 @@ INK, FAINT, WHITE = "#2b2a26", "#8a867c", "#ffffff"
 
 @dataclass(frozen=True)
 class Paragraph:
+    """A message in one size and colour of type."""
+
     text: Message
     size_mm: float
     colour: str = INK
@@ -26,7 +28,7 @@ class Paragraph:
 
 @dataclass(frozen=True)
 class Text:
-    """Wrapped, and made smaller if need be, to fit its box. What cannot be fitted is reported, and never cut off."""
+    """Paragraphs that are wrapped and shrunk to fit a box. What cannot be fitted is reported, and never cut off."""
 
     middle: Point
     box: Point
@@ -51,14 +53,14 @@ Print = tuple[Mark, ...]  # from the bottom up
 
 @dataclass(frozen=True)
 class Page:
-    """No larger than `PAGE_MM`."""
+    """A drawing that has a sheet to itself, and is no larger than `PAGE_MM`."""
 
     marks: Print
 
 
 @dataclass(frozen=True)
 class Board:
-    """Of any size, and true to the layout. It is split over as many sheets as it needs."""
+    """A drawing of any size that is true to the layout. It is split over as many sheets as it needs."""
 
     marks: Print
     warnings: tuple[Message, ...] = ()
@@ -81,7 +83,7 @@ class Printable:
 
     id: str  # ends the file's name
     name: Message
-    advice: Message  # at the foot of each sheet
+    advice: Message  # in the footer of each sheet
     parts: Sequence[Page | Board | Cutouts]
     pack_texts: bool = False  # it has sentences from the pack, whose author is credited
 
@@ -89,11 +91,11 @@ class Printable:
 def caption(
     middle: Point, box: Point, text: Message, size_mm: float, colour: str = INK, *, centred: bool = True
 ) -> Text:
-    """A few bold words."""
+    """Return a few bold words in a box."""
     return Text(middle, box, (Paragraph(text, size_mm, colour, bold=True),), centred)
 
 
 def tint(colour: str, strength: float) -> str:
-    """The colour with only this share of its ink."""
+    """Return a colour with only this share of its ink."""
     levels = (int(colour[at : at + 2], 16) for at in (1, 3, 5))
     return "#" + "".join(f"{round(255 - (255 - level) * strength):02x}" for level in levels)

@@ -1,1 +1,1 @@
-"""Reads data files: packs, layouts and words."""
+"""Reads data files: packs, words and translations, and the text, tables, pictures and TOML that users write."""

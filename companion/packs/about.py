@@ -1,4 +1,4 @@
-"""pack.toml: which game a pack is for, and what it is called."""
+"""Reads pack.toml, which says which game a pack is for and what it is called."""
 
 import re
 import unicodedata
@@ -22,6 +22,8 @@ CODE_PAGES = ("cp1251", "cp1252", "cp1253")  # a name is enough to tell alphabet
 
 @dataclass(frozen=True)
 class About:
+    """The contents of a pack.toml."""
+
     game: str | None  # None: it names none that is known
     id: str
     name: str
@@ -29,6 +31,8 @@ class About:
 
 
 def read_about(file: Path, forms: Mapping[str, PackForm], findings: Findings) -> About:
+    """Read a pack.toml as far as it can be read, and add its mistakes to `findings`."""
+
     def mistake(text: str) -> None:
         findings.in_file(file.name, text)
 
@@ -56,7 +60,10 @@ def read_about(file: Path, forms: Mapping[str, PackForm], findings: Findings) ->
 
 
 def id_for(folder: Path) -> str:
-    """From the folder's name. Letters that are not Latin count by their numbers, so that such names still differ."""
+    """Return a pack id made from a folder's name.
+
+    Letters that are not Latin count by their numbers, so that such names still differ.
+    """
     letters = unicodedata.normalize("NFKD", folder.resolve().name.lower())
     plain = "".join(
         letter if letter.isascii() else f"{ord(letter):x}" for letter in letters if not unicodedata.combining(letter)

@@ -1,4 +1,4 @@
-"""The ways in which one value gets typed, or changed by a spreadsheet, brought back to one."""
+"""Normalises cells, since one value can be typed in many ways, and a spreadsheet may change it too."""
 
 import re
 import unicodedata
@@ -17,15 +17,17 @@ USE_A_FILE = "Use another emoji, or a picture file in the pack's folder."
 
 
 def word(cell: str) -> str:
+    """Return an id or keyword in small letters, with hyphens between its parts."""
     return re.sub(f"[-_ {DASHES}]+", "-", unicodedata.normalize("NFKC", cell).lower().removesuffix("."))
 
 
 def words(cell: str) -> str:
+    """Return a list of ids or keywords with one space between them."""
     return " ".join(map(word, re.findall("[^ ,;|/]+", cell)))
 
 
 def number(cell: str) -> str:
-    """What is no whole number is left as it is, for the game to refuse."""
+    """Return a whole number in plain digits. Anything else is returned as it is, for the game to refuse."""
     plain = re.sub(f"[{DASHES}]", "-", unicodedata.normalize("NFKC", cell)).removeprefix("'")
     plain = re.sub(r"^\((.*)\)$", r"-\1", plain)  # as accountants write it
     if re.fullmatch("[-+]?[1-9][0-9]{0,2}[.,]000", plain):
@@ -38,7 +40,7 @@ def number(cell: str) -> str:
 
 
 def emoji_code(cell: str) -> str | None:
-    """The OpenMoji code that a cell stands for, or None if it does not look like one."""
+    """Return the OpenMoji code that a cell stands for, or None if it does not look like one."""
     emoji = EMOJI_MARKS.sub("", cell)
     code = re.sub(r"^'?(U\+|0X|\\U)?0*(?=[0-9A-F]{4})|[- ]FE0F$", "", cell.upper())
     if len(emoji) == 1 and not emoji.isascii():
@@ -57,7 +59,7 @@ def emoji_code(cell: str) -> str | None:
 
 
 def _from_number(cell: str) -> str | None:
-    """A spreadsheet takes 2696 for a number, and 26E9 for 26 with nine noughts."""
+    """Return the code that a spreadsheet turned into this number: it takes 26E9 for 26 with nine noughts."""
     digits = re.sub("[,. '](?=[0-9]{3}(?![0-9E]))", "", cell).replace(",", ".")
     if not re.fullmatch(r"[0-9]{1,20}(\.[0-9]{0,20})?(E\+?[0-9]{1,3})?", digits):
         return None

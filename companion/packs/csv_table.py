@@ -57,7 +57,7 @@ class Sheet:
             if _names(cells, known) != header.names:
                 padded = zip(header.names, [*cells, *[""] * len(header.names)], strict=False)
                 row = Row(self.name, number, {name: cell for name, cell in padded if name in known})
-                problems += _doubts(row, cells[len(header.names) :], header.separator)
+                problems += _row_problems(row, cells[len(header.names) :], header.separator)
                 if any(row.cells.values()):
                     rows.append(Row(self.name, number, {name: str(cell) for name, cell in row.cells.items()}))
         problems += accent_warning(self.name, self.code_page, (cell for row in rows for cell in row.cells.values()))
@@ -71,6 +71,8 @@ class Sheet:
 
 @dataclass(frozen=True)
 class TableFile:
+    """An opened CSV file or workbook."""
+
     name: str
     sheets: list[Sheet]
     warnings: list[Problem] = field(default_factory=list)
@@ -102,17 +104,18 @@ def read_tables(file: Path) -> TableFile:
 
 
 def safe_cell(text: str) -> str:
-    """Text for `csv.writer` that no spreadsheet takes for a formula. `Sheet.read` gives back what was there before."""
+    """Return text for `csv.writer` that no spreadsheet takes for a formula. `Sheet.read` undoes the change."""
     text = tidy(text)
     return text if re.fullmatch("-[0-9]+", text) else re.sub(CELL_START + FORMULA, r"\1'", text)
 
 
 def tidy(text: str) -> str:
-    """On one line, with single spaces, and with no character that only hides between letters."""
+    """Return text on one line, with single spaces, and with no invisible characters."""
     return unicodedata.normalize("NFC", " ".join(UNSEEN.sub("", text).split()))
 
 
 def _cell(saved: str) -> str:
+    """Return a cell tidied, and without the marks that kept a spreadsheet from taking it for a formula."""
     cell = tidy(saved)
     if kept_as_text := re.fullmatch('="([^"]*)"', cell):
         return kept_as_text[1].strip()
@@ -120,7 +123,7 @@ def _cell(saved: str) -> str:
 
 
 def _names(cells: Sequence[str], known: Collection[str]) -> list[str]:
-    """A row read as headings. Empty ones at its end head nothing."""
+    """Return a row's cells as headings, less any empty ones at its end."""
     spelt = {_bare(name): name for name in known}
     names = [spelt.get(_bare(cell), cell) for cell in cells]
     while names and not names[-1]:
@@ -142,7 +145,7 @@ class _Header:
 def _header(content: str | Grid, known: Collection[str]) -> _Header:
     """Find the row, and the separator, that give the most known headings. A tie goes to the earliest."""
     found = [_Header(1, [])]
-    for separator, rows in _readings(content):
+    for separator, rows in _possible_rows(content):
         try:
             for number, cells in enumerate(islice(rows, HEADER_WITHIN), 1):
                 found.append(_Header(number, _names([_cell(cell) for cell in cells], known), separator))
@@ -151,7 +154,8 @@ def _header(content: str | Grid, known: Collection[str]) -> _Header:
     return max(found, key=lambda header: len(set(header.names) & set(known)))
 
 
-def _readings(content: str | Grid) -> Iterator[tuple[str, Iterable[list[str]]]]:
+def _possible_rows(content: str | Grid) -> Iterator[tuple[str, Iterable[list[str]]]]:
+    """Yield each separator that the table might have, with the rows that it gives."""
     if isinstance(content, str):
         text, stated = _without_sep_line(content)
         for separator in stated + SEPARATORS:
@@ -166,7 +170,7 @@ def _without_sep_line(text: str) -> tuple[str, str]:
     return (text[stated.end() :], stated[1]) if stated else (text, "")
 
 
-def _doubts(row: Row, beyond: Sequence[str], separator: str) -> Iterator[Problem]:
+def _row_problems(row: Row, beyond: Sequence[str], separator: str) -> Iterator[Problem]:
     if stray := next(filter(None, beyond), None):
         cause = f"{stray[:40]!r} is under no heading"
         if separator:  # it may be the rest of a cell that was split

@@ -14,7 +14,7 @@ MOST_FILES = 5000
 
 
 class NotUsableError(CompanionError):
-    """Its text follows the name of a file or cell."""
+    """A file or cell cannot be used. The text gives the cause and remedy, and is shown after its name."""
 
 
 class Folder:
@@ -22,7 +22,7 @@ class Folder:
         self.root = path.resolve()
 
     def find(self, *names: str) -> Path | None:
-        """The one file that has any of these names. Each may lead through folders within this one."""
+        """Return the one file that has any of these names, or None. A name may lead through inner folders."""
         found = [file for name in names for file in self._matches(name)]
         if len(found) > 1:
             raise NotUsableError(f"it could be {' or '.join(file.name for file in found)}. Keep only one of them.")
@@ -65,13 +65,13 @@ class Folder:
 
 def _entries(folder: Path, name: str) -> list[Path]:
     try:
-        return sorted(entry for entry in folder.iterdir() if plain(entry.name) == plain(name))
+        return sorted(entry for entry in folder.iterdir() if comparable(entry.name) == comparable(name))
     except NotADirectoryError:
         return []
     except OSError as error:
         raise NotUsableError(f"its folder cannot be listed: {error.strerror}. Check who may read it.") from error
 
 
-def plain(name: str) -> str:
-    """Return the form in which names are compared."""
+def comparable(name: str) -> str:
+    """Return a file's name in the form in which names are compared."""
     return unicodedata.normalize("NFC", " ".join(name.split())).casefold()  # a Mac keeps accents apart from letters

@@ -50,6 +50,7 @@ def isolated(work: Callable[[], Result], *, most_bytes: int | None = None, most_
 
 
 def _run(work: Callable[[], object], pipe: int, most_bytes: int | None, most_s: int) -> NoReturn:
+    """Do the work in the child, send back its result or its error, and exit."""
     try:
         faulthandler.disable()
         os.dup2(os.open(os.devnull, os.O_WRONLY), 2)  # a library's last words are no use to an owner

@@ -1,4 +1,4 @@
-"""Translations: gettext catalogues, one for the common words and one in each game's folder."""
+"""Reads translations, which are gettext catalogues: one for the common words and one in each game's folder."""
 
 import logging
 from functools import cache
@@ -25,13 +25,13 @@ def catalogue_path(part: Path, language: Language) -> Path:
 
 @cache
 def languages() -> tuple[Language, ...]:
-    """Those installed, English first."""
+    """Return the installed languages, English first."""
     return (ENGLISH, *sorted({file.stem for file in (COMMON / FOLDER).glob("*.po")} - {ENGLISH}))
 
 
 @cache
 def translation(language: Language) -> Translation:
-    """Whatever is doubtful or broken is left out, and so is shown in English: a slip must not stop a game."""
+    """Return a language's texts. A doubtful or broken one is left in English, so that it cannot stop a game."""
     found: dict[tuple[str, str], str] = {}
     if language == ENGLISH or language not in languages():
         return found
@@ -58,7 +58,7 @@ def read_catalogue(file: Path) -> "POFile":
 
 
 def placeholders(pattern: str) -> set[str] | None:
-    """Each as it is written between its braces, or None if the braces do not pair."""
+    """Return what is written between each pair of braces, or None if the braces do not pair."""
     try:
         fields = [field for field in Formatter().parse(pattern) if field[1] is not None]
     except ValueError:
@@ -67,5 +67,6 @@ def placeholders(pattern: str) -> set[str] | None:
 
 
 def can_be_filled(pattern: str, english: str) -> bool:
+    """Return whether a translation uses only placeholders that the English has."""
     used = placeholders(pattern)
     return used is not None and used <= (placeholders(english) or set())

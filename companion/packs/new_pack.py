@@ -27,10 +27,12 @@ id = "{id}"
 def start_pack(folder: Path, game: str, form: PackForm, pack: Pack, separator: str = ",", name: str = "") -> list[Path]:
     """Write all of the files or none, and return them. A table that the pack lacks gets only its headings."""
     name = (name or folder.resolve().name).encode(errors="replace").decode()[: about.LONGEST_NAME]
-    said = ABOUT.format(
+    pack_toml = ABOUT.format(
         format=about.FORMAT, game=game, name=json.dumps(name, ensure_ascii=False), id=about.id_for(folder)
     )
-    files = {f"{table.name}.csv": _sheet(table, pack, separator) for table in form.tables} | {about.FILE: said.encode()}
+    files = {f"{table.name}.csv": _csv(table, pack, separator) for table in form.tables} | {
+        about.FILE: pack_toml.encode()
+    }
     files |= {f"{code}.webp": b64decode(copy) for code, copy in pack.pictures.items()}
     clashing = {*files, *(table.name + ending for table in form.tables for ending in TEXT_ENDINGS + WORKBOOK_ENDINGS)}
     written: list[Path] = []
@@ -49,7 +51,7 @@ def start_pack(folder: Path, game: str, form: PackForm, pack: Pack, separator: s
     return written
 
 
-def _sheet(table: Table, pack: Pack, separator: str) -> bytes:
+def _csv(table: Table, pack: Pack, separator: str) -> bytes:
     text = StringIO()
     writer = csv.writer(text, delimiter=separator)
     writer.writerow(table.columns)

@@ -12,7 +12,7 @@ from companion.packs import about, cells
 from companion.packs.about import About
 from companion.packs.csv_table import Sheet
 from companion.packs.folder import Folder, NotUsableError
-from companion.packs.pictures import Album
+from companion.packs.pictures import PictureReader
 from companion.packs.table_finder import TableFinder
 
 LONGEST_CELL = 2000
@@ -21,6 +21,8 @@ NOTHING_KNOWN = About(None, "", "")
 
 @dataclass(frozen=True)
 class CheckedPack:
+    """An owner's pack, as far as it could be read, with its mistakes and warnings."""
+
     problems: tuple[Problem, ...]
     about: About = NOTHING_KNOWN
     pack: Pack = field(default_factory=lambda: Pack("", {}))  # as far as it could be read
@@ -35,32 +37,38 @@ class CheckedPack:
 def read_folder(
     path: Path, forms: Mapping[str, PackForm], proofread: Callable[[str, Pack], list[Problem]] | None = None
 ) -> CheckedPack:
-    """It raises only if there is no pack here at all. `proofread` is given the game's id, and may find more."""
+    """Read and check a pack. It raises only if there is no pack here at all.
+
+    `proofread` is given the game's id and the pack, and may find more problems.
+    """
     if not path.is_dir():
         raise CompanionError(f"There is no folder {path}. Name the folder that has the pack's {about.FILE} in it.")
     folder, findings = Folder(path), Findings()
     try:
         if (file := folder.find(about.FILE, f"{about.FILE}.txt")) is None:
             raise CompanionError(f"{path} has no {about.FILE}. Start a pack with `companion pack new GAME DIR`.")
-        said = about.read_about(file, forms, findings)
+        details = about.read_about(file, forms, findings)
     except NotUsableError as error:
         return CheckedPack((Problem(about.FILE, None, str(error)),))
     except ProblemsError as error:
         return CheckedPack(tuple(replace(problem, file=about.FILE) for problem in error.problems))
-    if said.game is None:
-        return CheckedPack(tuple(findings.problems), said)
-    form = forms[said.game]
-    reader = _Reader(folder, form, said.tables)
+    if details.game is None:
+        return CheckedPack(tuple(findings.problems), details)
+    form = forms[details.game]
+    reader = _TableReader(folder, form, details.tables)
     tables = {table.name: rows for table in form.tables if (rows := reader.rows(table))}
-    pack = Pack(said.name, tables, reader.album.copies)
-    more = [*form.check(pack), *(proofread(said.game, pack) if proofread else ())]
-    problems = [*findings.problems, *reader.all_problems(more), *reader.finder.unread({file, *reader.album.named})]
+    pack = Pack(details.name, tables, reader.pictures.copies)
+    more = [*form.check(pack), *(proofread(details.game, pack) if proofread else ())]
+    problems = [*findings.problems, *reader.all_problems(more), *reader.finder.unread({file, *reader.pictures.named})]
     problems.sort(key=lambda problem: problem.warning)
-    return CheckedPack(tuple(problems), said, pack, reader.album.files, tuple(reader.finder.passed_over))
+    return CheckedPack(tuple(problems), details, pack, reader.pictures.files, tuple(reader.finder.passed_over))
 
 
-class _Reader:
-    """Rows name their file as the game does. Problems get its real name at the end."""
+class _TableReader:
+    """Reads a pack's tables and gathers their problems.
+
+    Rows name their file as the game does, `TABLE.csv`. Problems get the file's real name at the end.
+    """
 
     def __init__(self, folder: Folder, form: PackForm, listed: tuple[str, ...] | None) -> None:
         self.finder, self._listed = TableFinder(folder, form.tables), listed
@@ -68,7 +76,7 @@ class _Reader:
         self._real_names: dict[str, str] = {}
         self._unread: set[str] = set()
         self._refused: set[Problem] = set()  # what the game will say of each cell that was refused and left empty
-        self.album = Album(folder)
+        self.pictures = PictureReader(folder)
 
     def rows(self, table: Table) -> tuple[Row, ...]:
         name, rows = f"{table.name}.csv", tuple[Row, ...]()
@@ -85,13 +93,13 @@ class _Reader:
             self._real_names[name] = problems[0].file
             self._unread.add(name)
         self._problems += [replace(problem, file=name) for problem in problems]
-        understood = [self._understood(replace(row, file=name), table) for row in rows]
+        normalised = [self._normalised(replace(row, file=name), table) for row in rows]
         if table.numbered and not any(row.cells.get("number") for row in rows):
-            return tuple(_numbered(understood, table.numbered_within))
-        return tuple(understood)
+            return tuple(_numbered(normalised, table.numbered_within))
+        return tuple(normalised)
 
     def all_problems(self, more: list[Problem]) -> list[Problem]:
-        """In the order of files and rows, less what only repeats that a file or a cell could not be read."""
+        """Return every problem by file and row, less any that only repeats that something could not be read."""
         problems = (
             self._problems + self.finder.passed_over + [problem for problem in more if not self._repeats(problem)]
         )
@@ -110,28 +118,28 @@ class _Reader:
             raise NotUsableError("there is no such file or sheet. Put it back, or take one from `companion pack new`.")
         return sheet
 
-    def _understood(self, row: Row, table: Table) -> Row:
-        read = {column: self._cell(row, column, holds) for column, holds in table.columns.items()}
+    def _normalised(self, row: Row, table: Table) -> Row:
+        read = {column: self._cell(row, column, kind) for column, kind in table.columns.items()}
         if table.varying:
-            read |= {column: self._cell(row, column, holds) for column, holds in table.varying(read).items()}
+            read |= {column: self._cell(row, column, kind) for column, kind in table.varying(read).items()}
         return replace(row, cells=read)
 
-    def _cell(self, row: Row, column: str, holds: Cell) -> str:
+    def _cell(self, row: Row, column: str, kind: Cell) -> str:
         cell = row.cells.get(column, "")
         readers: dict[Cell, Callable[[str], str]] = {
             Cell.WORD: cells.word,
             Cell.WORDS: cells.words,
             Cell.NUMBER: cells.number,
-            Cell.PICTURE: self.album.code_for,
+            Cell.PICTURE: self.pictures.code_for,
         }
         try:
             if len(cell) > LONGEST_CELL:
                 raise NotUsableError(f"it is too long. Shorten it to {LONGEST_CELL} characters.")
-            return readers[holds](cell) if cell and holds in readers else cell
+            return readers[kind](cell) if cell and kind in readers else cell
         except NotUsableError as error:
-            if (lack := row.lack(column)) not in self._refused:
+            if (missing := row.missing(column)) not in self._refused:
                 self._problems += row.error(f"the {column} {cell[:60]!r} will not do: {error}").problems
-                self._refused.add(lack)
+                self._refused.add(missing)
             return ""
 
 

@@ -28,7 +28,9 @@ ENDINGS = ((".png", ".jpg", ".jpeg"), (".heic", ".heif", ".webp", ".avif", ".gif
 SAVE_SMALLER = "Save a smaller copy, as a JPEG."
 
 
-class Album:
+class PictureReader:
+    """Turns a pack's picture cells into codes, and keeps a small copy of each file that they name."""
+
     def __init__(self, folder: Folder) -> None:
         self._folder = folder
         self._codes: dict[Path, str] = {}
@@ -37,6 +39,7 @@ class Album:
         self.files: dict[str, str] = {}  # by code
 
     def code_for(self, cell: str) -> str:
+        """Return the code for a cell that holds an emoji, an OpenMoji code or a file's name."""
         try:
             if code := emoji_code(cell):
                 return code
@@ -53,7 +56,7 @@ class Album:
         return self._codes[file]
 
     def _find(self, name: str) -> Path | None:
-        """Windows hides a name's ending, so it may be left off."""
+        """Return the file with this name. Its ending may be left off, since Windows hides it."""
         choices = [[name], *([name + ending for ending in endings] for endings in ENDINGS)]
         return next(filter(None, (self._folder.find(*names) for names in choices)), None)
 

@@ -13,7 +13,7 @@ from companion.packs.csv_table import Sheet
 
 
 def load_pack(folder: Traversable, form: PackForm) -> Pack:
-    """One of ours, which is tidy and known to be sound. An owner's goes through `reading`."""
+    """Load a shipped pack, which is known to be sound. An owner's goes through `own_pack`."""
     tables = {}
     for table in form.tables:
         file = folder / f"{table.name}.csv"
@@ -22,7 +22,7 @@ def load_pack(folder: Traversable, form: PackForm) -> Pack:
 
 
 def load_words(file: Traversable) -> dict[str, str]:
-    """Messages by their dotted ids."""
+    """Return a file's messages by their dotted ids."""
     return dict(_flatten(load_toml(file), ""))
 
 

@@ -8,7 +8,7 @@ from pathlib import Path
 from companion.contract.pack import Problem, ProblemsError
 from companion.contract.pack_form import Table
 from companion.packs.csv_table import Sheet, TableFile, read_tables
-from companion.packs.folder import MOST_FILES, TEXT_ENDINGS, WORKBOOK_ENDINGS, Folder, NotUsableError, plain
+from companion.packs.folder import MOST_FILES, TEXT_ENDINGS, WORKBOOK_ENDINGS, Folder, NotUsableError, comparable
 from companion.packs.pictures import ENDINGS as PICTURE_ENDINGS
 
 MOST_TABLE_FILES = 20  # that are opened to see what they hold
@@ -28,6 +28,7 @@ class TableFinder:
         self.passed_over: list[Problem] = []
 
     def find(self, table: Table) -> Sheet | None:
+        """Return the sheet that holds a table, or None. Raises if it cannot be read, or if there are several."""
         exact = self._folder.find(*(table.name + ending for ending in TEXT_ENDINGS))
         others = [sheet for file in self._candidates() if file != exact for sheet in self._sheets_for(table, file)]
         self._taken += others
@@ -42,13 +43,14 @@ class TableFinder:
         if others:
             return others[0]
         for file in self._candidates():
-            if _names_it(file, table):  # it cannot be read, or has no such table: either is a mistake
+            if _is_named_after(file, table):  # it cannot be read, or has no such table: either is a mistake
                 self._named.add(file)
                 self._taken.append(chosen := self._open(file).sheet_for(table.name, table.columns, table.required))
                 return chosen
         return None if table.optional else self._by_headings(table)
 
     def leave_out(self, table: Table, remedy: str) -> None:
+        """Note that a table is not to be read, with the remedy to give if the folder has it all the same."""
         self._left_out[table.name] = remedy
 
     def unread(self, used: Collection[Path]) -> Iterator[Problem]:
@@ -65,23 +67,23 @@ class TableFinder:
                 if any(sheet in self._taken for sheet in opened.sheets):
                     yield from opened.warnings
                 yield from (self._unread_sheet(sheet) for sheet in opened.sheets if sheet not in self._taken)
-            elif file in used or file in self._named or SYSTEM_FILE.fullmatch(plain(file.name)):
+            elif file in used or file in self._named or SYSTEM_FILE.fullmatch(comparable(file.name)):
                 continue
-            elif opened and not plain(file.name).endswith(".txt"):
+            elif opened and not comparable(file.name).endswith(".txt"):
                 yield Problem(name, None, f"it is not read: {opened.problems[0].text}", warning=True)
             else:
                 yield Problem(name, None, f"it is not read. {self._remedy(file)}", warning=True)
 
     def _candidates(self) -> list[Path]:
-        """The files that may hold tables, those named after one first."""
+        """Return the files that may hold tables, those named after one first."""
         files = [
             file
             for file in self._folder.files
             if file.parent == self._folder.root
-            and plain(file.name).endswith(TEXT_ENDINGS + WORKBOOK_ENDINGS)
-            and not plain(file.name).startswith((".", "~$", "pack.toml"))
+            and comparable(file.name).endswith(TEXT_ENDINGS + WORKBOOK_ENDINGS)
+            and not comparable(file.name).startswith((".", "~$", "pack.toml"))
         ]
-        files.sort(key=lambda file: not any(_names_it(file, table) for table in self._tables))
+        files.sort(key=lambda file: not any(_is_named_after(file, table) for table in self._tables))
         return files[:MOST_TABLE_FILES]
 
     def _open(self, file: Path) -> TableFile:
@@ -105,9 +107,11 @@ class TableFinder:
 
     def _sheets_for(self, table: Table, file: Path) -> list[Sheet]:
         sheets = self._sheets(file)
-        if titled := [sheet for sheet in sheets if plain(sheet.title) == table.name]:
+        if titled := [sheet for sheet in sheets if comparable(sheet.title) == table.name]:
             return titled
-        fitting = [sheet for sheet in sheets if _names_it(file, table) and sheet.has(table.columns, table.required)]
+        fitting = [
+            sheet for sheet in sheets if _is_named_after(file, table) and sheet.has(table.columns, table.required)
+        ]
         return fitting if len(fitting) == 1 else []
 
     def _by_headings(self, table: Table) -> Sheet | None:
@@ -126,7 +130,7 @@ class TableFinder:
         return Problem(sheet.name, None, f"it is not read. {remedy}", warning=True)
 
     def _remedy(self, file: Path) -> str:
-        if plain(file.name).endswith(sum(PICTURE_ENDINGS, ())):
+        if comparable(file.name).endswith(sum(PICTURE_ENDINGS, ())):
             return "To use a picture, type its file's name in the picture column."
         return self._not_a_table()
 
@@ -135,10 +139,10 @@ class TableFinder:
         return f"Tables are CSV files, workbooks or sheets beside pack.toml, with these names: {names}."
 
 
-def _names_it(file: Path, table: Table) -> bool:
+def _is_named_after(file: Path, table: Table) -> bool:
     """Return whether a file is named after a table, as `Zoo - cards.csv` and `cards (1).csv` are by a download."""
     pattern = rf"(.* - )?{table.name}( - [^\W\d]+ ?1)?( ?\(\d+\))?(\.[a-z]+){{1,2}}"
-    return re.fullmatch(pattern, plain(file.name)) is not None
+    return re.fullmatch(pattern, comparable(file.name)) is not None
 
 
 def _passed_over(other: Sheet, chosen: Sheet, table: Table) -> Problem:

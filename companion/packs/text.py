@@ -29,6 +29,7 @@ class Text:
 
 
 def read_bytes(file: Traversable, most_bytes: int = MAX_BYTES) -> bytes:
+    """Return a file's bytes, or refuse it if it is too large or cannot be read."""
     try:
         with file.open("rb") as stream:
             data = stream.read(most_bytes + 1)
@@ -68,7 +69,7 @@ def check_letters(file: Traversable, text: str) -> None:
 
 
 def accent_warning(file: str, code_page: str | None, values: Iterable[str]) -> Iterator[Problem]:
-    """Show the accented words of a file that was not Unicode, since a few accents can pass for another code page's."""
+    """Warn of the accented words of a file that was not Unicode. A few accents can pass for another code page's."""
     words = list(dict.fromkeys(word[:40] for value in values for word in value.split() if not word.isascii()))
     if code_page and words:
         more = f" and {len(words) - MOST_WORDS_SHOWN} more" if len(words) > MOST_WORDS_SHOWN else ""
@@ -81,4 +82,5 @@ def too_large(file: Traversable, most_bytes: int) -> ProblemsError:
 
 
 def refusal(file: Traversable, text: str) -> ProblemsError:
+    """Return the error for a file that cannot be used at all."""
     return ProblemsError(Problem(str(file), None, text))

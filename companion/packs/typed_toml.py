@@ -1,4 +1,4 @@
-"""TOML that a person typed, taken one `key = value` at a time, so that each mistake has a line and hides no other."""
+"""Reads TOML that a person typed, one `key = value` at a time, so that each mistake has a line and hides no other."""
 
 import re
 import tomllib
@@ -31,6 +31,8 @@ _PLAIN = str.maketrans(
 
 @dataclass(frozen=True)
 class Assignment:
+    """One `key = value`, with its line and section."""
+
     line: int
     section: str
     key: str
@@ -39,12 +41,14 @@ class Assignment:
 
 @dataclass
 class Mistakes:
+    """Gathers the mistakes in one file, each with its line."""
+
     file: Path
     found: list[tuple[int, str]] = field(default_factory=list)
     code_page: str | None = None  # that of a file which turned out not to be Unicode
 
     def add(self, line: int, text: str) -> None:
-        """Line 0 is the file as a whole."""
+        """Note a mistake. Line 0 stands for the file as a whole."""
         self.found.append((line, text))
 
     def raise_any(self) -> None:
@@ -56,9 +60,12 @@ class Mistakes:
 
 
 def assignments(mistakes: Mistakes, code_pages: Collection[str] = CODE_PAGES) -> Iterator[Assignment]:
-    """Keys and sections come folded. A key that is given twice is a mistake, unless both say the same."""
+    """Yield the assignments in `mistakes.file`, with keys and sections folded.
+
+    A key that is given twice is a mistake, unless both say the same.
+    """
     seen: dict[tuple[str, str], Assignment] = {}
-    for found in _scan(mistakes, code_pages):
+    for found in _all_assignments(mistakes, code_pages):
         first = seen.setdefault((found.section, found.key), found)
         if first is found:
             yield found
@@ -67,13 +74,13 @@ def assignments(mistakes: Mistakes, code_pages: Collection[str] = CODE_PAGES) ->
 
 
 def folded(word: str) -> str:
-    """The same for every way of writing a name."""
+    """Return a name in one form, whatever its case, quotes, spaces and hyphens."""
     plain = unicodedata.normalize("NFKC", word.translate(_PLAIN)).strip().strip("\"'").strip().casefold()
     return re.sub(r"[\s_-]+", "_", plain)
 
 
 def nearest(word: str, known: Collection[str]) -> str:
-    """The remedy for a word that is none of these."""
+    """Return the remedy for an unknown word: the known one that it is most like, or else a list of them."""
     by_fold = {folded(name): name for name in known}
     if close := get_close_matches(folded(word)[:80], by_fold, n=1, cutoff=0.5):
         return f"Did you mean {by_fold[close[0]]}?"
@@ -81,19 +88,23 @@ def nearest(word: str, known: Collection[str]) -> str:
 
 
 def shown(value: object) -> str:
+    """Return a value as it is quoted in a message."""
     text = str(value).lower() if isinstance(value, bool) else repr(value)
     return text if len(text) <= 60 else f"{text[:60]}…"
 
 
-def number_in(value: object) -> float | None:
-    """A number, in quotes or not. `1,200` is none: it may be more than a thousand, or less than two."""
+def number_in(value: object, unit: str = "") -> float | None:
+    """Return the number in a value, quoted or not and with or without its unit, or else None.
+
+    `1,200` is no number: it may be more than a thousand, or less than two.
+    """
     if isinstance(value, bool) or not isinstance(value, int | float | str):
         return None
-    text = unicodedata.normalize("NFKC", str(value)).translate(_PLAIN).strip()
+    text = unicodedata.normalize("NFKC", re.sub(rf"(?i){unit}$", "", str(value).rstrip())).translate(_PLAIN).strip()
     return float(text) if re.fullmatch(r"[+-]?\d{1,15}(\.\d+)?", text) else None
 
 
-def _scan(mistakes: Mistakes, code_pages: Collection[str]) -> Iterator[Assignment]:
+def _all_assignments(mistakes: Mistakes, code_pages: Collection[str]) -> Iterator[Assignment]:
     data = read_bytes(mistakes.file, MEGABYTE)
     saved = isolated(lambda: decode(mistakes.file, data, code_pages))
     text, mistakes.code_page = saved.content.replace("\ufeff", "").replace("\u200b", ""), saved.code_page
@@ -118,7 +129,7 @@ def _scan(mistakes: Mistakes, code_pages: Collection[str]) -> Iterator[Assignmen
 
 
 def _value(first: str, following: list[str]) -> tuple[object, int]:
-    """The value, or None, and how many more lines it took."""
+    """Return the value that begins with `first`, or None, and how many more lines it took."""
     if (value := _parsed(first)) is not None:
         return value, 0
     if bare := _BARE_WORD.fullmatch(first):
@@ -137,7 +148,7 @@ def _value(first: str, following: list[str]) -> tuple[object, int]:
 
 
 def _parsed(text: str) -> object:
-    """As typed if that is TOML, so that a curly quote in a folder's name is kept."""
+    """Return a TOML value, or None. It is tried as typed first, so that a curly quote in a folder's name is kept."""
     for attempt in (text, text.translate(_PLAIN)):
         with suppress(ValueError, RecursionError):
             return tomllib.loads(f"value = {attempt}")["value"]
@@ -145,7 +156,7 @@ def _parsed(text: str) -> object:
 
 
 def _flattened(found: Assignment) -> Iterator[Assignment]:
-    """TOML's two other ways to write a section: a dotted key, and a table in braces."""
+    """Yield plain assignments for a dotted key or a table in braces, TOML's two other ways to write a section."""
     section, dot, key = found.key.partition(".")
     if dot and not found.section:
         yield Assignment(found.line, folded(section), folded(key), found.value)

@@ -87,6 +87,7 @@ def _check_archive(file: Path, data: bytes) -> Iterator[str]:
 
 
 def _grid(sheet: "CalamineSheet") -> Grid:
+    """Return a sheet's cells as text, from its cell A1."""
     grid = [list(map(_text, row)) for row in sheet.to_python(skip_empty_area=False)]
     for (top, left), (bottom, _) in sheet.merged_cell_ranges or ():
         for row in grid[top + 1 : bottom + 1]:  # a cell that is merged down several rows stands for each

@@ -1,1 +1,1 @@
-"""Paper: the games as PDFs, and the tray as drawings. It names no game."""
+"""Prints any game as PDFs, and a build as a manual with drawings."""

@@ -5,26 +5,26 @@ from collections.abc import Iterator
 from companion.contract.drawing import Disc, Ink, Line, Point
 from companion.contract.paper import FAINT, INK, Mark, Paragraph, Text, caption
 from companion.contract.prompt import Message, as_typed, message
-from companion.printing.paper import MOST_OFFSET_MM, Side
+from companion.printing.paper import MOST_OFFSET_MM, SheetSide
 
 LABELS = range(-MOST_OFFSET_MM, MOST_OFFSET_MM + 1, 4)
 RED = "#d8433b"
 
 
-def alignment_sides(offset_mm: Point) -> list[Side]:
-    """A cross on the front, and a grid on the back. The grid is never moved, so it always reads the whole offset."""
+def alignment_sides(offset_mm: Point) -> list[SheetSide]:
+    """Return a front with a cross, and a back with a grid. The grid never moves, so it reads the whole offset."""
     ink = Ink(None, INK, 0.3)
     cross = (Line(((-25, 0), (25, 0)), ink), Line(((0, -25), (0, 25)), ink))
     steps = [message(f"print.test.{step}") for step in ("print", "prick", "turn")]
     reading = [message(f"print.test.{step}") for step in ("read", "use", "outside")]
     ring = message("print.test.ring", right=f"{offset_mm[0]:g}", down=f"{offset_mm[1]:g}")
     back = (*_grid(), Disc(offset_mm, 1, Ink(None, RED, 0.25)), _words(message("print.test.back"), [*reading, ring]))
-    return [Side((*cross, _words(message("print.test.front"), steps))), Side(back, is_back=True)]
+    return [SheetSide((*cross, _words(message("print.test.front"), steps))), SheetSide(back, is_back=True)]
 
 
 def _words(heading: Message, paragraphs: list[Message]) -> Text:
-    told = (Paragraph(heading, 8, bold=True), *(Paragraph(text, 4.4, above_mm=3) for text in paragraphs))
-    return Text((0, -76), (170, 88), told, centred=False, from_top=True)
+    styled = (Paragraph(heading, 8, bold=True), *(Paragraph(text, 4.4, above_mm=3) for text in paragraphs))
+    return Text((0, -76), (170, 88), styled, centred=False, from_top=True)
 
 
 def _grid() -> Iterator[Mark]:

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from companion.contract.drawing import Ink, Line, Point, Rect
 from companion.contract.paper import INK, Cutouts, Group, Print
 from companion.contract.prompt import message
-from companion.printing.paper import MARK, Paper, Side
+from companion.printing.paper import MARK, Paper, SheetSide
 
 MARKS_MM = 5  # all round the block. The backs' colour runs as far, so that drift leaves no white edge
 CLEAR_MM = 1  # between a mark and the block
@@ -16,27 +16,28 @@ FOLD = Ink(None, INK, 0.2, dash_mm=2)
 
 @dataclass(frozen=True)
 class Backs:
-    """How backs get behind their fronts: on the other side of the sheet, or on its other half."""
+    """The way in which backs get behind their fronts: on the other side of the sheet, or on its other half."""
 
     fold: bool = False
     offset_mm: Point = (0, 0)  # right and down, seen from the back
 
 
-def cut_out(cutouts: Cutouts, paper: Paper, backs: Backs) -> Iterator[Side]:
+def cut_out(cutouts: Cutouts, paper: Paper, backs: Backs) -> Iterator[SheetSide]:
+    """Yield the sides of as many sheets as the cutouts need."""
     if not cutouts.backs:
         for middles, fronts, _ in _blocks(cutouts, paper.room):
-            yield Side(_fronts(cutouts.size, middles, fronts), how=message("print.one-side"))
+            yield SheetSide(_fronts(cutouts.size, middles, fronts), how=message("print.one-side"))
     elif backs.fold:
         yield from _folded(cutouts, paper)
     else:
         for middles, fronts, reverses in _blocks(cutouts, paper.room):
-            yield Side(_fronts(cutouts.size, middles, fronts), how=message("print.flip"))
+            yield SheetSide(_fronts(cutouts.size, middles, fronts), how=message("print.flip"))
             moved = Group(backs.offset_mm, _backs(cutouts, middles, reverses))
-            yield Side((moved,), is_back=True, how=message("print.back"))
+            yield SheetSide((moved,), is_back=True, how=message("print.back"))
 
 
-def _folded(cutouts: Cutouts, paper: Paper) -> Iterator[Side]:
-    """Fronts below a fold across the sheet, and their backs upside down above it."""
+def _folded(cutouts: Cutouts, paper: Paper) -> Iterator[SheetSide]:
+    """Yield sheets with fronts below a fold, and their backs upside down above it."""
     width, half = paper.room[0], paper.room[1] / 2
     fold = Line(((-width / 2, 0), (width / 2, 0)), FOLD)
     for middles, fronts, reverses in _blocks(cutouts, (width, half)):
@@ -45,11 +46,11 @@ def _folded(cutouts: Cutouts, paper: Paper) -> Iterator[Side]:
         below = _fronts(cutouts.size, [(across, down + y) for across, down in middles], fronts)
         clear_of_backs = (mark for mark in below if not isinstance(mark, Line) or mark.points[-1][1] >= 0)
         above = Group((0, -y), _backs(cutouts, middles, reverses), degrees=180)
-        yield Side((above, *clear_of_backs, fold), how=message("print.fold"))
+        yield SheetSide((above, *clear_of_backs, fold), how=message("print.fold"))
 
 
 def _blocks(cutouts: Cutouts, room: Point) -> Iterator[tuple[list[Point], list[Print], list[Print]]]:
-    """For each sheet: where its rectangles lie about the middle of the block, their fronts, and their backs."""
+    """Yield for each sheet where its rectangles lie about the middle of the block, their fronts, and their backs."""
     width, height = cutouts.size
     columns, rows = (max(1, int((side - 2 * MARKS_MM) // size)) for side, size in zip(room, cutouts.size, strict=True))
     for first in range(0, len(cutouts.fronts), columns * rows):
@@ -70,7 +71,7 @@ def _fronts(size: Point, middles: Sequence[Point], drawings: Sequence[Print]) ->
 
 
 def _backs(cutouts: Cutouts, middles: Sequence[Point], drawings: Sequence[Print]) -> Print:
-    """The other side of fronts that lie at `middles`. It has no cut marks, which could drift onto a card."""
+    """Return the other side of fronts that lie at `middles`. It has no cut marks, which could drift onto a card."""
     middles = [(-x, y) for x, y in middles]
     if cutouts.back_colour is None:
         return _laid(middles, drawings)
@@ -84,7 +85,7 @@ def _laid(middles: Sequence[Point], drawings: Sequence[Print]) -> Print:
 
 
 def _cuts(middles: Sequence[Point], size: Point) -> list[list[float]]:
-    """Where the cuts lie, across and then down."""
+    """Return where the cuts lie, across and then down."""
     return [
         sorted({round(middle[axis] + way * size[axis] / 2, 3) for middle in middles for way in (-1, 1)})
         for axis in (0, 1)

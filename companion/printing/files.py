@@ -15,12 +15,13 @@ LARGEST_BYTES = 200_000_000
 
 
 def sealed(pdf: bytes) -> bytes:
+    """Return a file with its own digest in place of `BLANK_SEAL`."""
     blank = _SEAL.sub(BLANK_SEAL.encode(), pdf)
     return _SEAL.sub(b"companion-" + sha256(blank).hexdigest()[:32].encode(), blank)
 
 
 def save(folder: Path, pdfs: Mapping[str, bytes], *, force: bool = False) -> None:
-    """No file is replaced until all the new ones are on the disk."""
+    """Write files in a folder. None is replaced until all the new ones are on the disk."""
     drafts: dict[Path, Path] = {}
     try:
         _check_free([folder / name for name in pdfs], force)
@@ -52,6 +53,7 @@ def _check_free(files: list[Path], force: bool) -> None:
 
 
 def _is_ours(file: Path) -> bool:
+    """Return whether this program wrote a file, and nobody has changed it since."""
     if file.is_symlink() or not file.is_file() or file.stat().st_size > LARGEST_BYTES:
         return False
     pdf = file.read_bytes()

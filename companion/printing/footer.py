@@ -1,4 +1,4 @@
-"""The foot of every sheet: what it is, what to do with it, whose work it shows, and a ruler."""
+"""The footer of every sheet: what it is, what to do with it, whose work it shows, and a ruler."""
 
 from collections.abc import Iterator
 
@@ -7,7 +7,7 @@ from companion.contract.pack import Pack
 from companion.contract.paper import INK, PAGE_MM, Group, Mark, Paragraph, Print, Printable, Text
 from companion.contract.prompt import Message, message, verbatim
 from companion.engine.box import Box
-from companion.printing.paper import MARK, Side
+from companion.printing.paper import MARK, SheetSide
 from companion.printing.tiles import KEY_MM
 
 RULER_MM = 100
@@ -16,8 +16,8 @@ GREY = "#55524b"
 SENTENCE_WORDS = 4  # fewer, and two people may well have chosen the same
 
 
-def foot(title: Message, printable: Printable, side: Side, credit: Message) -> Print:
-    """`PAGE_MM` wide and `FOOT_MM` high."""
+def footer(title: Message, printable: Printable, side: SheetSide, credit: Message) -> Print:
+    """Return a sheet's footer, which is `PAGE_MM` wide and `FOOTER_MM` high."""
     left, right = -PAGE_MM[0] / 2, PAGE_MM[0] / 2 - 2
     start = left + (KEY_MM[0] + 2.5 if side.key else 0)
     end = right - RULER_MM - 4
@@ -39,7 +39,10 @@ def _ruler() -> Iterator[Mark]:
 
 
 def credit_for(box: Box, shipped: Pack, printable: Printable) -> Message:
-    """An owner's pack often begins as a copy of ours, and then some of its sentences are still the model's."""
+    """Return the words that say whose pictures and texts a file has.
+
+    An owner's pack often begins as a copy of ours, and then some of its sentences are still the model's.
+    """
     if _cells(box.pack) == _cells(shipped):
         whose = "ours-with-texts" if printable.pack_texts else "ours"
     elif printable.pack_texts and _sentences(box.pack) & _sentences(shipped):

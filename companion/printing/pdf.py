@@ -17,11 +17,11 @@ from companion.contract.prompt import Message, message
 from companion.engine.printables import write_in
 from companion.printing import pictures
 from companion.printing.files import BLANK_SEAL, sealed
-from companion.printing.paper import FOOT_MM, MARGIN_MM, Paper, Side
-from companion.printing.typefaces import LEADING, Row, Typefaces, fitted, needs_shaping, plain
+from companion.printing.paper import FOOTER_MM, MARGIN_MM, Paper, SheetSide
+from companion.printing.typefaces import LEADING, TextLine, Typefaces, fitted, needs_shaping, normalised
 from companion.screens.words import Words
 
-BASELINE = 0.27  # of the type size, above the bottom of its row: capitals then sit in the middle
+BASELINE = 0.27  # of the type size, above the bottom of its line: capitals then sit in the middle
 QUOTED = 60  # letters of a text, in a warning
 ROUND = 1
 BLANK = "_" * 16
@@ -30,14 +30,14 @@ rl_config.useA85 = 0  # it would make each picture a quarter larger, and slowly
 
 
 class Pdf:
-    """Millimetres, with y growing downwards as it does in a drawing."""
+    """A PDF that is being drawn, in millimetres, with y growing downwards as it does in a drawing."""
 
     def __init__(
         self, title: str, paper: Paper, two_sided: bool, words: Words, faces: Typefaces, originals: Mapping[str, Path]
     ) -> None:
         self._paper, self._words, self._faces, self._originals = paper, words, faces, originals
         self._drawn: dict[str, bool] = {}  # each picture's form, and whether there is such a picture
-        self._fits: dict[tuple[Text, float], list[Row] | None] = {}
+        self._fits: dict[tuple[Text, float], list[TextLine] | None] = {}
         self.warnings: dict[Message, None] = {}  # in order, each once
         usual = faces.runs("a", bold=False)[0][0].fontName
         size = (paper.size[0] * mm, paper.size[1] * mm)
@@ -52,9 +52,9 @@ class Pdf:
         canvas.setViewerPreference("PrintScaling", "None")
         canvas.setViewerPreference("Duplex", "DuplexFlipLongEdge" if two_sided else "Simplex")
 
-    def add(self, side: Side, foot: Print) -> None:
+    def add(self, side: SheetSide, footer: Print) -> None:
         canvas, (width, height) = self._canvas, self._paper.size
-        canvas.transform(mm, 0, 0, -mm, width / 2 * mm, (height + FOOT_MM) / 2 * mm)
+        canvas.transform(mm, 0, 0, -mm, width / 2 * mm, (height + FOOTER_MM) / 2 * mm)
         canvas.setLineJoin(ROUND)
         canvas.setLineCap(ROUND)
         if side.window:
@@ -64,7 +64,7 @@ class Pdf:
             canvas.clipPath(window, stroke=0)
             self._draw(Group((0, 0), side.behind), 1)
             canvas.restoreState()
-        self._draw(Group((0, 0), (*side.marks, Group((0, height / 2 - MARGIN_MM), foot))), 1)
+        self._draw(Group((0, 0), (*side.marks, Group((0, height / 2 - MARGIN_MM), footer))), 1)
         canvas.showPage()
 
     def finished(self) -> bytes:
@@ -74,11 +74,11 @@ class Pdf:
         canvas = self._canvas
         match mark:
             case Rect(_, size, ink, radius) if radius:
-                canvas.roundRect(*_corner(mark), *size, min(radius, min(size) / 2), *self._dip(ink))
+                canvas.roundRect(*_corner(mark), *size, min(radius, min(size) / 2), *self._use_ink(ink))
             case Rect(_, size, ink):
-                canvas.rect(*_corner(mark), *size, *self._dip(ink))
+                canvas.rect(*_corner(mark), *size, *self._use_ink(ink))
             case Disc(middle, radius, ink):
-                canvas.circle(*middle, radius, *self._dip(ink))
+                canvas.circle(*middle, radius, *self._use_ink(ink))
             case Line((first, *rest), ink):
                 path = canvas.beginPath()
                 path.moveTo(*first)
@@ -86,7 +86,7 @@ class Pdf:
                     path.lineTo(*point)
                 if ink.fill:
                     path.close()
-                canvas.drawPath(path, *self._dip(ink))
+                canvas.drawPath(path, *self._use_ink(ink))
             case Picture(middle, code, size_mm) if code:
                 self._picture(middle, code, size_mm, scale)
             case Label(middle, text, size_mm, colour, room_mm):
@@ -102,8 +102,8 @@ class Pdf:
                     self._draw(inner, scale * own_scale)
                 canvas.restoreState()
 
-    def _dip(self, ink: Ink) -> tuple[int, int]:
-        """Takes up the ink, and says whether to stroke and whether to fill."""
+    def _use_ink(self, ink: Ink) -> tuple[int, int]:
+        """Set the colours and the line, and return whether to stroke and whether to fill."""
         if ink.fill:
             self._canvas.setFillColor(_colour(ink.fill))
         if ink.stroke:
@@ -133,31 +133,31 @@ class Pdf:
         canvas, (x, y), (width, height) = self._canvas, text.middle, text.box
         if (text, scale) not in self._fits:
             self._fits[text, scale] = self._fit(text, scale)
-        if (rows := self._fits[text, scale]) is None:
+        if (lines := self._fits[text, scale]) is None:
             self._draw(write_in((x, y + height / 2 - 0.5), width), scale)
             return
-        for row in rows:
-            top = y - (height if text.from_top else rows[-1].bottom_mm) / 2
-            used = self._faces.width(row.text, row.style.bold) * row.size_mm if text.centred else width
+        for line in lines:
+            top = y - (height if text.from_top else lines[-1].bottom_mm) / 2
+            used = self._faces.width(line.text, line.style.bold) * line.size_mm if text.centred else width
             pen = canvas.beginText()
-            pen.setTextTransform(1, 0, 0, -1, x - used / 2, top + row.bottom_mm - BASELINE * row.size_mm)
-            pen.setFillColor(_colour(row.style.colour))
-            for face, run in self._faces.runs(row.text, row.style.bold):
-                pen.setFont(face.fontName, row.size_mm)
+            pen.setTextTransform(1, 0, 0, -1, x - used / 2, top + line.bottom_mm - BASELINE * line.size_mm)
+            pen.setFillColor(_colour(line.style.colour))
+            for face, run in self._faces.runs(line.text, line.style.bold):
+                pen.setFont(face.fontName, line.size_mm)
                 pen.textOut(run)
             canvas.drawText(pen)
 
-    def _fit(self, text: Text, scale: float) -> list[Row] | None:
-        said = [(self._printable(plain(self._words.say(style.text))), style) for style in text.paragraphs]
+    def _fit(self, text: Text, scale: float) -> list[TextLine] | None:
+        said = [(self._printable(normalised(self._words.say(style.text))), style) for style in text.paragraphs]
         if not (said := [(words, style) for words, style in said if words.strip()]):
             return []
-        if (rows := fitted(said, text.box, self._faces, scale)) is None:
+        if (lines := fitted(said, text.box, self._faces, scale)) is None:
             longest = max((words for words, _ in said), key=len)
             self.warnings[message("print.too-long", text=_quoted(longest))] = None
-        return rows
+        return lines
 
     def _printable(self, words: str) -> str:
-        """All of it, or a line to write on: a name with holes in it would pass for a finished card."""
+        """Return the words, or a line to write on if any letter is lacking: a name with holes would look finished."""
         if not (missing := self._faces.missing(words)):
             return words
         shown = "".join(letter if letter.isprintable() else f"<U+{ord(letter):04X}>" for letter in missing[:12])

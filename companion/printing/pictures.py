@@ -1,4 +1,4 @@
-"""Pictures as pixels, fine enough for the size at which they are printed."""
+"""Turns pictures into pixels, fine enough for the size at which they are printed."""
 
 from collections.abc import Mapping
 from contextlib import suppress
@@ -22,17 +22,17 @@ def size_px(size_mm: float) -> int:
 
 
 def pixels(code: str, size: int, originals: Mapping[str, Path]) -> Image.Image | None:
-    """None if there is no such picture. A pack keeps only small copies of its own, so its files are better."""
+    """Return a picture, or None if there is none. A pack's own comes from its file, since its copy is small."""
     if not code.startswith(OWN):
         return in_colour(code, size)
     if code in originals:
         with suppress(NotUsableError):  # a Pi may have memory for a photo's preview, but not for all of it
-            return _owners(originals[code], size)
-    return _owners(BytesIO(copy), size) if (copy := own_picture(code)) else None
+            return _own_picture(originals[code], size)
+    return _own_picture(BytesIO(copy), size) if (copy := own_picture(code)) else None
 
 
-def _owners(source: Path | BytesIO, size: int) -> Image.Image:
-    """With a clear border, as OpenMoji's have, which the drawings count on."""
+def _own_picture(source: Path | BytesIO, size: int) -> Image.Image:
+    """Return an owner's picture with a clear border. OpenMoji's have one, and the drawings count on it."""
     image = read_picture(source, ceil(0.8 * size))
     scale = 0.8 * size / max(image.size)
     image = image.convert("RGBA").resize((ceil(image.width * scale), ceil(image.height * scale)))

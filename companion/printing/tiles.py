@@ -9,7 +9,7 @@ from companion.contract.drawing import Disc, Ink, Label, Line, Picture, Point, R
 from companion.contract.errors import CompanionError
 from companion.contract.paper import FAINT, INK, WHITE, Board, Group, Mark, Print, Text, caption
 from companion.contract.prompt import message, verbatim
-from companion.printing.paper import MARK, Paper, Side
+from companion.printing.paper import MARK, Paper, SheetSide
 
 OVERLAP_MM = 2.5  # of the picture, past each edge, so that a cut which wanders leaves no white
 BORDER_MM = 5  # the overlap, then the trim marks
@@ -23,11 +23,13 @@ TRIM = Ink(None, FAINT, 0.15, dash_mm=1.2)
 # The layout's own middle. A pin through it and through the middle of the tray sets the one over the other.
 PIN = (Disc((0, 0), 1.4, Ink(WHITE, INK, 0.2)), Disc((0, 0), 0.3, Ink(INK)))
 
-Box = tuple[float, float, float, float]  # left, top, right, bottom
+Bounds = tuple[float, float, float, float]  # left, top, right, bottom
 
 
 @dataclass(frozen=True)
 class Tiling:
+    """A grid of equal tiles that covers a board."""
+
     corner: Point
     tile: Point
     columns: int
@@ -38,7 +40,8 @@ class Tiling:
         return self.corner[0] + (column + 0.5) * self.tile[0], self.corner[1] + (row + 0.5) * self.tile[1]
 
 
-def tile(board: Board, paper: Paper) -> Iterator[Side]:
+def tile(board: Board, paper: Paper) -> Iterator[SheetSide]:
+    """Yield a board's tiles in rows, turning the board if that takes fewer sheets."""
     tiling = min((_tiling(board, paper, degrees) for degrees in (0, 90)), key=lambda way: way.columns * way.rows)
     if (count := tiling.columns * tiling.rows) > MOST_TILES:
         raise CompanionError(f"The board would take {count} sheets. Check that the layout is in millimetres.")
@@ -49,7 +52,7 @@ def tile(board: Board, paper: Paper) -> Iterator[Side]:
         marks = tuple(
             mark for mark in (*board.marks, *PIN) if _meet(extent((Group((0, 0), (mark,), 1, tiling.degrees),)), seen)
         )
-        yield Side(
+        yield SheetSide(
             tuple(_edges(tiling, column, row)),
             behind=(Group((-x, -y), marks, degrees=tiling.degrees),),
             window=window,
@@ -68,7 +71,7 @@ def _tiling(board: Board, paper: Paper, degrees: int) -> Tiling:
 
 
 def _edges(tiling: Tiling, column: int, row: int) -> Iterator[Mark]:
-    """Trim marks at the corners, a line to cut along, and on each seam two diamonds that the neighbour completes."""
+    """Yield trim marks at the corners, a line to cut along, and on each seam two diamonds for the neighbour to meet."""
     x, y = tiling.tile[0] / 2, tiling.tile[1] / 2
     near, far = OVERLAP_MM, BORDER_MM - 0.2
     for across, down in product((-1, 1), repeat=2):
@@ -91,6 +94,7 @@ def _diamond(x: float, y: float) -> Line:
 
 
 def _key(tiling: Tiling, column: int, row: int) -> Iterator[Mark]:
+    """Yield a small map of the tiles, with this one filled in."""
     cell = (KEY_MM[0] / tiling.columns, KEY_MM[1] / tiling.rows)
     for number, (down, across) in enumerate(product(range(tiling.rows), range(tiling.columns)), 1):
         middle = ((across + 0.5) * cell[0] - KEY_MM[0] / 2, (down + 0.5) * cell[1] - KEY_MM[1] / 2)
@@ -99,12 +103,13 @@ def _key(tiling: Tiling, column: int, row: int) -> Iterator[Mark]:
         yield caption(middle, cell, verbatim(str(number)), min(3.2, 0.65 * min(cell)), WHITE if here else INK)
 
 
-def extent(marks: Print) -> Box:
+def extent(marks: Print) -> Bounds:
+    """Return the bounds of the ink in some marks."""
     lefts, tops, rights, bottoms = zip(*map(_extent, marks), strict=True)
     return min(lefts), min(tops), max(rights), max(bottoms)
 
 
-def _extent(mark: Mark) -> Box:
+def _extent(mark: Mark) -> Bounds:
     match mark:
         case Rect(middle, (width, height), ink):
             return _around([middle], width / 2 + _half_stroke(ink), height / 2 + _half_stroke(ink))
@@ -125,7 +130,7 @@ def _extent(mark: Mark) -> Box:
             return _around([(x + a * along - b * round_, y + a * round_ + b * along) for a, b in corners], 0, 0)
 
 
-def _around(points: list[Point], across: float, down: float) -> Box:
+def _around(points: list[Point], across: float, down: float) -> Bounds:
     xs, ys = zip(*points, strict=True)
     return min(xs) - across, min(ys) - down, max(xs) + across, max(ys) + down
 
@@ -134,5 +139,5 @@ def _half_stroke(ink: Ink) -> float:
     return ink.width_mm / 2 if ink.stroke else 0
 
 
-def _meet(one: Box, other: Box) -> bool:
+def _meet(one: Bounds, other: Bounds) -> bool:
     return one[0] < other[2] and other[0] < one[2] and one[1] < other[3] and other[1] < one[3]

@@ -30,42 +30,45 @@ STEP = 0.97
 
 
 class Typefaces:
-    """Letters are set one after another from the left. Those that join or change places would come out wrong."""
+    """The fonts that print: ours, and then an owner's if one is given.
+
+    Letters are set one after another from the left, so those that join or change places are not printed.
+    """
 
     def __init__(self, own: Path | None = None) -> None:
-        self._own = [_owners(own)] if own else []
+        self._own = [_own_font(own)] if own else []
         self._widths: dict[tuple[str, bool], float] = {}
 
     def missing(self, text: str) -> str:
-        """The characters that cannot be printed, each once."""
+        """Return the characters that cannot be printed, each once."""
         return "".join(letter for letter in dict.fromkeys(text) if not letter.isspace() and not self._face(letter))
 
     def runs(self, text: str, bold: bool) -> list[tuple[TTFont, str]]:
-        """A word keeps to one face, if one has all its letters."""
-        if _has(usual := _ours(BOLD if bold else REGULAR), text):
+        """Split text into runs of one font each. A word keeps to one font, if one has all its letters."""
+        if _has(usual := _shipped_font(BOLD if bold else REGULAR), text):
             return [(usual, text)]
         faced: list[tuple[TTFont, str]] = []
         for _, letters in groupby(text, str.isspace):
             whole = self._face(word := "".join(letters), bold)
-            faced += [(whole or self._face(letter, bold) or _ours(REGULAR), letter) for letter in word]
+            faced += [(whole or self._face(letter, bold) or _shipped_font(REGULAR), letter) for letter in word]
         return [(face, "".join(letter for _, letter in run)) for face, run in groupby(faced, lambda pair: pair[0])]
 
     def width(self, text: str, bold: bool) -> float:
-        """At a size of 1."""
+        """Return the width of text at a type size of 1."""
         if (text, bold) not in self._widths:
             self._widths[text, bold] = sum(face.stringWidth(run, 1) for face, run in self.runs(text, bold))
         return self._widths[text, bold]
 
     def _face(self, letters: str, bold: bool = False) -> TTFont | None:
-        if _has(usual := _ours(BOLD if bold else REGULAR), letters):
+        if _has(usual := _shipped_font(BOLD if bold else REGULAR), letters):
             return usual
         if any(map(needs_shaping, letters)):
             return None
-        return next((face for face in (_ours(WIDER), *self._own) if _has(face, letters)), None)
+        return next((face for face in (_shipped_font(WIDER), *self._own) if _has(face, letters)), None)
 
 
-def plain(text: str) -> str:
-    """With accents composed, and without the invisible marks that come with pasted text."""
+def normalised(text: str) -> str:
+    """Return text with its accents composed, and without the invisible marks that come with pasted text."""
     letters = unicodedata.normalize("NFC", text)
     return "".join(letter for letter in letters if unicodedata.category(letter) != "Cf" and letter != EMOJI_STYLE)
 
@@ -75,15 +78,16 @@ def _has(face: TTFont, letters: str) -> bool:
 
 
 def needs_shaping(letter: str) -> bool:
+    """Return whether a letter joins its neighbours or runs from the right."""
     return unicodedata.bidirectional(letter) in RIGHT_TO_LEFT or any(ord(letter) in script for script in JOINING)
 
 
 @cache
-def _ours(file: Path) -> TTFont:
+def _shipped_font(file: Path) -> TTFont:
     return _registered(file.read_bytes())
 
 
-def _owners(file: Path) -> TTFont:
+def _own_font(file: Path) -> TTFont:
     try:
         return _registered(file.read_bytes())
     except OSError as error:
@@ -100,8 +104,8 @@ def _registered(data: bytes) -> TTFont:
 
 
 @dataclass(frozen=True)
-class Row:
-    """A line of type."""
+class TextLine:
+    """A line of wrapped text."""
 
     text: str
     style: Paragraph
@@ -111,30 +115,33 @@ class Row:
 
 def fitted(
     paragraphs: Sequence[tuple[str, Paragraph]], box: Point, faces: Typefaces, scale: float = 1
-) -> list[Row] | None:
-    """None if they would be too small to read, at the scale that the box is drawn. A word is split only at need."""
+) -> list[TextLine] | None:
+    """Wrap and shrink paragraphs to fit a box that is drawn at this scale, or return None if they get too small.
+
+    A word is split only if nothing else will do.
+    """
     least = min(1, SMALLEST_MM / scale / min(style.size_mm for _, style in paragraphs))
     for split_words in (False, True):
         shrink = 1.0
         while shrink >= least:
-            rows = list(_rows(paragraphs, box[0], faces, shrink, split_words))
-            widest = max(faces.width(row.text, row.style.bold) * row.size_mm for row in rows)
-            if rows[-1].bottom_mm <= box[1] and widest <= box[0]:
-                return rows
+            lines = list(_lines(paragraphs, box[0], faces, shrink, split_words))
+            widest = max(faces.width(line.text, line.style.bold) * line.size_mm for line in lines)
+            if lines[-1].bottom_mm <= box[1] and widest <= box[0]:
+                return lines
             shrink *= STEP
     return None
 
 
-def _rows(
+def _lines(
     paragraphs: Sequence[tuple[str, Paragraph]], width_mm: float, faces: Typefaces, shrink: float, split_words: bool
-) -> Iterator[Row]:
+) -> Iterator[TextLine]:
     bottom_mm = -paragraphs[0][1].above_mm * shrink
     for text, style in paragraphs:
         size_mm = style.size_mm * shrink
         bottom_mm += style.above_mm * shrink
-        for line in _wrapped(text, width_mm / size_mm, partial(faces.width, bold=style.bold), split_words):
+        for wrapped in _wrapped(text, width_mm / size_mm, partial(faces.width, bold=style.bold), split_words):
             bottom_mm += size_mm * LEADING
-            yield Row(line, style, size_mm, bottom_mm)
+            yield TextLine(wrapped, style, size_mm, bottom_mm)
 
 
 def _wrapped(text: str, room: float, width: Callable[[str], float], split_words: bool) -> list[str]:

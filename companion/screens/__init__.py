@@ -1,1 +1,1 @@
-"""From prompts to words and pixels."""
+"""Turns prompts into words, pixels and speech."""

@@ -37,11 +37,13 @@ def blank(width: int, height: int) -> tuple[Bitmap, ImageDraw.ImageDraw]:
 
 
 def stamp(image: Bitmap, shape: Bitmap, x: int, y: int, lit: bool = True) -> None:
+    """Light, or darken, the image's pixels under a shape."""
     image.paste(255 if lit else 0, (x, y), shape)
 
 
 @cache
 def from_rows(rows: str) -> Bitmap:
+    """Return the bitmap whose rows are these words, with # for a lit pixel."""
     lines = rows.split()
     image, pen = blank(len(lines[0]), len(lines))
     pen.point([(x, y) for y, line in enumerate(lines) for x, cell in enumerate(line) if cell == "#"], 255)
@@ -58,9 +60,10 @@ def seat_shape(seat: Seat) -> Bitmap:
 
 @lru_cache(maxsize=1)
 def qr_code(url: str) -> Bitmap:
-    """Dark on light. Capitals pack closer, so that each module gets two pixels; hosts and tokens ignore case.
+    """Return a QR code, dark on light and as tall as the panel.
 
-    A Wi-Fi password does not.
+    A link is put in capitals, which pack closer, so that each module gets two pixels. Hosts and tokens ignore case, but
+    a Wi-Fi password does not.
     """
     import segno  # slow to import, and most games never show one
 

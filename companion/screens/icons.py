@@ -29,7 +29,7 @@ def _cage(pen: Pen) -> None:
 
 
 def _card(pen: Pen) -> None:
-    """Face down."""
+    """Draw a face-down card."""
     pen.rounded_rectangle((0, 0, 26, 32), 3, outline=ON, width=2)
     pen.point([(x, y) for x in range(4, 23) for y in range(4, 29) if (x + y) % 6 == 0 or (x - y) % 6 == 2], ON)
 
@@ -76,7 +76,7 @@ def _park(pen: Pen) -> None:
 
 
 def _tap(pen: Pen) -> None:
-    """A card of unknown face, going down onto the pad."""
+    """Draw a card of unknown face, going down onto the pad."""
     pen.rounded_rectangle((7, 0, 25, 20), 2, ON)
     pen.bitmap((11, 3), doubled(from_rows(QUERY)), OFF)
     pen.polygon([(11, 23), (21, 23), (16, 28)], ON)

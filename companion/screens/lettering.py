@@ -1,4 +1,4 @@
-"""Text as pixels, from cached glyphs: asking FreeType for each line is too slow on a Pi Zero."""
+"""Draws text from cached glyphs, since asking FreeType for each line is too slow on a Pi Zero."""
 
 import re
 import unicodedata
@@ -33,7 +33,7 @@ def _font(face: int) -> ImageFont.FreeTypeFont:
 
 @lru_cache(maxsize=4096)
 def _face_for(letter: str) -> int | None:
-    """A face that lacks a letter draws the same box as for any other that it lacks."""
+    """Return the first typeface that has a letter, or None. One that lacks it draws the same box as for any other."""
     if unicodedata.category(letter).startswith(("M", "C")) or ord(letter) in DEVANAGARI:
         return None  # letters are set side by side, so an accent cannot be laid over one
     for face in range(len(FACES)):
@@ -43,14 +43,14 @@ def _face_for(letter: str) -> int | None:
 
 
 def unshowable(text: str) -> str:
-    """The characters that the OLED cannot draw, each once."""
+    """Return the characters that the OLED cannot draw, each once."""
     letters = dict.fromkeys(unicodedata.normalize("NFC", text))
     return "".join(letter for letter in letters if letter not in OWN_GLYPHS and _face_for(letter) is None)
 
 
 @cache
 def _glyph(letter: str) -> Bitmap:
-    """Cropped to its ink: at this size the font's own spacing lets letters touch."""
+    """Return a letter cropped to its ink, since at this size the font's own spacing lets letters touch."""
     image, _ = blank(CELL_PX, LINE_PX)
     if letter in OWN_GLYPHS:
         sign = from_rows(OWN_GLYPHS[letter])
@@ -62,7 +62,7 @@ def _glyph(letter: str) -> Bitmap:
 
 
 def _with_its_accent(letter: str) -> Bitmap:
-    """A line has no room over a capital, so an accented one gives up rows, taking first those most like the next."""
+    """Return a letter no taller than a line. An accented capital loses the rows that are most like the next."""
     tall, pen = blank(CELL_PX, HEADROOM_PX + LINE_PX)
     pen.text((CELL_PX // 4, HEADROOM_PX + BASELINE_PX), letter, 255, _font(_face_for(letter) or 0), anchor="ls")
     top = (tall.getbbox() or (0, HEADROOM_PX))[1]
@@ -94,7 +94,7 @@ def line(text: str) -> Bitmap:
 
 
 def block(lines: list[str], line_px: int) -> Bitmap:
-    """Lines under each other, `line_px` apart."""
+    """Draw lines under each other, `line_px` apart."""
     image, _ = blank(max(map(width_px, lines), default=0), len(lines) * line_px + (line_px < LINE_PX))
     for row, text in enumerate(lines):
         stamp(image, line(text), 0, row * line_px)
@@ -102,12 +102,12 @@ def block(lines: list[str], line_px: int) -> Bitmap:
 
 
 def words_in(text: str) -> list[str]:
-    """A no-break space, such as French puts before a question mark, is part of its word."""
+    """Split text into words. A no-break space, such as French puts before a question mark, is part of its word."""
     return re.findall(r"[\S\u00a0\u202f]+", text)
 
 
 def wrap(text: str, room_px: int, hyphen: str | None = None) -> list[str]:
-    """Break at spaces. A word wider than the room is broken at its hyphens.
+    """Break text into lines at its spaces, and a word that is wider than the room at its hyphens.
 
     What is still too wide overruns its line or, if `hyphen` is given, is split with that mark.
     """
@@ -143,7 +143,7 @@ def _split(word: str, room_px: int, hyphen: str | None) -> list[str]:
 
 
 def cut_short(lines: list[str], most: int, room_px: int) -> list[str]:
-    """The first `most` lines, ending in an ellipsis if there were more."""
+    """Return the first `most` lines, ending in an ellipsis if there were more."""
     if len(lines) <= most:
         return lines
     last = lines[most - 1]

@@ -1,4 +1,4 @@
-"""An owner's drawing or photograph for a panel whose pixels are on or off."""
+"""Converts an owner's drawing or photograph for a panel whose pixels are on or off."""
 
 from PIL import Image, ImageChops, ImageFilter, ImageOps, ImageStat
 
@@ -16,7 +16,7 @@ SPREAD = ((1, 0), (2, 0), (-1, 1), (0, 1), (1, 1), (0, 2))  # Atkinson's: an eig
 
 
 def one_bit(image: Image.Image, size_px: int) -> Bitmap:
-    """A drawing on a plain ground is shown in lines, like the emoji beside it. A photograph is dithered."""
+    """Return a picture in one bit. A drawing on a plain ground is shown in lines, and a photograph is dithered."""
     on_white = Image.alpha_composite(Image.new("RGBA", image.size, "white"), image).convert("RGB")
     figure = _figure(on_white, image.getchannel("A"))
     if figure is None or not (bounds := figure.getbbox()):
@@ -28,7 +28,7 @@ def one_bit(image: Image.Image, size_px: int) -> Bitmap:
 
 
 def _is_shaded(image: Image.Image, figure: Image.Image) -> bool:
-    """Whether its tones slide into each other, as in a photograph that was cut out, or are flat, as in a drawing."""
+    """Return whether a figure's tones slide into each other, as in a cut-out photograph but not in a drawing."""
     grey, inside = image.convert("L"), _shrunk(figure)
     if ImageStat.Stat(inside).mean[0] < 255 / 4:
         return False
@@ -38,13 +38,13 @@ def _is_shaded(image: Image.Image, figure: Image.Image) -> bool:
 
 
 def _figure(image: Image.Image, alpha: Image.Image) -> Image.Image | None:
-    """Where the picture differs from its ground, if it has a plain one."""
+    """Return a mask of where the picture differs from its ground, or None if it has no plain ground."""
     border = ImageOps.expand(Image.new("L", (max(0, image.width - 4), max(0, image.height - 4))), 2, 255)
     border = border.resize(image.size)
     if ImageStat.Stat(alpha, border).mean[0] < 255 / 2:
-        return _above(alpha, 127)
+        return above(alpha, 127)
     ground = Image.new("RGB", image.size, tuple(ImageStat.Stat(image, border).median))
-    figure = _above(_brightest(ImageChops.difference(image, ground)), SAME_WITHIN)
+    figure = above(brightest(ImageChops.difference(image, ground)), SAME_WITHIN)
     return figure if ImageStat.Stat(figure, border).mean[0] < 255 * (1 - PLAIN_BORDER) else None
 
 
@@ -52,20 +52,20 @@ def _in_lines(image: Image.Image, figure: Image.Image, size_px: int) -> Bitmap:
     size = _fitted(image, size_px)
     large = (size[0] * OVERSAMPLE, size[1] * OVERSAMPLE)
     image, figure = image.resize(large, Image.Resampling.BICUBIC), figure.resize(large)
-    dark = ImageChops.darker(ImageOps.invert(_above(_brightest(image), INK_BELOW)), _above(figure, 127))
-    lines = ImageChops.subtract(_above(figure, 127), _above(_shrunk(figure), 127))
+    dark = ImageChops.darker(ImageOps.invert(above(brightest(image), INK_BELOW)), above(figure, 127))
+    lines = ImageChops.subtract(above(figure, 127), above(_shrunk(figure), 127))
     steps = ImageChops.difference(image.filter(ImageFilter.MaxFilter(3)), image.filter(ImageFilter.MinFilter(3)))
     # A dark line has a step on either side, and is lit once instead of twice.
     near_dark = dark.filter(ImageFilter.MaxFilter(5))
-    lines = ImageChops.lighter(lines, ImageChops.subtract(_above(_brightest(steps), EDGE_ABOVE), near_dark))
-    return _above(ImageChops.lighter(lines, dark).resize(size, Image.Resampling.BOX), LIT_ABOVE).convert("1")
+    lines = ImageChops.lighter(lines, ImageChops.subtract(above(brightest(steps), EDGE_ABOVE), near_dark))
+    return above(ImageChops.lighter(lines, dark).resize(size, Image.Resampling.BOX), LIT_ABOVE).convert("1")
 
 
 def _dithered(image: Image.Image, figure: Image.Image, size_px: int) -> Bitmap:
-    """Pillow's own dither keeps every grey, which at this size is only noise. This one loses some, and keeps shapes."""
+    """Dither a picture so that it keeps its shapes. Pillow's dither keeps every grey, which at this size is noise."""
     width, height = _fitted(image, size_px)
     grey, shape = image.convert("L").resize((width, height), Image.Resampling.LANCZOS), figure.resize((width, height))
-    inside = _above(shape.filter(ImageFilter.MinFilter(3)), 250)  # or the ground would count as the figure's lightest
+    inside = above(shape.filter(ImageFilter.MinFilter(3)), 250)  # or the ground would count as the figure's lightest
     grey = ImageOps.autocontrast(grey, cutoff=2, mask=inside).filter(ImageFilter.UnsharpMask(4, 60, 0))
     levels = [255 * (level / 255) ** GAMMA for level in ImageChops.darker(grey, shape).tobytes()]
     for at, level in enumerate(levels):
@@ -86,10 +86,12 @@ def _fitted(image: Image.Image, size_px: int) -> tuple[int, int]:
     return max(1, round(image.width * scale)), max(1, round(image.height * scale))
 
 
-def _brightest(image: Image.Image) -> Image.Image:
+def brightest(image: Image.Image) -> Image.Image:
+    """Return each pixel's brightest channel."""
     red, green, blue = image.split()
     return ImageChops.lighter(ImageChops.lighter(red, green), blue)
 
 
-def _above(image: Image.Image, threshold: int) -> Image.Image:
+def above(image: Image.Image, threshold: float) -> Image.Image:
+    """Return a mask of the pixels that are brighter than the threshold."""
     return image.point(lambda level: 255 * (level > threshold))

@@ -34,7 +34,7 @@ from companion.screens.table_map import draw_map
 from companion.screens.words import Words
 
 WIDTH_PX, HEIGHT_PX = 128, 64
-FOOT_TOP_PX = 53
+KEYS_TOP_PX = 53
 TIGHT_GAP_PX, WIDE_GAP_PX = 3, 8
 TITLE_LINES = 2
 SMALL_ART_PX = 27
@@ -76,6 +76,8 @@ SQUEEZES = (
 
 @dataclass
 class Frame:
+    """A painted screen, with the words on it."""
+
     image: Bitmap
     text: list[str] = field(default_factory=list)
     fits: bool = True  # False if any words ran out of room
@@ -87,6 +89,8 @@ class Frame:
 
 
 class Painter:
+    """Paints screens in one language."""
+
     def __init__(self, words: Words, layout: Layout) -> None:
         self._words, self._layout = words, layout
 
@@ -97,28 +101,29 @@ class Painter:
         frame = Frame(blank(WIDTH_PX, HEIGHT_PX)[0])
         match screen.prompt.body:
             case (Qr(url), Message() as text):
-                self._link(frame, screen, url, text)
+                self._draw_link(frame, screen, url, text)
                 return frame
-        top_px = self._head(frame, screen.prompt)
-        self._body(frame, screen.prompt, top_px)
-        self._foot(frame, screen.keys, screen.note)
+        top_px = self._draw_title(frame, screen.prompt)
+        self._draw_body(frame, screen.prompt, top_px)
+        self._draw_keys(frame, screen.keys, screen.note)
         return frame
 
-    def _link(self, frame: Frame, screen: Screen, url: str, text: Message) -> None:
+    def _draw_link(self, frame: Frame, screen: Screen, url: str, text: Message) -> None:
+        """Draw a screen that is a QR code, with its words beside it."""
         code, say = qr_code(url), self._words.say
         frame.image.paste(code, (0, 0))
         left = code.width + TIGHT_GAP_PX
         if seat := screen.prompt.seat:
             frame.text.append(say(seat_name(seat)))
             frame.image.paste(_badge(seat_shape(seat), frame.text[-1]), (left, 0))
-        words = self._text(frame, text, (WIDTH_PX - left, FOOT_TOP_PX - LINE_PX), ROOMY[0])
+        words = self._text(frame, text, (WIDTH_PX - left, KEYS_TOP_PX - LINE_PX), ROOMY[0])
         frame.image.paste(words, (left, LINE_PX + 2))
         if screen.keys.back:
             frame.text.append(f"↩ {say(screen.keys.back)}")
             back = lettering.line(frame.text[-1])
-            stamp(frame.image, back, WIDTH_PX - back.width, FOOT_TOP_PX)
+            stamp(frame.image, back, WIDTH_PX - back.width, KEYS_TOP_PX)
 
-    def _head(self, frame: Frame, prompt: Prompt) -> int:
+    def _draw_title(self, frame: Frame, prompt: Prompt) -> int:
         """Draw the seat and the title, and return their height."""
         title, left = self._words.say(prompt.title), 0
         if prompt.seat is None:
@@ -137,8 +142,8 @@ class Painter:
             stamp(frame.image, line, left or (WIDTH_PX - line.width) // 2, row * TIGHT_LINE_PX)
         return LINE_PX + (len(lines) - 1) * TIGHT_LINE_PX
 
-    def _body(self, frame: Frame, prompt: Prompt, top_px: int) -> None:
-        height_px = FOOT_TOP_PX - top_px
+    def _draw_body(self, frame: Frame, prompt: Prompt, top_px: int) -> None:
+        height_px = KEYS_TOP_PX - top_px
         for squeeze in SQUEEZES:
             tried = self._row(prompt.body, height_px, squeeze)
             if tried.fits:
@@ -151,7 +156,7 @@ class Painter:
         frame.image.paste(ImageChops.invert(area) if prompt.bright else area, (0, top_px))
 
     def _row(self, parts: Sequence[Part], height_px: int, squeeze: Squeeze) -> Frame:
-        """The pictures and the words, side by side."""
+        """Return the pictures and the words, side by side."""
         row = Frame(blank(1, 1)[0])
         crowded, parts = len(parts) > 3, list(filter(squeeze.keeps, parts))
         pictures = {part: self._picture(row, part, squeeze, crowded) for part in parts if not isinstance(part, Message)}
@@ -163,8 +168,8 @@ class Painter:
         row.fits &= row.image.width <= WIDTH_PX and row.image.height <= height_px
         return row
 
-    def _foot(self, frame: Frame, keys: Keys, note: Message | None) -> None:
-        """In the order of the buttons under the panel. A note takes only the room that it needs from their labels."""
+    def _draw_keys(self, frame: Frame, keys: Keys, note: Message | None) -> None:
+        """Draw the buttons' labels, in the buttons' order. A note takes from them only the room that it needs."""
         labels = (("◀▶", keys.pick), ("✓", keys.ok), ("↩", keys.back))
         pick, ok, back = ("" if label is None else f"{sign} {self._words.say(label)}" for sign, label in labels)
         if note or lettering.width_px(pick + ok + back) + 2 * TIGHT_GAP_PX > WIDTH_PX:
@@ -181,7 +186,7 @@ class Painter:
         ok_x = (left.width + back_x - lettering.width_px(ok)) // 2 if left.width else 0
         frame.fits &= left.width + lettering.width_px(ok + back) + 2 * TIGHT_GAP_PX <= WIDTH_PX
         for x, hint in ((0, left), (ok_x, lettering.line(ok)), (back_x, lettering.line(back))):
-            stamp(frame.image, hint, x, FOOT_TOP_PX)
+            stamp(frame.image, hint, x, KEYS_TOP_PX)
         if hints := "  ".join(filter(None, (pick, ok, back))):
             frame.text.append(hints)
 
@@ -228,7 +233,7 @@ class Painter:
 
 
 def _is_typed(text: Message) -> bool:
-    """Whether it holds what someone typed. That may be a password, to which no hyphen must be added."""
+    """Return whether a message holds what someone typed. That may be a password, which must gain no hyphen."""
     return text.id == AS_TYPED or any(isinstance(value, Message) and _is_typed(value) for _, value in text.values)
 
 

@@ -13,13 +13,14 @@ WIDEST_ART = Art("2B1C")
 
 
 def proofread(cell_screens: Iterable[CellScreens], painter: Painter) -> Iterator[Problem]:
+    """Warn of each cell that the OLED cannot draw, or that is cut off on any of its screens."""
     for cell in cell_screens:
         if fault := _fault(cell.column, cell.row.cells[cell.column], cell.prompts, painter):
             yield cell.row.warning(fault)
 
 
 def proofread_label(file: str, name: str, painter: Painter) -> Iterator[Problem]:
-    """The pack's own name stands beside a picture on the first screen."""
+    """Warn if the pack's own name cannot be shown beside a picture, as it is on the first screen."""
     if fault := _fault("name", name, [Prompt(verbatim(""), (WIDEST_ART, verbatim(name)))], painter):
         yield Problem(file, None, fault, warning=True)
 

@@ -1,4 +1,4 @@
-"""Screens as sentences, for those who cannot read them yet: what is said, and when."""
+"""Turns screens into sentences for those who cannot read them yet, and decides when each is said."""
 
 from collections.abc import Iterator
 from typing import NamedTuple
@@ -26,7 +26,7 @@ class SpeechQueue:
         self._interrupting = False
 
     def offer(self, utterance: Utterance, timed: bool) -> None:
-        """What a timer brought waits for its turn. An input that changes no spoken word changes nothing."""
+        """Queue what a screen says. It interrupts unless a timer brought it, and is ignored if it is not new."""
         if utterance != self._newest:
             self._newest = utterance
             self._interrupting |= not timed
@@ -41,7 +41,7 @@ class SpeechQueue:
 
 
 def spoken(screen: Screen, words: Words) -> str:
-    """Nothing for a private screen, and nothing for a code, whose text may be an address with a key in it."""
+    """Return what to say for a screen: nothing for a private one, or for a QR code, whose text may hold a key."""
     if screen.private or any(isinstance(part, Qr) for part in screen.prompt.body):
         return ""
     said = [words.say(part) for part in _parts(screen)]

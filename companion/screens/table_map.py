@@ -1,4 +1,4 @@
-"""The table from above, a few pixels to a place."""
+"""Draws the table from above, a few pixels to a place."""
 
 from collections import Counter
 from math import atan2, cos, sin
@@ -17,7 +17,7 @@ Point = tuple[int, int]
 
 
 def draw_map(layout: Layout, wanted: Map, *, narrow: bool = False) -> Bitmap:
-    """A place is a dot and a marked one a block. A card to be moved is a frame, with an arrow to its mark.
+    """Draw a map on which a place is a dot, a marked one a block, and a card to be moved a frame with an arrow.
 
     A narrow map leaves out the places to the left and right of the track, unless it points at one.
     """

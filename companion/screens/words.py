@@ -1,4 +1,4 @@
-"""Messages into words."""
+"""Turns messages into words."""
 
 import re
 from collections.abc import Callable, Iterable, Mapping
@@ -10,7 +10,7 @@ NUMBERED = re.compile(r"(.+ )([0-9]+)")  # such as the stand-in for a name that 
 
 
 class Words:
-    """In English. `in_language` gives the same messages in another, which is read when it is first asked for."""
+    """The wording of every message, in English. Another language is read when `in_language` first asks for it."""
 
     def __init__(
         self, catalogues: Iterable[Mapping[str, str]], translations: Callable[[Language], Translation] = lambda _: {}
@@ -30,7 +30,7 @@ class Words:
         return self._by_language[language]
 
     def say(self, message: Message) -> str:
-        """Values are filled in once, so braces in a pack's own text stay as they are."""
+        """Return a message's text. Values are filled in once, so braces in a pack's own text stay as they are."""
         values = {name: self.say(value) if isinstance(value, Message) else value for name, value in message.values}
         if message.id == VERBATIM:
             return self.pack_text(str(values["text"]))
@@ -40,15 +40,16 @@ class Words:
         return message_id in self._patterns
 
     def pattern(self, message_id: str) -> str:
+        """Return a message's text with its placeholders unfilled."""
         english = self._patterns[message_id]
         return self._translation.get((message_id, english), english)
 
     def patterns(self, prefix: str) -> dict[str, str]:
-        """For a page's script, which fills them in itself. The ids are given without the prefix."""
+        """Return the patterns whose ids have this prefix, by the rest of the id, for a page's script to fill in."""
         return {key.removeprefix(prefix): self.pattern(key) for key in self._patterns if key.startswith(prefix)}
 
     def pack_text(self, text: str) -> str:
-        """A text of the shipped packs and lists is translated. Any other is its owner's, and stays as it is."""
+        """Return a text of the shipped packs and lists translated. Any other is its owner's, and stays as it is."""
         if not self._translation:
             return text
         if (numbered := NUMBERED.fullmatch(text)) and (said := self._translation.get((PACK_TEXT, numbered[1] + "{}"))):

@@ -1,1 +1,1 @@
-"""Games and tags, in SQLite."""
+"""The store: games, boxes, tags and a kiosk's results, in one SQLite file."""

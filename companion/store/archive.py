@@ -19,7 +19,7 @@ Found = TypeVar("Found")
 
 @dataclass(frozen=True)
 class GameVersion:
-    """Enough of the latest game to tell whether it has changed."""
+    """Enough of a game's summary to tell whether the game has changed."""
 
     number: int
     game: str
@@ -29,17 +29,15 @@ class GameVersion:
 
 
 class Archive:
-    def __init__(self, path: Path) -> None:
-        self._path = path.resolve()
+    """A reader of one store. Each call opens it afresh, and sees it as of one moment."""
 
-    @property
-    def path(self) -> Path:
-        return self._path
+    def __init__(self, path: Path) -> None:
+        self.path = path.resolve()
 
     def stamp(self) -> tuple[tuple[int, int], ...]:
         """Return a cheap token that changes whenever the store is written."""
         try:
-            found = [Path(f"{self._path}{part}").stat() for part in ("", "-wal")]
+            found = [Path(f"{self.path}{part}").stat() for part in ("", "-wal")]
         except OSError:
             return ()
         return tuple((each.st_size, each.st_mtime_ns) for each in found)
@@ -49,7 +47,7 @@ class Archive:
         return self._read(games.latest)
 
     def latest_version(self) -> GameVersion | None:
-        """Return the latest game's edition, or None if there is no game or all of it was lost."""
+        """Return the version of the latest game, or None if there is no game or all of it was lost."""
         game = self._read(lambda database: (number := games.latest(database)) and games.summary(database, number))
         if not (game and game.game and game.pack):
             return None
@@ -92,47 +90,48 @@ class Archive:
             return journal
         if 0 < number <= self.latest():
             raise StoreError(f"Game {number} is damaged from its start, so none of it can be read. Look in a backup.")
-        raise StoreError(f"There is no game {number} in {self._path}. List them with `companion games`.")
+        raise StoreError(f"There is no game {number} in {self.path}. List them with `companion games`.")
 
     def note(self, number: int, entry: Entry) -> None:
-        """Add to a game's journal. SQLite's own lock keeps this apart from the daemon's commits."""
+        """Add an entry to a game's journal. SQLite's own lock keeps this apart from the daemon's commits."""
         if self._read_as_it_is(lambda database: games.checked_summary(database, number), check_log=True) is None:
-            with open_store(self._path):  # which upgrades or repairs it
+            with open_store(self.path):  # which upgrades or repairs it
                 pass
         try:
-            with closing(sqlite3.connect(f"{self._path.as_uri()}?mode=rw", uri=True)) as database:
+            with closing(sqlite3.connect(f"{self.path.as_uri()}?mode=rw", uri=True)) as database:
                 database.executescript("PRAGMA synchronous = FULL; PRAGMA secure_delete = ON")
                 with database:
                     database.execute("BEGIN IMMEDIATE")
                     games.append(database, number, [entry])
         except sqlite3.Error as error:
-            raise cannot_save(self._path, error) from error
+            raise cannot_save(self.path, error) from error
         except MALFORMED as error:
-            raise cannot_read(self._path, error) from error
+            raise cannot_read(self.path, error) from error
 
     def _read(self, read: Callable[[sqlite3.Connection], Found], check_log: bool = False) -> Found:
         """Read the store or, if it is older or what is wanted is damaged, a sound copy of it."""
         if found := self._read_as_it_is(read, check_log):
             return found[0]
-        with closing(repair.sound_copy(self._path)) as copy:
+        with closing(repair.sound_copy(self.path)) as copy:
             try:
                 if copy.damaged and not rows.has_any(copy.database):
                     raise ValueError("nothing in it can be read")
                 return read(copy.database)
             except MALFORMED as error:
-                raise cannot_read(self._path, error) from error
+                raise cannot_read(self.path, error) from error
 
     def _read_as_it_is(self, read: Callable[[sqlite3.Connection], Found], check_log: bool) -> tuple[Found] | None:
-        if not self._path.is_file():
+        """Return what is read, in a tuple, or None if the store is of an older format or is damaged."""
+        if not self.path.is_file():
             raise StoreError(
-                f"There is no store at {self._path}. Play a game with `companion run` first, or {ELSEWHERE}."
+                f"There is no store at {self.path}. Play a game with `companion run` first, or {ELSEWHERE}."
             )
-        if check_log and not salvage.is_log_sound(self._path):
+        if check_log and not salvage.is_log_sound(self.path):
             return None
-        with suppress(DamagedError), tables.reading(self._path) as database:
-            version = tables.version_of(database, self._path)
+        with suppress(DamagedError), tables.reading(self.path) as database:
+            version = tables.version_of(database, self.path)
             if not version:
-                raise StoreError(f"{self._path} is empty. Play a game first, or {ELSEWHERE}.")
+                raise StoreError(f"{self.path} is empty. Play a game first, or {ELSEWHERE}.")
             if version == tables.VERSION:
                 return (read(database),)
         return None

@@ -16,7 +16,8 @@ from typing import BinaryIO
 from companion.disk import sync
 from companion.store import classroom, codec, games, repair, rows, tables
 from companion.store.errors import BadBackupError, StoreError, cannot_save
-from companion.store.names import (
+from companion.store.repair import MAGIC, OWNER_AT, VERSION_AT, Copy
+from companion.store.side_files import (
     BACKUP,
     BEFORE_RESTORE,
     DRAFT,
@@ -27,7 +28,6 @@ from companion.store.names import (
     remove_every_copy,
     unused_name,
 )
-from companion.store.repair import MAGIC, OWNER_AT, VERSION_AT, Copy
 
 MOST_BYTES = 500_000_000  # some 15,000 games
 SIGNATURE = b"\ncompanion backup, sha256 "
@@ -37,6 +37,8 @@ KEPT_WITHOUT_GAMES = ("tags", "boxes", "classroom")  # the tables that are left 
 
 @dataclass(frozen=True)
 class Counts:
+    """A number of each kind of thing in a store."""
+
     results: int
     games: int
     tags: int
@@ -45,19 +47,21 @@ class Counts:
 
 @dataclass(frozen=True)
 class Losses:
+    """What a restore would take away, and what it would bring."""
+
     lost: Counts  # what the store has that the backup lacks, or has otherwise
     held: Counts  # all that the backup has
 
 
 def open_backup(store: Path) -> tuple[BinaryIO, int]:
     """Return a backup of the store as of one moment, and its size. The file has no name left."""
-    with _drafted(store, BACKUP) as draft:
+    with _temporary_backup(store, BACKUP) as draft:
         return draft.open("rb"), draft.stat().st_size
 
 
 def keep_copy(store: Path) -> None:
     """Keep a backup beside the store, to undo a restore with. No earlier one is overwritten."""
-    with _drafted(store, DRAFT) as draft:
+    with _temporary_backup(store, DRAFT) as draft:
         sync(draft)
         draft.rename(unused_name(store, BEFORE_RESTORE))
         sync(store.parent)
@@ -71,7 +75,7 @@ def kept_copies(store: Path) -> list[Path]:
 def losses(store: Path, backup: Copy) -> Losses:
     """Return what restoring a backup would take out of the store."""
     with closing(repair.sound_copy(store)) as present:
-        now, then = _holdings(present.database), _holdings(backup.database)
+        now, then = _contents(present.database), _contents(backup.database)
     return Losses(Counts(*(len(ours - its) for ours, its in zip(now, then, strict=True))), Counts(*map(len, then)))
 
 
@@ -99,7 +103,7 @@ def read_backup(backup: Path) -> Copy:
 
 
 def fault_in(head: bytes) -> str | None:
-    """Return what a file's first bytes show to be wrong with it: it is `foreign`, or `newer`."""
+    """Return `foreign` or `newer` if a file's first bytes show that it cannot be restored, or else None."""
     if not head.startswith(MAGIC) or int.from_bytes(head[OWNER_AT]) != tables.APPLICATION_ID:
         return "foreign"
     return "newer" if int.from_bytes(head[VERSION_AT]) > tables.VERSION else None
@@ -117,7 +121,7 @@ def remove_copies(store: Path) -> None:
 
 
 @contextmanager
-def _drafted(store: Path, ending: str) -> Iterator[Path]:
+def _temporary_backup(store: Path, ending: str) -> Iterator[Path]:
     """Write a backup beside the store, under a name that lasts only as long as the block."""
     draft = beside(store, ending)
     try:
@@ -136,8 +140,8 @@ def _drafted(store: Path, ending: str) -> Iterator[Path]:
         remove(draft)
 
 
-def _holdings(database: sqlite3.Connection) -> tuple[set[object], ...]:
-    """Return something to know each result, game, tag and box by."""
+def _contents(database: sqlite3.Connection) -> tuple[set[object], ...]:
+    """Return the store's results, games, tags and boxes, as four sets that can be compared."""
     return (
         set(classroom.results(database, None)),
         {(game.number, game.checksum) for game in games.summaries(database)},

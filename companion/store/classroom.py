@@ -86,6 +86,7 @@ def result_from(fields: Mapping[str, Any]) -> Result:
 
 
 def _stored_result(database: sqlite3.Connection, number: int) -> tuple[int, Result]:
+    """Return the number of a result's game, and the result."""
     stored = json.loads(rows.get(database, "results", number))
     return stored["game"], result_from(stored["result"])
 

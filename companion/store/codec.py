@@ -1,36 +1,30 @@
-"""Headers, entries and packs to and from JSON."""
+"""Converts headers, entries and packs to and from the JSON in which they are stored."""
 
 import json
 from collections.abc import Mapping
 from typing import Any
 
+from companion.contract import journal
 from companion.contract.events import Ruling, Unanswered
 from companion.contract.game import Setup
-from companion.contract.journal import (
-    Accessed,
-    Acted,
-    Asking,
-    Closed,
-    Damaged,
-    Entry,
-    Evidence,
-    Fouled,
-    Header,
-    Heard,
-    Homed,
-    Opened,
-    Paired,
-    Replaced,
-    Threw,
-    Undone,
-    Unpaired,
-    Vouched,
-)
+from companion.contract.journal import Accessed, Acted, Asking, Entry, Evidence, Fouled, Header, Threw
 from companion.contract.layout import Layout, Spot
 from companion.contract.pack import Pack, Row
 from companion.contract.phones import Access, AllowedBy
 
-BARE: dict[str, Entry] = {"closed": Closed(), "undone": Undone(), "opened": Opened(), "damaged": Damaged()}
+# The kinds of entry whose fields, if any, JSON gives back just as they were.
+FLAT_ENTRIES: dict[str, type[Entry]] = {
+    "closed": journal.Closed,
+    "damaged": journal.Damaged,
+    "heard": journal.Heard,
+    "homed": journal.Homed,
+    "opened": journal.Opened,
+    "paired": journal.Paired,
+    "replaced": journal.Replaced,
+    "undone": journal.Undone,
+    "unpaired": journal.Unpaired,
+    "vouched": journal.Vouched,
+}
 
 
 def encode(value: object) -> str:
@@ -42,6 +36,7 @@ def _plain(value: object) -> object:
 
 
 def kind_of(entry: Entry) -> str:
+    """Return the name under which an entry is stored."""
     return type(entry).__name__.lower()
 
 
@@ -68,31 +63,20 @@ def pack_from(pack: Mapping[str, Any]) -> Pack:
 
 
 def decode_entry(kind: str, text: bytes) -> Entry:
+    """Return a stored entry, or raise one of `errors.MALFORMED`."""
     match kind, json.loads(text):
         case "acted", {"action": action, "fields": fields, "rulings": rulings, "evidence": seen}:
             return Acted(action, dict(fields), tuple(Ruling(**ruling) for ruling in rulings), _evidence(**seen))
         case "fouled", {"rule": rule, "card": card, "evidence": seen}:
             return Fouled(rule, card, _evidence(**seen))
-        case "homed", {"card": card, "place": place}:
-            return Homed(card, place)
         case "threw", {"numbers": numbers}:
             return Threw(tuple(numbers))
         case "asking", {"questions": questions}:
             return Asking(tuple(Unanswered(**question) for question in questions))
-        case "closed" | "undone" | "opened" | "damaged", _:
-            return BARE[kind]
-        case "vouched", {"place": place}:
-            return Vouched(place)
-        case "heard", {"place": place}:
-            return Heard(place)
-        case "replaced", {"card": card}:
-            return Replaced(card)
-        case "paired", {"seat": seat, "link": link, "key": key}:
-            return Paired(seat, link, key)
-        case "unpaired", {"seat": seat}:
-            return Unpaired(seat)
         case "accessed", {"seat": seat, "access": access, "allowed_by": allowed_by}:
             return Accessed(seat, Access(access), AllowedBy(allowed_by))
+        case _, stored if kind in FLAT_ENTRIES:
+            return FLAT_ENTRIES[kind](*(stored[name] for name in FLAT_ENTRIES[kind].__match_args__))
     raise ValueError(f"a journal entry of kind {kind!r} is malformed")
 
 

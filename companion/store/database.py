@@ -1,4 +1,4 @@
-"""The store: one SQLite file, one writer, one transaction an input.
+"""The store as its one writer sees it, with one transaction for each input.
 
 `companion.engine.box` says how to list and write boxes and tags.
 """
@@ -11,7 +11,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from companion.contract.journal import Journal, Saved, Standing, Write
-from companion.store import backup, files, games, tables
+from companion.store import backup, games, startup, tables
 from companion.store.errors import (
     ELSEWHERE,
     MALFORMED,
@@ -30,6 +30,8 @@ CHECKPOINT_COMMITS = 100
 
 
 class Store:
+    """An open store. Get one from `open_store` or `memory_store`."""
+
     def __init__(self, database: sqlite3.Connection, path: Path, set_aside: bool = False) -> None:
         self._database, self._path, self._set_aside = database, path, set_aside
         self._damaged = False
@@ -49,7 +51,7 @@ class Store:
     def commit(self, writes: Sequence[Write]) -> None:
         """Store these writes, all or none. They are on the disk when this returns."""
         if not writes:
-            self._tidy()
+            self._checkpoint()
             return
         try:
             with self._database:
@@ -101,18 +103,19 @@ class Store:
             raise cannot_read(self._path, error) from error
 
     def _repair(self) -> Saved:
+        """Set the damaged file aside, open a sound copy in its place, and read that."""
         self._damaged = True  # until it is done, which a full disk may prevent
-        with suppress(StoreError), tables.reading(self._path) as witness:
+        with suppress(StoreError), tables.reading(self._path) as reader:
             # The last connection to close would fold the log into the damaged file, unless it is read-only.
-            witness.execute("PRAGMA user_version")
+            reader.execute("PRAGMA user_version")
             self._database.close()
         self._database.close()
-        files.repair_in_play(self._path)
+        startup.repair_in_play(self._path)
         self._database, self._damaged, self._set_aside = _connect(self._path), False, True
         self._seen_version = self._data_version()
         return self._read()
 
-    def _tidy(self) -> None:
+    def _checkpoint(self) -> None:
         """Fold the log into the file on an input that rules nothing. If that fails, the log still has it all."""
         if self._commits >= CHECKPOINT_COMMITS:
             self._commits = 0
@@ -129,14 +132,14 @@ def open_store(path: Path) -> Iterator[Store]:
     if path.exists() and not path.is_file():
         raise StoreError(f"The store {path} is not an ordinary file. Please {ELSEWHERE}.")
     with locked(path):
-        set_aside = files.make_ready(path)
+        set_aside = startup.make_ready(path)
         with closing(Store(_connect(path), path, set_aside)) as store:
             yield store
 
 
 @contextmanager
 def memory_store() -> Iterator[Store]:
-    """A store that touches no disk, and is gone when it is closed."""
+    """Open a store that touches no disk, and is gone when it is closed."""
     with closing(sqlite3.connect(":memory:")) as database:
         tables.create(database)
         yield Store(database, Path(":memory:"))

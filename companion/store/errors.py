@@ -1,4 +1,4 @@
-"""What can go wrong with a store, and which of it is damage."""
+"""The store's errors, and which of them mean damage."""
 
 import sqlite3
 from pathlib import Path
@@ -12,15 +12,15 @@ PRIMARY_CODE = 0xFF
 
 
 class StoreError(CompanionError):
-    pass
+    """A store cannot be read or written."""
 
 
 class StoreInUseError(StoreError):
-    pass
+    """Another process holds the store's lock."""
 
 
 class BadBackupError(StoreError):
-    pass
+    """A backup cannot be restored. Nothing has been changed."""
 
 
 class DamagedError(StoreError):
@@ -29,7 +29,8 @@ class DamagedError(StoreError):
 
 def is_damage(error: Exception) -> bool:
     """Return whether an error means a spoilt store. To a sound query, a plain error means that a table has gone."""
-    return _code(error) in DAMAGE
+    code: int | None = getattr(error, "sqlite_errorcode", None)
+    return (code and code & PRIMARY_CODE) in DAMAGE
 
 
 def cannot_read(path: Path, error: Exception) -> StoreError:
@@ -42,8 +43,3 @@ def cannot_read(path: Path, error: Exception) -> StoreError:
 def cannot_save(path: Path, error: Exception) -> StoreError:
     cause = error.strerror if isinstance(error, OSError) else error
     return StoreError(f"Cannot save to {path}: {cause}. Check that the disk has room and can be written to.")
-
-
-def _code(error: Exception) -> int | None:
-    code: int | None = getattr(error, "sqlite_errorcode", None)
-    return code and code & PRIMARY_CODE

@@ -19,6 +19,8 @@ NO_STANDING = '"standing":null'
 
 @dataclass(frozen=True)
 class Summary:
+    """What is known of a stored game without reading its entries."""
+
     number: int
     game: str | None = None
     build: str | None = None
@@ -95,6 +97,7 @@ def journal(database: sqlite3.Connection, number: int) -> Journal | None:
 
 
 def in_progress(database: sqlite3.Connection) -> Journal | None:
+    """Return the latest game's journal, unless that game is closed."""
     check_latest(database)
     number = latest(database)
     return journal(database, number) if number and not summary(database, number).closed else None
@@ -126,13 +129,13 @@ def mark_lost(database: sqlite3.Connection, game: Summary) -> None:
     _save(database, replace(lost, standing=game.standing or Standing(None)))
 
 
-def mend(database: sqlite3.Connection) -> bool:
+def repair(database: sqlite3.Connection) -> bool:
     """Cut each damaged game back to its last sound entry, mark it, and return whether there was any damage."""
     damaged = rows.drop_spoilt(database, "games", "summaries", "packs")
     known = {key: _decode_summary(data) for key, data in rows.every(database, "summaries")}
     headers = {key: json.loads(data)["pack"] for key, data in rows.every(database, "games")}
-    hurt_packs = {pack for pack in set(headers.values()) if not packs.is_sound(database, pack)}
-    lost_packs = {pack for pack in hurt_packs if not packs.mend(database, pack)}
+    damaged_packs = {pack for pack in set(headers.values()) if not packs.is_sound(database, pack)}
+    lost_packs = {pack for pack in damaged_packs if not packs.repair(database, pack)}
     last = max(latest(database), rows.last_number(database, "games"))
     for number in range(1, last + 1):
         game = known.get(number)
@@ -145,7 +148,7 @@ def mend(database: sqlite3.Connection) -> bool:
             mark_lost(database, game or Summary(number))
     end = last * ENTRIES_A_GAME + summary(database, last).entries if last else 0
     strays = database.execute("DELETE FROM entries WHERE id >= ?", [end]).rowcount
-    return damaged or bool(hurt_packs or strays)
+    return damaged or bool(damaged_packs or strays)
 
 
 def _rebuild(database: sqlite3.Connection, number: int, was: Summary | None, is_latest: bool) -> None:

@@ -36,7 +36,7 @@ def is_sound(database: sqlite3.Connection, pack_id: str) -> bool:
     return None not in _pieces(database, pack_id)
 
 
-def mend(database: sqlite3.Connection, pack_id: str) -> bool:
+def repair(database: sqlite3.Connection, pack_id: str) -> bool:
     """Put back a lost piece, and return whether the pack is whole."""
     pieces = _pieces(database, pack_id)
     if pieces.count(None) == 1:

@@ -11,6 +11,7 @@ from tempfile import TemporaryDirectory
 from companion.contract.journal import Damaged
 from companion.store import games, rows, salvage, tables, upgrade
 from companion.store.errors import ELSEWHERE, DamagedError, StoreError, cannot_read, cannot_save
+from companion.store.side_files import log_of, size_of
 
 MAGIC = b"SQLite format 3\0"
 OWNER_AT = slice(68, 72)  # the application id, in an SQLite file's header
@@ -21,7 +22,7 @@ SCRATCH = "/var/tmp"  # where SQLite keeps its own temporary files. /tmp may be 
 
 @dataclass(frozen=True)
 class Copy:
-    """A database with no name, which is gone when it is closed."""
+    """A temporary copy of a store. It has no file name, and is gone when it is closed."""
 
     database: sqlite3.Connection
     damaged: bool  # something in the store was spoilt
@@ -58,7 +59,7 @@ def _copy(path: Path, fill: Callable[[Path, sqlite3.Connection], bool]) -> Copy:
 
 def _read(path: Path, copy: sqlite3.Connection) -> bool:
     """Copy a store through SQLite. Raises DamagedError unless SQLite can reach every row."""
-    if not size_of(path) and size_of(salvage.log_of(path)):  # SQLite would delete the log
+    if not size_of(path) and size_of(log_of(path)):  # SQLite would delete the log
         raise cannot_read(path, ValueError("it is empty, though its log is not"))
     with tables.reading(path) as store:
         version = tables.version_of(store, path)
@@ -68,7 +69,7 @@ def _read(path: Path, copy: sqlite3.Connection) -> bool:
         tables.check_pages(store)
         store.backup(copy)
         try:
-            return _mend(copy)
+            return _repair_rows(copy)
         except sqlite3.OperationalError as error:
             if error.sqlite_errorcode == sqlite3.SQLITE_READONLY:  # the copy is ours, so only its header can say so
                 raise ValueError("its header is spoilt") from error
@@ -99,7 +100,7 @@ def _salvage(path: Path, copy: sqlite3.Connection) -> bool:
         salvage.copy_rows(pages, copy)
         if not copy.total_changes and size_of(pages) >= tables.PAGE_BYTES:
             _salvage_older(pages, Path(folder, "older"), copy)
-    _mend(copy)
+    _repair_rows(copy)
     return True
 
 
@@ -109,7 +110,7 @@ def _salvage_older(path: Path, scratch: Path, copy: sqlite3.Connection) -> None:
     header[PAGE_COUNT_AT] = bytes(4)  # so SQLite goes by the file's length
     shutil.copyfile(path, scratch)
     with suppress(FileNotFoundError):
-        shutil.copyfile(salvage.log_of(path), salvage.log_of(scratch))
+        shutil.copyfile(log_of(path), log_of(scratch))
     with scratch.open("r+b") as file:
         file.write(header)
         file.truncate(size_of(path) - size_of(path) % tables.PAGE_BYTES)
@@ -119,6 +120,7 @@ def _salvage_older(path: Path, scratch: Path, copy: sqlite3.Connection) -> None:
 
 
 def _copy_pages(path: Path, to: Path) -> bool:
+    """Have SQLite copy the store's pages to a file, and return whether it copied them all."""
     if not size_of(path) or not salvage.is_log_sound(path):
         return False
     try:
@@ -131,8 +133,9 @@ def _copy_pages(path: Path, to: Path) -> bool:
     return size_of(to) >= size_of(path) - size_of(path) % tables.PAGE_BYTES
 
 
-def _mend(copy: sqlite3.Connection) -> bool:
-    return rows.drop_spoilt(copy, *tables.SMALL_TABLES) | games.mend(copy)
+def _repair_rows(copy: sqlite3.Connection) -> bool:
+    """Drop the spoilt rows, mark the games that lost any, and return whether there was damage."""
+    return rows.drop_spoilt(copy, *tables.SMALL_TABLES) | games.repair(copy)
 
 
 def _refuse_unless_ours(path: Path) -> None:
@@ -146,7 +149,3 @@ def _refuse_unless_ours(path: Path) -> None:
         tables.check_owner(path, owner, int.from_bytes(head[VERSION_AT]))
     elif path.suffix != ".db":
         raise StoreError(f"{path} is not a database, and was left as it is. Please {ELSEWHERE}.")
-
-
-def size_of(path: Path) -> int:
-    return path.stat().st_size if path.exists() else 0

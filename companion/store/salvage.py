@@ -12,7 +12,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from companion.store import rows
-from companion.store.names import beside
+from companion.store.side_files import log_of, size_of
 from companion.store.tables import PAGE_BYTES
 
 LOG_HEADER_BYTES, FRAME_HEADER_BYTES = 32, 24
@@ -33,10 +33,6 @@ class Frame:
     is_sound: bool
 
 
-def log_of(store: Path) -> Path:
-    return beside(store, "-wal")
-
-
 def is_log_sound(store: Path) -> bool:
     """Return False if SQLite would drop commits that were made, taking damage to the log for a power cut."""
     return all(frame.is_sound for frame in _committed_frames(log_of(store)))
@@ -46,7 +42,7 @@ def copy_rows(store: Path, database: sqlite3.Connection) -> None:
     """Put every row of the store and its log that passes its checksum into a new store."""
     frames = _committed_frames(log_of(store))
     logged = {frame.page: frame.at for frame in frames if frame.is_sound}
-    in_file = store.stat().st_size // PAGE_BYTES if store.exists() else 0
+    in_file = size_of(store) // PAGE_BYTES
     length = frames[-1].ends_at if frames and frames[-1].is_sound else max([in_file, *logged])
 
     def page(number: int) -> bytes:

@@ -81,6 +81,7 @@ def check_pages(database: sqlite3.Connection, table: str = "") -> None:
 
 
 def saved(database: sqlite3.Connection) -> Saved:
+    """Return all that a station starts from."""
     return Saved(tags(database), games.in_progress(database), boxes=boxes(database), classroom=classroom.load(database))
 
 

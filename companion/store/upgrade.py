@@ -28,6 +28,8 @@ def copy_rows(old: sqlite3.Connection, new: sqlite3.Connection) -> bool:
 
 
 class _Upgrade:
+    """Copies an older store one table at a time, and notes in `damaged` whether anything was spoilt."""
+
     def __init__(self, old: sqlite3.Connection, new: sqlite3.Connection) -> None:
         self.damaged = False
         self._old, self._new = old, new
@@ -112,6 +114,7 @@ class _Upgrade:
 
     @contextmanager
     def _unless_spoilt(self) -> Iterator[None]:
+        """Skip the rest of the block if it meets damage, and note that it did."""
         try:
             yield
         except (sqlite3.Error, *MALFORMED) as error:

@@ -3,7 +3,7 @@
 # It lies beside the store, under a name that the store's erase deletes. Only the service's user touches these files,
 # since root would follow whatever links that user had put there.
 
-# What may lie beside a store and be taken for part of it. See companion/store/files.py.
+# What may lie beside a store and be taken for part of it. See companion/store/side_files.py.
 STORE_PARTS=(-wal -shm -journal -draft -new -repaired -suspect)
 
 # The service must be stopped. Sets $store_copy.

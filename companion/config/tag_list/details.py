@@ -1,4 +1,4 @@
-"""A stored box as the `details` cells of a tag list: one for the box, and one for each row of its pack.
+"""Converts a stored box to and from a tag list's `details` cells: one for the box, and one for each row of its pack.
 
 They are JSON because a spreadsheet leaves that alone. In a cell of its own, a box called 1-2 would become a date.
 """
@@ -14,12 +14,13 @@ from companion.contract.journal import Shelved
 from companion.contract.pack import Pack, Row
 from companion.engine.box import Box
 
-BOX_ID = re.compile(r"[a-z0-9-]+\.[a-z0-9-]{1,40}")  # as `shelf.new_box_id` makes them
+BOX_ID = re.compile(r"[a-z0-9-]+\.[a-z0-9-]{1,40}")  # as `engine.box.new_box_id` makes them
 PART = 30_000  # characters of a picture in one cell. Excel keeps 32,767
 AGAIN = "Export the list again, and leave its details as they are."
 
 
 def details_of(box: Shelved, shipped: Pack | None) -> Iterator[str]:
+    """Yield a box's cells. A second copy of a shipped box needs only the first."""
     head: dict[str, object] = {"game": box.game, "label": box.label, "own": box.own}
     if not box.own and box.pack == shipped:
         yield _cell(head)
@@ -37,7 +38,7 @@ def details_of(box: Shelved, shipped: Pack | None) -> Iterator[str]:
 
 
 def box_in(box: str, rows: Sequence[Row], games: Mapping[str, Box]) -> Shelved:
-    """From all of one box's rows that have details, in any order."""
+    """Return the box that its rows of details describe. They may be in any order."""
     if not BOX_ID.fullmatch(box):
         raise rows[0].error(f"only an own box or a second copy has details, and {box[:40]!r} is neither. Clear them.")
     heads: list[tuple[Row, dict[str, Any]]] = []
@@ -68,17 +69,17 @@ def box_in(box: str, rows: Sequence[Row], games: Mapping[str, Box]) -> Shelved:
 
 
 def is_same_box(one: Shelved, other: Shelved) -> bool:
-    """Whatever files and lines their packs' rows once came from.
+    """Return whether two boxes are alike, whatever files and lines their packs' rows once came from.
 
     A copy's picture codes do not count, since a list leaves our pack out and its pictures differ between versions.
     """
 
-    def essence(box: Shelved) -> object:
+    def compared(box: Shelved) -> object:
         ignored = {} if box.own else {"picture": ""}
         tables = {table: [{**row.cells, **ignored} for row in rows] for table, rows in box.pack.tables.items()}
         return box.game, box.label, box.own, box.pack.name, tables, box.pack.pictures
 
-    return essence(one) == essence(other)
+    return compared(one) == compared(other)
 
 
 def _pack(box: str, row: Row, head: Mapping[str, Any], cells: Mapping[tuple[str, int], Mapping[str, str]]) -> Pack:
@@ -109,7 +110,7 @@ def _checksum(pictures: Mapping[str, str]) -> int:
 
 
 def _cell(value: object) -> str:
-    """What reading a sheet would tidy away, such as a double space or an unseen character, is escaped."""
+    """Return a value as JSON, escaping what `Sheet.read` would tidy away, such as a double space."""
     text = json.dumps(value, ensure_ascii=False).replace("  ", " \\u0020")
     return "".join(letter if letter.isprintable() else json.dumps(letter)[1:-1] for letter in text)
 

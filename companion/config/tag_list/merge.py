@@ -13,13 +13,18 @@ from companion.engine.box import Box, shelf
 
 @dataclass(frozen=True)
 class Merge:
+    """The writes that would import a tag list, and the reasons not to make them."""
+
     writes: Sequence[Write]  # for one commit
     clashes: Sequence[Problem]  # what they would overwrite
     gaps: Sequence[Problem]
 
 
 def merge(listed: TagList, fitted: Sequence[Box], saved: Saved) -> Merge:
-    """The list wins. Stored tags that it says nothing of are kept, unless their box is replaced by a different one."""
+    """Return the writes that join a list to the store. Where the two differ, the list wins.
+
+    Stored tags that it says nothing of are kept, unless their box is replaced by a different one.
+    """
     stored = {box.id: box for box in saved.boxes}
     new = {
         name: box for name, (box, _) in listed.boxes.items() if not (name in stored and is_same_box(box, stored[name]))
@@ -61,7 +66,7 @@ def _gaps(listed: TagList, kept: Collection[BoxCard]) -> Iterator[Problem]:
 
 
 def _close_up(box: str, pile: str, tags: dict[BoxCard, Uid]) -> None:
-    """A stored pile that has lost a tag to another card gets no gap: its last copy takes the free number."""
+    """Close the gaps in a pile that has lost tags to other cards, by giving its last copies the free numbers."""
     numbers = {_number(card) for its_box, card in tags if its_box == box and pile_of(card) == pile} - {0}
     whole = set(range(1, len(numbers) + 1))
     for free, last in zip(sorted(whole - numbers), sorted(numbers - whole), strict=True):

@@ -1,4 +1,4 @@
-"""A tag list: every box and tag as one CSV table, to take to a new SD card."""
+"""Writes a tag list, and reads one with all that is wrong with it."""
 
 import csv
 import re
@@ -30,7 +30,7 @@ BoxCard = tuple[str, Card]
 
 @dataclass
 class TagList:
-    """What a file says, and the row that says it."""
+    """The boxes and tags in a file, each with the row that gives it."""
 
     boxes: dict[str, tuple[Shelved, Row]] = field(default_factory=dict)
     tags: dict[BoxCard, tuple[Uid, Row]] = field(default_factory=dict)
@@ -39,21 +39,21 @@ class TagList:
 
 
 def faces_of(box: Box) -> Sequence[Face]:
-    """An own box that is still being made has only its piles so far."""
+    """Return a box's faces. An own box that is still being made has one for each of its piles so far."""
     if not (box.kind.editor and is_draft(box.pack)):
         return box.kind.faces(box.pack)
-    names = {lot.id: verbatim(lot.shown) for lot in box.kind.editor.card_kinds(box.pack)}
+    names = {kind.id: verbatim(kind.shown) for kind in box.kind.editor.card_kinds(box.pack)}
     return [Face(f"{pile}-1", name, (), name, pile=pile) for pile, name in names.items()]
 
 
 def face_of(card: Card, faces: Iterable[Face]) -> Face | None:
-    """A pile may be longer than the pack's."""
+    """Return a card's face, or None. Any copy in a pile has one, since a pile may be longer than the pack's."""
     pile = pile_of(card) if COPY.fullmatch(card) else ""
     return next((face for face in faces if card == face.card or pile == face.pile), None)
 
 
 def write_tag_list(fitted: Sequence[Box], saved: Saved, say: Callable[[Message], str]) -> str:
-    """Tags whose box is not on the shelf today, as when a pack's folder has gone, are listed too."""
+    """Return the CSV text of every tag and stored box, even of tags whose pack's folder has gone."""
     text = StringIO()
     csv.writer(text).writerows([safe_cell(cell) for cell in row] for row in (COLUMNS, *_rows(fitted, saved, say)))
     return text.getvalue()
@@ -73,41 +73,41 @@ def _rows(fitted: Sequence[Box], saved: Saved, say: Callable[[Message], str]) ->
 def read_tag_list(
     file: Path, fitted: Sequence[Box], stored: Sequence[Shelved], is_changeable: Callable[[Uid], bool]
 ) -> TagList:
-    """Goes on past every bad row. Whether the piles have gaps depends on the store, and is left to the merge."""
+    """Read a tag list, going on past every bad row. Gaps in piles depend on the store, and are left to `merge`."""
     opened = read_tables(file)
     sheet = opened.sheet_for("tags", COLUMNS, REQUIRED)
     rows, problems = sheet.read(COLUMNS, REQUIRED)
     unread = f"it is not read. Only {sheet.name} is: put every tag there."
     problems += [Problem(other.name, None, unread, warning=True) for other in opened.sheets if other is not sheet]
     listed = TagList(problems=[*opened.warnings, *problems])
-    refused = _take_boxes(rows, fitted, listed)
+    refused = _read_boxes(rows, fitted, listed)
     added = {box.id: box for box in (*stored, *(box for box, _ in listed.boxes.values()))}
     boxes = {box.id: (box.id, faces_of(box)) for box in shelf(fitted, added.values())}
     names = {_name(box): found for box, found in boxes.items()}
-    strangers: dict[str, list[Row]] = {}
+    unknown_boxes: dict[str, list[Row]] = {}
     card_rows: dict[BoxCard, Row] = {}
     uid_rows: dict[Uid, Row] = {}
     for row in rows:
         if row.cells.get("details") and not (row.cells["card"] or row.cells["uid"]):
             continue
         uid = key = None
-        with _noting(listed):
+        with _noting_problems(listed):
             uid = _uid(row, uid_rows, is_changeable, listed)
         if found := boxes.get(row.cells["box"]) or names.get(_name(row.cells["box"])):
-            with _noting(listed):
+            with _noting_problems(listed):
                 key = _card(row, *found, card_rows, listed)
         elif _name(row.cells["box"]) not in refused:
-            strangers.setdefault(row.cells["box"], []).append(row)
+            unknown_boxes.setdefault(row.cells["box"], []).append(row)
         if uid and key:
             listed.tags[key] = uid, row
-    listed.problems += [_stranger(name, its_rows, boxes) for name, its_rows in strangers.items()]
+    listed.problems += [_unknown_box(name, its_rows, boxes) for name, its_rows in unknown_boxes.items()]
     if not rows:
         listed.problems.append(Problem(file.name, None, "it lists no tags. Check that it is the right file."))
     return listed
 
 
 @contextmanager
-def _noting(listed: TagList) -> Iterator[None]:
+def _noting_problems(listed: TagList) -> Iterator[None]:
     try:
         yield
     except ProblemsError as error:
@@ -118,31 +118,31 @@ def _name(cell: str) -> str:
     return folded(cell).replace("_", "-")
 
 
-def _take_boxes(rows: Sequence[Row], fitted: Sequence[Box], listed: TagList) -> set[str]:
-    """Returns the ids of those that were refused, whose cards need no complaint of their own."""
+def _read_boxes(rows: Sequence[Row], fitted: Sequence[Box], listed: TagList) -> set[str]:
+    """Add the boxes that have details, and return the ids of those refused, whose cards need no complaint too."""
     described: dict[str, list[Row]] = {}
     for row in rows:
         if row.cells.get("details"):
             described.setdefault(_name(row.cells["box"]), []).append(row)
     games = {box.id: box for box in fitted if box.id == box.kind.id}
     for name, its_rows in described.items():
-        with _noting(listed):
+        with _noting_problems(listed):
             box = box_in(name, its_rows, games)
-            _try_out(shelf(fitted, [box])[-1], its_rows[0])
+            _check_box(shelf(fitted, [box])[-1], its_rows[0])
             listed.boxes[name] = box, its_rows[0]
     return described.keys() - listed.boxes.keys()
 
 
-def _try_out(box: Box, row: Row) -> None:
-    """The daemon trusts a stored box, so a bad one would keep it from starting."""
+def _check_box(box: Box, row: Row) -> None:
+    """Refuse a box that cannot be used. The daemon trusts a stored box, so a bad one would keep it from starting."""
     try:
         faces_of(box)
         if box.own or is_draft(box.pack):
-            maker = box.kind.editor
-            if not (box.own and maker):
+            editor = box.kind.editor
+            if not (box.own and editor):
                 raise CompanionError("It is marked as what it cannot be.")
-            decks = [deck.id for deck in maker.decks] or [""]
-            if any(lot.deck not in decks for lot in maker.card_kinds(box.pack)):
+            decks = [deck.id for deck in editor.decks] or [""]
+            if any(kind.deck not in decks for kind in editor.card_kinds(box.pack)):
                 raise CompanionError("One of its piles is in no deck.")
     except (CompanionError, KeyError, ValueError) as error:
         cause = str(error).partition("\n")[0] if isinstance(error, CompanionError) else "A cell is missing or spoilt."
@@ -177,8 +177,8 @@ def _card(row: Row, box: str, faces: Sequence[Face], seen: dict[BoxCard, Row], l
     return box, card
 
 
-def _stranger(name: str, rows: Sequence[Row], boxes: Mapping[str, object]) -> Problem:
-    """One line for the box, however many cards it has."""
+def _unknown_box(name: str, rows: Sequence[Row], boxes: Mapping[str, object]) -> Problem:
+    """Return one problem for a box that is not known, however many rows name it."""
     more = f" (here and in {len(rows) - 1} more rows)" if len(rows) > 1 else ""
     if not name:
         return Problem(rows[0].file, rows[0].line, f"there is no box{more}. Fill in that column in every row.")

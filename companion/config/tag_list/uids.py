@@ -1,4 +1,4 @@
-"""A UID in a spreadsheet's cell."""
+"""Writes a UID in a spreadsheet's cell, and reads one however it was typed."""
 
 import re
 import unicodedata
@@ -17,15 +17,16 @@ _AS_TEXT = "Export it again, or type it with 0x in front, which keeps it as text
 
 
 class BadUidError(ValueError):
-    """The cause, and the remedy."""
+    """A cell is no UID. The text gives the cause and the remedy."""
 
 
 def uid_cell(uid: Uid) -> str:
-    """Bare digits would be taken for a number, and pairs with colons may be taken for a time."""
+    """Return a UID with 0x in front. Bare digits would be taken for a number, and pairs with colons for a time."""
     return f"0x{uid}"
 
 
 def read_uid(cell: str) -> Uid:
+    """Return the UID in a cell, or raise BadUidError."""
     text = unicodedata.normalize("NFKC", cell).strip().lstrip("'").lower()
     if not text:
         raise BadUidError("there is no UID. Fill it in, or remove the row.")

@@ -1,1 +1,1 @@
-"""The manual in hardware/: parts, pins, power, diagrams and steps, from the layout and the pin definitions."""
+"""Makes the manual in hardware/ from the layout and the pin definitions: parts, pins, power, diagrams and steps."""

@@ -1,4 +1,4 @@
-"""The wiring diagrams: WireViz sources, and their rendering. WireViz is under the GPL, so it is run, not imported."""
+"""Writes the wiring diagrams for WireViz, and renders them. WireViz is under the GPL, so it is run, not imported."""
 
 import json
 import re
@@ -34,13 +34,15 @@ _Link = tuple[_Pin, _Pin, str]  # from, to, and the signal
 
 
 class _Harness:
+    """A WireViz diagram that is being put together."""
+
     def __init__(self) -> None:
         self._connectors: dict[str, object] = {}
         self._cables: dict[str, object] = {}
         self._connections: list[object] = []
 
     def board(self, name: str, labels: Mapping[int, str], about: str) -> None:
-        """Its pins go by number."""
+        """Add a board whose pins go by number."""
         self._connectors[name] = {
             "type": about,
             "pins": list(labels),
@@ -49,7 +51,7 @@ class _Harness:
         }
 
     def part(self, name: str, pins: Sequence[str], about: str = "") -> None:
-        """Its pins go by what is printed beside them, since their order differs from maker to maker."""
+        """Add a part whose pins go by what is printed beside them, since their order differs from maker to maker."""
         self._connectors[name] = {"pins": list(pins), "show_pincount": False} | ({"type": about} if about else {})
 
     def join(self, start: str, end: str, links: Sequence[_Link]) -> None:
@@ -60,7 +62,7 @@ class _Harness:
         self._connections.append([{start: starts}, {cable: list(range(1, len(links) + 1))}, {end: ends}])
 
     def source(self) -> str:
-        """JSON is YAML, so a line of it for each thing needs no YAML library."""
+        """Return the diagram as YAML. JSON is YAML, so a line of it for each thing needs no library."""
         lines = ["options: " + json.dumps({"fontname": "arial", "color_mode": "full", "template_separator": "@"})]
         for section, things in (("connectors", self._connectors), ("cables", self._cables)):
             lines += [f"{section}:", *(f"  {name}: {json.dumps(thing)}" for name, thing in things.items())]
@@ -78,7 +80,7 @@ def pad_source() -> str:
 
 
 def hub_source() -> str:
-    """With one port: the others differ only in their SDA pin and their channel."""
+    """Return a hub's diagram, with one port. The others differ only in their SDA pin and their channel."""
     harness, pin = _Harness(), wires.pico_pin
     shared, muxed = wires.to_every_reader(), wires.to_the_multiplexer()
     select, channel, port = wires.select_of(_PORT), wires.channel_of(_PORT), f"Port {_PORT}"
@@ -104,12 +106,12 @@ def hub_source() -> str:
 
 
 def stamp(source: str) -> str:
-    """Ties a picture to its source, since each version of Graphviz draws it a little differently."""
+    """Return a comment that ties a picture to its source, since each version of Graphviz draws it differently."""
     return f"<!-- Drawn by WireViz from a source whose SHA-256 is {sha256(source.encode()).hexdigest()} -->"
 
 
 def missing_tools() -> list[str]:
-    """Each with the way to get it."""
+    """Return the tools that `render` needs and that are not installed, each with the way to get it."""
     wanted = {
         f"WireViz ({sys.executable} -m pip install wireviz)": find_spec("wireviz"),
         "Graphviz (sudo apt install graphviz)": shutil.which("dot"),
@@ -118,6 +120,7 @@ def missing_tools() -> list[str]:
 
 
 def render(source: str) -> str:
+    """Return a diagram as an SVG."""
     with TemporaryDirectory() as folder:
         file = Path(folder, "diagram.yml")
         file.write_text(source, encoding="utf-8")

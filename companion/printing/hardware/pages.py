@@ -1,4 +1,4 @@
-"""A build's page: the words in pad.md and tray.md beside this file, and tables made here."""
+"""Makes a build's page from the words in pad.md and tray.md beside this file, and tables of parts, pins and power."""
 
 from collections.abc import Iterable, Sequence
 from importlib.resources import files

@@ -62,7 +62,7 @@ def pad_parts() -> list[Part]:
 
 
 def tray_parts(tray: Tray) -> list[Part]:
-    """Beyond the pad build's."""
+    """Return the parts that a tray needs beyond the pad build's."""
     runs = [reader.run_mm for reader in tray.readers.values() if reader.socket]
     hubs, readers, (width, height) = len(tray.hubs), len(runs), tray.sheet.size
     return [
@@ -103,15 +103,15 @@ PAD_LOADS = {
 
 
 def regulator_ma(readers: int) -> int:
-    """A hub has one field on at a time."""
+    """Return the most that a hub draws from its regulator. It has one field on at a time."""
     return readers * READER_IDLE_MA + FIELD_MA
 
 
 def usb_ma(readers: int) -> int:
-    """A linear regulator draws as much as it gives."""
+    """Return the most that a hub draws from USB. A linear regulator draws as much as it gives."""
     return regulator_ma(readers) + PICO_MA
 
 
 def supply_a(load_ma: int) -> float:
-    """Half as much again, to the next half amp."""
+    """Return the supply to buy for a load: half as much again, to the next half amp."""
     return ceil(load_ma * 1.5 / 500) / 2

@@ -1,4 +1,4 @@
-"""Where each module, hub and foot goes under the tray. Everything here is as seen from above, like the layout."""
+"""Plans where each module, hub and foot goes under the tray. All of it is as seen from above, like the layout."""
 
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
@@ -32,19 +32,20 @@ _FEET_APART_MM = 240  # foam board sags over more
 
 
 @dataclass(frozen=True)
-class Patch:
-    """A rectangle, turned clockwise about its middle."""
+class Footprint:
+    """The rectangle that a part takes up, turned clockwise about its middle."""
 
     middle: Point
     size: Point
     degrees: int = 0
 
     def reach(self, towards: float) -> float:
+        """Return how far it reaches from its middle in this direction."""
         angle = radians(towards - self.degrees)
         return (self.size[0] * abs(cos(angle)) + self.size[1] * abs(sin(angle))) / 2
 
-    def crowds(self, other: "Patch") -> bool:
-        """Two rectangles are apart only if a line along one of their sides parts them."""
+    def crowds(self, other: "Footprint") -> bool:
+        """Return whether the two are within `GAP_MM`. They are apart only if a line along a side parts them."""
         across, down = other.middle[0] - self.middle[0], other.middle[1] - self.middle[1]
         return all(
             abs(across * cos(radians(way)) + down * sin(radians(way))) < self.reach(way) + other.reach(way) + GAP_MM
@@ -54,31 +55,36 @@ class Patch:
 
 @dataclass(frozen=True)
 class Reader:
+    """An RC522 module under its place."""
+
     middle: Point  # of the antenna, and so of the place
     degrees: int  # the way that its pins point, clockwise from the right
     socket: Socket | None = None  # the pad has none
     run_mm: int = 0
 
     def along(self, mm: float) -> Point:
+        """Return the point this far from the antenna's middle, towards the pins."""
         return self.middle[0] + mm * cos(radians(self.degrees)), self.middle[1] + mm * sin(radians(self.degrees))
 
     @property
-    def module(self) -> Patch:
-        return Patch(self.along(_TAIL_MM - MODULE_MM[0] / 2), MODULE_MM, self.degrees)
+    def module(self) -> Footprint:
+        return Footprint(self.along(_TAIL_MM - MODULE_MM[0] / 2), MODULE_MM, self.degrees)
 
     @property
-    def plug(self) -> Patch:
-        return Patch(self.along(_TAIL_MM + PLUG_MM[0] / 2), PLUG_MM, self.degrees)
+    def plug(self) -> Footprint:
+        return Footprint(self.along(_TAIL_MM + PLUG_MM[0] / 2), PLUG_MM, self.degrees)
 
 
 @dataclass(frozen=True)
 class Tray:
+    """The position of every part under the tray."""
+
     build: str
     readers: Mapping[Place, Reader]
-    hubs: Mapping[HubName, Patch]
-    feet: Sequence[Patch]
-    legend: Patch
-    sheet: Patch
+    hubs: Mapping[HubName, Footprint]
+    feet: Sequence[Footprint]
+    legend: Footprint
+    sheet: Footprint
 
     def ports(self, hub: HubName) -> dict[int, Place]:
         sockets = ((reader.socket, place) for place, reader in self.readers.items())
@@ -99,8 +105,8 @@ def plan_tray(layout: Layout, wiring: Wiring) -> Tray:
         place: (spot.x_mm, spot.y_mm) for place, spot in layout.spots.items() if place in layout.wired
     }
     # Hubs keep out of every module's reach, so that the modules can then turn towards them.
-    reaches = [Patch(middle, (2 * _REACH_MM,) * 2) for middle in middles.values()]
-    hubs: dict[HubName, Patch] = {}
+    reaches = [Footprint(middle, (2 * _REACH_MM,) * 2) for middle in middles.values()]
+    hubs: dict[HubName, Footprint] = {}
     for hub in wiring.hubs:
         hubs[hub] = _room_for(HUB_MM, [middles[place] for place in wiring.places_on(hub)], [*reaches, *hubs.values()])
     aims = {place: _bearing(middles[place], hubs[socket.hub].middle) for place, socket in wiring.sockets.items()}
@@ -108,14 +114,14 @@ def plan_tray(layout: Layout, wiring: Wiring) -> Tray:
     for place, socket in wiring.sockets.items():
         run_mm = _walk_mm(readers[place].plug.middle, hubs[socket.hub].middle) + SLACK_MM
         readers[place] = replace(readers[place], socket=socket, run_mm=50 * ceil(run_mm / 50))
-    taken = [*hubs.values(), *(patch for reader in readers.values() for patch in (reader.module, reader.plug))]
+    taken = [*hubs.values(), *(area for reader in readers.values() for area in (reader.module, reader.plug))]
     legend = _room_for((170, 44), [(middles[PAD][0] - 190, middles[PAD][1])], taken)
     sheet = _around([*taken, legend])
     return Tray(layout.build, readers, hubs, _feet(sheet, [*taken, legend]), legend, sheet)
 
 
 def _walk_mm(one: Point, other: Point) -> float:
-    """Across and then down, which leaves a wire enough to go round the antennas on its way."""
+    """Return the distance across and then down, which leaves a wire enough to go round the antennas on its way."""
     return abs(one[0] - other[0]) + abs(one[1] - other[1])
 
 
@@ -123,30 +129,32 @@ def _bearing(start: Point, end: Point) -> float:
     return degrees(atan2(end[1] - start[1], end[0] - start[0]))
 
 
-def _room_for(size: Point, ends: Sequence[Point], taken: Sequence[Patch]) -> Patch:
-    """The free spot whose longest way to these ends is shortest."""
+def _room_for(size: Point, ends: Sequence[Point], taken: Sequence[Footprint]) -> Footprint:
+    """Return the free spot whose longest way to these ends is shortest."""
     xs, ys = zip(*ends, strict=True)
     x, y = (10 * round((min(axis) + max(axis)) / 20) for axis in (xs, ys))
     step = 10
     while True:  # a coarser grid reaches further, and in the end past all that is taken
         spots = [(x + step * across, y + step * down) for across, down in product(range(-16, 17), repeat=2)]
         for spot in sorted(spots, key=lambda spot: (max(_walk_mm(spot, end) for end in ends), _walk_mm(spot, (x, y)))):
-            if not any(map(Patch(spot, size).crowds, taken)):
-                return Patch(spot, size)
+            if not any(map(Footprint(spot, size).crowds, taken)):
+                return Footprint(spot, size)
         step *= 2
 
 
-def _around(patches: Sequence[Patch]) -> Patch:
+def _around(areas: Sequence[Footprint]) -> Footprint:
+    """Return the sheet that holds all of these, and the middle of the board."""
+
     def span(axis: int) -> tuple[float, float]:
-        edges = [round(one.middle[axis] + way * one.reach(90 * axis), 3) for one in patches for way in (-1, 1)]
+        edges = [round(one.middle[axis] + way * one.reach(90 * axis), 3) for one in areas for way in (-1, 1)]
         low, high = 5 * floor((min(0, *edges) - EDGE_MM) / 5), 5 * ceil((max(0, *edges) + EDGE_MM) / 5)
         return (low + high) / 2, high - low
 
     (x, width), (y, height) = span(0), span(1)
-    return Patch((x, y), (width, height))
+    return Footprint((x, y), (width, height))
 
 
-def _feet(sheet: Patch, taken: Sequence[Patch]) -> list[Patch]:
+def _feet(sheet: Footprint, taken: Sequence[Footprint]) -> list[Footprint]:
     def stops(axis: int) -> list[float]:
         span = sheet.size[axis] - FOOT_MM[axis] - 10
         count = ceil(span / _FEET_APART_MM)
@@ -155,7 +163,7 @@ def _feet(sheet: Patch, taken: Sequence[Patch]) -> list[Patch]:
     nudges = sorted(product(range(-60, 61, 10), repeat=2), key=lambda nudge: nudge[0] ** 2 + nudge[1] ** 2)
     xs, ys, feet = stops(0), stops(1), []
     for x, y in product(xs, ys):
-        spots = (Patch((x + across, y + down), FOOT_MM) for across, down in nudges)
+        spots = (Footprint((x + across, y + down), FOOT_MM) for across, down in nudges)
         inside = (one for one in spots if xs[0] <= one.middle[0] <= xs[-1] and ys[0] <= one.middle[1] <= ys[-1])
         if foot := next((one for one in inside if not any(map(one.crowds, taken))), None):
             feet.append(foot)
@@ -164,7 +172,7 @@ def _feet(sheet: Patch, taken: Sequence[Patch]) -> list[Patch]:
 
 @lru_cache(maxsize=1024)
 def _fitting(across: float, down: float) -> frozenset[tuple[int, int]]:
-    """The pairs of turns at which two modules this far apart clear each other."""
+    """Return the pairs of turns at which two modules this far apart clear each other."""
     ours, theirs = (
         {turn: (Reader(middle, turn).module, Reader(middle, turn).plug) for turn in _TURNS}
         for middle in ((0, 0), (across, down))
@@ -180,7 +188,10 @@ _Choices = dict[Place, list[int]]
 
 
 def _turns(middles: Mapping[Place, Point], aims: Mapping[Place, float]) -> dict[Place, int]:
-    """A module is as long as our pitch, so those in the thick of the board fit only on the diagonal."""
+    """Search for a turn of each module, as near its aim as can be, at which none crowds another.
+
+    A module is as long as our pitch, so those in the thick of the board fit only on the diagonal.
+    """
     fits: dict[Place, dict[Place, frozenset[tuple[int, int]]]] = {place: {} for place in middles}
     for (place, (x, y)), (other, middle) in permutations(middles.items(), 2):
         if dist((x, y), middle) <= 2 * _REACH_MM + GAP_MM:
@@ -201,11 +212,11 @@ def _turns(middles: Mapping[Place, Point], aims: Mapping[Place, float]) -> dict[
                     waiting.append(other)
         return choices
 
-    wishes = {
+    preferred = {
         place: sorted(_TURNS, key=lambda turn: round(abs((turn - aims[place] + 180) % 360 - 180), 3))
         for place in middles
     }
-    untried: list[tuple[_Choices, list[Place]]] = [(wishes, list(middles))]
+    untried: list[tuple[_Choices, list[Place]]] = [(preferred, list(middles))]
     for _ in range(_MOST_TRIES):
         if not untried:
             break

@@ -1,4 +1,4 @@
-"""The tray's template. Modules are stuck to the underside, close to the cards, so it is the layout's mirror image."""
+"""Draws the tray's template. Modules are stuck to the underside, so it is the layout's mirror image."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
@@ -8,7 +8,7 @@ from companion.contract.drawing import Disc, Ink, Label, Line, Point, Rect
 from companion.contract.names import Place
 from companion.contract.paper import Group, Mark, Print
 from companion.contract.prompt import verbatim
-from companion.printing.hardware.tray_plan import MODULE_MM, Patch, Reader, Tray
+from companion.printing.hardware.tray_plan import MODULE_MM, Footprint, Reader, Tray
 from companion.screens.words import Words
 
 # A laser cutter's software tells the jobs apart by colour.
@@ -22,7 +22,7 @@ MARGIN_MM = 5
 
 @dataclass(frozen=True)
 class Template:
-    """Measured from the pin hole in the middle of the board."""
+    """The template's marks, measured from the pin hole in the middle of the board."""
 
     outline: Rect
     cuts: Print
@@ -42,7 +42,7 @@ def template(tray: Tray) -> Template:
         _rect(tray.sheet, CUT),
         (Disc((0, 0), PINHOLE_RADIUS_MM, CUT), *(cut for reader in readers.values() for cut in _cuts(reader))),
         {place: _reader(place, reader) for place, reader in readers.items()},
-        (*pin, *_fittings(tray), Group(_mirrored(tray.legend.middle), tuple(_legend(tray)))),
+        (*pin, *_hubs_and_feet(tray), Group(_mirrored(tray.legend.middle), tuple(_legend(tray)))),
         tuple(
             Line((reader.along(MODULE_MM[0] - 2), _mirrored(tray.hubs[reader.socket.hub].middle)), GUIDE)
             for reader in readers.values()
@@ -52,7 +52,7 @@ def template(tray: Tray) -> Template:
 
 
 def tray_svg(tray: Tray, words: Words) -> str:
-    """One unit is a millimetre. A reader is the group whose id is its place."""
+    """Return the template as an SVG in millimetres. Each reader is a group whose id is its place."""
     drawn = template(tray)
     width, height = (side + 2 * MARGIN_MM for side in drawn.outline.size)
     left, top = drawn.outline.middle[0] - width / 2, drawn.outline.middle[1] - height / 2
@@ -82,8 +82,8 @@ def _turned_over(reader: Reader) -> Reader:
     return replace(reader, middle=_mirrored(reader.middle), degrees=(180 - reader.degrees) % 360)
 
 
-def _rect(patch: Patch, ink: Ink) -> Rect:
-    return Rect(_mirrored(patch.middle), patch.size, ink)
+def _rect(area: Footprint, ink: Ink) -> Rect:
+    return Rect(_mirrored(area.middle), area.size, ink)
 
 
 def _label(middle: Point, text: str, size_mm: float, room_mm: float) -> Label:
@@ -98,7 +98,7 @@ def _cuts(reader: Reader) -> Iterator[Mark]:
 
 def _reader(place: Place, reader: Reader) -> Group:
     level = Reader((0, 0), 0)
-    outlines = tuple(Rect(patch.middle, patch.size, SCORE) for patch in (level.module, level.plug))
+    outlines = tuple(Rect(area.middle, area.size, SCORE) for area in (level.module, level.plug))
     socket = str(reader.socket or "to the Pi")
     # The module will hide its own label, so the socket is given again where the plug lies.
     short = f"{reader.socket.hub}.{reader.socket.port}" if reader.socket else "Pi"
@@ -115,11 +115,11 @@ def _reader(place: Place, reader: Reader) -> Group:
     )
 
 
-def _fittings(tray: Tray) -> Iterator[Mark]:
-    for hub, patch in tray.hubs.items():
-        x, y = _mirrored(patch.middle)
-        yield _rect(patch, SCORE)
-        yield _label((x, y - (30 if y < 0 else -30)), f"hub {hub}", 10, patch.size[0] - 4)
+def _hubs_and_feet(tray: Tray) -> Iterator[Mark]:
+    for hub, area in tray.hubs.items():
+        x, y = _mirrored(area.middle)
+        yield _rect(area, SCORE)
+        yield _label((x, y - (30 if y < 0 else -30)), f"hub {hub}", 10, area.size[0] - 4)
     for foot in tray.feet:
         yield _rect(foot, SCORE)
         yield _label(_mirrored(foot.middle), "foot", 5, foot.size[0] - 2)

@@ -1,4 +1,4 @@
-"""Every wire, from the pins that the drivers and the firmware use. The tables and the diagrams both show these."""
+"""Lists every wire, from the pins that the drivers and the firmware use, for both the tables and the diagrams."""
 
 from dataclasses import dataclass
 
@@ -20,7 +20,7 @@ RC522_PINS = ("SDA", "SCK", "MOSI", "MISO", "IRQ", "GND", "RST", "3.3V")  # alon
 
 @dataclass(frozen=True)
 class Wire:
-    """From a part to the Pi's header."""
+    """A wire from a part to the Pi's header."""
 
     part: str
     pin: str
@@ -67,12 +67,12 @@ def pico_pin(gp: int) -> int:
 
 
 def to_every_reader() -> dict[str, int]:
-    """GP numbers, by the reader's pin."""
+    """Return the Pico's GP number for each pin that all its readers share."""
     return {"SCK": hub_pins.SCK, "MOSI": hub_pins.MOSI, "RST": hub_pins.RESET}
 
 
 def to_the_multiplexer() -> dict[str, int]:
-    """GP numbers, by the multiplexer's pin."""
+    """Return the Pico's GP number for each of the multiplexer's pins."""
     return {f"S{bit}": gp for bit, gp in enumerate(hub_pins.MUX)} | {"SIG": hub_pins.MISO}
 
 

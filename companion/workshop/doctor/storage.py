@@ -12,7 +12,7 @@ from companion.catalog import box_from
 from companion.config.settings import KEYS, Settings, UnfitError, find_settings, load_settings
 from companion.contract.errors import CompanionError
 from companion.packs.typed_toml import Mistakes, assignments
-from companion.store import files, games, tables
+from companion.store import games, startup, tables
 from companion.store.errors import ELSEWHERE, MALFORMED, DamagedError, cannot_read
 from companion.workshop.doctor.findings import Finding, failed, guarded, passed, refused, warned
 
@@ -43,7 +43,7 @@ def check_store(store: Path) -> Iterator[Finding]:
     ):
         remedy = f"Run this as the user who runs `companion run`, or {ELSEWHERE}."
         yield failed("store", f"This user cannot write the store {store}.", remedy)
-    elif is_there and (damage := _damage(store, files.check)):
+    elif is_there and (damage := _damage(store, startup.check)):
         remedy = "Start `companion run`, which sets it aside and keeps all that is sound. Or restore a copy."
         yield failed("store", f"{damage.partition('). ')[0]}).", remedy)
     elif is_there and _damage(store, _check_every_game):

@@ -7,10 +7,22 @@ from contextlib import closing, suppress
 from pathlib import Path
 
 from companion.disk import sync
-from companion.store import repair, rows, salvage, tables
+from companion.store import repair, rows, tables
 from companion.store.errors import DamagedError, cannot_save
-from companion.store.names import DAMAGED, DRAFT, NEW, PARTS, REPAIRED, SUSPECT, beside, remove, unused_name
-from companion.store.repair import Copy, size_of
+from companion.store.repair import Copy
+from companion.store.side_files import (
+    DAMAGED,
+    DRAFT,
+    NEW,
+    PARTS,
+    REPAIRED,
+    SUSPECT,
+    beside,
+    log_of,
+    remove,
+    size_of,
+    unused_name,
+)
 
 log = logging.getLogger(__name__)
 
@@ -21,7 +33,7 @@ def make_ready(path: Path) -> bool:
     """Leave a store at this path that can be loaded. Return whether a damaged one had to be set aside."""
     try:
         was_damaged = _move_in(path)
-        if not size_of(path) and not size_of(salvage.log_of(path)):
+        if not size_of(path) and not size_of(log_of(path)):
             with closing(sqlite3.connect(":memory:")) as blank:
                 tables.create(blank)
                 _replace(path, Copy(blank, damaged=False))

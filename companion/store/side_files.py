@@ -17,6 +17,15 @@ def beside(path: Path, ending: str) -> Path:
     return path.with_name(path.name + ending)
 
 
+def log_of(store: Path) -> Path:
+    return beside(store, "-wal")
+
+
+def size_of(path: Path) -> int:
+    """Return a file's size, or 0 if it is missing."""
+    return path.stat().st_size if path.exists() else 0
+
+
 def numbered(store: Path, kind: str) -> list[Path]:
     """Return a store's copies of one kind, the oldest first."""
     return [file for _, file in sorted(_numbers(store, kind, parts=""))]
