@@ -64,7 +64,7 @@ def set_up(folder):
         rig.press("next", "prev", "prev", "next")
         rig.hands.choose("phone")
         link = next(part for part in rig.table.snapshot.panel.prompt.body if isinstance(part, Qr))
-        rig.table.phone(PageRequest(link.url.rpartition("/")[2], "key"))
+        rig.table.send_request(PageRequest(link.url.rpartition("/")[2], "key"))
         for choice in ("take-back", "seat-2", "animal-panda", "screen"):
             rig.hands.choose(choice)
         rig.press(*["ok"] * 6, "prev", "ok", "prev", "prev", "prev", "ok", "ok", *["ok"] * 8)
@@ -75,7 +75,7 @@ def set_up(folder):
         rig.tap("tent-1", "explorer-1")
         rig.hands.choose("take-back")
         for place in ("cage-3-3", "yellow-4", "yellow-12"):
-            rig.table.afflict(place, Dead())
+            rig.table.set_fault(place, Dead())
             rig.table.wait(10_000)
         rig.tap(*(f"{kind}-{copy}" for kind in ("tent", "map") for copy in range(1, 7)))
         for choice in ("replace-card", "ready", "tent", "back", "stop"):
@@ -84,10 +84,10 @@ def set_up(folder):
         rig.new_game(game="endangered", way="claims")
         rig.hands.choose("animal-tiger")
         rig.hands.choose("phone")
-        rig.table.phone(PageRequest(wifi.new_token(), "key"))
+        rig.table.send_request(PageRequest(wifi.new_token(), "key"))
         for choice in ("animal-panda", "paper", "take-back"):
             rig.hands.choose(choice)
-        rig.table.phone(PageRequest(wifi.new_token(), "key", TIGER_LIST))
+        rig.table.send_request(PageRequest(wifi.new_token(), "key", TIGER_LIST))
         rig.hands.choose("seat-1")
 
 
@@ -98,13 +98,13 @@ def secrets(folder):
         for step in steps.split():
             if step in ("yes!", "no!"):
                 page = next(iter(rig.table.snapshot.private.pages.values()))
-                rig.table.phone(PageRequest(wifi.new_token(), "key", answer=(page.request.id, step == "yes!")))
+                rig.table.send_request(PageRequest(wifi.new_token(), "key", answer=(page.request.id, step == "yes!")))
             elif step.isdecimal():
                 rig.table.wait(int(step) * 1000)
             elif step == "scan":
-                rig.table.phone(PageRequest(wifi.new_token(), "key"))
+                rig.table.send_request(PageRequest(wifi.new_token(), "key"))
             elif step == "seal":
-                rig.table.phone(PageRequest(wifi.new_token(), "key", TIGER_LIST))
+                rig.table.send_request(PageRequest(wifi.new_token(), "key", TIGER_LIST))
             elif step == "teacher":
                 rig.tap(step)
             else:

@@ -52,7 +52,7 @@ def endangered(folder):
     with rig_in(folder) as rig:
         for changes in ({}, {"way": "free"}, {"way": "claims"}):
             begin_lesson(rig, "endangered", **changes)
-        rig.table.ring()
+        rig.table.time_up()
         begin_lesson(rig, "endangered", real_dice=True)
         rig.hands.choose("roll-2")
         rig.tap("boat-7", "boat-8", "boat-7", "boat-8")

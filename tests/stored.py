@@ -199,7 +199,7 @@ class Rabble:
         """Every phone that is being asked says yes."""
         for token in self.wifi.tokens:
             if (page := self.table.snapshot.private.pages.get(digest(token))) and page.request:
-                self.table.phone(PageRequest(token, f"key-{token}", answer=(page.request.id, True)))
+                self.table.send_request(PageRequest(token, f"key-{token}", answer=(page.request.id, True)))
 
     def _slip(self, slip):
         if slip in ("stray", "again"):
@@ -262,9 +262,9 @@ class Rabble:
     def _scan(self, seat):
         state, token = self.state, self.wifi.tokens[-1]
         allowed = [state.pack.allowed(state.player(seat).animal, deck) for deck in DISCARD_SLOTS]
-        self.table.phone(PageRequest(token, f"key-{token}"))
+        self.table.send_request(PageRequest(token, f"key-{token}"))
         ticks = tuple(kind for kinds in allowed for kind in self._chance.sample(kinds, 6))
-        self.table.phone(PageRequest(token, f"key-{token}", ticks))
+        self.table.send_request(PageRequest(token, f"key-{token}", ticks))
 
     def _deck(self, deck):
         pack = self.state.pack

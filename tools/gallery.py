@@ -98,7 +98,7 @@ def tray_set_up(folder):
             rig.put(f"male-{n}", f"green-{n}")
         rig.press("back", "ok", "back")
         for place in load_wiring(rig.kit.layout).places_on("1"):
-            rig.table.afflict(place, Dead())
+            rig.table.set_fault(place, Dead())
         rig.table.wait(3000)
         for n in range(1, 13):
             rig.put(f"female-{n}", f"yellow-{n}")

@@ -70,9 +70,9 @@ def _latest_finished(archive: Archive, boxes: Sequence[Box]) -> int:
 
 
 def _as_script(record: Record) -> str:
-    from companion.sim.scripts.transcript import transcribe  # the simulator, which the daemon should not carry
+    from companion.sim.scripts.export import export_script  # the simulator, which the daemon should not carry
 
-    return transcribe(record)
+    return export_script(record)
 
 
 def _as_json(stored: Summary, record: Record) -> str:

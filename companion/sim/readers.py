@@ -41,8 +41,8 @@ class Corrupt:
     """Its next read gives a wrong UID that passes every check."""
 
 
-Ailment = Dropout | Dead | Garbling | Ghost | Deaf | Corrupt
-PLAIN_AILMENTS: dict[str, Ailment | None] = {
+ReaderFault = Dropout | Dead | Garbling | Ghost | Deaf | Corrupt
+PLAIN_FAULTS: dict[str, ReaderFault | None] = {
     "dead": Dead(),
     "unreadable": Garbling(),
     "deaf": Deaf(),
@@ -61,7 +61,7 @@ class Readers(Protocol):
     def lay(self, place: Place, uids: Sequence[Uid], now_ms: int) -> None:
         """These tags, and no others, now lie on this reader."""
 
-    def afflict(self, place: Place, ailment: Ailment | None, now_ms: int) -> None:
+    def set_fault(self, place: Place, ailment: ReaderFault | None, now_ms: int) -> None:
         """None makes the reader well again."""
 
     def next_poll(self, until_ms: int, attention: Callable[[], Attention]) -> tuple[int, Polled] | None:

@@ -6,7 +6,7 @@ from collections.abc import Callable, Sequence
 from companion.contract.inputs import Attention, Empty, Fault, Polled, Reading, Tag, Unreadable
 from companion.contract.layout import Layout
 from companion.contract.names import Place, Uid
-from companion.sim.readers import Ailment, Corrupt, Dead, Deaf, Dropout, Garbling, Ghost
+from companion.sim.readers import ReaderFault, Corrupt, Dead, Deaf, Dropout, Garbling, Ghost
 
 FIRST_POLL_MS = 10
 GAPS_MS = (30, 140, 140, 230)  # between a reader's next polls: as few as can tell a rest, a dropout and a lift apart
@@ -23,7 +23,7 @@ class SlotReaders:
     def __init__(self, layout: Layout) -> None:
         self._wired = sorted(layout.wired)
         self._tags: dict[Place, Sequence[Uid]] = {}
-        self._ailments: dict[Place, Ailment] = {}
+        self._ailments: dict[Place, ReaderFault] = {}
         self._blind_until_ms: dict[Place, int] = {}
         self._sources: dict[Place, Place] = {}  # for a reader with a ghost: the place that it overhears
         self._due_ms: dict[Place, int] = {}
@@ -45,7 +45,7 @@ class SlotReaders:
             if source == place:
                 self._stir(haunted, now_ms)
 
-    def afflict(self, place: Place, ailment: Ailment | None, now_ms: int) -> None:
+    def set_fault(self, place: Place, ailment: ReaderFault | None, now_ms: int) -> None:
         self._ailments.pop(place, None)
         self._blind_until_ms.pop(place, None)
         self._sources.pop(place, None)

@@ -12,7 +12,7 @@ from companion.contract.names import Button, Card, Place, Uid
 from companion.contract.teacher import TeacherRequest
 from companion.engine.box import Box
 from companion.modes.mode import DeviceConfig
-from companion.sim.readers import Ailment, Readers
+from companion.sim.readers import ReaderFault, Readers
 from companion.sim.slot_readers import SlotReaders
 from companion.station import Snapshot, Station
 from companion.store.database import Store, open_store
@@ -71,19 +71,19 @@ class VirtualTable:
         self.lying[card] = place
         self._lay(place)
 
-    def afflict(self, place: Place, ailment: Ailment | None) -> None:
+    def set_fault(self, place: Place, ailment: ReaderFault | None) -> None:
         if place in self.kit.layout.wired:
-            self.readers.afflict(place, ailment, self.now_ms)
+            self.readers.set_fault(place, ailment, self.now_ms)
 
     def press(self, button: Button) -> None:
         if self.station:
             self.station.handle(Pressed(button), self.now_ms)
 
-    def ring(self) -> None:
+    def time_up(self) -> None:
         if self.station:
             self.station.handle(Bell(), self.now_ms)
 
-    def phone(self, request: PageRequest | TeacherRequest) -> None:
+    def send_request(self, request: PageRequest | TeacherRequest) -> None:
         if self.station:
             self.station.handle(request, self.now_ms)
 

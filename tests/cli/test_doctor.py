@@ -101,7 +101,7 @@ def test_in_a_terminal_it_asks_for_what_only_a_person_can_do(bench, store, capsy
 @pytest.mark.slow
 def test_a_tray_on_ptys_has_its_dead_reader_and_missing_hub_named(bench, store, capsys):
     readers = Tray().readers
-    readers.afflict("green-4", Dead(), 0)
+    readers.set_fault("green-4", Dead(), 0)
     with on_ptys(list(readers.picos.values())[:3]) as ports:
         assert main(["doctor", "--build=tray", f"--store={store}", *(f"--port={port}" for port in ports)]) == 1
     lines = capsys.readouterr().out.splitlines()

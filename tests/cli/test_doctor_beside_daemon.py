@@ -107,7 +107,7 @@ def test_it_names_a_missing_hub_and_a_dead_reader_of_the_daemons_own_build(docto
         assert "Cannot open /dev/gone" in doctor.said
 
     readers = Tray().readers
-    readers.afflict("green-4", Dead(), 0)
+    readers.set_fault("green-4", Dead(), 0)
     with on_ptys(list(readers.picos.values())[:3]) as ports:
         beside_daemon(visit, "--build=tray", *(f"--port={port}" for port in (*ports, "/dev/gone")))
 

@@ -36,7 +36,7 @@ def make(table, move):
         case "wait", seconds:
             table.wait(seconds * 1000)
         case ("time-up",):
-            table.ring()
+            table.time_up()
         case ("power-cut",):
             table.power_off()
             table.power_on()
@@ -51,17 +51,17 @@ def _trouble(table, move):
     match move:
         case "kill", *places:
             for place in sorted(table.kit.layout.wired) if places == ["all"] else places:
-                table.afflict(place, Dead())
+                table.set_fault(place, Dead())
         case ("stack",):
             for card in STACK:
                 table.put(card, PAD)
         case ("mend",):
             for place in table.snapshot.faults:
-                table.afflict(place, None)
+                table.set_fault(place, None)
             _clear_pad(table)
         case ("teacher",):  # a kiosk takes an unreadable pad for one with cards on it, which she can clear
             if table.readings.get(PAD) == Unreadable():
-                table.afflict(PAD, None)
+                table.set_fault(PAD, None)
             _clear_pad(table)
             table.wait(NOTICED_MS)
             make(table, ("tap", TEACHER))

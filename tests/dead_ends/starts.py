@@ -7,7 +7,7 @@ from companion.contract.teacher import Hotspot
 from companion.modes.mode import DeviceConfig
 from companion.sim.scripts.lines import lines_of
 from companion.sim.scripts.opening import Opening
-from companion.sim.scripts.stage import Stage
+from companion.sim.scripts.steps import StepRunner
 from companion.sim.virtual_table import VirtualTable, stick_tags
 from companion.web.teacher import pins
 from tests.dead_ends.copying import WriteLog
@@ -74,7 +74,7 @@ def follow(name, text, meet):
     if any(line.verb == "pin" for line in lines):
         store.commit([Pin(pins.hashed(PIN))])
     table = VirtualTable(kit, store, lambda snapshot: meet(table, where))
-    stage, pace_ms = Stage(opening, table), 1000
+    stage, pace_ms = StepRunner(opening, table), 1000
     for line in lines:
         where = f"{name}, line {line.number}"
         if line.verb == "pace":

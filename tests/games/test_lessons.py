@@ -12,7 +12,7 @@ from companion.contract.game import Ending, Result, Setup
 from companion.contract.journal import Header
 from companion.contract.prompt import Art, Keys, Screen
 from companion.engine.referee.record import Record
-from companion.sim.scripts.transcript import transcribe
+from companion.sim.scripts.export import export_script
 from companion.store.archive import Archive
 from companion.store.codec import encode, header_from
 from tests.harness import SCRIPTS, records, rig_in
@@ -47,7 +47,7 @@ def test_a_lessons_game_has_its_result_its_record_and_a_script_that_gives_it_aga
     assert record.game.result(record.moments[-1].state) == result
     assert (statuses, points) == ({200}, result.points)
     assert any(told in moment["text"] for moment in moments)
-    assert records(transcribe(record))[-1]["state"] == last["state"]
+    assert records(export_script(record))[-1]["state"] == last["state"]
 
 
 @pytest.mark.parametrize(
@@ -94,9 +94,9 @@ def test_a_seat_that_was_sent_back_counts_both_its_hands():
 @pytest.mark.parametrize("way", ["full", "claims"])
 def test_a_messy_game_of_endangered_survives_the_bell_and_is_exported(tmp_path, way):
     with closing(Rabble(tmp_path / "a.db", "pad", Setup(2, way=way), seed=3).play(90)) as game:
-        game.table.ring()
+        game.table.time_up()
         game.play(40)
-        assert "time-up\n" in transcribe(stored(game.path))
+        assert "time-up\n" in export_script(stored(game.path))
 
 
 def test_a_tray_points_out_a_female_whose_male_is_not_among_the_six(tmp_path):
@@ -149,12 +149,12 @@ def test_a_header_from_before_lessons_is_read_as_untaught():
 def test_time_that_runs_out_during_set_up_leaves_one_round_and_is_exported(tmp_path):
     with rig_in(tmp_path) as rig:
         open_lesson(rig, "rare-species", real_dice=True)
-        rig.table.ring()
+        rig.table.time_up()
         BOXES[0].game.script_words(BOXES[0].pack).start(rig.hands, 2, ["six-species"])
         for _ in range(2):
             rig.hands.choose("roll-1")
             rig.tap("female-6")
-    assert records(transcribe(stored(rig.path)))[-1]["state"]["step"] == "over"
+    assert records(export_script(stored(rig.path)))[-1]["state"]["step"] == "over"
 
 
 @pytest.mark.parametrize("language", ["en", "fr"])

@@ -106,7 +106,7 @@ def test_a_tag_with_a_new_uid_at_every_read_is_explained_and_noise_is_not_taken_
         rig.table.wait(4000)
         rig.seen.clear()
         for card in CARDS[:6]:
-            rig.table.afflict("pad", Corrupt())
+            rig.table.set_fault("pad", Corrupt())
             rig.hands.tap(card, 300)
         assert list(tags_of(rig, "rare-species")) == CARDS[:6]
         assert "enrol.changeable" not in {seen.screen.prompt.title.id for seen in rig.seen}

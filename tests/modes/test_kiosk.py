@@ -49,7 +49,7 @@ def rig(tmp_path):
 
 
 def ask(rig, command):
-    rig.table.phone(TeacherRequest(command, ticket := len(rig.seen)))
+    rig.table.send_request(TeacherRequest(command, ticket := len(rig.seen)))
     return rig.table.snapshot.answer(ticket)
 
 
@@ -239,9 +239,9 @@ def test_a_game_that_is_paused_all_weekend_goes_on_and_moves_to_the_day_that_the
 def test_a_game_that_a_dead_pad_holds_up_is_paused_and_not_abandoned(rig):
     rig.begin()
     miss(rig)
-    rig.table.afflict("pad", Dead())
+    rig.table.set_fault("pad", Dead())
     rig.table.wait(20 * MINUTE_MS)
-    rig.table.afflict("pad", None)
+    rig.table.set_fault("pad", None)
     rig.restart()
     rig.tap("teacher", "teacher")
     assert (told(rig).stage, told(rig).current.turns) == (Stage.PLAYING, 1)
@@ -268,7 +268,7 @@ def test_erasing_and_restoring_take_effect_at_once(rig, tmp_path):
 
 
 def test_the_page_hears_of_a_full_disk_and_a_dead_reader(rig):
-    rig.table.afflict("pad", Dead())
+    rig.table.set_fault("pad", Dead())
     rig.table.wait(3000)
     assert [(reader.place, reader.health) for reader in told(rig).readers] == [("pad", Health.DEAD)]
     with mock.patch.object(Store, "commit", side_effect=StoreError("full")):

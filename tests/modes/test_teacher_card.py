@@ -188,7 +188,7 @@ def test_with_a_pin_only_the_pin_ends_a_pause_while_the_card_cannot_be_read(rig,
     rig.begin()
     ask(rig, Pause())
     store_while_off(rig, Pin(hashed(PIN)), *[TeacherCard()] * (lacks == "card"))
-    rig.table.afflict("pad", Dead() if lacks == "pad" else None)
+    rig.table.set_fault("pad", Dead() if lacks == "pad" else None)
     rig.table.wait(3000)
     rig.press("ok")
     assert told(rig).stage is Stage.PAUSED

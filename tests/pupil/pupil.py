@@ -57,7 +57,7 @@ class Pupil:
     def pull(self):
         """Pull the plug or, now and then, the pad's cable until the next time."""
         ailment = Dead() if self._chance.random() < 0.25 else None
-        self._do(f"fault pad {'dead' if ailment else 'ok'}", lambda rig: rig.table.afflict("pad", ailment))
+        self._do(f"fault pad {'dead' if ailment else 'ok'}", lambda rig: rig.table.set_fault("pad", ailment))
         self._do("power off, power on", lambda rig: rig.restart())
         self.checks.tally["plug pulls"] += 1
         self.try_to_be_teacher()

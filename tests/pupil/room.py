@@ -125,8 +125,8 @@ def _begin_endangered(rig, twin, on_phone):
         _choose(rig, *rig.hands.offered()[:6], "done")
     _choose(rig, "animal-gorilla", "phone" if on_phone else "screen")
     if on_phone:
-        rig.table.phone(PageRequest(BLUES_TOKEN, BLUES_KEY))
-        rig.table.phone(PageRequest(BLUES_TOKEN, BLUES_KEY, BLUES_LISTS[twin]))
+        rig.table.send_request(PageRequest(BLUES_TOKEN, BLUES_KEY))
+        rig.table.send_request(PageRequest(BLUES_TOKEN, BLUES_KEY, BLUES_LISTS[twin]))
     else:
         for half in (BLUES_LISTS[twin][:6], BLUES_LISTS[twin][6:]):
             _choose(rig, *(f"tick-{kind}" for kind in half), "done")
@@ -182,7 +182,7 @@ class Room:
         self.rig.seen.append(snapshot)
 
     def _post(self, asked):
-        self._thread.submit(self.table.phone, asked)
+        self._thread.submit(self.table.send_request, asked)
 
 
 @contextmanager

@@ -201,7 +201,7 @@ class School:
         self.posted.append(asked)
 
     def _hear(self, asked):
-        self.rig.table.phone(asked)
+        self.rig.table.send_request(asked)
         while not self.rig.table.station.is_awake:
             self.rig.table.wait(50)
 

@@ -125,7 +125,7 @@ class Room:
     def _post(self, phoned):
         self.posted.append(phoned)
         if not self.is_deaf:
-            self._thread.submit(self.rig.table.phone, phoned)
+            self._thread.submit(self.rig.table.send_request, phoned)
 
 
 @contextmanager

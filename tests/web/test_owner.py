@@ -69,7 +69,7 @@ def room_in(folder):
     rig.table.kit = replace(rig.kit, owner_network=OwnerNetwork(lan))
     with ThreadPoolExecutor(1) as thread:
         source = Source(rig.kit.boxes, rig.kit.layout, Archive(rig.path))
-        source.post = lambda phoned: thread.submit(rig.table.phone, phoned)
+        source.post = lambda phoned: thread.submit(rig.table.send_request, phoned)
         rig.table._watch = lambda snapshot: setattr(source, "snapshot", snapshot)
         room = Room(rig, thread)
         room.do(rig.hands.switch_on)

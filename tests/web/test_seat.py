@@ -147,7 +147,7 @@ def test_a_link_has_one_request_with_the_station_at_a_time(room, monkeypatch):
         replies = as_completed([pool.submit(red.send, ticks) for _ in range(10)], timeout=20)
         assert {next(replies).result()[:2] for _ in range(9)} == {(429, SAID["busy"])}
         (_, held_up) = room.posted
-        room.do(room.rig.table.phone, held_up)
+        room.do(room.rig.table.send_request, held_up)
         assert next(replies).result().status == 200
 
 

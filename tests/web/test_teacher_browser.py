@@ -80,12 +80,12 @@ def test_a_whole_day_by_keyboard(browser, tmp_path):
         expect(headline).to_have_text("A game is on")
         press(page, "Last round")
         expect(headline).to_have_text("The last round")
-        school.do(school.rig.table.afflict, "pad", Dead())
+        school.do(school.rig.table.set_fault, "pad", Dead())
         school.do(school.rig.table.wait, 3000)
         expect(page.get_by_text("The pad does not answer")).to_be_visible()
         expect(table.get_by_role("rowheader")).to_have_text(["Table 1", LABEL])
         look(page, "desk")
-        school.do(school.rig.table.afflict, "pad", None)
+        school.do(school.rig.table.set_fault, "pad", None)
         school.do(school.rig.table.wait, 3000)
 
         with page.expect_download() as download:

@@ -184,7 +184,7 @@ def test_the_page_can_neither_shut_her_menu_nor_keep_her_from_a_new_pin(school, 
 @pytest.mark.slow
 def test_a_dead_pad_or_a_missing_card_is_named_and_the_results_can_still_be_saved(school, teacher):
     with school.asking(teacher, "erase", **ERASE) as reply:
-        school.do(school.rig.table.afflict, "pad", Dead())
+        school.do(school.rig.table.set_fault, "pad", Dead())
         school.do(school.rig.table.wait, 3000)
         assert b"the pad does not answer" in reply.result().text
     school.do(school.rig.table.power_off)
@@ -244,7 +244,7 @@ def test_every_question_is_met_and_fits_in_every_language(tmp_path):
     screens, painter = [], gallery.painter()
     with rig_in(tmp_path, kiosk=True) as rig:
         for ticket, job in enumerate(Job):
-            rig.table.phone(TeacherRequest(Approve(job, 8888), ticket))
+            rig.table.send_request(TeacherRequest(Approve(job, 8888), ticket))
             rig.put(TEACHER, "pad")
             screens.append(rig.table.snapshot.panel)
             rig.table.lift(TEACHER)

@@ -24,7 +24,7 @@ def small(seed=5, **how):
 def haunt(source, hearer):
     def lay(owner):
         owner.move(source)
-        owner.readers.afflict(hearer, Ghost(CARD), owner.now_ms)
+        owner.readers.set_fault(hearer, Ghost(CARD), owner.now_ms)
 
     return lambda owner: (owner.move(None), owner.later(600, lambda: lay(owner)))
 
@@ -133,7 +133,7 @@ def test_two_readers_that_cannot_be_told_apart_are_not_guessed():
 
 def test_a_dead_reader_is_inferred_when_one_port_is_left():
     tray = Tray("tray+track", seed=2)
-    tray.readers.afflict("yellow-5", Dead(), 0)
+    tray.readers.set_fault("yellow-5", Dead(), 0)
     outcome = tray.calibrate(tray.physical, ["green-1", "yellow-5"])
     assert (outcome.kept, outcome.inferred) == (["yellow-5"], [])
     unsure = replace(tray.physical, sockets={**tray.physical.sockets, "yellow-5": UNKNOWN})
@@ -144,7 +144,7 @@ def test_a_dead_reader_is_inferred_when_one_port_is_left():
 def test_among_empty_ports_a_garbling_reader_is_inferred_and_a_dead_one_is_not():
     for ailment, unknown in ((Garbling(), []), (Dead(), ["green-3"])):
         tray = small()
-        tray.readers.afflict("green-3", ailment, 0)
+        tray.readers.set_fault("green-3", ailment, 0)
         assert tray.calibrate().sockets == tray.physical.sockets | dict.fromkeys(unknown, UNKNOWN)
 
 

@@ -11,7 +11,7 @@ from companion.config.settings import Settings
 from companion.contract.names import Button
 from companion.devices import pins
 from companion.sim.chip import Stack, TagModel
-from companion.sim.readers import Ailment, Corrupt, Dead, Deaf, Dropout, Garbling, Ghost
+from companion.sim.readers import ReaderFault, Corrupt, Dead, Deaf, Dropout, Garbling, Ghost
 from companion.workshop.console import Answer, Ask
 from companion.workshop.doctor.checks import Examination, Parts, Plan
 from companion.workshop.doctor.findings import Status, passed
@@ -63,15 +63,15 @@ def at_every_field(chip, deed):
 
 
 def drop_out(tray, place, chip):
-    when_read(chip, 30, lambda: tray.readers.afflict(place, Dropout(700), tray.owner.now_ms))
+    when_read(chip, 30, lambda: tray.readers.set_fault(place, Dropout(700), tray.owner.now_ms))
 
 
 def overhear(tray, place, chip):
-    when_read(tray.readers.chips["green-2"], 1, lambda: tray.readers.afflict(place, Ghost(CARD), tray.owner.now_ms))
+    when_read(tray.readers.chips["green-2"], 1, lambda: tray.readers.set_fault(place, Ghost(CARD), tray.owner.now_ms))
 
 
 def latch_with_rst_loose(tray, place, chip):
-    tray.readers.afflict(place, Deaf(), 0)
+    tray.readers.set_fault(place, Deaf(), 0)
     chip.reset_wired = False
 
 
@@ -84,7 +84,7 @@ def stack(kind):
 
 
 def ailment(which):
-    return lambda tray, place, chip: tray.readers.afflict(place, which, 0)
+    return lambda tray, place, chip: tray.readers.set_fault(place, which, 0)
 
 
 def haunt(tray, place, chip):
@@ -112,7 +112,7 @@ FAULTS = {
 
 
 def test_each_ailment_of_the_virtual_table_is_tried():
-    assert {kind.__name__ for kind in get_args(Ailment)} <= FAULTS.keys()
+    assert {kind.__name__ for kind in get_args(ReaderFault)} <= FAULTS.keys()
 
 
 def test_a_sound_table_passes_with_nothing_unchecked_and_one_field_on_at_a_time(tray, examine):
@@ -177,7 +177,7 @@ def test_what_the_driver_takes_in_its_stride_is_no_fault(tray, examine, quirk):
 
 
 def test_with_nobody_there_it_says_what_it_could_not_check(tray, examine):
-    tray.readers.afflict("green-3", Garbling(), 0)
+    tray.readers.set_fault("green-3", Garbling(), 0)
     found = examine(attended=False)
     left = {check for check, finding in found.items() if finding.status is not Status.OK}
     assert left == {"oled.picture", "sound", "card", *(f"button.{button}" for button in Button)}
@@ -186,7 +186,7 @@ def test_with_nobody_there_it_says_what_it_could_not_check(tray, examine):
 
 def test_with_nobody_there_two_readers_with_one_card_are_both_named(tray, examine):
     tray.owner.leave("green-2", OTHER)
-    tray.readers.afflict("green-3", Ghost(OTHER), 0)
+    tray.readers.set_fault("green-3", Ghost(OTHER), 0)
     bad = blamed(examine(attended=False))
     assert list(bad) == ["crosstalk"]
     assert "green-2 and green-3" in bad["crosstalk"]
@@ -249,8 +249,8 @@ def test_twin_hubs_are_named_with_the_one_that_they_leave_missing(tray, examine)
 
 def test_several_faults_are_all_found(bench, tray, examine):
     bench.no_oled()
-    tray.readers.afflict("pad", Garbling(), 0)
-    tray.readers.afflict("green-2", Dead(), 0)
+    tray.readers.set_fault("pad", Garbling(), 0)
+    tray.readers.set_fault("green-2", Dead(), 0)
     tray.readers.chips["green-4"].reception.miss_share = 0.5
     (bench.root / "sys/class/hwmon/hwmon1/in0_lcrit_alarm").write_text("1\n")
     assert set(blamed(examine())) == {"oled", "pad", "reader.green-2", "reader.green-4", "power"}

@@ -10,7 +10,7 @@ from companion.sim.chip.air import Air
 from companion.sim.chip.clock import ModelClock
 from companion.sim.chip.libraries import standins
 from companion.sim.chip.rc522 import Rc522Model
-from companion.sim.chip.reception import Stack
+from companion.sim.chip.field import Stack
 from companion.sim.chip.tag import TagModel
 
 __all__ = ["Air", "ModelClock", "Rc522Model", "Stack", "TagModel", "standins"]

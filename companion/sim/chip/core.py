@@ -2,11 +2,11 @@
 
 from companion.sim.chip import registers as r
 from companion.sim.chip.field import Field
-from companion.sim.chip.fifo import Fifo
+from companion.sim.chip.modem import Fifo
 from companion.sim.chip.frames import CRC_A_PRESET, crc16
 from companion.sim.chip.modem import Modem, Phase
 from companion.sim.chip.registers import Command, Reg, Registers
-from companion.sim.chip.timer import Timer
+from companion.sim.chip.modem import Timer
 
 CRC_PRESETS = (0x0000, CRC_A_PRESET, 0xA671, 0xFFFF)
 ANTENNA_REGISTERS = (Reg.COMMAND, Reg.TX_CONTROL, Reg.MODE)

@@ -1,15 +1,17 @@
-"""What travels through the air: strings of bits, their checks, and how long they take."""
+"""The frames that travel through the air: their bits, their CRC, how long they take, and how noise spoils them."""
 
 from dataclasses import dataclass
 from functools import lru_cache
 from typing import NamedTuple, Self
-
 from companion.sim.chip.clock import cycles_to_us
+from dataclasses import replace
+from random import Random
 
 CRC_A_PRESET = 0x6363
 CRC_POLYNOMIAL = 0x8408  # x^16 + x^12 + x^5 + 1, mirrored because the low bit is sent first
 CYCLES_PER_BIT = 128  # 106 kbit/s
 REMEMBERED = 1024  # results of each pure function: a table's tags exchange the same few frames all day
+SHORTEST_FRAME_BITS = 4  # anything shorter is not an answer to the receiver
 
 
 class Frame(NamedTuple):
@@ -69,3 +71,32 @@ def bit_times_us(bits: int) -> int:
 def air_time_us(frame: Frame) -> int:
     """A start bit, the data, a parity bit for each whole byte, and an end bit."""
     return bit_times_us(1 + frame.bits + frame.bits // 8 + 1)
+
+
+
+def garbled(signal: Signal, noise: Random) -> Signal:
+    if signal.frame.bits < 8:
+        return _flip_one_bit(signal, noise)
+    return noise.choice((_flip_one_bit, _flip_two_bits, _cut_short))(signal, noise)
+
+
+def _flip_one_bit(signal: Signal, noise: Random) -> Signal:
+    return replace(signal, frame=_flipped(signal.frame, 1 << noise.randrange(signal.frame.bits)), parity_wrong=True)
+
+
+def _flip_two_bits(signal: Signal, noise: Random) -> Signal:
+    """Two flips in one byte keep its parity, so only a check byte or a CRC shows them."""
+    whole_bytes, leading_bits = divmod(signal.frame.bits, 8)
+    pattern = sum(1 << bit for bit in noise.sample(range(8), 2))
+    return replace(signal, frame=_flipped(signal.frame, pattern << (leading_bits + 8 * noise.randrange(whole_bytes))))
+
+
+def _cut_short(signal: Signal, noise: Random) -> Signal:
+    bits = noise.randrange(SHORTEST_FRAME_BITS, signal.frame.bits)
+    if signal.collision_bit is not None and signal.collision_bit >= bits:
+        return Signal(signal.frame.first(bits))
+    return replace(signal, frame=signal.frame.first(bits))
+
+
+def _flipped(frame: Frame, mask: int) -> Frame:
+    return Frame(frame.value ^ mask, frame.bits)

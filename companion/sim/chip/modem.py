@@ -1,22 +1,108 @@
-"""The transmitter and receiver: one exchange with the tags, spread over time."""
+"""The chip's transmitter and receiver, with the FIFO and the timer that they use."""
 
 from collections.abc import Callable
 from functools import partial
-
 from companion.sim.chip import registers as r
 from companion.sim.chip.clock import cycles_to_us
 from companion.sim.chip.field import Field
-from companion.sim.chip.fifo import Fifo
 from companion.sim.chip.frames import Frame, Signal, air_time_us, bit_times_us
-from companion.sim.chip.framing import decode, encode
 from companion.sim.chip.registers import Command, Reg, Registers
-from companion.sim.chip.timer import Timer
+from companion.sim.chip import registers as r
+from companion.sim.chip.registers import Reg, Registers
+from companion.sim.chip import registers as r
+from companion.sim.chip.clock import cycles_to_us, us_to_cycles
+from companion.sim.chip.registers import Reg, Registers
+from companion.sim.chip import registers as r
+from companion.sim.chip.frames import Frame, Signal, has_good_crc, with_crc
+from companion.sim.chip.registers import Reg, Registers
 
+CAPACITY_BYTES = 64
 ANSWER_DELAY_US = cycles_to_us(1236)  # the longer of the standard's two frame delay times
 RECOGNISED_AFTER_US = bit_times_us(5)  # a start bit and four data bits stop the timer
 RECEIVE_ERRORS = r.COLL_ERR | r.CRC_ERR | r.PARITY_ERR | r.PROTOCOL_ERR
 
 Step = Callable[[int], None]
+LAST_COLL_POS = 32  # which CollReg writes as 0
+
+
+class Fifo:
+    def __init__(self, registers: Registers) -> None:
+        self._registers = registers
+        self._data = b""
+
+    def __len__(self) -> int:
+        return len(self._data)
+
+    @property
+    def alerts(self) -> int:
+        """Status1Reg's HiAlert and LoAlert."""
+        water_level, level = self._registers[Reg.WATER_LEVEL], len(self._data)
+        high = r.HI_ALERT if CAPACITY_BYTES - level <= water_level else 0
+        return high | (r.LO_ALERT if level <= water_level else 0)
+
+    def put(self, data: bytes) -> None:
+        if len(self._data) + len(data) > CAPACITY_BYTES:
+            self._registers.flag_errors(r.BUFFER_OVFL)
+        self._hold((self._data + data)[:CAPACITY_BYTES])
+
+    def take(self, count: int = CAPACITY_BYTES) -> bytes:
+        taken = self._data[:count]
+        self._hold(self._data[count:])
+        return taken
+
+    def flush(self) -> None:
+        self._hold(b"")
+        self._registers[Reg.ERROR] &= ~r.BUFFER_OVFL
+
+    def _hold(self, data: bytes) -> None:
+        self._data = data
+        alerts = self.alerts
+        if alerts & r.HI_ALERT:
+            self._registers[Reg.COM_IRQ] |= r.HI_ALERT_IRQ
+        if alerts & r.LO_ALERT:
+            self._registers[Reg.COM_IRQ] |= r.LO_ALERT_IRQ
+
+
+
+class Timer:
+    def __init__(self, registers: Registers) -> None:
+        self._registers = registers
+        self.due_us: int | None = None
+        self._started_us = 0
+        self._count = 0  # at the last start or stop
+        self._tick_cycles = 1
+
+    @property
+    def running(self) -> bool:
+        return self.due_us is not None
+
+    def start(self, now_us: int) -> None:
+        """The settings are read here, so changing them does not disturb a count under way."""
+        registers = self._registers
+        prescaler = (registers[Reg.T_MODE] & r.T_PRESCALER_HIGH) << 8 | registers[Reg.T_PRESCALER]
+        self._tick_cycles = 2 * prescaler + (2 if registers[Reg.DEMOD] & r.T_PRESCAL_EVEN else 1)
+        self._count = registers[Reg.T_RELOAD_HIGH] << 8 | registers[Reg.T_RELOAD_LOW]
+        self._started_us = now_us
+        self.due_us = now_us + cycles_to_us((self._count + 1) * self._tick_cycles)
+
+    def stop(self, now_us: int) -> None:
+        self._count = self.count(now_us)
+        self.due_us = None
+
+    def count(self, now_us: int) -> int:
+        if not self.running:
+            return self._count
+        return max(0, self._count - us_to_cycles(now_us - self._started_us) // self._tick_cycles)
+
+    def run_until(self, now_us: int) -> None:
+        if self.due_us is None or now_us < self.due_us:
+            return
+        self._registers[Reg.COM_IRQ] |= r.TIMER_IRQ
+        if self._registers[Reg.T_MODE] & r.T_AUTO_RESTART:
+            self.start(now_us - (now_us - self.due_us) % (self.due_us - self._started_us))
+        else:
+            self.stop(now_us)
+
 
 
 class Phase:
@@ -115,3 +201,48 @@ class Modem:
     def _can_hear_tags(self) -> bool:
         switched_off = self._registers[Reg.COMMAND] & r.RCV_OFF
         return self._field.on and not (self.deaf or switched_off or self._registers[Reg.RX_MODE] & r.SPEED)
+
+
+
+def encode(data: bytes, registers: Registers) -> Frame:
+    """Assumed: a CRC follows even a part byte, so REQA with TxCRCEn left on reaches no tag."""
+    if not data:
+        return Frame(0, 0)
+    if registers[Reg.TX_MODE] & r.CRC_EN:
+        return with_crc(data)
+    last_bits = registers[Reg.BIT_FRAMING] & r.LAST_BITS or 8
+    return Frame.of(data).first(8 * (len(data) - 1) + last_bits)
+
+
+def decode(signal: Signal, registers: Registers) -> bytes:
+    """The bytes for the FIFO. Also sets ErrorReg, CollReg and RxLastBits."""
+    align_bits = (registers[Reg.BIT_FRAMING] & r.RX_ALIGN) >> 4
+    frame = _settle_collision(signal, align_bits, registers)
+    frame = Frame(frame.value << align_bits, frame.bits + align_bits)
+    if signal.parity_wrong:
+        registers.flag_errors(r.PARITY_ERR)
+    registers.store(Reg.CONTROL, frame.bits % 8, r.LAST_BITS)
+    return _strip_crc(frame, registers) if registers[Reg.RX_MODE] & r.CRC_EN else frame.data
+
+
+def _settle_collision(signal: Signal, align_bits: int, registers: Registers) -> Frame:
+    if signal.collision_bit is None:
+        return signal.frame
+    registers.flag_errors(r.COLL_ERR)
+    # Assumed from the MFRC631: the count includes RxAlign, but not the whole bytes that the reader sent.
+    position = align_bits + signal.collision_bit + 1
+    if position <= LAST_COLL_POS:
+        registers.store(Reg.COLL, position % LAST_COLL_POS, ~r.VALUES_AFTER_COLL)
+    if not registers[Reg.COLL] & r.VALUES_AFTER_COLL:
+        return Frame(signal.frame.first(signal.collision_bit + 1).value, signal.frame.bits)
+    # Assumed: a receiver that keeps the bits after a collision also checks their parity.
+    if signal.parity_collided:
+        registers.flag_errors(r.PARITY_ERR)
+    return signal.frame
+
+
+def _strip_crc(frame: Frame, registers: Registers) -> bytes:
+    if has_good_crc(frame):
+        return frame.data[:-2]
+    registers.flag_errors(r.CRC_ERR)
+    return frame.data

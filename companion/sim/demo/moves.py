@@ -8,12 +8,12 @@ from companion.contract.errors import CompanionError
 from companion.contract.names import PAD, Button, Place
 from companion.engine.demo import DIE, HAND
 from companion.sim.demo.session import Session
-from companion.sim.readers import PLAIN_AILMENTS, Dropout, Ghost
+from companion.sim.readers import PLAIN_FAULTS, Dropout, Ghost
 from companion.sim.virtual_table import uid_of
 
 T = TypeVar("T")
 
-AILMENTS = {"dropout": Dropout(400), **PLAIN_AILMENTS}
+AILMENTS = {"dropout": Dropout(400), **PLAIN_FAULTS}
 MOVES = ("click", "pick", "press", "seat", "new", "build", "fault", "errand")
 HANDLINGS = ("lift", "put", "turn")
 
@@ -47,7 +47,7 @@ def make_move(session: Session, move: Mapping[str, object]) -> None:
             session.switch_build(field("build", builds()))
         case "fault":
             place, kind = field("at", sorted(session.table.kit.layout.wired)), field("kind", [*AILMENTS, "ghost"])
-            session.table.afflict(place, _ghost(session, place) if kind == "ghost" else AILMENTS[kind])
+            session.table.set_fault(place, _ghost(session, place) if kind == "ghost" else AILMENTS[kind])
     session.advance(0)
 
 

@@ -66,7 +66,7 @@ class PlayersHands(PieceHands):
         if request.ticks is not None:
             seat = self._snapshot.private.pages[digest(request.token)].seat
             self.notes = self._board.jot(self._snapshot.view, self.notes, Sent(seat, request.ticks))
-        self._table.phone(request)
+        self._table.send_request(request)
 
     def clear_away(self) -> None:
         super().clear_away()

@@ -2,10 +2,10 @@
 
 from companion.sim.chip import Rc522Model
 from companion.sim.hubs.pico import OPEN_BUS
-from companion.sim.readers import Ailment, Corrupt, Dead, Deaf, Dropout, Garbling, Ghost
+from companion.sim.readers import ReaderFault, Corrupt, Dead, Deaf, Dropout, Garbling, Ghost
 
 
-def afflict(chip: Rc522Model, ailment: Ailment | None, now_ms: int) -> None:
+def afflict(chip: Rc522Model, ailment: ReaderFault | None, now_ms: int) -> None:
     """Each ailment takes the place of the last."""
     chip.unplugged = OPEN_BUS if isinstance(ailment, Dead) else None
     chip.garble = isinstance(ailment, Garbling)

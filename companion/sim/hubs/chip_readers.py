@@ -14,12 +14,12 @@ from companion.contract.wiring import HubName, Wiring
 from companion.devices.pad import ByteBus, pause_ms
 from companion.devices.readings import RepeatFilter, reading_of
 from companion.sim.chip import Air, ModelClock, Rc522Model, TagModel
-from companion.sim.chip.reception import REPORTED_MISS_SHARE
+from companion.sim.chip.field import REPORTED_MISS_SHARE
 from companion.sim.hubs import ailments
-from companion.sim.hubs.agenda import Agenda
+from companion.sim.hubs.usb import Agenda
 from companion.sim.hubs.pico import INTERPRETER_US, PicoModel
 from companion.sim.hubs.usb import Usb
-from companion.sim.readers import Ailment, Ghost
+from companion.sim.readers import ReaderFault, Ghost
 from nfchub.rc522 import DEFAULT_GAIN_DB, Rc522
 from nfchub.reader import Reader
 
@@ -89,8 +89,8 @@ class ChipReaders:
         for haunted, (uid, source) in self._ghosts.items():  # a tag is overheard only while it lies where it lay
             self.chips[haunted].reception.ghost = bytes.fromhex(uid) if uid in self._tags[source] else None
 
-    def afflict(self, place: Place, ailment: Ailment | None, now_ms: int) -> None:
-        ailments.afflict(self.chips[place], ailment, now_ms)
+    def set_fault(self, place: Place, ailment: ReaderFault | None, now_ms: int) -> None:
+        ailments.set_fault(self.chips[place], ailment, now_ms)
         self._ghosts.pop(place, None)
         for source, uids in self._tags.items():
             if isinstance(ailment, Ghost) and ailment.uid in uids:

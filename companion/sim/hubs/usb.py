@@ -1,16 +1,43 @@
-"""The cables between the link and the model Picos."""
+"""Simulates USB between the host's link and the model Picos, as events in model time."""
 
 from collections.abc import Callable, Mapping
 from functools import partial
 from itertools import count
-
 from companion.contract.inputs import Polled
 from companion.contract.wiring import HubName, Wiring
 from companion.devices.hubs.link import Link
-from companion.sim.hubs.agenda import Agenda
 from companion.sim.hubs.pico import PicoModel
+from collections.abc import Callable
+from heapq import heappop, heappush
+from itertools import count
+from math import inf
 
 FRAME_US = 1000  # full-speed USB moves data once a millisecond, each way
+
+
+class Agenda:
+    def __init__(self) -> None:
+        self.now_us = 0
+        self._heap: list[tuple[int, int, Callable[[], None]]] = []
+        self._order = count()
+
+    @property
+    def next_us(self) -> float:
+        return self._heap[0][0] if self._heap else inf
+
+    def at(self, at_us: int, happen: Callable[[], None]) -> None:
+        heappush(self._heap, (at_us, next(self._order), happen))
+
+    def run_next(self) -> None:
+        at_us, _, happen = heappop(self._heap)
+        self.reach(at_us)
+        happen()
+
+    def reach(self, now_us: int) -> None:
+        self.now_us = max(self.now_us, now_us)
+
+    def clear(self) -> None:
+        self._heap.clear()
 
 
 class Usb:
@@ -53,3 +80,4 @@ class Usb:
     def _reach_host(self, path: str, data: bytes) -> None:
         if hub := self._hubs.get(path):
             self._deliver(self.link.received(path, self.meddle(hub, data), self._agenda.now_us // 1000))
+

@@ -5,7 +5,7 @@ from math import inf
 from companion.contract.errors import CompanionError
 from companion.contract.names import Place
 from companion.packs.text import MEGABYTE
-from companion.sim.readers import Ailment, Dropout, Ghost
+from companion.sim.readers import ReaderFault, Dropout, Ghost
 
 MOST_BYTES = 2 * MEGABYTE
 MOST_LINES = 100_000
@@ -26,7 +26,7 @@ class PollingBudget:
         self._restless_until_ms: dict[Place, float] = {}
         self._spent_ms = 0.0
 
-    def afflict(self, place: Place, ailment: Ailment | None, now_ms: int) -> None:
+    def set_fault(self, place: Place, ailment: ReaderFault | None, now_ms: int) -> None:
         lasts_ms = inf if isinstance(ailment, Ghost) else ailment.duration_ms if isinstance(ailment, Dropout) else 0
         self._restless_until_ms[place] = now_ms + lasts_ms
 

@@ -11,11 +11,11 @@ from companion.engine.box import Box
 from companion.modes.mode import DeviceConfig
 from companion.sim.scripts.lines import lines_of
 from companion.sim.scripts.opening import Opening
-from companion.sim.soak.failure import GameFailedError, Kind
+from companion.sim.soak.room import GameFailedError, FailureKind
 from companion.sim.soak.leaks import LeakWatch
 from companion.sim.soak.random_players import RandomPlayers
 from companion.sim.soak.room import SoakRoom
-from companion.sim.soak.transcript import Transcript
+from companion.sim.soak.room import Transcript
 from companion.station import painter_for
 from companion.store.database import memory_store
 
@@ -29,7 +29,7 @@ SOLO_SHARE = 0.06
 
 @dataclass(frozen=True)
 class Failure:
-    kind: Kind
+    kind: FailureKind
     complaint: str
     script: str
 
@@ -103,5 +103,5 @@ def _read(opening: Opening, lines: list[str]) -> None:
 
 
 def _failure(error: Exception, script: Transcript, heading: str) -> Failure:
-    kind, complaint = (error.kind, str(error)) if isinstance(error, GameFailedError) else (Kind.STUCK, repr(error))
+    kind, complaint = (error.kind, str(error)) if isinstance(error, GameFailedError) else (FailureKind.STUCK, repr(error))
     return Failure(kind, complaint, script.text(f"{heading}\n{complaint}"))

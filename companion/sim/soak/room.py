@@ -1,10 +1,9 @@
-"""Stands between the people and the table: acts out their lines, and holds the referee to their account."""
+"""Acts out the simulated players' script lines at a virtual table, and checks the referee against their account."""
 
 import json
 from collections import Counter
 from collections.abc import Mapping, Sequence, Set
 from typing import NamedTuple, NoReturn
-
 from companion.contract.events import Ruling
 from companion.contract.names import Card, Place, Seat
 from companion.contract.prompt import Screen
@@ -13,17 +12,60 @@ from companion.engine.referee.referee import Referee
 from companion.modes.mode import DeviceConfig
 from companion.sim.scripts.lines import Line
 from companion.sim.scripts.opening import Opening
-from companion.sim.scripts.stage import Stage
-from companion.sim.soak.failure import GameFailedError, Kind
+from companion.sim.scripts.steps import StepRunner
 from companion.sim.soak.leaks import LeakWatch
 from companion.sim.soak.screens import ScreenWatch
-from companion.sim.soak.transcript import Transcript
 from companion.sim.virtual_table import VirtualTable, stick_tags
 from companion.station import Snapshot
 from companion.store.database import Store
+from enum import StrEnum
+import json
+from collections.abc import Sequence
 
 GLANCE_MS = 250
 MOST_LINES = 50_000  # many times what the longest game takes
+
+
+class FailureKind(StrEnum):
+    """Each value is the key that counts it in the report."""
+
+    WRONG_RULING = "wrong_rulings"
+    FALSE_FOUL = "false_fouls"
+    LEAK = "leaks"
+    NEEDLESS_QUESTION = "questions_in_proper_play"
+    STUCK = "stuck"
+
+
+class GameFailedError(Exception):
+    """Ends a game at its first failure, since the two accounts have nothing in common after that."""
+
+    def __init__(self, kind: FailureKind, complaint: str) -> None:
+        super().__init__(complaint)
+        self.kind = kind
+
+
+
+class Transcript:
+    def __init__(self, opening: Sequence[str]) -> None:
+        self.lines = list(opening)
+        self._pace_ms = 1000
+
+    @property
+    def last(self) -> int:
+        return len(self.lines) - 1
+
+    def add(self, line: str, pace_ms: int | None) -> None:
+        if pace_ms not in (None, self._pace_ms):
+            self._pace_ms = pace_ms or 0
+            self.lines.append(f"pace {self._pace_ms / 1000:g}")
+        self.lines.append(line)
+
+    def expect(self, after: int, key: str, value: object) -> None:
+        """End at that step, with a line that fails for as long as the fault is there."""
+        self.lines[after + 1 :] = [f"expect {key} {json.dumps(value)}"]
+
+    def text(self, heading: str) -> str:
+        return "\n".join([*(f"# {line}" for line in heading.splitlines()), *self.lines, ""])
 
 
 class Call(NamedTuple):
@@ -42,7 +84,7 @@ class SoakRoom:
         self.fouls: Counter[str] = Counter()
         self.questions = 0
         stick_tags(store, kit.boxes)
-        self._stage = Stage(opening, VirtualTable(kit, store, self._watch))
+        self._stage = StepRunner(opening, VirtualTable(kit, store, self._watch))
         self._table, self._script, self._leaks, self._proper = self._stage.table, script, leaks, proper
         self._screens = ScreenWatch()
         self._ruled: list[Call] = []
@@ -141,12 +183,12 @@ class SoakRoom:
             left[call.rule] -= 1
             if left[call.rule] < 0:
                 self._script.expect(call.line, "fouls", _during(call.line, given[:index]))
-                raise GameFailedError(Kind.FALSE_FOUL, f"No hand was behind foul {call.rule}.")
+                raise GameFailedError(FailureKind.FALSE_FOUL, f"No hand was behind foul {call.rule}.")
         if missed := list((Counter(certain) - Counter(call.rule for call in given)).elements()):
             self.dispute(f"Foul {', '.join(missed)} was not called.")
 
     def dispute(self, complaint: str) -> NoReturn:
-        raise GameFailedError(Kind.WRONG_RULING, complaint)
+        raise GameFailedError(FailureKind.WRONG_RULING, complaint)
 
     def _compare_seats(self, given: Sequence[Call], rulings: Sequence[Ruling]) -> None:
         for call, due in zip(given, rulings, strict=True):
@@ -163,7 +205,7 @@ class SoakRoom:
 
     def _act(self, line: str, pace_ms: int) -> None:
         if self._script.last > MOST_LINES:
-            raise GameFailedError(Kind.STUCK, f"The game has not ended after {MOST_LINES} lines.")
+            raise GameFailedError(FailureKind.STUCK, f"The game has not ended after {MOST_LINES} lines.")
         self._stage.act(Line(self._script.last, line), pace_ms)
         if self._table.snapshot is None:
             self._leaks.go_dark()
@@ -190,11 +232,11 @@ class SoakRoom:
         allowed, self._allowed = self._allowed, None
         if self._proper and question != allowed:
             self._script.expect(self._script.last, "question", None)
-            raise GameFailedError(Kind.NEEDLESS_QUESTION, f"Proper play was asked {question}.")
+            raise GameFailedError(FailureKind.NEEDLESS_QUESTION, f"Proper play was asked {question}.")
 
     def _look_for_leaks(self) -> None:
         if leak := self._leaks.leak(self.now_ms):
-            raise GameFailedError(Kind.LEAK, leak)
+            raise GameFailedError(FailureKind.LEAK, leak)
 
     def _shown(self) -> Snapshot:
         assert self._table.snapshot, "people do not read a screen that is off"
@@ -203,3 +245,4 @@ class SoakRoom:
 
 def _during(line: int, calls: Sequence[Call]) -> list[str]:
     return [call.rule for call in calls if call.line == line]
+

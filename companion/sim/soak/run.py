@@ -1,15 +1,23 @@
-"""Shares a soak's games out among processes."""
+"""Shares a soak's games among processes, adds up their outcomes, and saves those that failed."""
 
 import os
 import signal
 from collections.abc import Iterator
 from functools import partial
 from multiprocessing import Pool
-
 from companion.engine.box import Box
 from companion.sim.soak.game import Outcome, play_game
+import os
+from collections import Counter
+from collections.abc import Iterable, Mapping
+from pathlib import Path
+from typing import Any
+from companion.contract.errors import CompanionError
+from companion.sim.soak.room import FailureKind
+from companion.sim.soak.game import Outcome
 
 GAMES_A_BATCH = 5
+COUNTS = ("games", "finished", "turns", *FailureKind, "questions", "proper_games")
 
 
 def cores() -> int:
@@ -29,3 +37,51 @@ def outcomes(box: Box, games: int, seed: int, processes: int) -> Iterator[Outcom
 
 def _outcome(box: Box, seed: int, number: int) -> Outcome:
     return play_game(box, seed, number)[0]
+
+
+
+def add_up(outcomes: Iterable[Outcome], folder: Path, stem: str) -> dict[str, Any]:
+    counts: Counter[str] = Counter()
+    rules: Counter[str] = Counter()
+    fouls: Counter[str] = Counter()
+    tally: Counter[str] = Counter()
+    failures = []
+    for outcome in outcomes:
+        counts.update(games=1, turns=outcome.turns, questions=outcome.questions, proper_games=int(outcome.proper))
+        counts[outcome.failure.kind if outcome.failure else "finished"] += 1
+        rules += outcome.rules
+        fouls += outcome.fouls
+        tally.update(outcome.tally)
+        if failure := outcome.failure:
+            path = _save(folder, f"{stem}-{outcome.number}", failure.script)
+            failures.append({"script": str(path), "complaint": failure.complaint})
+    totals = {str(key): counts[key] for key in COUNTS}
+    people = {"people": dict(sorted(tally.items()))} if tally else {}
+    return {**totals, "rules": _by_id(rules), "fouls": _by_id(fouls), **people, "failures": failures}
+
+
+def readable(report: Mapping[str, Any]) -> list[str]:
+    lines = [f"{key.replace('_', ' '):26}{report[key]:>9,}" for key in COUNTS]
+    lines += [f"{key.replace('_', ' '):26}{count:>9,}" for key, count in report.get("people", {}).items()]
+    for key in ("rules", "fouls"):
+        lines.append(f"{key}: " + (", ".join(f"{rule} {count:,}" for rule, count in report[key].items()) or "none"))
+    return lines + [f"{failure['script']}: {failure['complaint']}" for failure in report["failures"]]
+
+
+def _by_id(counts: Counter[str]) -> dict[str, int]:
+    """R9 comes before R10."""
+    return {rule: counts[rule] for rule in sorted(counts, key=lambda rule: (len(rule), rule))}
+
+
+def _save(folder: Path, stem: str, script: str) -> Path:
+    """Write the script and return its path. One from an earlier soak may have been edited, so it is never replaced."""
+    path, data, copy = folder / f"{stem}.table", script.encode(), 1
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+        while os.path.lexists(path) and not (path.is_file() and path.read_bytes() == data):
+            copy += 1
+            path = folder / f"{stem}.{copy}.table"
+        path.write_bytes(data)
+    except OSError as error:
+        raise CompanionError(f"Cannot save {path}: {error.strerror}. Name another folder with --save.") from error
+    return path

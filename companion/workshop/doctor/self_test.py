@@ -30,7 +30,7 @@ from companion.devices.oled import SIZE, frame_times_ms
 from companion.engine.settling import DROPOUT_MS
 from companion.sim.bench.stopwatch import COMMIT_MS, frame_ms
 from companion.sim.chip.air import REACH_MM
-from companion.sim.chip.reception import REPORTED_MISS_SHARE
+from companion.sim.chip.field import REPORTED_MISS_SHARE
 from companion.sim.hubs import ChipReaders
 from companion.sim.hubs.cables import ModelCables
 from companion.workshop.console import Person

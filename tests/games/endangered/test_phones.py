@@ -39,21 +39,21 @@ def linked(rig):
 
 
 def test_a_pick_made_for_one_seat_is_not_taken_for_the_next(rig):
-    rig.table.phone(PageRequest(token := code_for(rig, "tiger"), "key"))
-    rig.table.phone(PageRequest(code_for(rig, "panda"), "key"))
+    rig.table.send_request(PageRequest(token := code_for(rig, "tiger"), "key"))
+    rig.table.send_request(PageRequest(code_for(rig, "panda"), "key"))
     rig.press("prev")
     assert rig.table.snapshot.panel.keys.picked == "paper"
-    rig.table.phone(PageRequest(token, "key", TIGER_LIST))
+    rig.table.send_request(PageRequest(token, "key", TIGER_LIST))
     rig.press("ok")
     assert [seat.keeping for seat in rig.table.snapshot.view.seats] == ["phone", "phone"]
     assert linked(rig) == [1, 2]
 
 
 def test_choosing_again_just_too_late_costs_nobody_their_page(rig):
-    rig.table.phone(PageRequest(token := code_for(rig, "tiger"), "key"))
+    rig.table.send_request(PageRequest(token := code_for(rig, "tiger"), "key"))
     for choice in ("animal-panda", "paper", "take-back"):
         rig.hands.choose(choice)
-    rig.table.phone(PageRequest(token, "key", TIGER_LIST))
+    rig.table.send_request(PageRequest(token, "key", TIGER_LIST))
     rig.hands.choose("seat-1")
     assert rig.text[0] == "Red: Too late"
     assert linked(rig) == [1]
@@ -62,14 +62,14 @@ def test_choosing_again_just_too_late_costs_nobody_their_page(rig):
 def test_a_code_does_not_outlast_a_restart(rig):
     token = code_for(rig, "tiger")
     rig.restart()
-    rig.table.phone(PageRequest(token, "key"))
+    rig.table.send_request(PageRequest(token, "key"))
     assert linked(rig) == []
     assert "phone" in rig.hands.offered()
 
 
 def test_set_up_can_be_left_when_the_pad_dies_with_a_code_on_show(rig):
     code_for(rig, "tiger")
-    rig.table.afflict("pad", Dead())
+    rig.table.set_fault("pad", Dead())
     rig.table.wait(10_000)
     rig.hands.choose("stop")
     assert rig.table.snapshot.view is None

@@ -33,7 +33,7 @@ class Party:
         self.choose("animal-panda", "screen")
         rig.press(*["ok"] * 14)
         if sealed:
-            rig.table.phone(PageRequest(self.token, "key", TIGER_LIST))
+            rig.table.send_request(PageRequest(self.token, "key", TIGER_LIST))
 
     def choose(self, *choices):
         for choice in choices:
@@ -45,7 +45,7 @@ class Party:
         return next(part.url for part in body if isinstance(part, Qr)).rpartition("/")[2]
 
     def scan(self):
-        self.rig.table.phone(PageRequest(token := self.code, "key"))
+        self.rig.table.send_request(PageRequest(token := self.code, "key"))
         return token
 
     @property
@@ -53,7 +53,7 @@ class Party:
         return self.rig.table.snapshot.private.pages.get(digest(self.token))
 
     def answer(self, yes):
-        self.rig.table.phone(PageRequest(self.token, "key", answer=(self.page.request.id, yes)))
+        self.rig.table.send_request(PageRequest(self.token, "key", answer=(self.page.request.id, yes)))
 
     @property
     def has_shown_a_secret(self):
@@ -130,8 +130,8 @@ def test_a_yes_serves_for_one_look_and_a_late_one_for_none(rig, party):
     assert party.lines == ["Red's list was shown on the little screen. That seat's phone agreed."]
     assert len(party.page.history) == 1
     party.choose("checklist", "seat-1")
-    rig.table.phone(PageRequest(party.token, "key", answer=(first, True)))
-    rig.table.phone(PageRequest(party.token, "a neighbour's key", answer=(party.page.request.id, True)))
+    rig.table.send_request(PageRequest(party.token, "key", answer=(first, True)))
+    rig.table.send_request(PageRequest(party.token, "a neighbour's key", answer=(party.page.request.id, True)))
     assert rig.text[0] == "Red: Show the list?"
 
 
@@ -162,7 +162,7 @@ def test_the_old_link_lasts_until_the_new_one_is_taken(rig, party):
         party.choose("ready")
         code = party.code
         ending()
-        rig.table.phone(PageRequest(code, "key"))
+        rig.table.send_request(PageRequest(code, "key"))
         assert list(rig.table.snapshot.private.pages) == [digest(party.token)]
     party.choose("phone", "seat-1")
     party.answer(yes=True)
@@ -232,7 +232,7 @@ def test_ticks_that_are_left_on_show_are_covered_and_kept(rig):
 
 def test_a_game_can_be_stopped_when_the_pad_dies_while_a_phone_is_asked(rig, party):
     party.choose("checklist", "seat-1")
-    rig.table.afflict("pad", Dead())
+    rig.table.set_fault("pad", Dead())
     rig.table.wait(10_000)
     party.choose("stop")
     assert (rig.hands.truth()["step"], party.page.request) == ("over", None)

@@ -17,7 +17,7 @@ from companion.games.endangered.rules.claims import lacking
 from companion.modes.mode import DeviceConfig
 from companion.sim.scripts.lines import lines_of
 from companion.sim.scripts.opening import Opening
-from companion.sim.scripts.stage import Stage
+from companion.sim.scripts.steps import StepRunner
 from companion.sim.virtual_table import VirtualTable, stick_tags
 from companion.station import LOOK_AWAY, Snapshot, painter_for
 from companion.store.database import memory_store
@@ -167,7 +167,7 @@ class Outputs(logging.Handler):
         with memory_store() as store:
             stick_tags(store, [BOX])
             self.table = VirtualTable(self._kit, store, self._publish)
-            stage = Stage(Opening(BOX), self.table)
+            stage = StepRunner(Opening(BOX), self.table)
             for line in lines_of(text.replace(";", "\n")):
                 stage.act(line, 1000)
 

@@ -70,7 +70,7 @@ def test_with_a_hub_out_of_order_its_males_are_tapped_and_the_game_begins(tmp_pa
     with rig_in(tmp_path, "tray") as rig:
         rig.new_game()
         for place in load_wiring(rig.kit.layout).places_on("2"):
-            rig.table.afflict(place, Dead())
+            rig.table.set_fault(place, Dead())
         for n in range(1, 13):
             rig.table.put(f"male-{13 - n}", f"green-{n}")
             rig.table.put(f"female-{n}", f"yellow-{n}")

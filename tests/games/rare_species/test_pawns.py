@@ -13,7 +13,7 @@ from companion.engine.referee.record import Record
 from companion.screens.table_map import draw_map
 from companion.sim.demo.doors import doors_for
 from companion.sim.demo.session import Session
-from companion.sim.scripts.transcript import transcribe
+from companion.sim.scripts.export import export_script
 from companion.store.archive import Archive
 from tests.harness import SCRIPTS, records
 from tests.stored import sitting, visiting
@@ -25,7 +25,7 @@ from tests.stored import sitting, visiting
 def test_an_export_replays_to_the_same_pawns(tmp_path, build, name):
     with sitting(tmp_path / "a.db", f"game rare-species; build {build}") as game:
         state = game.read((SCRIPTS / f"basic-{name}.table").read_text())["state"]
-        exported = transcribe(Record(shipped_boxes(), Archive(game.path).journal(1)))
+        exported = export_script(Record(shipped_boxes(), Archive(game.path).journal(1)))
     assert f"build {build}\n" in exported
     assert records(exported)[-1]["state"] == state
 

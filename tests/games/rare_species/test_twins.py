@@ -14,7 +14,7 @@ from companion.games.rare_species import gestures
 from companion.modes.mode import DeviceConfig
 from companion.sim.scripts.lines import duration_ms, lines_of
 from companion.sim.scripts.opening import Opening
-from companion.sim.scripts.stage import Stage
+from companion.sim.scripts.steps import StepRunner
 from companion.sim.soak.game import BUILDS, play_game
 from companion.sim.virtual_table import VirtualTable, stick_tags
 from companion.station import Snapshot, painter_for
@@ -112,7 +112,7 @@ class Outputs(logging.Handler):
         self._painter, pace_ms = painter_for(kit), 1000
         with memory_store() as store:
             stick_tags(store, kit.boxes)
-            self._stage = Stage(opening, VirtualTable(kit, store, self._publish))
+            self._stage = StepRunner(opening, VirtualTable(kit, store, self._publish))
             for line in self._lines[start:]:
                 if line.verb == "pace":
                     pace_ms = duration_ms(line.words[0])

@@ -76,17 +76,17 @@ def test_frames_lost_repeated_delayed_and_spoiled_bring_no_clash_and_no_wrong_re
 @pytest.mark.slow
 @pytest.mark.parametrize("place", ["pad", "yellow-1"])
 @pytest.mark.parametrize(
-    ("ailment", "reading"),
+    ("fault", "reading"),
     [(Dead(), Fault()), (Garbling(), Unreadable()), (Dropout(9000), Empty()), (Ghost("04000000"), Tag("04000000"))],
 )
-def test_an_ailment_shows_and_clears(place, ailment, reading):
+def test_a_fault_shows_and_clears(place, fault, reading):
     readers = ChipReaders(load_layout("tray"))
     readers.lay(place, [uid_of(place)], 0)
     readers.chips[place].reception.miss_share = 0
-    readers.afflict(place, ailment, 0)
+    readers.set_fault(place, fault, 0)
     readers.power_on(0)
     assert reading in [polled.reading for polled in scan(readers, 1100) if polled.place == place]
-    readers.afflict(place, None, 1100)
+    readers.set_fault(place, None, 1100)
     assert [polled.reading for polled in scan(readers, 1700) if polled.place == place][-1] == Tag(uid_of(place))
 
 
@@ -144,12 +144,12 @@ def test_a_hub_rebooting_is_not_even_reported(rig):
 
 
 def test_deaf_readers_and_a_corrupt_uid_go_unnoticed(rig):
-    for place, ailment in {"green-1": Deaf(), "cage-1-1": Deaf(), "yellow-9": Corrupt()}.items():
-        rig.table.afflict(place, ailment)
+    for place, fault in {"green-1": Deaf(), "cage-1-1": Deaf(), "yellow-9": Corrupt()}.items():
+        rig.table.set_fault(place, fault)
     rig.table.wait(1000)
     assert not any(snapshot.fixes for snapshot in rig.seen[-3:])
     rig.put("female-3", "pad")
-    rig.table.afflict("cage-1-1", Deaf())
+    rig.table.set_fault("cage-1-1", Deaf())
     rig.put("female-3", "cage-1-1")
     assert_captured_and_unharmed(rig)
 
@@ -174,7 +174,7 @@ def test_half_a_second_unread_is_no_lift_at_any_point_of_the_scan(duration_ms, l
     for until_ms in range(1000, 14_000, 2031):
         while poll := readers.next_poll(until_ms, lambda: Attention(True, table.unsettled())):
             moves += table.take(poll[1], poll[0])
-        readers.afflict("green-1", Dropout(duration_ms) if until_ms < 12_000 else None, until_ms)
+        readers.set_fault("green-1", Dropout(duration_ms) if until_ms < 12_000 else None, until_ms)
     assert sum(isinstance(move, Left) for move in moves) == lifts
 
 

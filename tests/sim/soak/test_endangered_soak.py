@@ -20,7 +20,7 @@ from companion.games.endangered.rules.actions import Draw
 from companion.games.endangered.rules.cards import Cards
 from companion.games.endangered.soak import people
 from companion.sim.soak import game as soak_game
-from companion.sim.soak.failure import Kind
+from companion.sim.soak.room import FailureKind
 from companion.sim.soak.game import play_game
 
 BOX = next(box for box in shipped_boxes() if box.game.info.id == "endangered")
@@ -87,7 +87,7 @@ def test_a_wrong_ruling_is_saved_as_a_script_that_fails_until_it_is_mended(monke
     ahead = moves._ahead
     monkeypatch.setattr(moves, "_ahead", lambda state, steps: ahead(state, steps + (steps == 7)))
     script = tmp_path / "wrong.table"
-    script.write_text(assert_caught(FULL, Kind.WRONG_RULING, "pawns|ruled"))
+    script.write_text(assert_caught(FULL, FailureKind.WRONG_RULING, "pawns|ruled"))
     assert main(["play", str(script)]) == 1
     monkeypatch.undo()
     assert main(["play", str(script)]) == 0
@@ -97,7 +97,7 @@ def test_a_wrong_ruling_is_saved_as_a_script_that_fails_until_it_is_mended(monke
 def test_a_false_claim_that_is_allowed_is_caught(monkeypatch, numbers):
     monkeypatch.setattr(people, "FALSE_CLAIMS", 0.1)
     monkeypatch.setattr(claims, "lacking", lambda checklist, cards: [])
-    assert_caught(numbers, Kind.WRONG_RULING, "E18.*E22|winners")
+    assert_caught(numbers, FailureKind.WRONG_RULING, "E18.*E22|winners")
 
 
 @pytest.mark.slow
@@ -107,7 +107,7 @@ def test_a_wrong_count_when_time_is_up_is_caught(monkeypatch, numbers):
     monkeypatch.setattr(people, "LAST_BELL_TURN", 1)
     assert first_failure(numbers[:1]) is None
     monkeypatch.setattr(last_round, "pile_of", lambda card: "camera")
-    assert_caught(numbers, Kind.WRONG_RULING, "The scores are")
+    assert_caught(numbers, FailureKind.WRONG_RULING, "The scores are")
 
 
 def test_a_missed_discard_in_the_last_move_brings_the_count_a_draw_early_and_the_scores_are_right():
@@ -126,7 +126,7 @@ def test_a_count_that_begins_before_the_round_is_over_is_caught(monkeypatch, mis
     monkeypatch.setattr(people, "TIMED_SHARE", 1)
     monkeypatch.setattr(people, "LAST_BELL_TURN", 1)
     monkeypatch.setattr(last_round, "is_complete", lambda state: state.last_round)
-    assert_caught((*FULL, *FREE), Kind.WRONG_RULING, "E23")
+    assert_caught((*FULL, *FREE), FailureKind.WRONG_RULING, "E23")
 
 
 def test_a_card_that_the_referee_loses_is_caught(monkeypatch, proper):
@@ -137,25 +137,25 @@ def test_a_card_that_the_referee_loses_is_caught(monkeypatch, proper):
         return replace(after, cards=after.cards.with_held(discards, state.cards[discards]))
 
     monkeypatch.setattr(exchanges, "_throw_back", into_thin_air)
-    assert_caught(FULL, Kind.WRONG_RULING, "discards")
+    assert_caught(FULL, FailureKind.WRONG_RULING, "discards")
 
 
 def test_a_card_in_two_places_is_caught_after_missed_taps(monkeypatch, missing_taps):
     monkeypatch.setattr(Cards, "without", lambda cards, card: cards)
-    assert_caught((*FULL, *FREE), Kind.WRONG_RULING, "in 2 places")
+    assert_caught((*FULL, *FREE), FailureKind.WRONG_RULING, "in 2 places")
 
 
 def test_a_hand_of_seven_is_caught_after_missed_taps(monkeypatch, missing_taps):
     taking = Cards.taking
     monkeypatch.setattr(Cards, "taking", lambda cards, holder, card: taking(cards, holder, card) if card else cards)
-    assert_caught((*FULL, *FREE), Kind.WRONG_RULING, "a hand of [789]")
+    assert_caught((*FULL, *FREE), FailureKind.WRONG_RULING, "a hand of [789]")
 
 
 def test_a_card_from_the_wrong_place_that_is_believed_is_caught(monkeypatch):
     monkeypatch.setattr(soak_game, "PROPER_SHARE", 0)
     monkeypatch.setattr(people, "CLUMSINESS", (0.3,))
     monkeypatch.setattr(taps, "_ask", lambda meaning, card, place: taps.Act(meaning.once_confirmed[-1]))
-    assert_caught(FULL, Kind.WRONG_RULING, "nothing was said")
+    assert_caught(FULL, FailureKind.WRONG_RULING, "nothing was said")
 
 
 @pytest.mark.slow
@@ -167,7 +167,7 @@ def test_proper_play_is_asked_about_a_shuffle_and_nothing_else(monkeypatch, prop
     assert outcome.failure is None
     assert outcome.questions == outcome.rules["E8"] > 2
     monkeypatch.setattr(taps, "beyond_doubt", lambda state, found: [])
-    assert_caught(FULL, Kind.NEEDLESS_QUESTION, "from-pile")
+    assert_caught(FULL, FailureKind.NEEDLESS_QUESTION, "from-pile")
 
 
 @pytest.mark.parametrize("shown", [lambda kind: verbatim(kind.name), lambda kind: Art(kind.picture)])
@@ -177,7 +177,7 @@ def test_a_drawn_card_on_the_screen_is_caught(monkeypatch, shown):
         return [notices.notice("pawn", shown(state.pack.kinds[pile_of(action.card)]))] if is_drawn else []
 
     monkeypatch.setattr(gestures, "_announce", announce)
-    assert_caught(FREE, Kind.LEAK, "^screen names")
+    assert_caught(FREE, FailureKind.LEAK, "^screen names")
 
 
 @pytest.mark.parametrize("numbers", [FULL, FREE])  # the first game is drawn, and its page's JSON built
@@ -187,12 +187,12 @@ def test_a_checklist_in_the_public_view_is_caught(monkeypatch, numbers):
     monkeypatch.setattr(
         game, "table_view", lambda state, *rest: replace(view(state, *rest), rule=" ".join(state.player(1).checklist))
     )
-    assert_caught(numbers, Kind.LEAK, r"^game\.rule names")
+    assert_caught(numbers, FailureKind.LEAK, r"^game\.rule names")
 
 
 def test_a_card_named_in_a_fix_is_caught(monkeypatch):
     monkeypatch.setattr(Fix, "__str__", lambda fix: "tent-3 -> hand")
-    assert_caught(FULL_ON_THE_TRACK, Kind.LEAK, "^fixes names tent-3")
+    assert_caught(FULL_ON_THE_TRACK, FailureKind.LEAK, "^fixes names tent-3")
 
 
 def test_a_private_screen_that_is_mirrored_is_caught(monkeypatch):
@@ -200,7 +200,7 @@ def test_a_private_screen_that_is_mirrored_is_caught(monkeypatch):
     monkeypatch.setattr(
         station.Station, "_snapshot", lambda *parts: replace(made := snapshot(*parts), screen=made.panel)
     )
-    assert_caught(CLAIMS, Kind.LEAK, "^screen names")
+    assert_caught(CLAIMS, FailureKind.LEAK, "^screen names")
 
 
 def test_the_people_import_nothing_that_they_check():

@@ -16,7 +16,7 @@ from companion.games.endangered.game import Endangered
 from companion.games.endangered.rules import claims, last_round
 from companion.games.endangered.soak import people as endangered_people
 from companion.games.rare_species.game import RareSpecies
-from companion.sim.soak.failure import Kind
+from companion.sim.soak.room import FailureKind
 from companion.sim.soak.game import play_game
 
 RARE, ENDANGERED = "rare-species", "endangered"
@@ -28,7 +28,7 @@ MOST_GAMES = 40  # the search ends at the first failure, which is mostly in the 
 def assert_caught(game, complaint):
     failure = next(filter(None, (play_game(BOXES[game], 1, number)[0].failure for number in range(MOST_GAMES))), None)
     assert failure, "the planted fault was not noticed"
-    assert failure.kind == Kind.WRONG_RULING, failure.complaint
+    assert failure.kind == FailureKind.WRONG_RULING, failure.complaint
     assert re.search(complaint, failure.complaint)
 
 

@@ -16,12 +16,12 @@ from companion.engine.referee.position import Position
 from companion.engine.referee.record import Moment, Record
 from companion.sim.scripts.opening import is_extra
 from companion.sim.scripts.runner import play
-from companion.sim.scripts.stage import UNSENSED_PLACES
+from companion.sim.scripts.steps import UNSENSED_PLACES
 
 INSTEAD = "Export it with --format json."
 
 
-def transcribe(record: Record) -> str:
+def export_script(record: Record) -> str:
     """It is played before it is given out. A game that was moved between builds may need another than its first."""
     if record.box is None or record.game is None:
         raise CompanionError(f"This version's rules do not give that game's rulings, so no script can. {INSTEAD}")

@@ -5,7 +5,7 @@ import re
 from companion.contract.errors import CompanionError
 from companion.contract.names import Button, Card, Place
 from companion.sim.hands import TableHands
-from companion.sim.readers import PLAIN_AILMENTS, Ailment, Dropout, Ghost
+from companion.sim.readers import PLAIN_FAULTS, ReaderFault, Dropout, Ghost
 from companion.sim.scripts.limits import MOST_ADDED_CARDS, PollingBudget
 from companion.sim.scripts.lines import Line, duration_ms, expect_words, one_of
 from companion.sim.scripts.opening import Opening
@@ -16,7 +16,7 @@ STEPS = ("lift", "put", "tap", "press", "choose", "wait", "fault", "power", "tim
 UNSENSED_PLACES = ("park",)
 
 
-class Stage:
+class StepRunner:
     def __init__(self, opening: Opening, table: VirtualTable) -> None:
         self.table = table
         self._opening, self._hands = opening, TableHands(table, self._card)
@@ -62,7 +62,7 @@ class Stage:
                 self._switch(one_of(expect_words(line, "on|off")[0], ["on", "off"], "power setting"))
             case "time-up":
                 expect_words(line, "")
-                table.ring()
+                table.time_up()
             case verb:
                 opening.words.steps[verb](hands, line.words)
 
@@ -76,19 +76,19 @@ class Stage:
 
     def _afflict(self, line: Line) -> None:
         ailment, place = self._ailment(line), self._place(line.words[0])
-        self.table.afflict(place, ailment)
-        self._budget.afflict(place, ailment, self.table.now_ms)
+        self.table.set_fault(place, ailment)
+        self._budget.set_fault(place, ailment, self.table.now_ms)
 
-    def _ailment(self, line: Line) -> Ailment | None:
+    def _ailment(self, line: Line) -> ReaderFault | None:
         match line.words:
             case [_, "dropout", seconds]:
                 return Dropout(duration_ms(seconds))
             case [_, "ghost", card]:
                 return Ghost(uid_of(self._card(card)))
-            case [_, kind] if kind in PLAIN_AILMENTS:
-                return PLAIN_AILMENTS[kind]
+            case [_, kind] if kind in PLAIN_FAULTS:
+                return PLAIN_FAULTS[kind]
         raise CompanionError(
-            f"After `fault PLACE` write `dropout SECONDS`, `ghost CARD` or one of: {', '.join(PLAIN_AILMENTS)}."
+            f"After `fault PLACE` write `dropout SECONDS`, `ghost CARD` or one of: {', '.join(PLAIN_FAULTS)}."
         )
 
     def _place(self, word: str) -> Place:
