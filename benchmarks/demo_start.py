@@ -19,7 +19,7 @@ STARTS = 7
 
 
 def ready_s(command: Path, home: Path) -> float:
-    """From launch, with no saved table, until a dealt table has been received."""
+    """Return the time from launch, with no saved table, until a dealt table has been received."""
     home.mkdir()
     env = {**os.environ, "HOME": str(home), "XDG_DATA_HOME": str(home), "PYTHONPATH": ""}
     start_s = time.perf_counter()

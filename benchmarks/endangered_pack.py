@@ -1,6 +1,6 @@
 """How the shipped Endangered pack plays: the length of a game, and each pamphlet's share of the wins.
 
-Run `python -m benchmarks.endangered_pack [GAMES]`. The soak's people play that many games for each row, with no
+Run `python -m benchmarks.endangered_pack [GAMES]`. The soak's players play that many games for each row, with no
 referee. They keep what is on their checklist, overlook one chance in ten, and never play to hinder a rival.
 """
 
@@ -46,7 +46,7 @@ def row(games: list[Account], rule: str) -> str:
 
 
 def shares(games: list[Account]) -> list[str]:
-    """A fair share is one game in as many as there are players."""
+    """Return lines that compare each animal's wins with a fair share: one game in as many as there are players."""
     wins = Counter(game.players[game.winner - 1].animal for game in games if game.winner)
     fair: dict[str, float] = {}
     for game in games:

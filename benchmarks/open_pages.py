@@ -43,23 +43,23 @@ ROUNDS, VERDICTS = 8, 25
 MOST_ADDED_MS, MOST_MB = 10, 80
 SERVED_S = 15
 PIN = "480913"
-KIT = DeviceConfig(shipped_boxes(), load_layout("pad"), lambda: 1, kiosk=True)
+CONFIG = DeviceConfig(shipped_boxes(), load_layout("pad"), lambda: 1, kiosk=True)
 FILES = ("/", "/shared/base.css", "/record/record.js", "/type/AtkinsonHyperlegible-Bold.ttf", "/art/1F42F.svg")
 
 
 def begin_game(path: Path) -> None:
     with open_store(path) as store:
-        stick_tags(store, KIT.boxes, teacher=True)
+        stick_tags(store, CONFIG.boxes, teacher=True)
         store.commit([Pin(pins.hashed(PIN)), Lesson(minutes=0)])
-    hands = TableHands(table := VirtualTable(KIT, path, lambda snapshot: None))
+    hands = TableHands(table := VirtualTable(CONFIG, path, lambda snapshot: None))
     hands.switch_on()
-    hands.new_game(KIT.boxes[0].kind.id, Setup(2, real_dice=False))
-    KIT.boxes[0].game.script_words(KIT.boxes[0].pack).start(hands, 2, ())
+    hands.new_game(CONFIG.boxes[0].kind.id, Setup(2, real_dice=False))
+    CONFIG.boxes[0].game.script_words(CONFIG.boxes[0].pack).start(hands, 2, ())
     table.power_off()
 
 
 def keep_asking(host: str, number: int, answers: Any) -> None:
-    """Page 0 is the teacher's. The others are the public page, which is sent again only when it has changed."""
+    """Poll as one open page does. Page 0 is the teacher's, and the others are the public page."""
     time.sleep(PAGE_EVERY_S * number / PAGES)
     with closing(HTTPConnection(host, timeout=60)) as connection:
 
@@ -95,7 +95,7 @@ def browse(host: str, answers: Any) -> None:
 
 @contextmanager
 def pages_open(url: str) -> Iterator[None]:
-    """In a process of their own, as phones would be."""
+    """Keep all the pages polling, from another process so that they cost this one no more than phones would."""
     context = get_context("spawn")
     answers = context.Queue()
     (phones := context.Process(target=browse, args=[url.split("/")[2], answers])).start()
@@ -115,7 +115,7 @@ class RealTable:
     def __init__(self, daemon: Daemon, source: Source) -> None:
         self.snapshot: Snapshot | None = None
         self.verdicts_ms: list[float] = []
-        self._daemon, self._source, self._painter, self._chance = daemon, source, painter_for(KIT), Random(1)
+        self._daemon, self._source, self._painter, self._chance = daemon, source, painter_for(CONFIG), Random(1)
         self._shown: Queue[tuple[float, bool]] = Queue()
 
     def publish(self, snapshot: Snapshot) -> None:
@@ -123,7 +123,7 @@ class RealTable:
         self._painter.paint(snapshot.panel)
 
     def timed(self, station: Station) -> Station:
-        """A press is answered when the station is done with it. A snapshot alone might be a deadline's."""
+        """Make the station report when it is done with each press. A snapshot alone might be a deadline's."""
         handle = station.handle
 
         def handle_and_answer(event: Input, now_ms: int) -> None:
@@ -135,7 +135,7 @@ class RealTable:
         return station
 
     def press(self, button: Button) -> None:
-        """Timed from when the press was due, so that this thread's own wait for the interpreter counts."""
+        """Press a button, and time it from when it was due, so that the wait for the interpreter counts."""
         pause_s = self._chance.uniform(0.02, 0.06)
         due_s = time.perf_counter() + pause_s
         time.sleep(pause_s)
@@ -155,14 +155,14 @@ class RealTable:
 
 
 def verdicts_ms(path: Path) -> tuple[list[float], list[float]]:
-    """With no page and with all. They take turns, so that whatever else the machine is doing falls on both."""
+    """Time verdicts with no page and with all, in turns, so that the machine's other work falls on both."""
     daemon, alone, watched = Daemon(), list[float](), list[float]()
-    source = Source(KIT.boxes, KIT.layout, Archive(path), post=daemon.offer)
+    source = Source(CONFIG.boxes, CONFIG.layout, Archive(path), post=daemon.offer)
     table = RealTable(daemon, source)
 
     def referee() -> None:
         with open_store(path) as store:
-            daemon.run(table.timed(Station(KIT, store, table.publish, now_ms())))
+            daemon.run(table.timed(Station(CONFIG, store, table.publish, now_ms())))
 
     (thread := Thread(target=referee)).start()
     try:
@@ -182,7 +182,7 @@ def verdicts_ms(path: Path) -> tuple[list[float], list[float]]:
 
 
 def memory_mb(path: Path) -> tuple[float, float]:
-    """Resident at the end and at its peak, for the real command on stand-in hardware. French takes the most."""
+    """Return the real command's resident memory at the end and at its peak. French takes the most."""
     options = ["run", "--kiosk", "--language=fr", "--build=pad", "--listen=127.0.0.1", "--page-port=0"]
     command = [sys.executable, "-m", "companion.sim.bench.stand_in_pi", *options, f"--store={path}"]
     env = os.environ | {"COMPANION_LOCKS": str(path.parent)}

@@ -1,4 +1,4 @@
-"""How long the six-species Rare Species lasts, beside the whole game, as the soak's people play them by the book.
+"""How long the six-species Rare Species lasts, beside the whole game, as the soak's players play them by the book.
 
 python -m benchmarks.short_game [GAMES]
 """

@@ -27,21 +27,21 @@ from companion.store.database import open_store
 SIZES = (10, 10_000)
 TURNS = 60  # about as long as a real game
 STARTS, RULINGS, LISTINGS = 50, 300, 5
-KIT = DeviceConfig(shipped_boxes()[:1], load_layout("pad"), lambda: 1)
+CONFIG = DeviceConfig(shipped_boxes()[:1], load_layout("pad"), lambda: 1)
 
 
 def table_at(path: Path) -> tuple[VirtualTable, TableHands]:
-    table = VirtualTable(KIT, path, lambda snapshot: None)
+    table = VirtualTable(CONFIG, path, lambda snapshot: None)
     hands = TableHands(table)
     hands.switch_on()
     return table, hands
 
 
 def fill(path: Path, games: int) -> None:
-    """Plays one game and stores it over and over. The last is left in progress."""
-    stick_tags(path, KIT.boxes)
+    """Play one game and store it over and over. The last is left in progress."""
+    stick_tags(path, CONFIG.boxes)
     table, hands = table_at(path)
-    box = KIT.boxes[0]
+    box = CONFIG.boxes[0]
     hands.new_game(box.game.info.id, Setup(2, real_dice=False))
     box.game.script_words(box.pack).start(hands, 2, ())
     for _ in range(TURNS):
@@ -57,7 +57,7 @@ def fill(path: Path, games: int) -> None:
 
 def start_up(path: Path) -> None:
     with open_store(path) as store:
-        station = Station(KIT, store, lambda snapshot: None, 0)
+        station = Station(CONFIG, store, lambda snapshot: None, 0)
         station.handle(Tick(), station.next_deadline_ms() or 0)
         assert station.truth()
 
@@ -73,7 +73,7 @@ def time_ms(work: Callable[..., None], argument: object) -> float:
 
 
 def ruling_ms(table: VirtualTable, hands: TableHands) -> float:
-    """From the press that rolls to its snapshot, with the commit between."""
+    """Return the time from the press that rolls to its snapshot, with the commit between."""
     taken_ms = time_ms(table.press, Button.OK)
     assert table.snapshot
     assert table.snapshot.rulings

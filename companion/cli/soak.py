@@ -8,8 +8,7 @@ from companion.catalog import shipped_boxes
 from companion.contract.errors import CompanionError
 from companion.engine.box import by_game
 from companion.sim.scripts.lines import one_of
-from companion.sim.soak.report import add_up, readable
-from companion.sim.soak.run import cores, outcomes
+from companion.sim.soak.run import add_up, cores, outcomes, readable
 
 MOST_GAMES = 1_000_000
 MOST_PROCESSES = 256

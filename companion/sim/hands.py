@@ -1,4 +1,4 @@
-"""A player's hands at a virtual table. They find their way by what the screen offers, as a player would."""
+"""Simulates a player's hands at a virtual table."""
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
@@ -7,15 +7,19 @@ from typing import Any
 from companion.contract.errors import CompanionError
 from companion.contract.game import Setup, Zone
 from companion.contract.names import PAD, Button, Card, Place
-from companion.contract.prompt import Keys, Screen
+from companion.contract.prompt import Keys
 from companion.engine.demo import Situation
+from companion.engine.referee.referee import Referee
 from companion.sim.virtual_table import TEACHER, VirtualTable
+from companion.station import Snapshot
 
 PRESS_MS = 50
 TAP_MS, CLEAR_MS = 200, 800
 
 
 class TableHands:
+    """Moves cards and presses buttons, finding each choice by what the screen offers, as a player would."""
+
     def __init__(self, table: VirtualTable, card: Callable[[str], Card] = str) -> None:
         self._table, self._card = table, card
 
@@ -43,21 +47,14 @@ class TableHands:
         return self._keys().options
 
     def truth(self) -> Mapping[str, Any]:
-        self._screen()
-        if truth := self._table.station and self._table.station.truth():
-            return truth
-        raise CompanionError("No game is in progress.")
+        return self._referee().truth()
 
     def zones(self) -> Mapping[Card, Zone]:
         return self.situation().zones
 
     def situation(self) -> Situation:
         """Return what the referee asks, as the screen has it: a kiosk may be showing something else."""
-        screen = self._screen()
-        if referee := self._table.station and self._table.station.referee:
-            public = self._table.snapshot.screen.question if self._table.snapshot else None
-            return replace(referee.situation(), offered=screen.keys.options, question=public)
-        raise CompanionError("No game is in progress.")
+        return replace(self._referee().situation(), offered=self.offered(), question=self._shown().screen.question)
 
     def switch_on(self) -> None:
         self._table.power_on()
@@ -79,6 +76,7 @@ class TableHands:
             self.choose(choice)
 
     def choose(self, choice: str) -> None:
+        """Pick a choice by its id with the buttons, and confirm it if the screen asks."""
         if not self._is_confirming(choice):
             self._find(choice)
             self._take(choice)
@@ -86,10 +84,10 @@ class TableHands:
             self._take("yes")
 
     def _is_confirming(self, choice: str) -> bool:
-        return self._screen().question == choice and "yes" in self.offered()
+        return self._shown().panel.question == choice and "yes" in self.offered()
 
     def _find(self, choice: str) -> None:
-        """`back` leaves a page or a confirmation, and goes in and out of the menu."""
+        """Press `back` until the choice is offered. That leaves a page or a question, and toggles the menu."""
         seen = list(self.offered())
         for _ in range(3):
             if choice not in seen:
@@ -99,9 +97,10 @@ class TableHands:
             raise CompanionError(f"{choice!r} is not on offer now. Choose one of: {', '.join(dict.fromkeys(seen))}.")
 
     def _take(self, choice: str) -> None:
+        """Step to an offered choice by the shorter way round, and press `ok`."""
         options = self.offered()
         picked = self._keys().picked
-        ahead = options.index(choice) - (options.index(picked) if picked and not self._screen().question else 0)
+        ahead = options.index(choice) - (options.index(picked) if picked and not self._shown().panel.question else 0)
         button = Button.NEXT if 2 * (ahead % len(options)) < len(options) else Button.PREV
         for _ in range(len(options) + 1):
             if self._keys().picked != choice:
@@ -113,9 +112,15 @@ class TableHands:
         self.wait(PRESS_MS)
 
     def _keys(self) -> Keys:
-        return self._screen().keys
+        return self._shown().panel.keys
 
-    def _screen(self) -> Screen:
+    def _referee(self) -> Referee:
+        self._shown()
+        if referee := self._table.station and self._table.station.referee:
+            return referee
+        raise CompanionError("No game is in progress.")
+
+    def _shown(self) -> Snapshot:
         if self._table.snapshot is None:
             raise CompanionError("The power is off. Add `power on` first.")
-        return self._table.snapshot.panel
+        return self._table.snapshot

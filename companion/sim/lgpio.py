@@ -40,7 +40,7 @@ class _Callback:
 
 
 class Lgpio:
-    """Put one in `sys.modules`. A handle is its chip's number, and a line is a chip's number with a BCM number."""
+    """The object to put in `sys.modules`. A handle is a chip's number, and a line is a chip's and a BCM number."""
 
     error = LgpioError
     SET_PULL_UP, SET_PULL_DOWN, SET_PULL_NONE = 32, 64, 128
@@ -89,7 +89,7 @@ class Lgpio:
         return int(bool(self.modes[chip, bcm] & self.SET_PULL_UP) and (chip, bcm) not in self.grounded)
 
     def gpio_write(self, chip: int, bcm: int, level: int) -> None:
-        """A steady level makes no sound, and nothing else is wired to an output."""
+        """Do nothing: a steady level makes no sound, and only the buzzer is wired to an output."""
 
     def gpio_set_debounce_micros(self, chip: int, bcm: int, micros: int) -> None:
         if micros:

@@ -1,4 +1,4 @@
-"""What a virtual table needs of its readers, at whatever depth they are simulated."""
+"""The faults that a simulated reader can have, and the interface of readers at either depth."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
@@ -11,34 +11,36 @@ from companion.contract.names import Place, Uid
 
 @dataclass(frozen=True)
 class Dropout:
+    """A fault in which the reader hears no tag for a time."""
+
     duration_ms: int
 
 
 @dataclass(frozen=True)
 class Dead:
-    """It does not answer on SPI."""
+    """A fault in which the reader does not answer on SPI."""
 
 
 @dataclass(frozen=True)
 class Garbling:
-    """Whatever lies there, every poll is unreadable."""
+    """A fault in which every poll is unreadable."""
 
 
 @dataclass(frozen=True)
 class Ghost:
-    """It reads this tag, which lies elsewhere: now and then, or always while it is empty."""
+    """A fault in which the reader overhears a tag that lies elsewhere: always while it is empty, else now and then."""
 
     uid: Uid
 
 
 @dataclass(frozen=True)
 class Deaf:
-    """It answers on SPI and hears no tag, until it is initialised again."""
+    """A fault in which the reader answers on SPI but hears no tag, until it is initialised again."""
 
 
 @dataclass(frozen=True)
 class Corrupt:
-    """Its next read gives a wrong UID that passes every check."""
+    """A fault in which the next read gives a wrong UID that passes every check."""
 
 
 ReaderFault = Dropout | Dead | Garbling | Ghost | Deaf | Corrupt
@@ -52,20 +54,20 @@ PLAIN_FAULTS: dict[str, ReaderFault | None] = {
 
 
 class Readers(Protocol):
-    """Tags and ailments outlast a power cut. Time never goes backwards from one call to the next."""
+    """A build's simulated readers. Tags and faults outlast a power cut, and time never goes back between calls."""
 
     def power_on(self, now_ms: int) -> None: ...
 
     def power_off(self) -> None: ...
 
     def lay(self, place: Place, uids: Sequence[Uid], now_ms: int) -> None:
-        """These tags, and no others, now lie on this reader."""
+        """Put these tags, and no others, on a reader."""
 
-    def set_fault(self, place: Place, ailment: ReaderFault | None, now_ms: int) -> None:
-        """None makes the reader well again."""
+    def set_fault(self, place: Place, fault: ReaderFault | None, now_ms: int) -> None:
+        """Give a reader this fault in place of any other. None clears it."""
 
     def next_poll(self, until_ms: int, attention: Callable[[], Attention]) -> tuple[int, Polled] | None:
-        """Run on to the next reading that reaches the host, with its time, unless that is after `until_ms`."""
+        """Return the next reading that reaches the host and its time, or None if that is after `until_ms`."""
 
 
 Depth = Callable[[Layout], Readers]

@@ -1,4 +1,4 @@
-"""Cards, readers and buttons in virtual time, under the real station. No threads, and no sleeping."""
+"""A table in virtual time, with no threads and no sleeping."""
 
 from collections.abc import Callable, Iterable, Sequence
 from contextlib import AbstractContextManager, ExitStack, nullcontext
@@ -21,12 +21,12 @@ TEACHER: Card = "teacher"  # the card that unlocks a kiosk
 
 
 def uid_of(card: Card) -> Uid:
-    """Seven bytes, as on an NTAG sticker."""
+    """Return the UID of a card's simulated tag, which has seven bytes like an NTAG sticker's."""
     return f"04{sha256(card.encode()).hexdigest()[:12]}"
 
 
 def _opened(store: Path | Store) -> AbstractContextManager[Store]:
-    """A store that is open already stays so, and keeps through a power cut what was committed to it."""
+    """Open the store if it is a path. One that is open already stays open through a power cut."""
     return open_store(store) if isinstance(store, Path) else nullcontext(store)
 
 
@@ -39,6 +39,8 @@ def stick_tags(store: Path | Store, boxes: Iterable[Box], extras: Sequence[Card]
 
 
 class VirtualTable:
+    """Simulated cards, readers and buttons that drive a real station. `watch` is called with each snapshot."""
+
     def __init__(
         self, kit: DeviceConfig, store: Path | Store, watch: Callable[[Snapshot], None], readers: Readers | None = None
     ) -> None:
@@ -50,17 +52,17 @@ class VirtualTable:
         self.station: Station | None = None
         self.snapshot: Snapshot | None = None
         self._store, self._watch = store, watch
-        self._powered = ExitStack()
+        self._open_while_on = ExitStack()
 
     def power_on(self) -> None:
-        store = self._powered.enter_context(_opened(self._store))
+        store = self._open_while_on.enter_context(_opened(self._store))
         self.station = Station(self.kit, store, self._publish, self.now_ms)
         self.readers.power_on(self.now_ms)
 
     def power_off(self) -> None:
         self.station = self.snapshot = None
         self.readers.power_off()
-        self._powered.close()
+        self._open_while_on.close()
 
     def lift(self, card: Card) -> None:
         if place := self.lying.pop(card, None):
@@ -71,9 +73,9 @@ class VirtualTable:
         self.lying[card] = place
         self._lay(place)
 
-    def set_fault(self, place: Place, ailment: ReaderFault | None) -> None:
+    def set_fault(self, place: Place, fault: ReaderFault | None) -> None:
         if place in self.kit.layout.wired:
-            self.readers.set_fault(place, ailment, self.now_ms)
+            self.readers.set_fault(place, fault, self.now_ms)
 
     def press(self, button: Button) -> None:
         if self.station:
@@ -88,6 +90,7 @@ class VirtualTable:
             self.station.handle(request, self.now_ms)
 
     def wait(self, duration_ms: int) -> None:
+        """Let time pass, handing the station each reading and deadline in order."""
         end_ms = self.now_ms + duration_ms
         while station := self.station:
             deadline_ms = station.next_deadline_ms()

@@ -11,7 +11,7 @@ from companion.config.settings import Settings
 from companion.contract.names import Button
 from companion.devices import pins
 from companion.sim.chip import Stack, TagModel
-from companion.sim.readers import ReaderFault, Corrupt, Dead, Deaf, Dropout, Garbling, Ghost
+from companion.sim.readers import Corrupt, Dead, Deaf, Dropout, Garbling, Ghost, ReaderFault
 from companion.workshop.console import Answer, Ask
 from companion.workshop.doctor.checks import Examination, Parts, Plan
 from companion.workshop.doctor.findings import Status, passed

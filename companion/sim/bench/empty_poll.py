@@ -1,4 +1,4 @@
-"""An empty poll of the pad, by our driver and by the stock mfrc522 call, on one chip model."""
+"""Times an empty poll of the pad, by our driver and by the stock mfrc522 call, on one chip model."""
 
 import sys
 from collections.abc import Callable, Iterator
@@ -14,7 +14,7 @@ STOCK_POLLS = 3  # each is the same as the last
 
 
 def empty_poll_ms() -> dict[str, float]:
-    """Means in model time. Ours includes its share of the resets."""
+    """Return each driver's mean, in model time. Ours includes its share of the resets."""
     chip = Rc522Model(ModelClock())
     with _wired_to(chip):
         try:
@@ -37,7 +37,7 @@ def _mean_ms(clock: ModelClock, poll: Callable[[], object], count: int) -> float
 
 @contextmanager
 def _wired_to(chip: Rc522Model) -> Iterator[None]:
-    """mfrc522 keeps the modules that it was imported with, so it is imported afresh and forgotten afterwards."""
+    """Make a fresh import of mfrc522 reach this chip. It keeps the modules that it was first imported with."""
     modules = standins(chip)
     names = [*modules, "mfrc522", "mfrc522.MFRC522", "mfrc522.SimpleMFRC522"]
     before = {name: sys.modules.pop(name) for name in names if name in sys.modules}

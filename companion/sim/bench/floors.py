@@ -1,4 +1,4 @@
-"""The least that each answer could take: the polls that it needs, each at just the right moment, and no waiting."""
+"""Works out the least time that each answer could take: its polls, each at just the right moment."""
 
 from companion.devices.pad import ByteBus
 from companion.engine.settling import DROPOUT_MS
@@ -20,7 +20,7 @@ def tap_ms(frame_ms: float) -> float:
 
 
 def instant_tap_ms(frame_ms: float) -> float:
-    """The pad reads the card, and only then is its own reader asked."""
+    """Return the floor for a tap with no time in the air: the pad reads the card, then its own reader is asked."""
     return tap_ms(frame_ms) + USB_MS + _hub_poll_ms(lifted=True) + USB_MS
 
 
@@ -44,7 +44,7 @@ def _pad_poll_ms() -> float:
 
 
 def _hub_poll_ms(lifted: bool) -> float:
-    """The first poll after a card is lifted, or after one is set down."""
+    """Return the length of a hub's first poll after a card is lifted, or after one is set down."""
     pico = PicoModel("1", {1: 0})
     pico.pause_share = 0
     pico.boot(0)

@@ -1,4 +1,4 @@
-"""What `companion run` costs with four hubs and no game, measured from outside it."""
+"""Measures from outside what `companion run` costs with four hubs and no game."""
 
 import os
 import subprocess
@@ -49,6 +49,7 @@ def measure_idle(boxes: Sequence[Box], layout: Layout, folder: Path, duration_s:
 
 @contextmanager
 def _daemon(build: str, store: Path, ports: Sequence[str]) -> Iterator[int]:
+    """Run the daemon on a stand-in Pi, and yield its process id once it is ready."""
     options = ["--build", build, "--store", str(store), "--page-port=0", *(f"--port={port}" for port in ports)]
     command = [sys.executable, "-m", f"{__package__}.stand_in_pi", "run", *options]
     own = {"COMPANION_SETTINGS": os.devnull, "COMPANION_LOCKS": str(store.parent)}  # it has none of the real table's
@@ -73,7 +74,7 @@ def _daemon(build: str, store: Path, ports: Sequence[str]) -> Iterator[int]:
 
 
 def _stat(pid: int) -> list[str]:
-    """Indexed as in proc(5), from 1."""
+    """Return the fields of a process's stat file, numbered from 1 as in proc(5)."""
     return ["", "", "", *Path(f"/proc/{pid}/stat").read_text().rpartition(")")[2].split()]
 
 

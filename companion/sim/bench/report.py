@@ -64,5 +64,5 @@ def _summary(timings: Timings, floor_ms: float) -> dict[str, float]:
 
 
 def _centile(values: Sequence[float], centile: int) -> float:
-    """By nearest rank, so always a value that was seen."""
+    """Return a centile by nearest rank, so that it is always a value that was seen."""
     return round(sorted(values)[ceil(len(values) * centile / 100) - 1], 1)

@@ -1,4 +1,4 @@
-"""Run as a program, this is the `companion` command with a model Pi 5 and pad, and an OLED that takes anything."""
+"""Runs the `companion` command on a model Pi 5 and pad, with an OLED that accepts anything."""
 
 import runpy
 import sys
@@ -6,7 +6,7 @@ import time
 from collections.abc import Sequence
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from typing import Any
+from typing import Any, cast
 
 import smbus2
 from gpiozero.pins import local
@@ -17,6 +17,8 @@ from companion.sim.lgpio import PI_5_REVISION, Lgpio, write_pi_5
 
 
 class RealTimeChip(Rc522Model):
+    """A chip model whose clock follows the real one."""
+
     def __init__(self) -> None:
         super().__init__(ModelClock())
         self._last_ns = time.monotonic_ns()
@@ -27,7 +29,9 @@ class RealTimeChip(Rc522Model):
         return super().transfer(data)
 
 
-class WillingBus:
+class NullI2cBus:
+    """An I2C bus that accepts every message."""
+
     def _accept(self, *_: object) -> None:
         pass
 
@@ -38,8 +42,7 @@ if __name__ == "__main__":
     with TemporaryDirectory() as root:
         diagnosis.ROOT = Path(root)
         write_pi_5(diagnosis.ROOT)
-        modules: dict[str, Any] = {**standins(RealTimeChip()), "lgpio": Lgpio(diagnosis.ROOT)}
-        sys.modules.update(modules)
+        sys.modules.update(standins(RealTimeChip()), lgpio=cast(Any, Lgpio(diagnosis.ROOT)))
         vars(local).update(get_pi_revision=lambda: PI_5_REVISION)
-        vars(smbus2).update(SMBus=WillingBus)
+        vars(smbus2).update(SMBus=NullI2cBus)
         runpy.run_module("companion", run_name="__main__")

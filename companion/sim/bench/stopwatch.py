@@ -31,7 +31,7 @@ class TimedI2c:
 
 
 def frame_ms(shown: Image | None, frame: Image) -> float:
-    """How long the real sender takes to change one frame into another, on an SSD1306 or SSD1309."""
+    """Return how long the real sender takes to change one frame into another, on an SSD1306 or SSD1309."""
     link = TimedI2c()
     send_changes(link, "ssd1306", shown, frame)
     return link.spent_ms
@@ -39,6 +39,8 @@ def frame_ms(shown: Image | None, frame: Image) -> float:
 
 @dataclass(frozen=True)
 class Lap:
+    """A snapshot, with the times at which it was committed and shown."""
+
     snapshot: Snapshot
     committed_ms: float  # model time
     frame_ms: float  # model time, on the OLED's bus
@@ -47,6 +49,8 @@ class Lap:
 
 
 class Stopwatch(ChipReaders):
+    """Chip-depth readers that also time each snapshot from the reading that caused it."""
+
     def __init__(self, kit: DeviceConfig, seed: int) -> None:
         super().__init__(kit.layout, seed=seed)
         self.laps: list[Lap] = []
@@ -61,7 +65,7 @@ class Stopwatch(ChipReaders):
         return poll
 
     def note(self, snapshot: Snapshot, now_ms: int) -> None:
-        """The disk and the bus each do one thing at a time, so a snapshot may wait for the one before."""
+        """Add a snapshot's lap. The disk and the bus each do one thing at a time, so it may wait for the last."""
         frame = self._painter.paint(snapshot.screen).image
         host_ms = 1000 * (time.perf_counter() - self._read_s)
         self._committed_ms = max(self._committed_ms, now_ms) + COMMIT_MS

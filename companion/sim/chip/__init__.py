@@ -8,9 +8,9 @@ Left out: tag memory, MIFARE authentication, the self-test, the IRQ pin, the gat
 
 from companion.sim.chip.air import Air
 from companion.sim.chip.clock import ModelClock
+from companion.sim.chip.field import Stack
 from companion.sim.chip.libraries import standins
 from companion.sim.chip.rc522 import Rc522Model
-from companion.sim.chip.field import Stack
 from companion.sim.chip.tag import TagModel
 
 __all__ = ["Air", "ModelClock", "Rc522Model", "Stack", "TagModel", "standins"]

@@ -10,8 +10,8 @@ LOG_LENGTH = 200_000  # a quarter of an hour of play on 49 readers
 
 
 @dataclass(slots=True)
-class Spell:
-    """One field, from on to off, and the tags that lay in it."""
+class Burst:
+    """One period in which a reader's field was on, and the tags that lay in it."""
 
     name: str
     uids: Sequence[bytes]
@@ -20,32 +20,32 @@ class Spell:
 
 
 class Antenna:
-    def __init__(self, name: str, at_mm: tuple[int, int], log: deque[Spell]) -> None:
+    def __init__(self, name: str, at_mm: tuple[int, int], log: deque[Burst]) -> None:
         self.name, self.at_mm = name, at_mm
         self.in_reach: list[Antenna] = []
         self._log = log
-        self._latest = Spell(name, (), 0, 0)
-        self._beside: list[Spell] = []
+        self._latest = Burst(name, (), 0, 0)
+        self._beside: list[Burst] = []
 
     def switch(self, on: bool, now_us: int, uids: Sequence[bytes]) -> None:
         if not on:
             self._latest.off_us = now_us
             return
-        self._latest = Spell(self.name, uids, now_us)
+        self._latest = Burst(self.name, uids, now_us)
         self._log.append(self._latest)
         self._beside = [other._latest for other in self.in_reach if other._latest.off_us > now_us]
         for other in self.in_reach:
             if other._latest.off_us == inf:
                 other._beside.append(self._latest)
 
-    def rivals(self, now_us: int) -> list[Spell]:
-        """Other fields in reach that are on. Where whole polls are simulated in turn, the later one suffers."""
-        return [spell for spell in self._beside if spell.on_us <= now_us < spell.off_us] if self._beside else []
+    def rivals(self, now_us: int) -> list[Burst]:
+        """Return the other fields in reach that are on. As whole polls are simulated in turn, the later suffers."""
+        return [burst for burst in self._beside if burst.on_us <= now_us < burst.off_us] if self._beside else []
 
 
 class Air:
     def __init__(self, reach_mm: float = REACH_MM) -> None:
-        self.log: deque[Spell] = deque(maxlen=LOG_LENGTH)
+        self.log: deque[Burst] = deque(maxlen=LOG_LENGTH)
         self._reach_mm = reach_mm
         self._antennas: dict[str, Antenna] = {}
 
@@ -58,12 +58,12 @@ class Air:
         self._antennas[name] = antenna
         return antenna
 
-    def clashes(self, within_mm: float) -> Iterator[tuple[Spell, Spell]]:
-        """Each pair of fields in the log that were on together, no further apart than this."""
-        lit: list[Spell] = []
-        for spell in sorted(self.log, key=lambda spell: spell.on_us):
-            lit = [other for other in lit if other.off_us > spell.on_us]
+    def clashes(self, within_mm: float) -> Iterator[tuple[Burst, Burst]]:
+        """Yield each pair of fields in the log that were on together, no further apart than this."""
+        lit: list[Burst] = []
+        for burst in sorted(self.log, key=lambda burst: burst.on_us):
+            lit = [other for other in lit if other.off_us > burst.on_us]
             for other in lit:
-                if dist(self._antennas[spell.name].at_mm, self._antennas[other.name].at_mm) <= within_mm:
-                    yield other, spell
-            lit.append(spell)
+                if dist(self._antennas[burst.name].at_mm, self._antennas[other.name].at_mm) <= within_mm:
+                    yield other, burst
+            lit.append(burst)

@@ -1,4 +1,4 @@
-"""Model time."""
+"""The clock of model time, and conversions to and from cycles of the carrier."""
 
 CARRIER_HZ = 13_560_000
 
@@ -16,7 +16,7 @@ class ModelClock:
 
 
 def cycles_to_us(cycles: int) -> int:
-    """Rounded up, so that nothing happens earlier than on the real chip."""
+    """Convert cycles to microseconds, rounding up so that nothing happens earlier than on the real chip."""
     return -(-cycles * 1_000_000 // CARRIER_HZ)
 
 

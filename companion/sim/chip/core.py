@@ -2,11 +2,9 @@
 
 from companion.sim.chip import registers as r
 from companion.sim.chip.field import Field
-from companion.sim.chip.modem import Fifo
 from companion.sim.chip.frames import CRC_A_PRESET, crc16
-from companion.sim.chip.modem import Modem, Phase
+from companion.sim.chip.modem import Fifo, Modem, Phase, Timer
 from companion.sim.chip.registers import Command, Reg, Registers
-from companion.sim.chip.modem import Timer
 
 CRC_PRESETS = (0x0000, CRC_A_PRESET, 0xA671, 0xFFFF)
 ANTENNA_REGISTERS = (Reg.COMMAND, Reg.TX_CONTROL, Reg.MODE)
@@ -24,7 +22,7 @@ class Core:
 
     @property
     def asleep(self) -> bool:
-        """In soft power-down."""
+        """Whether the chip is in soft power-down."""
         return bool(self._registers[Reg.COMMAND] & r.POWER_DOWN)
 
     def read(self, address: int, now_us: int) -> int:
@@ -97,7 +95,7 @@ class Core:
                 self._registers.end_command()
 
     def _mark_irqs(self, address: int, value: int, irq_bits: int) -> None:
-        """The top bit says whether the bits marked below it are set or cleared."""
+        """Set or clear the marked interrupt bits, as the top bit says."""
         self._registers.store(address, 0xFF if value & r.SET_MARKED else 0x00, value & irq_bits)
 
     def write_fifo(self, data: bytes) -> None:
@@ -122,7 +120,7 @@ class Core:
         return self._registers[Reg.CRC_RESULT_HIGH] << 8 | self._registers[Reg.CRC_RESULT_LOW]
 
     def _feed_crc(self, so_far: int) -> None:
-        """Takes no model time: the coprocessor is done before the next transfer could ask."""
+        """Run the FIFO through the CRC. It takes no model time, as it is done before the next transfer could ask."""
         high, low = crc16(self._fifo.take(), so_far).to_bytes(2, "big")
         self._registers[Reg.CRC_RESULT_HIGH], self._registers[Reg.CRC_RESULT_LOW] = high, low
         self._registers[Reg.DIV_IRQ] |= r.CRC_IRQ

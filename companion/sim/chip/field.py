@@ -1,21 +1,18 @@
 """The field over one antenna: which tags lie there, which of them it reaches, and how their answers mix."""
 
 from collections.abc import Sequence
+from enum import Enum, auto
 from functools import reduce
 from itertools import combinations
 from operator import or_
 from random import Random
+
 from companion.sim.chip.air import Antenna
-from companion.sim.chip.frames import Frame, Signal
-from companion.sim.chip.frames import garbled
+from companion.sim.chip.frames import Frame, Signal, garbled
 from companion.sim.chip.tag import POWER_UP_US, TagModel
-from collections.abc import Sequence
-from enum import Enum, auto
-from random import Random
-from companion.sim.chip.tag import TagModel
 
 REPORTED_MISS_SHARE = 1 / 16  # the worse end of one report on a resting tag
-GHOST_EVERY = 4  # spells of the field, on a reader that has a tag of its own
+GHOST_EVERY = 4  # bursts of the field, on a reader that has a tag of its own
 # Assumed, all three: reports say only that some tags need the top gain, and that some readers get errors from it.
 MARGIN_DB = 5  # a tag is still heard now and then at this much less gain than it needs
 FAINT_SHARE = 0.2  # of its answers, which are lost there
@@ -32,6 +29,8 @@ class Stack(Enum):
 
 
 class Reception:
+    """Decides which tags a reader reaches each time its field comes on. By default, those that lie on it."""
+
     def __init__(self, noise: Random) -> None:
         self.miss_share = 0.0
         self.needs_db = 0  # the gain at which every answer is heard. A small tag under a lid needs more than 33
@@ -41,20 +40,20 @@ class Reception:
         self.ghost: bytes | None = None  # the UID of a tag that lies elsewhere
         self.corrupt = False  # the next tag reads, once, as a UID that passes every check and is not its own
         self._noise = noise
-        self._spells = 0
+        self._bursts = 0
 
     def is_too_faint(self, gain_db: int) -> bool:
-        """Whether this answer is lost for want of gain."""
+        """Return whether this answer is lost for want of gain."""
         short_db = self.needs_db - gain_db
         return short_db > MARGIN_DB or (short_db > 0 and self._noise.random() < FAINT_SHARE)
 
     def is_too_noisy(self, gain_db: int) -> bool:
-        """Whether this answer is spoiled by too much gain."""
+        """Return whether this answer is spoiled by too much gain."""
         return self.noisy_from_db is not None and gain_db >= self.noisy_from_db and self._noise.random() < NOISY_SHARE
 
     def reached(self, tags: Sequence[TagModel]) -> list[TagModel]:
-        self._spells += 1
-        if self.ghost and (not tags or self._spells % GHOST_EVERY == 0):
+        self._bursts += 1
+        if self.ghost and (not tags or self._bursts % GHOST_EVERY == 0):
             return [TagModel(self.ghost)]
         if self.corrupt and tags:
             self.corrupt = False
@@ -74,7 +73,7 @@ class Field:
         self._noise = Random(seed)
         self.reception = Reception(self._noise)
         self._tags: list[TagModel] = []
-        self._heard: list[TagModel] = []  # those that this spell of the field powers, which need not lie here
+        self._heard: list[TagModel] = []  # those that this burst of the field powers, which need not lie here
         self._strays: dict[bytes, TagModel] = {}
 
     def switch(self, on: bool, now_us: int) -> None:
@@ -113,7 +112,7 @@ class Field:
         if started_us < self.reception.blind_until_us:
             return None
         rivals = self.antenna.rivals(started_us) if self.antenna else []
-        tags = self._heard + [self._stray(uid) for spell in rivals for uid in spell.uids]
+        tags = self._heard + [self._stray(uid) for burst in rivals for uid in burst.uids]
         answers = [answer for tag in tags if (answer := tag.hear(frame, started_us)) is not None]
         if not answers or self.reception.is_too_faint(gain_db):
             return None
@@ -123,7 +122,7 @@ class Field:
         return garbled(signal, self._noise) if mangled else signal
 
     def _stray(self, uid: bytes) -> TagModel:
-        """A neighbour's tag, awake in that reader's field. It is a copy, as the two readers keep separate clocks."""
+        """Return a copy of a neighbour's tag, awake in that reader's field. The two readers keep separate clocks."""
         if uid not in self._strays:
             self._strays[uid] = TagModel(uid)
             self._strays[uid].power_up(self, -POWER_UP_US)
@@ -131,7 +130,7 @@ class Field:
 
 
 def _superpose(answers: Sequence[Frame]) -> Signal:
-    """Tags answer in step, so only the bits on which they differ collide. Assumed: those read as 1."""
+    """Mix answers. Tags answer in step, so only the bits on which they differ collide. Assumed: those read as 1."""
     frame = Frame(reduce(or_, (answer.value for answer in answers)), max(answer.bits for answer in answers))
     differences = [_difference(one, other) for one, other in combinations(answers, 2)]
     collided = reduce(or_, (difference.value for difference in differences), 0)
@@ -149,4 +148,3 @@ def _difference(one: Frame, other: Frame) -> Frame:
 def _changes_parity(difference: Frame) -> bool:
     # An answer may begin in the middle of a byte, and that byte's parity goes unchecked.
     return any(byte.bit_count() % 2 for byte in difference.after(difference.bits % 8).data)
-

@@ -1,11 +1,11 @@
 """The frames that travel through the air: their bits, their CRC, how long they take, and how noise spoils them."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import lru_cache
-from typing import NamedTuple, Self
-from companion.sim.chip.clock import cycles_to_us
-from dataclasses import replace
 from random import Random
+from typing import NamedTuple, Self
+
+from companion.sim.chip.clock import cycles_to_us
 
 CRC_A_PRESET = 0x6363
 CRC_POLYNOMIAL = 0x8408  # x^16 + x^12 + x^5 + 1, mirrored because the low bit is sent first
@@ -69,9 +69,8 @@ def bit_times_us(bits: int) -> int:
 
 @lru_cache(REMEMBERED)
 def air_time_us(frame: Frame) -> int:
-    """A start bit, the data, a parity bit for each whole byte, and an end bit."""
+    """Return a frame's time in the air: a start bit, the data, a parity bit a whole byte, and an end bit."""
     return bit_times_us(1 + frame.bits + frame.bits // 8 + 1)
-
 
 
 def garbled(signal: Signal, noise: Random) -> Signal:
@@ -85,7 +84,7 @@ def _flip_one_bit(signal: Signal, noise: Random) -> Signal:
 
 
 def _flip_two_bits(signal: Signal, noise: Random) -> Signal:
-    """Two flips in one byte keep its parity, so only a check byte or a CRC shows them."""
+    """Flip two bits of one byte. That keeps its parity, so only a check byte or a CRC shows it."""
     whole_bytes, leading_bits = divmod(signal.frame.bits, 8)
     pattern = sum(1 << bit for bit in noise.sample(range(8), 2))
     return replace(signal, frame=_flipped(signal.frame, pattern << (leading_bits + 8 * noise.randrange(whole_bytes))))

@@ -1,21 +1,13 @@
 """Stand-ins for `spidev` and `RPi.GPIO`, which the `mfrc522` package imports, wired to a chip model."""
 
-from functools import partial
-from types import ModuleType
-from companion.sim.chip.rc522 import Rc522Model
-from collections.abc import Sequence
-from companion.sim.chip.rc522 import Rc522Model
 import errno
 import os
 from collections.abc import Sequence
-from companion.sim.chip.rc522 import Rc522Model
+from functools import partial
+from types import SimpleNamespace
+from typing import Any
 
-GPIO_CONSTANTS = ("BOARD", "BCM", "OUT", "IN", "LOW", "HIGH", "PUD_OFF", "PUD_DOWN", "PUD_UP")
-GPIO_FUNCTIONS = ("setwarnings", "getmode", "setmode", "setup", "output", "input", "cleanup")
-BOARD, BCM = 10, 11
-OUT, IN = 0, 1
-LOW, HIGH = 0, 1
-PUD_OFF, PUD_DOWN, PUD_UP = 20, 21, 22
+from companion.sim.chip.rc522 import Rc522Model
 
 # The header pins of BCM 0 to 27.
 HEADER_PINS = (
@@ -29,30 +21,23 @@ DEFAULT_SPEED_HZ = 125_000_000  # what a Pi uses when no speed is set
 CHIP_MAX_SPEED_HZ = 10_000_000
 
 
-def standins(chip: Rc522Model, rst_pin: int = 25) -> dict[str, ModuleType]:
-    """Entries for `sys.modules`. `rst_pin` is a BCM number.
+def standins(chip: Rc522Model, rst_pin: int = 25) -> dict[str, Any]:
+    """Return entries for `sys.modules`. `rst_pin` is a BCM number.
 
     `mfrc522` keeps the modules that it first imported: drop it from `sys.modules` before using another chip.
     """
-    pins = Gpio(chip, rst_pin)
-    constants = {name: globals()[name] for name in GPIO_CONSTANTS}
-    functions = {name: getattr(pins, name) for name in GPIO_FUNCTIONS}
-    rpi_gpio = _module("RPi.GPIO", constants | functions)
-    return {
-        "spidev": _module("spidev", {"SpiDev": partial(SpiDev, chip)}),
-        "RPi": _module("RPi", {"GPIO": rpi_gpio, "__path__": []}),
-        "RPi.GPIO": rpi_gpio,
-    }
-
-
-def _module(name: str, contents: dict[str, object]) -> ModuleType:
-    module = ModuleType(name)
-    vars(module).update(contents)
-    return module
-
+    spidev, gpio = SimpleNamespace(SpiDev=partial(SpiDev, chip)), Gpio(chip, rst_pin)
+    return {"spidev": spidev, "RPi": SimpleNamespace(GPIO=gpio), "RPi.GPIO": gpio}
 
 
 class Gpio:
+    """A stand-in for the `RPi.GPIO` module, with one pin wired to the reader's RST."""
+
+    BOARD, BCM = 10, 11
+    OUT, IN = 0, 1
+    LOW, HIGH = 0, 1
+    PUD_OFF, PUD_DOWN, PUD_UP = 20, 21, 22
+
     def __init__(self, chip: Rc522Model, rst_pin: int) -> None:
         self._chip = chip
         self._rst_pin = rst_pin
@@ -61,13 +46,13 @@ class Gpio:
         self._levels = {rst_pin: True}
 
     def setwarnings(self, _warn: bool) -> None:
-        """Nothing here warns."""
+        """Do nothing, since nothing here warns."""
 
     def getmode(self) -> int | None:
         return self._mode
 
     def setmode(self, mode: int) -> None:
-        if mode not in (BOARD, BCM):
+        if mode not in (self.BOARD, self.BCM):
             raise ValueError(f"{mode!r} is not a numbering mode. Use GPIO.BOARD or GPIO.BCM.")
         if self._mode not in (None, mode):
             raise ValueError("Pins are already numbered the other way. Call GPIO.cleanup() first.")
@@ -75,20 +60,20 @@ class Gpio:
 
     def setup(self, channel: Channels, direction: int, pull_up_down: int = PUD_OFF, initial: int | None = None) -> None:
         pins = self._pins(channel)
-        if direction not in (IN, OUT):
+        if direction not in (self.IN, self.OUT):
             raise ValueError(f"{direction!r} is not a direction. Use GPIO.IN or GPIO.OUT.")
-        if (direction == OUT and pull_up_down != PUD_OFF) or (direction == IN and initial is not None):
+        if (direction == self.OUT and pull_up_down != self.PUD_OFF) or (direction == self.IN and initial is not None):
             raise ValueError("Only an input takes pull_up_down, and only an output takes initial.")
         for pin in pins:
             self._directions[pin] = direction
-            if direction == IN:
+            if direction == self.IN:
                 self._release(pin, pull_up_down)
             elif initial is not None:  # Assumed: otherwise the pin keeps the level that it had.
                 self._drive(pin, bool(initial))
 
     def output(self, channel: Channels, value: int) -> None:
         for pin in self._pins(channel):
-            if self._directions.get(pin) != OUT:
+            if self._directions.get(pin) != self.OUT:
                 raise RuntimeError(f"BCM {pin} is not an output. Call GPIO.setup(pin, GPIO.OUT) first.")
             self._drive(pin, bool(value))
 
@@ -103,7 +88,7 @@ class Gpio:
             return
         for pin in list(self._directions) if channel is None else self._pins(channel):
             if self._directions.pop(pin, None) is not None:
-                self._release(pin, PUD_OFF)
+                self._release(pin, self.PUD_OFF)
         if channel is None:
             self._mode = None
 
@@ -113,14 +98,14 @@ class Gpio:
     def _pin(self, channel: int) -> int:
         if self._mode is None:
             raise RuntimeError("Pins have no numbering yet. Call GPIO.setmode() first.")
-        channels = HEADER_PINS if self._mode == BOARD else range(len(HEADER_PINS))
+        channels = HEADER_PINS if self._mode == self.BOARD else range(len(HEADER_PINS))
         if channel not in channels:
             raise ValueError(f"A Pi has no GPIO channel {channel!r} in this numbering.")
         return channels.index(channel)
 
     def _release(self, pin: int, pull: int) -> None:
         # The module pulls RST up, so letting go of the pin does not power it down.
-        self._drive(pin, pin == self._rst_pin or pull == PUD_UP)
+        self._drive(pin, pin == self._rst_pin or pull == self.PUD_UP)
 
     def _drive(self, pin: int, level: bool) -> None:
         self._levels[pin] = level
@@ -128,8 +113,9 @@ class Gpio:
             self._chip.set_reset(level)
 
 
-
 class SpiDev:
+    """A stand-in for `spidev.SpiDev` on a Pi with one reader, on CE0."""
+
     def __init__(self, chip: Rc522Model, bus: int | None = None, device: int = 0) -> None:
         self.max_speed_hz = DEFAULT_SPEED_HZ
         self.mode = 0

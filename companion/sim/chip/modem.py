@@ -2,19 +2,12 @@
 
 from collections.abc import Callable
 from functools import partial
-from companion.sim.chip import registers as r
-from companion.sim.chip.clock import cycles_to_us
-from companion.sim.chip.field import Field
-from companion.sim.chip.frames import Frame, Signal, air_time_us, bit_times_us
-from companion.sim.chip.registers import Command, Reg, Registers
-from companion.sim.chip import registers as r
-from companion.sim.chip.registers import Reg, Registers
+
 from companion.sim.chip import registers as r
 from companion.sim.chip.clock import cycles_to_us, us_to_cycles
-from companion.sim.chip.registers import Reg, Registers
-from companion.sim.chip import registers as r
-from companion.sim.chip.frames import Frame, Signal, has_good_crc, with_crc
-from companion.sim.chip.registers import Reg, Registers
+from companion.sim.chip.field import Field
+from companion.sim.chip.frames import Frame, Signal, air_time_us, bit_times_us, has_good_crc, with_crc
+from companion.sim.chip.registers import Command, Reg, Registers
 
 CAPACITY_BYTES = 64
 ANSWER_DELAY_US = cycles_to_us(1236)  # the longer of the standard's two frame delay times
@@ -26,6 +19,8 @@ LAST_COLL_POS = 32  # which CollReg writes as 0
 
 
 class Fifo:
+    """The chip's 64-byte buffer."""
+
     def __init__(self, registers: Registers) -> None:
         self._registers = registers
         self._data = b""
@@ -63,8 +58,9 @@ class Fifo:
             self._registers[Reg.COM_IRQ] |= r.LO_ALERT_IRQ
 
 
-
 class Timer:
+    """The chip's count-down timer."""
+
     def __init__(self, registers: Registers) -> None:
         self._registers = registers
         self.due_us: int | None = None
@@ -77,7 +73,7 @@ class Timer:
         return self.due_us is not None
 
     def start(self, now_us: int) -> None:
-        """The settings are read here, so changing them does not disturb a count under way."""
+        """Start a count. The settings are read here, so changing them does not disturb a count under way."""
         registers = self._registers
         prescaler = (registers[Reg.T_MODE] & r.T_PRESCALER_HIGH) << 8 | registers[Reg.T_PRESCALER]
         self._tick_cycles = 2 * prescaler + (2 if registers[Reg.DEMOD] & r.T_PRESCAL_EVEN else 1)
@@ -104,9 +100,8 @@ class Timer:
             self.stop(now_us)
 
 
-
 class Phase:
-    """Numbered as Status2Reg's ModemState."""
+    """The modem's states, numbered as Status2Reg's ModemState."""
 
     IDLE = 0
     AWAITING_START_SEND = 1
@@ -117,6 +112,8 @@ class Phase:
 
 
 class Modem:
+    """Carries out one exchange with the tags, spread over model time."""
+
     def __init__(self, registers: Registers, fifo: Fifo, timer: Timer, field: Field) -> None:
         self.phase = Phase.IDLE
         self.deaf = False
@@ -128,7 +125,7 @@ class Modem:
 
     @property
     def busy(self) -> bool:
-        """If not, the passing of time changes nothing."""
+        """Whether the passing of time can change anything."""
         return self._next is not None or self._timer.due_us is not None
 
     def wait(self, phase: int) -> None:
@@ -203,9 +200,8 @@ class Modem:
         return self._field.on and not (self.deaf or switched_off or self._registers[Reg.RX_MODE] & r.SPEED)
 
 
-
 def encode(data: bytes, registers: Registers) -> Frame:
-    """Assumed: a CRC follows even a part byte, so REQA with TxCRCEn left on reaches no tag."""
+    """Return the frame to send. Assumed: a CRC follows even a part byte, so REQA with TxCRCEn reaches no tag."""
     if not data:
         return Frame(0, 0)
     if registers[Reg.TX_MODE] & r.CRC_EN:
@@ -215,7 +211,7 @@ def encode(data: bytes, registers: Registers) -> Frame:
 
 
 def decode(signal: Signal, registers: Registers) -> bytes:
-    """The bytes for the FIFO. Also sets ErrorReg, CollReg and RxLastBits."""
+    """Return an answer's bytes for the FIFO, and set ErrorReg, CollReg and RxLastBits."""
     align_bits = (registers[Reg.BIT_FRAMING] & r.RX_ALIGN) >> 4
     frame = _settle_collision(signal, align_bits, registers)
     frame = Frame(frame.value << align_bits, frame.bits + align_bits)

@@ -23,7 +23,7 @@ def _address(byte: int) -> int:
 
 
 class Rc522Model:
-    """Starts powered and ready. Nothing runs by itself: each call first catches up with the clock."""
+    """An RC522 module, which starts powered and ready. Nothing runs by itself: each call catches up with the clock."""
 
     def __init__(
         self,
@@ -34,7 +34,7 @@ class Rc522Model:
         seed: int = 0,
         remembers_start_send: bool = True,
     ) -> None:
-        """No source says whether a real chip keeps StartSend set. One that does sends as soon as Transceive starts."""
+        """Make a chip. No source says if a real one remembers StartSend, and so sends as soon as Transceive starts."""
         self.clock = clock
         self.version = version
         self.transfer_us = transfer_us
@@ -52,7 +52,7 @@ class Rc522Model:
         self._starting_until_us = 0
 
     def transfer(self, data: Sequence[int]) -> list[int]:
-        """One SPI transaction. It takes effect when its time is up."""
+        """Do one SPI transaction, which takes effect when its time is up."""
         sent = bytes(data)
         with self._lock:
             now_us = self._spend(self.transfer_us + EXTRA_BYTE_US * max(0, len(sent) - 2))
@@ -71,7 +71,7 @@ class Rc522Model:
             return [0] * len(sent)
 
     def read(self, address: int) -> int:
-        """The same as a transfer that reads one register, but cheaper to simulate."""
+        """Read one register, as `transfer` would but more cheaply."""
         with self._lock:
             now_us = self._spend(self.transfer_us)
             if self._unplugged is not None:
@@ -79,7 +79,7 @@ class Rc522Model:
             return self._read(address, now_us) if now_us >= self._silent_until_us else 0
 
     def write(self, address: int, value: int) -> None:
-        """The same as a transfer that writes one register."""
+        """Write one register, as `transfer` would but more cheaply."""
         with self._lock:
             now_us = self._spend(self.transfer_us)
             if self._unplugged is None and now_us >= self._silent_until_us:
@@ -92,7 +92,7 @@ class Rc522Model:
         self.transfer([address << 1, *values])
 
     def set_reset(self, level: bool) -> None:
-        """Low powers the chip down. Rising resets it, and it is silent until its crystal has started."""
+        """Drive RST. Low powers the chip down. Rising resets it, and it is silent until its crystal has started."""
         with self._lock:
             if self.reset_wired and bool(level) != self._reset_level:
                 self._reset_level = bool(level)
@@ -102,6 +102,10 @@ class Rc522Model:
                 else:
                     self._silent_until_us = inf
                     self._reset()
+
+    def pulse_reset(self) -> None:
+        self.set_reset(False)
+        self.set_reset(True)
 
     @property
     def field_on(self) -> bool:
@@ -138,7 +142,7 @@ class Rc522Model:
 
     @property
     def garble(self) -> bool:
-        """Every answer is spoiled, in a way that follows from `seed`."""
+        """Whether every answer is spoiled, in a way that follows from `seed`."""
         return self._field.garble
 
     @garble.setter
@@ -149,7 +153,7 @@ class Rc522Model:
 
     @property
     def deaf(self) -> bool:
-        """No answer is heard, and no register shows why, until the chip is reset or unplugged."""
+        """Whether no answer is heard. No register shows why, and it lasts until the chip is reset or unplugged."""
         return self._core.modem.deaf
 
     @deaf.setter
@@ -159,14 +163,14 @@ class Rc522Model:
             self._core.modem.deaf = deaf
 
     def brown_out(self) -> None:
-        """A dip in the supply: the settings are gone, and a deaf chip stays deaf."""
+        """Dip the supply, so that the settings are lost. A deaf chip stays deaf."""
         with self._lock:
             deaf = self.deaf
             self._reset()
             self._core.modem.deaf = deaf
 
     def join(self, air: Air, name: str, x_mm: int, y_mm: int) -> None:
-        """Lie among other readers."""
+        """Place the antenna among other readers, whose fields may then reach it."""
         self._field.antenna = air.add(name, x_mm, y_mm)
 
     def _spend(self, duration_us: int) -> int:

@@ -152,6 +152,6 @@ class Registers(bytearray):
             self[Reg.COM_IRQ] |= ERR_IRQ
 
     def end_command(self) -> None:
-        """Only a command that ends by itself raises IdleIRq."""
+        """End the command and raise IdleIRq, which only a command that ends by itself does."""
         self.store(Reg.COMMAND, Command.IDLE, COMMAND_BITS)
         self[Reg.COM_IRQ] |= IDLE_IRQ

@@ -35,7 +35,7 @@ class State(Enum):
 
 @lru_cache(REMEMBERED)
 def cascade_levels(uid: bytes) -> list[bytes]:
-    """The five bytes that a tag offers at each level, the last being their check byte."""
+    """Return the five bytes that a tag offers at each level, the last being their check byte."""
     if len(uid) == 4:
         return [uid + bytes([reduce(xor, uid)])]
     return cascade_levels(CASCADE_TAG + uid[:3]) + cascade_levels(uid[3:])
@@ -56,7 +56,7 @@ class TagModel:
 
     @classmethod
     def random_uid(cls, seed: int) -> Self:
-        """A phone: `uid` is drawn afresh at each power-up."""
+        """Return a tag that draws a new UID at each power-up, as a phone does."""
         tag = cls(b"\x08\x00\x00\x00")
         tag._sak = SAK_PHONE
         tag._uid_source = Random(seed)
@@ -79,7 +79,7 @@ class TagModel:
             self._state = State.OFF
 
     def hear(self, frame: Frame, started_us: int) -> Frame | None:
-        """The answer to a frame, or None for silence."""
+        """Return the answer to a frame, or None for silence."""
         if started_us < self._awake_at_us:
             return None
         match self._state:
@@ -119,7 +119,7 @@ class TagModel:
 
 @lru_cache(REMEMBERED)
 def _rest_of_uid(frame: Frame, sel: int, part: Frame) -> Frame | None:
-    """The answer to a well-formed anticollision frame whose bits begin `part`."""
+    """Return the answer to a well-formed anticollision frame whose bits begin `part`, or None to any other."""
     known_bits = frame.bits - HEADER_BITS
     if not 0 <= known_bits < part.bits:
         return None

@@ -1,4 +1,4 @@
-"""A probe's cables to model hubs, and the pad beside them, in model time."""
+"""Connects the probe that `doctor` and `calibrate` use to model hubs and a model pad, in model time."""
 
 from collections.abc import Mapping
 
@@ -9,14 +9,13 @@ from companion.sim.hubs.usb import FRAME_US
 
 
 class ModelCables:
-    """Takes the place of `power_on`. The host's time is the pad's clock, since the Pi drives that chip itself."""
+    """A probe's cables, for readers that are not powered on. The host's time is the clock of the pad's chip."""
 
     def __init__(self, readers: ChipReaders) -> None:
-        self._readers, self._chip = readers, readers.chips[PAD]
-        self._clock = self._chip.clock
+        self._readers, self._clock = readers, readers.chips[PAD].clock
         self._hubs = {f"/dev/ttyACM{number}": hub for number, hub in enumerate(readers.picos)}
         self._coming: dict[str, list[tuple[int, bytes]]] = {path: [] for path in self._hubs}
-        self.pad = Pad(self, self._clock.sleep_us, readers.gain_db)
+        self.pad = Pad(readers.chips[PAD], self._clock.sleep_us, readers.gain_db)
 
     def now_us(self) -> int:
         return self._clock.now_us
@@ -41,15 +40,3 @@ class ModelCables:
         at_us, data = coming.pop(0) if coming and coming[0][0] <= 1000 * until_ms else (1000 * until_ms, b"")
         self._clock.now_us = max(self._clock.now_us, at_us)
         return data
-
-    # The rest is the pad's module.
-
-    def read(self, reg: int) -> int:
-        return self._chip.read(reg)
-
-    def write(self, reg: int, value: int) -> None:
-        self._chip.write(reg, value)
-
-    def pulse_reset(self) -> None:
-        self._chip.set_reset(False)
-        self._chip.set_reset(True)

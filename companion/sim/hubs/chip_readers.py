@@ -15,11 +15,9 @@ from companion.devices.pad import ByteBus, pause_ms
 from companion.devices.readings import RepeatFilter, reading_of
 from companion.sim.chip import Air, ModelClock, Rc522Model, TagModel
 from companion.sim.chip.field import REPORTED_MISS_SHARE
-from companion.sim.hubs import ailments
-from companion.sim.hubs.usb import Agenda
-from companion.sim.hubs.pico import INTERPRETER_US, PicoModel
-from companion.sim.hubs.usb import Usb
-from companion.sim.readers import ReaderFault, Ghost
+from companion.sim.hubs.pico import INTERPRETER_US, OPEN_BUS, PicoModel
+from companion.sim.hubs.usb import EventQueue, Usb
+from companion.sim.readers import Corrupt, Dead, Deaf, Dropout, Garbling, Ghost, ReaderFault
 from nfchub.rc522 import DEFAULT_GAIN_DB, Rc522
 from nfchub.reader import Reader
 
@@ -28,7 +26,7 @@ WARNINGS_KEPT = 100
 
 
 class ChipReaders:
-    """A poll is simulated whole as it starts, so what hands do during one shows only in the next."""
+    """`Readers` at chip depth. A poll is simulated whole as it starts, so a move during one shows in the next."""
 
     def __init__(
         self,
@@ -40,7 +38,7 @@ class ChipReaders:
         interpreter_us: int = INTERPRETER_US,
         gain_db: int = DEFAULT_GAIN_DB,
     ) -> None:
-        """`wiring` is what the host believes, and `physical` where the wires really go, if that differs."""
+        """Wire up a build. `wiring` is what the host believes, and `physical` where the wires go, if that differs."""
         self.wiring = wiring or load_wiring(layout)
         self.physical = physical or self.wiring
         self.gain_db = gain_db
@@ -55,49 +53,55 @@ class ChipReaders:
         self.usb: Usb | None = None
         self._tags: dict[Place, Sequence[Uid]] = {}
         self._ghosts: dict[Place, tuple[Uid, Place]] = {}
-        self._agenda = Agenda()
+        self._events = EventQueue()
         self.unplugged: set[HubName] = set()
         self._readings: deque[Polled] = deque()
         self._attention = Attention(playing=True)
         self._repeats = RepeatFilter()
-        self._stirred = False  # the link has had news since it last advanced
+        self._link_has_news = False  # since it last advanced
 
     def power_on(self, now_ms: int) -> None:
-        """A Pi takes far longer to start than a Pico, so the hubs are up already."""
-        self._agenda.reach(1000 * now_ms)
-        self.usb = Usb(self.wiring, self.picos, self._agenda, self._deliver, self.warnings.append, self.gain_db)
+        """Start the host, with the hubs up already: a Pi takes far longer to start than a Pico."""
+        self._events.reach(1000 * now_ms)
+        self.usb = Usb(self.wiring, self.picos, self._events, self._deliver, self.warnings.append, self.gain_db)
         for hub in self.picos:
             self._boot(hub)
         pad = self.chips[PAD]
-        driver = Rc522(ByteBus(pad.read, pad.write), pad.clock.sleep_us, self._reset_pad)
+        driver = Rc522(ByteBus(pad.read, pad.write), pad.clock.sleep_us, pad.pulse_reset)
         driver.gain_db = self.gain_db
         self._poll_pad(Reader(driver))
 
     def power_off(self) -> None:
         self.usb = None
-        self._agenda.clear()
+        self._events.clear()
         self._readings.clear()
         self._attention = Attention(playing=True)
         for pico in self.picos.values():
-            pico.halt(self._agenda.now_us, powered=False)
+            pico.halt(self._events.now_us, powered=False)
 
     def lay(self, place: Place, uids: Sequence[Uid], now_ms: int) -> None:
         self.chips[place].clear()
         for uid in uids:
             self.chips[place].place(TagModel(bytes.fromhex(uid)))
         self._tags[place] = uids
-        for haunted, (uid, source) in self._ghosts.items():  # a tag is overheard only while it lies where it lay
-            self.chips[haunted].reception.ghost = bytes.fromhex(uid) if uid in self._tags[source] else None
+        for listener, (uid, source) in self._ghosts.items():  # a tag is overheard only while it lies where it lay
+            self.chips[listener].reception.ghost = bytes.fromhex(uid) if uid in self._tags[source] else None
 
-    def set_fault(self, place: Place, ailment: ReaderFault | None, now_ms: int) -> None:
-        ailments.set_fault(self.chips[place], ailment, now_ms)
+    def set_fault(self, place: Place, fault: ReaderFault | None, now_ms: int) -> None:
+        chip = self.chips[place]
+        chip.unplugged = OPEN_BUS if isinstance(fault, Dead) else None
+        chip.garble = isinstance(fault, Garbling)
+        chip.deaf = chip.latched = isinstance(fault, Deaf)
+        chip.reception.corrupt = isinstance(fault, Corrupt)
+        chip.reception.ghost = bytes.fromhex(fault.uid) if isinstance(fault, Ghost) else None
+        chip.reception.blind_until_us = 1000 * (now_ms + fault.duration_ms) if isinstance(fault, Dropout) else 0
         self._ghosts.pop(place, None)
         for source, uids in self._tags.items():
-            if isinstance(ailment, Ghost) and ailment.uid in uids:
-                self._ghosts[place] = ailment.uid, source
+            if isinstance(fault, Ghost) and fault.uid in uids:
+                self._ghosts[place] = fault.uid, source
 
     def unplug(self, hub: HubName, now_ms: int) -> None:
-        """Its readers lose their power with it."""
+        """Pull a hub's cable out. Its readers lose their power with it."""
         self._halt(hub, now_ms, powered=False)
         self.unplugged.add(hub)
 
@@ -106,30 +110,30 @@ class ChipReaders:
         self.reboot(hub, now_ms)
 
     def reboot(self, hub: HubName, now_ms: int, ticks_ms: int = 0) -> None:
-        """`ticks_ms` is where its clock starts."""
+        """Restart a hub, with its clock at `ticks_ms`."""
         self._halt(hub, now_ms, powered=True)
         if self.usb:
-            self._agenda.at(self._agenda.now_us + PICO_BOOT_US, partial(self._boot, hub, ticks_ms))
+            self._events.at(self._events.now_us + PICO_BOOT_US, partial(self._boot, hub, ticks_ms))
 
     def next_poll(self, until_ms: int, attention: Callable[[], Attention]) -> tuple[int, Polled] | None:
         if self.usb is None:
             return None
-        agenda, link = self._agenda, self.usb.link
+        events, link = self._events, self.usb.link
         if not self._readings:
             self._attention = attention()
-            self._stirred |= link.attend(self._attention)
+            self._link_has_news |= link.attend(self._attention)
         while not self._readings:
-            link_us = agenda.now_us if self._stirred else 1000 * link.next_deadline_ms
-            if min(link_us, agenda.next_us) > 1000 * until_ms:
-                agenda.reach(1000 * until_ms)
+            link_us = events.now_us if self._link_has_news else 1000 * link.next_deadline_ms
+            if min(link_us, events.next_us) > 1000 * until_ms:
+                events.reach(1000 * until_ms)
                 return None
-            if agenda.next_us <= link_us:
-                agenda.run_next()
+            if events.next_us <= link_us:
+                events.run_next()
             else:
-                agenda.reach(int(link_us))
-                self._stirred = False
-                self._post(link.advance(agenda.now_us // 1000))
-        return -(-agenda.now_us // 1000), self._readings.popleft()
+                events.reach(int(link_us))
+                self._link_has_news = False
+                self._post(link.advance(events.now_us // 1000))
+        return -(-events.now_us // 1000), self._readings.popleft()
 
     def _seeds(self, hub: HubName, seed: int) -> dict[int, int]:
         wires = self.physical
@@ -140,31 +144,27 @@ class ChipReaders:
 
     def _deliver(self, readings: list[Polled]) -> None:
         self._post(readings)
-        self._stirred = True
+        self._link_has_news = True
 
     def _boot(self, hub: HubName, ticks_ms: int = 0) -> None:
         if self.usb and hub not in self.unplugged:
             self.usb.detach(hub)
-            self.picos[hub].boot(self._agenda.now_us, ticks_ms)
+            self.picos[hub].boot(self._events.now_us, ticks_ms)
             self.usb.attach(hub)
-            self._stirred = True
+            self._link_has_news = True
 
     def _halt(self, hub: HubName, now_ms: int, powered: bool) -> None:
         if hub not in self.picos:
             raise CompanionError(f"This build has no hub {hub}. Its hubs are: {', '.join(self.picos) or 'none'}.")
-        self._agenda.reach(1000 * now_ms)
-        self.picos[hub].halt(self._agenda.now_us, powered)
+        self._events.reach(1000 * now_ms)
+        self.picos[hub].halt(self._events.now_us, powered)
         if self.usb:
             self.usb.detach(hub)
-            self._stirred = True
+            self._link_has_news = True
 
     def _poll_pad(self, reader: Reader) -> None:
         clock = self.chips[PAD].clock
-        clock.now_us = max(clock.now_us, self._agenda.now_us)
+        clock.now_us = max(clock.now_us, self._events.now_us)
         polled = Polled(PAD, reading_of(*reader.poll()))
-        self._agenda.at(clock.now_us, partial(self._post, [polled]))
-        self._agenda.at(clock.now_us + 1000 * pause_ms(self._attention), partial(self._poll_pad, reader))
-
-    def _reset_pad(self) -> None:
-        self.chips[PAD].set_reset(False)
-        self.chips[PAD].set_reset(True)
+        self._events.at(clock.now_us, partial(self._post, [polled]))
+        self._events.at(clock.now_us + 1000 * pause_ms(self._attention), partial(self._poll_pad, reader))

@@ -19,10 +19,10 @@ OPEN_BUS = 0xFF  # what MISO reads with no module behind it
 
 
 class PicoModel:
-    """Has a clock of its own, which runs ahead of the host's by the poll in progress."""
+    """The firmware's `Board`. It has its own clock, which runs ahead of the host's by the poll in progress."""
 
     def __init__(self, name: str, ports: Mapping[int, int], interpreter_us: int = INTERPRETER_US) -> None:
-        """`ports` gives each wired port the seed of its chip's noise."""
+        """Wire a chip to each of the `ports`, which map a port's number to the seed of its noise."""
         self.name = name
         self.protocol: int | None = None  # the version that its answers claim, in place of their own
         self.clock = ModelClock()
@@ -51,7 +51,7 @@ class PicoModel:
         self._hub = Hub(self, self.name, self._boots)
 
     def halt(self, now_us: int, powered: bool) -> None:
-        """Readers that keep their power keep their state, fields included."""
+        """Stop the firmware. Readers that keep their power keep their state, fields included."""
         self.catch_up(now_us)
         self._hub = None
         if not powered:
@@ -61,7 +61,7 @@ class PicoModel:
         self.clock.now_us = max(self.clock.now_us, now_us)
 
     def exchange(self, data: bytes, now_us: int) -> bytes:
-        """What the firmware answers to these bytes. It is sent at the time that `clock` shows afterwards."""
+        """Return the firmware's answer to these bytes. It is sent at the time that `clock` shows afterwards."""
         self.catch_up(now_us)
         self._incoming, self._outgoing = data, b""
         self._sleeps, self._transfers_before = 0, self._transfers()
@@ -93,7 +93,7 @@ class PicoModel:
         return self.chips.get(port, self._absent)
 
     def route(self, port: int) -> None:
-        """Each bus here leads straight to its chip."""
+        """Do nothing, since each bus here leads straight to its chip."""
 
     def set_reset(self, level: bool) -> None:
         for chip in self.chips.values():
@@ -113,7 +113,7 @@ class PicoModel:
         self.watchdog_ms = timeout_ms
 
     def feed_watchdog(self) -> None:
-        """Steps take no time that the watchdog would notice."""
+        """Do nothing, since steps take no time that the watchdog would notice."""
 
 
 def _in_version(frame: bytes, version: int) -> bytes:

@@ -20,7 +20,7 @@ def _now_us() -> int:
 
 @contextmanager
 def on_ptys(picos: Iterable[PicoModel]) -> Iterator[list[str]]:
-    """The ports' names."""
+    """Serve each Pico on a pseudo-terminal, and yield the ports' names."""
     with ExitStack() as stack:
         yield [stack.enter_context(on_pty(pico)) for pico in picos]
 

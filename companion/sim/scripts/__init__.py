@@ -1,1 +1,1 @@
-"""Table scripts: what hands do at a table, a line a step."""
+"""Table scripts, which say line by line what hands do at a table."""

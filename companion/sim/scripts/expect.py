@@ -1,4 +1,4 @@
-"""`expect KEY JSON`."""
+"""Checks a script's `expect KEY JSON` lines against the record of the last step."""
 
 import json
 from collections.abc import Mapping
@@ -15,7 +15,7 @@ TOO_DEEP = (
 
 
 class ExpectationError(CompanionError):
-    """The line was understood, and the record says otherwise."""
+    """An `expect` line that was understood, and that the record does not meet."""
 
 
 def check(line: Line, record: Mapping[str, object] | None) -> None:
@@ -56,7 +56,7 @@ def _difference(key: str, wanted: object, found: object) -> str:
 
 
 def _items(value: object) -> Mapping[str, object]:
-    """What a list or an object holds, by the keys that `expect` uses. Any other value holds nothing."""
+    """Return what a list or an object holds, by the keys that `expect` uses. Any other value holds nothing."""
     if isinstance(value, list):
         return {str(index): item for index, item in enumerate(value)}
     return value if isinstance(value, Mapping) else {}
@@ -73,5 +73,5 @@ def _look_up(record: Mapping[str, object], key: str) -> object:
 
 
 def _canonical(value: object) -> str:
-    """Compared as text, since to Python `true` equals 1."""
+    """Return a value as JSON text. Values are compared as text, since to Python `true` equals 1."""
     return json.dumps(value, sort_keys=True, ensure_ascii=False)

@@ -1,4 +1,4 @@
-"""A stored game as a table script: every move and undo, played tidily."""
+"""Writes a stored game as a table script, with every move and undo played tidily."""
 
 import json
 from collections import deque
@@ -22,7 +22,10 @@ INSTEAD = "Export it with --format json."
 
 
 def export_script(record: Record) -> str:
-    """It is played before it is given out. A game that was moved between builds may need another than its first."""
+    """Return a script that gives the game's rulings, having played it to make sure.
+
+    Each build is tried, since a game that was moved between builds may need another than its first.
+    """
     if record.box is None or record.game is None:
         raise CompanionError(f"This version's rules do not give that game's rulings, so no script can. {INSTEAD}")
     if not record.moments:
@@ -30,20 +33,22 @@ def export_script(record: Record) -> str:
     truth = json.loads(json.dumps(record.game.truth(record.moments[-1].state)))
     for build in sorted(builds(), key=lambda build: build != record.journal.header.layout.build):
         with suppress(CompanionError):
-            lines = Transcript(record, record.box, record.game, load_layout(build)).lines()
+            lines = ScriptWriter(record, record.box, record.game, load_layout(build)).lines()
             text = "".join(f"{line}\n" for line in lines)
             if deque(play("export", text, [record.box]), maxlen=1)[0].record["state"] == truth:
                 return text
     raise CompanionError(f"No script could be made that gives that game's rulings. {INSTEAD}")
 
 
-def _noted(accessed: Accessed) -> str:
-    """A script has no phones, and a look changes no ruling, so it is kept as a comment."""
+def _comment_for(accessed: Accessed) -> str:
+    """Return a comment for a look at a seat's secrets. A script has no phones, and a look changes no ruling."""
     whose = f"seat {accessed.seat}" if accessed.seat else "every seat"
     return f"# accessed {accessed.access}, for {whose}: allowed by {accessed.allowed_by}"
 
 
-class Transcript:
+class ScriptWriter:
+    """Writes a record's script for one build, keeping track of where each card would lie."""
+
     def __init__(self, record: Record, box: Box, game: AnyGame, layout: Layout) -> None:
         self._record, self._header, self._layout = record, record.journal.header, layout
         self._game = game
@@ -60,7 +65,7 @@ class Transcript:
 
     def _played(self) -> Iterator[str]:
         dealt, *moments = self._record.moments
-        yield from (_noted(moment.entry) for moment in self._record.set_up if isinstance(moment.entry, Accessed))
+        yield from (_comment_for(moment.entry) for moment in self._record.set_up if isinstance(moment.entry, Accessed))
         yield from self._opening(dealt)
         for moment in moments:
             match moment.entry:
@@ -76,7 +81,7 @@ class Transcript:
                 case Opened():
                     yield "# the record was opened"
                 case Accessed():
-                    yield _noted(moment.entry)
+                    yield _comment_for(moment.entry)
 
     def _heading(self) -> Iterator[str]:
         header = self._header
@@ -116,6 +121,7 @@ class Transcript:
                 yield self._do(f"lift {card}")
 
     def _do(self, line: str) -> str:
+        """Note where a line leaves its card, and return the line."""
         match line.split():
             case ["put", card, place]:
                 self._lying[card] = place

@@ -5,7 +5,7 @@ from math import inf
 from companion.contract.errors import CompanionError
 from companion.contract.names import Place
 from companion.packs.text import MEGABYTE
-from companion.sim.readers import ReaderFault, Dropout, Ghost
+from companion.sim.readers import Dropout, Ghost, ReaderFault
 
 MOST_BYTES = 2 * MEGABYTE
 MOST_LINES = 100_000
@@ -23,18 +23,18 @@ class PollingBudget:
 
     def __init__(self, chip_depth: bool) -> None:
         self._chip_depth = chip_depth
-        self._restless_until_ms: dict[Place, float] = {}
+        self._polled_until_ms: dict[Place, float] = {}
         self._spent_ms = 0.0
 
-    def set_fault(self, place: Place, ailment: ReaderFault | None, now_ms: int) -> None:
-        lasts_ms = inf if isinstance(ailment, Ghost) else ailment.duration_ms if isinstance(ailment, Dropout) else 0
-        self._restless_until_ms[place] = now_ms + lasts_ms
+    def set_fault(self, place: Place, fault: ReaderFault | None, now_ms: int) -> None:
+        lasts_ms = inf if isinstance(fault, Ghost) else fault.duration_ms if isinstance(fault, Dropout) else 0
+        self._polled_until_ms[place] = now_ms + lasts_ms
 
     def spend(self, duration_ms: int, now_ms: int) -> None:
         """Refuse a step that would go past the limit, before any of it is simulated."""
         if self._chip_depth and duration_ms > HOUR_MS:
             raise CompanionError("At chip depth a step may last an hour. Shorten it, or play with --depth slot.")
-        until_ms = inf if self._chip_depth else max(self._restless_until_ms.values(), default=0)
+        until_ms = inf if self._chip_depth else max(self._polled_until_ms.values(), default=0)
         self._spent_ms += max(0, min(duration_ms, until_ms - now_ms))
         if self._spent_ms > MOST_POLLED_HOURS * HOUR_MS:
             raise CompanionError(

@@ -1,4 +1,4 @@
-"""A script's text into lines, and a line's words into values."""
+"""Splits a script's text into lines, and turns a line's words into values."""
 
 import math
 import re
@@ -57,13 +57,14 @@ def _code(number: int, raw: str) -> str:
 
 
 def expect_words(line: Line, form: str) -> Sequence[str]:
-    """The line's words, if there are as many as in a form such as "CARD PLACE"."""
+    """Return the line's words, or refuse it unless it has as many as a form such as "CARD PLACE"."""
     if len(line.words) != len(form.split()):
         raise CompanionError(f"Write this line as `{f'{line.verb} {form}'.strip()}`.")
     return line.words
 
 
 def one_of(word: str, known: Collection[str], what: str) -> str:
+    """Return the word if it is known, or refuse it with the words that would do."""
     if word in known:
         return word
     if len(known) <= 12:

@@ -1,4 +1,4 @@
-"""The lines before `start`."""
+"""Reads a script's opening lines, which come before `start`."""
 
 import re
 from collections.abc import Sequence
@@ -16,6 +16,8 @@ KIOSKS = ("playing", "idle", "new")  # where `start` leaves one: in the script's
 
 
 class Opening:
+    """The game, build, players and other choices that the opening lines have made so far."""
+
     def __init__(self, box: Box) -> None:
         self.box = box
         self.words = box.game.script_words(box.pack)
@@ -76,11 +78,12 @@ class Opening:
 
 
 def is_extra(card: Card, box: Box) -> bool:
-    """Whether it names a copy in one of the game's piles, beyond those of the pack."""
+    """Return whether a card is a further copy in one of the game's piles, beyond those of the pack."""
     copies = [face.card for face in box.kind.faces(box.pack) if face.pile == pile_of(card)]
     return bool(copies and re.fullmatch(".+-[1-9][0-9]{0,3}", card)) and card not in copies
 
 
 def box_named(line: Line, boxes: Sequence[Box]) -> Box:
+    """Return the box for a `game` line."""
     by_id = by_game(boxes)
     return by_id[one_of(expect_words(line, "NAME")[0], by_id, "game")]

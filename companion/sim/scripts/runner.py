@@ -1,41 +1,34 @@
 """Plays a table script, and makes the record of each step."""
 
+import json
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
+
 from companion.config.builds import load_layout
 from companion.contract.errors import CompanionError
 from companion.contract.layout import Layout
+from companion.contract.teacher import TeacherView
 from companion.engine.box import Box
+from companion.modes.mode import DeviceConfig
 from companion.screens.painter import Frame
 from companion.sim.readers import Depth
 from companion.sim.scripts import expect
 from companion.sim.scripts.lines import Line, duration_ms, expect_words, lines_of, one_of
 from companion.sim.scripts.opening import Opening, box_named
-from companion.sim.scripts.steps import STEPS
+from companion.sim.scripts.steps import STEPS, StepRunner
 from companion.sim.slot_readers import SlotReaders
-import json
-from pathlib import Path
-from typing import Any
-from companion.contract.layout import Layout
-from companion.contract.teacher import TeacherView
-from companion.modes.mode import DeviceConfig
-from companion.screens.painter import Frame
-from companion.sim.readers import Depth
-from companion.sim.scripts.lines import Line
-from companion.sim.scripts.opening import Opening
-from companion.sim.scripts.steps import StepRunner
 from companion.sim.virtual_table import VirtualTable, stick_tags
 from companion.station import Snapshot, painter_for
 from companion.store.archive import Archive
 
 
-
-
 @dataclass(frozen=True)
 class Step:
+    """A line that was played, with its record and the OLED's frame."""
+
     line: Line
     record: dict[str, Any]
     frame: Frame | None  # None while the power is off
@@ -44,7 +37,7 @@ class Step:
 def play(
     name: str, text: str, boxes: Sequence[Box], layout: Layout | None = None, depth: Depth = SlotReaders
 ) -> Iterator[Step]:
-    """Each step as it is done. A layout overrides the script's build. Errors name the file and the line."""
+    """Yield each step as it is done. A layout overrides the script's build. Errors name the file and the line."""
     lines = list(lines_of(text, name))
     first = next((line for line in lines if line.verb in ("game", "start")), None)
     with TemporaryDirectory() as folder:
@@ -64,6 +57,8 @@ def play(
 
 
 class Script:
+    """A script in progress, which takes one line at a time."""
+
     def __init__(self, name: str, boxes: Sequence[Box], layout: Layout | None, store_path: Path, depth: Depth) -> None:
         self.record: dict[str, Any] | None = None
         self._name, self._boxes, self._store_path, self._depth = name, boxes, store_path, depth
@@ -73,6 +68,7 @@ class Script:
         self._recorder: Recorder | None = None
 
     def do(self, line: Line) -> Step | None:
+        """Do one line, and return its step if it is one."""
         if self._opening is None:
             if line.verb != "game":
                 raise CompanionError(f"No game is named. Begin with a line like `game {self._boxes[0].game.info.id}`.")
@@ -102,8 +98,9 @@ class Script:
             self._recorder.table.power_off()
 
 
-
 class Recorder:
+    """Does steps at a table of its own, and returns the record of each."""
+
     def __init__(self, opening: Opening, layout: Layout, store_path: Path, depth: Depth) -> None:
         box = opening.box
         kit = DeviceConfig(
@@ -114,11 +111,11 @@ class Recorder:
         self._archive = Archive(store_path)
         self._seen: list[Snapshot] = []
         self.table = VirtualTable(kit, store_path, self._seen.append, depth(layout))
-        self._stage, self._painter = StepRunner(opening, self.table), painter_for(kit)
+        self._steps, self._painter = StepRunner(opening, self.table), painter_for(kit)
 
     def step(self, line: Line, pace_ms: int) -> tuple[dict[str, Any], Frame | None]:
         self._seen.clear()
-        self._stage.act(line, pace_ms)
+        self._steps.act(line, pace_ms)
         snapshot, station = self.table.snapshot, self.table.station
         if snapshot is None or station is None:
             return {}, None
@@ -135,11 +132,11 @@ class Recorder:
             "state": station.truth(),
         }
         if teacher := snapshot.private.teacher:
-            fields["kiosk"] = _kiosk(teacher, self._archive, self.table.now_ms)
+            fields["kiosk"] = _kiosk_record(teacher, self._archive, self.table.now_ms)
         return json.loads(json.dumps(fields)), frame
 
 
-def _kiosk(teacher: TeacherView, archive: Archive, now_ms: int) -> dict[str, Any]:
+def _kiosk_record(teacher: TeacherView, archive: Archive, now_ms: int) -> dict[str, Any]:
     left_ms, latest = teacher.left_ms(now_ms), archive.classroom().latest
     return {
         "stage": teacher.stage,

@@ -5,7 +5,7 @@ import re
 from companion.contract.errors import CompanionError
 from companion.contract.names import Button, Card, Place
 from companion.sim.hands import TableHands
-from companion.sim.readers import PLAIN_FAULTS, ReaderFault, Dropout, Ghost
+from companion.sim.readers import PLAIN_FAULTS, Dropout, Ghost, ReaderFault
 from companion.sim.scripts.limits import MOST_ADDED_CARDS, PollingBudget
 from companion.sim.scripts.lines import Line, duration_ms, expect_words, one_of
 from companion.sim.scripts.opening import Opening
@@ -25,11 +25,12 @@ class StepRunner:
         self._budget = PollingBudget(chip_depth=not isinstance(table.readers, SlotReaders))
 
     def act(self, line: Line, pace_ms: int) -> None:
+        """Do one step, and wait until `pace_ms` has passed since it began."""
         start_ms = self.table.now_ms
         if line.verb == "wait":
             pace_ms = duration_ms(expect_words(line, "SECONDS")[0])
         elif line.verb == "fault":
-            self._afflict(line)
+            self._set_fault(line)
         if self.table.station or line.verb in ("start", "power"):  # nothing is polled while the power is off
             self._budget.spend(pace_ms, start_ms)
         self._act(line, pace_ms)
@@ -74,12 +75,12 @@ class StepRunner:
         else:
             self.table.power_off()
 
-    def _afflict(self, line: Line) -> None:
-        ailment, place = self._ailment(line), self._place(line.words[0])
-        self.table.set_fault(place, ailment)
-        self._budget.set_fault(place, ailment, self.table.now_ms)
+    def _set_fault(self, line: Line) -> None:
+        fault, place = self._parse_fault(line), self._place(line.words[0])
+        self.table.set_fault(place, fault)
+        self._budget.set_fault(place, fault, self.table.now_ms)
 
-    def _ailment(self, line: Line) -> ReaderFault | None:
+    def _parse_fault(self, line: Line) -> ReaderFault | None:
         match line.words:
             case [_, "dropout", seconds]:
                 return Dropout(duration_ms(seconds))

@@ -1,1 +1,1 @@
-"""Many games by simulated people, each compared with their own account of it."""
+"""Many games by simulated players, each compared with their own account of it."""

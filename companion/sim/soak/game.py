@@ -1,4 +1,4 @@
-"""One game of a soak. All of it follows from the seed and the game's number."""
+"""Plays one game of a soak. All of it follows from the seed and the game's number."""
 
 from collections import Counter
 from collections.abc import Mapping
@@ -11,11 +11,9 @@ from companion.engine.box import Box
 from companion.modes.mode import DeviceConfig
 from companion.sim.scripts.lines import lines_of
 from companion.sim.scripts.opening import Opening
-from companion.sim.soak.room import GameFailedError, FailureKind
 from companion.sim.soak.leaks import LeakWatch
 from companion.sim.soak.random_players import RandomPlayers
-from companion.sim.soak.room import SoakRoom
-from companion.sim.soak.room import Transcript
+from companion.sim.soak.room import FailureKind, GameFailedError, ScriptLog, SoakRoom
 from companion.station import painter_for
 from companion.store.database import memory_store
 
@@ -36,6 +34,8 @@ class Failure:
 
 @dataclass(frozen=True)
 class Outcome:
+    """What one game adds to the soak's report."""
+
     number: int
     proper: bool
     turns: int
@@ -46,51 +46,52 @@ class Outcome:
     failure: Failure | None
 
 
-def play_game(box: Box, seed: int, number: int) -> tuple[Outcome, Transcript]:
+def play_game(box: Box, seed: int, number: int) -> tuple[Outcome, ScriptLog]:
     chance = Random(f"{seed}:{number}")
-    lines = _set_up(box, number, chance) + _for_a_lesson(box, Random(f"{seed}:{number}:lesson"))
+    lines = _opening_lines(box, number, chance) + _lesson_lines(box, Random(f"{seed}:{number}:lesson"))
     return play_table(box, lines, chance.random() < PROPER_SHARE, chance, (seed, number))
 
 
 def play_table(
     box: Box, lines: list[str], proper: bool, chance: Random, name: tuple[int, int]
-) -> tuple[Outcome, Transcript]:
-    """A game with these lines before `start`, named by a seed and a number."""
+) -> tuple[Outcome, ScriptLog]:
+    """Play a game with these opening lines. `name` is the seed and number that a failure's script cites."""
     (seed, number), opening = name, Opening(box)
     _read(opening, lines)
     kit, setup = DeviceConfig([box], load_layout(opening.build), lambda: opening.seed or 0), opening.setup
     seating = Seating(setup.players, setup.house, setup.real_dice, kit.layout.wired, proper, setup.way)
-    people = box.game.soak_players(box.pack, seating, chance) or RandomPlayers(box, seating, chance)
-    _read(opening, list(people.settings))
-    script = Transcript([*lines, *people.settings])
-    leaks = LeakWatch(people.secrets, painter_for(kit) if number % DRAWN_EVERY == 0 else None)
+    players = box.game.soak_players(box.pack, seating, chance) or RandomPlayers(box, seating, chance)
+    _read(opening, list(players.settings))
+    script = ScriptLog([*lines, *players.settings])
+    leaks = LeakWatch(players.secrets, painter_for(kit) if number % DRAWN_EVERY == 0 else None)
     failure = None
     with memory_store() as store:
         room = SoakRoom(opening, kit, store, script, leaks, proper)
         try:
-            people.play(room)
+            players.play(room)
         except Exception as error:  # a crash is a finding too, and must not cost the other games
             failure = _failure(error, script, f"Game {number} of a soak with seed {seed}.")
-    return Outcome(number, proper, people.turns, room.questions, room.rules, room.fouls, people.tally, failure), script
+    outcome = Outcome(number, proper, players.turns, room.questions, room.rules, room.fouls, players.tally, failure)
+    return outcome, script
 
 
-def _set_up(box: Box, number: int, chance: Random) -> list[str]:
-    """Builds, player counts, ways to play and dice go round in turn, so that a short soak meets them all."""
+def _opening_lines(box: Box, number: int, chance: Random) -> list[str]:
+    """Return a game's opening lines. Builds, players, ways and dice go round, so a short soak meets them all."""
     info = box.game.info
     rest, build = divmod(number, len(BUILDS))
     ways = box.game.ways(box.pack)
     way = ways[(rest + build) % len(ways)] if ways else None
     counts = [count for count in info.players if count > 1]
-    rest, players = divmod(rest, len(counts))
+    rest, count_index = divmod(rest, len(counts))
     rules = [rule for rule in info.house_rules if not rule.resizes]
     house = [f"house {rule.id}" for rule in rules if chance.random() < HOUSE_RULE_SHARE]
     dice = [f"seed {chance.randrange(10**6)}"] if rest % 2 and info.dice and (way is None or way.dice) else []
-    table = [f"game {info.id}", f"build {BUILDS[build]}", f"players {counts[players]}"]
+    table = [f"game {info.id}", f"build {BUILDS[build]}", f"players {counts[count_index]}"]
     return [*table, *([f"way {way.id}"] if way else []), *house, *dice]
 
 
-def _for_a_lesson(box: Box, chance: Random) -> list[str]:
-    """Smaller games and solo ones have a chance of their own, so that they do not disturb any other game's."""
+def _lesson_lines(box: Box, chance: Random) -> list[str]:
+    """Return any lines for a smaller or solo game. They have their own `chance`, so they disturb no other draw."""
     info = box.game.info
     resized = [f"house {rule.id}" for rule in info.house_rules if rule.resizes and chance.random() < RESIZED_SHARE]
     solo = ["players 1"] if 1 in info.players and chance.random() < SOLO_SHARE else []
@@ -102,6 +103,7 @@ def _read(opening: Opening, lines: list[str]) -> None:
         opening.take(line)
 
 
-def _failure(error: Exception, script: Transcript, heading: str) -> Failure:
-    kind, complaint = (error.kind, str(error)) if isinstance(error, GameFailedError) else (FailureKind.STUCK, repr(error))
-    return Failure(kind, complaint, script.text(f"{heading}\n{complaint}"))
+def _failure(error: Exception, script: ScriptLog, heading: str) -> Failure:
+    if not isinstance(error, GameFailedError):
+        error = GameFailedError(FailureKind.STUCK, repr(error))
+    return Failure(error.kind, str(error), script.text(f"{heading}\n{error}"))

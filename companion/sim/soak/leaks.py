@@ -1,4 +1,4 @@
-"""Searches every output for a name that the people hold to be secret."""
+"""Searches every output for a name that the simulated players hold to be secret."""
 
 import json
 from collections.abc import Iterator, Mapping, Set
@@ -12,7 +12,7 @@ COLLECTIONS = (tuple, list, set, frozenset)
 
 
 class LeakWatch:
-    """With a painter it reads the drawn screen and the page's JSON too. Without, only what they are made from."""
+    """Tracks which secrets each output names. With a painter it also reads the drawn screen and the page's JSON."""
 
     def __init__(self, secrets: Secrets, painter: Painter | None) -> None:
         self._secrets, self._painter = secrets, painter
@@ -39,7 +39,7 @@ class LeakWatch:
         self._last, self._named = None, {}
 
     def leak(self, now_ms: int) -> str | None:
-        """What is on show may become a leak just by staying there."""
+        """Return a complaint if an output names a secret now. A name may become a leak just by staying on show."""
         for output, named in self._named.items():
             if secret := named - self._secrets.may_name(output, now_ms):
                 return f"{output} names {', '.join(sorted(secret))} at {now_ms / 1000:g} s, which is secret."

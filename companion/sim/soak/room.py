@@ -3,7 +3,9 @@
 import json
 from collections import Counter
 from collections.abc import Mapping, Sequence, Set
+from enum import StrEnum
 from typing import NamedTuple, NoReturn
+
 from companion.contract.events import Ruling
 from companion.contract.names import Card, Place, Seat
 from companion.contract.prompt import Screen
@@ -18,16 +20,13 @@ from companion.sim.soak.screens import ScreenWatch
 from companion.sim.virtual_table import VirtualTable, stick_tags
 from companion.station import Snapshot
 from companion.store.database import Store
-from enum import StrEnum
-import json
-from collections.abc import Sequence
 
-GLANCE_MS = 250
+CHECK_EVERY_MS = 250
 MOST_LINES = 50_000  # many times what the longest game takes
 
 
 class FailureKind(StrEnum):
-    """Each value is the key that counts it in the report."""
+    """A way in which a game can fail. Each value is the key that counts it in the report."""
 
     WRONG_RULING = "wrong_rulings"
     FALSE_FOUL = "false_fouls"
@@ -44,8 +43,9 @@ class GameFailedError(Exception):
         self.kind = kind
 
 
+class ScriptLog:
+    """A game's table script, written down while it is played."""
 
-class Transcript:
     def __init__(self, opening: Sequence[str]) -> None:
         self.lines = list(opening)
         self._pace_ms = 1000
@@ -55,13 +55,13 @@ class Transcript:
         return len(self.lines) - 1
 
     def add(self, line: str, pace_ms: int | None) -> None:
-        if pace_ms not in (None, self._pace_ms):
-            self._pace_ms = pace_ms or 0
+        if pace_ms is not None and pace_ms != self._pace_ms:
+            self._pace_ms = pace_ms
             self.lines.append(f"pace {self._pace_ms / 1000:g}")
         self.lines.append(line)
 
     def expect(self, after: int, key: str, value: object) -> None:
-        """End at that step, with a line that fails for as long as the fault is there."""
+        """End the script after that line, with an `expect` that fails for as long as the fault is there."""
         self.lines[after + 1 :] = [f"expect {key} {json.dumps(value)}"]
 
     def text(self, heading: str) -> str:
@@ -77,15 +77,17 @@ class Call(NamedTuple):
 
 
 class SoakRoom:
+    """The `Room` that simulated players are given. It raises `GameFailedError` at the first disagreement."""
+
     def __init__(
-        self, opening: Opening, kit: DeviceConfig, store: Store, script: Transcript, leaks: LeakWatch, proper: bool
+        self, opening: Opening, kit: DeviceConfig, store: Store, script: ScriptLog, leaks: LeakWatch, proper: bool
     ) -> None:
         self.rules: Counter[str] = Counter()
         self.fouls: Counter[str] = Counter()
         self.questions = 0
         stick_tags(store, kit.boxes)
-        self._stage = StepRunner(opening, VirtualTable(kit, store, self._watch))
-        self._table, self._script, self._leaks, self._proper = self._stage.table, script, leaks, proper
+        self._steps = StepRunner(opening, VirtualTable(kit, store, self._watch))
+        self._table, self._script, self._leaks, self._proper = self._steps.table, script, leaks, proper
         self._screens = ScreenWatch()
         self._ruled: list[Call] = []
         self._fouled: list[Call] = []
@@ -110,7 +112,7 @@ class SoakRoom:
 
     @property
     def referee(self) -> Referee:
-        """Only random players use it. Those with a model of their own are given a `Room`, which hides it."""
+        """The referee, for random players alone. `Room` hides it from players with a model of their own."""
         assert self._table.station
         assert self._table.station.referee
         return self._table.station.referee
@@ -131,7 +133,7 @@ class SoakRoom:
     def compare_rulings(self, rulings: Sequence[Ruling], state: Mapping[str, object], patience_ms: int) -> None:
         end_ms = self.now_ms + patience_ms
         while len(self._ruled) < len(rulings) and self.now_ms < end_ms:
-            self.wait(GLANCE_MS)
+            self.wait(CHECK_EVERY_MS)
         given, self._ruled = self._ruled, []
         if [call.rule for call in given] != (due := [ruling.rule for ruling in rulings]):
             self._wrong_rulings(given, due)
@@ -145,7 +147,7 @@ class SoakRoom:
     def compare_in_part(
         self, rulings: Sequence[Ruling], excused: Set[str], state: Mapping[str, object], audit: Audit | None
     ) -> None:
-        self._look_for_leaks()  # the people may by now allow less than they did during the step
+        self._look_for_leaks()  # the players may by now allow less than they did during the step
         given, self._ruled = [call for call in self._ruled if call.rule not in excused], []
         rulings = [ruling for ruling in rulings if ruling.rule not in excused]
         if (ruled := [call.rule for call in given]) != (due := [ruling.rule for ruling in rulings]):
@@ -206,7 +208,7 @@ class SoakRoom:
     def _act(self, line: str, pace_ms: int) -> None:
         if self._script.last > MOST_LINES:
             raise GameFailedError(FailureKind.STUCK, f"The game has not ended after {MOST_LINES} lines.")
-        self._stage.act(Line(self._script.last, line), pace_ms)
+        self._steps.act(Line(self._script.last, line), pace_ms)
         if self._table.snapshot is None:
             self._leaks.go_dark()
         self._look_for_leaks()
@@ -239,10 +241,9 @@ class SoakRoom:
             raise GameFailedError(FailureKind.LEAK, leak)
 
     def _shown(self) -> Snapshot:
-        assert self._table.snapshot, "people do not read a screen that is off"
+        assert self._table.snapshot, "players do not read a screen that is off"
         return self._table.snapshot
 
 
 def _during(line: int, calls: Sequence[Call]) -> list[str]:
     return [call.rule for call in calls if call.line == line]
-

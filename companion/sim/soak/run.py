@@ -2,19 +2,17 @@
 
 import os
 import signal
-from collections.abc import Iterator
+from collections import Counter
+from collections.abc import Iterable, Iterator, Mapping
 from functools import partial
 from multiprocessing import Pool
-from companion.engine.box import Box
-from companion.sim.soak.game import Outcome, play_game
-import os
-from collections import Counter
-from collections.abc import Iterable, Mapping
 from pathlib import Path
 from typing import Any
+
 from companion.contract.errors import CompanionError
+from companion.engine.box import Box
+from companion.sim.soak.game import Outcome, play_game
 from companion.sim.soak.room import FailureKind
-from companion.sim.soak.game import Outcome
 
 GAMES_A_BATCH = 5
 COUNTS = ("games", "finished", "turns", *FailureKind, "questions", "proper_games")
@@ -25,7 +23,7 @@ def cores() -> int:
 
 
 def outcomes(box: Box, games: int, seed: int, processes: int) -> Iterator[Outcome]:
-    """In the order of their numbers, whichever process played them."""
+    """Play the games, and yield their outcomes in order of number, whichever process played them."""
     play = partial(_outcome, box, seed)
     if min(processes, games) == 1:
         yield from map(play, range(games))
@@ -39,8 +37,8 @@ def _outcome(box: Box, seed: int, number: int) -> Outcome:
     return play_game(box, seed, number)[0]
 
 
-
 def add_up(outcomes: Iterable[Outcome], folder: Path, stem: str) -> dict[str, Any]:
+    """Return the soak's report, and save the script of each failed game in the folder."""
     counts: Counter[str] = Counter()
     rules: Counter[str] = Counter()
     fouls: Counter[str] = Counter()
@@ -69,7 +67,7 @@ def readable(report: Mapping[str, Any]) -> list[str]:
 
 
 def _by_id(counts: Counter[str]) -> dict[str, int]:
-    """R9 comes before R10."""
+    """Return the counts in order of rule id, with R9 before R10."""
     return {rule: counts[rule] for rule in sorted(counts, key=lambda rule: (len(rule), rule))}
 
 

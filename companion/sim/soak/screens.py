@@ -1,4 +1,4 @@
-"""Checks whom every screen names against the people's account."""
+"""Checks the seats that every screen names against the simulated players' account."""
 
 from collections.abc import Iterator
 
@@ -10,7 +10,7 @@ SEAT_NAME = "seat."  # how the message id of a seat's name begins
 
 
 class ScreenWatch:
-    """Keeps the screens of a move until the people have entered that move in their account.
+    """Keeps the screens of a move until the players have entered that move in their account.
 
     A screen shown before the move's first ruling must agree with the earlier account, and one shown from its last
     ruling on with the new account. Any other may agree with either. The screen still on show must agree with the new.
@@ -57,7 +57,7 @@ def _misnamed(screen: Screen, expected: ExpectedSeats) -> str | None:
 
 
 def _mentions(prompt: Prompt) -> Iterator[tuple[str, object]]:
-    """Each way in which a prompt points at a seat, with the value that it has there."""
+    """Yield each way in which a prompt points at a seat, with the value that it has there."""
     yield ADDRESSEE, prompt.seat
     for part in (prompt.title, *prompt.body):
         match part:

@@ -1,4 +1,4 @@
-"""Children at a kiosk. They play by the screen and by what lies on the table, and some of them fidget."""
+"""Simulates children at a kiosk. They play by the screen and by what lies on the table, and some fidget."""
 
 from contextlib import suppress
 from random import Random
@@ -24,7 +24,7 @@ class Children:
         self._table, self._box, self._chance = table, box, chance
         self._board = box.game.demo_board(box.pack, table.kit.layout)
         self.hands = PlayersHands(table, self._board, chance)
-        self._company = self._board.robot(chance)
+        self._robot = self._board.robot(chance)
         self._cards = [face.card for face in box.kind.faces(box.pack) if face.needs == PAD]
         self._others = [face.card for other in table.kit.boxes for face in other.kind.faces(other.pack)]
         self._pawns: dict[Card, Place] = {}
@@ -35,19 +35,19 @@ class Children:
         return self._table.snapshot
 
     def press_on(self) -> None:
-        """Between games, with nothing but `ok` and a turn of the dial."""
+        """Press `ok` or `next`, as children do to get from one game to another."""
         keys = self._shown.panel.keys
         self._table.press(Button.NEXT if keys.pick and self._chance.random() < 0.5 else Button.OK)
         self._table.wait(self._chance.randint(*FIDGETING_MS))
 
     def play(self) -> None:
-        """One move, or one try at getting the screen back to the game."""
+        """Make one move, or try once to get the screen back to the game."""
         self._table.wait(self._chance.randint(*THINKING_MS))
         if self._shown.view is None:
             return
         if not (self._board.loose or self._table.lying.keys() & set(self._cards)):
             self._lay_out()
-        self._company.watch(self.hands.top())
+        self._robot.watch(self.hands.top())
         clicks = [
             click
             for click in self._board.clicks(self._shown.view, self.hands.top(), self.hands.situation())
@@ -55,13 +55,13 @@ class Children:
         ]
         with suppress(CompanionError):  # what they meant to choose has gone from the screen
             if clicks and not clicks[0].starts_over:
-                self._follow(self._company.pick(clicks, self._shown.view, self.hands.top()))
+                self._follow(self._robot.pick(clicks, self._shown.view, self.hands.top()))
             else:
                 self.hands.press(self._chance.choice(list(Button)) if not clicks else Button.OK)
             self._tidy()
 
     def put_away(self) -> None:
-        """Every card that they can find."""
+        """Clear the table, and show the kiosk's count every card that they can find."""
         self.hands.clear_away()
         self._table.wait(CLEAR_MS)
         found = self._chance.sample(self._cards, len(self._cards) - (self._chance.random() < LOSING_SHARE))
@@ -83,7 +83,7 @@ class Children:
         self.hands.clear_away()
 
     def fidget(self) -> None:
-        """Any button, or any tag but the teacher's. A card goes back where it lay."""
+        """Press any button, or tap any tag but the teacher's. A card goes back where it lay."""
         if self._chance.random() < TAP_SHARE:
             card = self._chance.choice(self._chance.choice([self._cards, self._cards, self._others, ["stranger-1"]]))
             lay = self._table.lying.get(card)
@@ -102,7 +102,7 @@ class Children:
 
     def _lay_out(self) -> None:
         self.hands.clear_away()
-        self._pawns, self._company = {}, self._board.robot(self._chance)
+        self._pawns, self._robot = {}, self._board.robot(self._chance)
         self._table.wait(CLEAR_MS)
         self._tidy()
         self._board.lay_out(self.hands, self._chance, self._shown.view)

@@ -1,4 +1,4 @@
-"""Five days of groups taking turns at one kiosk. All of it follows from the seed."""
+"""Simulates five days of groups taking turns at one kiosk. All of it follows from the seed."""
 
 from collections import Counter
 from collections.abc import Callable, Sequence
@@ -28,7 +28,7 @@ IN_A_GAME = (Stage.PLAYING, Stage.LAST_ROUND, Stage.OVER)
 
 
 class DeadEndError(Exception):
-    pass
+    """The kiosk reached a state that children could not get out of."""
 
 
 class School:
@@ -41,14 +41,14 @@ class School:
         self._set_table(builds()[0])
 
     def run(self, games: int, fidgets: int, after_each: Callable[[], None]) -> None:
-        """Each day is on another build, and each night the plug is out."""
+        """Play the week. Each day is on another build, and each night the plug is out."""
         try:
             for day in range(DAYS):
                 self._morning(builds()[day % len(builds())])
                 while self.tally["games"] < games * (day + 1) // DAYS:
                     due = fidgets * (self.tally["games"] + 1) // games
-                    self._lesson()
-                    self._game(due)
+                    self._set_lesson()
+                    self._play_game(due)
                     self._clear_up(due)
                     after_each()
         finally:
@@ -56,13 +56,13 @@ class School:
 
     @property
     def _kiosk(self) -> TeacherView:
-        """The children have the same from the screen."""
+        """The kiosk's state, as the teacher's page has it. The children learn the same from the screen."""
         view = self._table.snapshot and self._table.snapshot.private.teacher
         assert view
         return view
 
     def _see(self, snapshot: Snapshot) -> None:
-        """Games are counted by the referee, apart from how the kiosk counts its results."""
+        """Count each game as the referee begins it, independently of the kiosk's own results."""
         referee_has_begun = bool(self._table.station and self._table.station.has_begun)
         if referee_has_begun and not self._in_play:
             self.tally["games"] += 1
@@ -80,9 +80,10 @@ class School:
         self._set_table(build)
         self._children.hands.switch_on()
         if self.tally["games"]:
-            self._teacher("new-day", "resume")
+            self._teacher_picks("new-day", "resume")
 
-    def _teacher(self, *choices: str) -> None:
+    def _teacher_picks(self, *choices: str) -> None:
+        """Open the teacher's menu, make those of the choices that are offered, and resume."""
         hands = self._children.hands
         self._table.wait(CLEAR_MS)
         hands.tap(TEACHER, TAP_MS)
@@ -93,17 +94,19 @@ class School:
         if "resume" in hands.offered():
             hands.choose("resume")
 
-    def _lesson(self) -> None:
+    def _set_lesson(self) -> None:
         chance = self._chance
         box = (
             chance.choice(self._boxes[1:]) if self._boxes[1:] and chance.random() < OTHER_GAME_SHARE else self._boxes[0]
         )
         minutes, group = chance.choice((5, 10, 15, 15)), chance.randint(1, 8)
         language = ["language"] * (chance.random() < 0.1)
-        self._teacher("game", f"game:{box.id}", "timer", f"minutes:{minutes}", "group", f"group:{group}", *language)
+        self._teacher_picks(
+            "game", f"game:{box.id}", "timer", f"minutes:{minutes}", "group", f"group:{group}", *language
+        )
         self._children = Children(self._table, box, chance)
 
-    def _game(self, fidgets_due: int) -> None:
+    def _play_game(self, fidgets_due: int) -> None:
         self._until(lambda: self._kiosk.stage in IN_A_GAME, self._children.press_on, "start a game")
         turns, idle_moves = -1, 0
         while self._kiosk.stage in IN_A_GAME:
@@ -118,7 +121,7 @@ class School:
                 self._fidget(self._chance.randint(1, BURST))
             else:
                 self._children.play()
-                self._maybe_pull(PULL_SHARE)
+                self._maybe_pull_plug(PULL_SHARE)
 
     def _interrupt(self) -> None:
         match self._chance.choice(["pause", "last-round", "stop", "undo", "walk-off"]):
@@ -128,9 +131,9 @@ class School:
                 self._children.hands.tap(TEACHER, TAP_MS)
                 self._table.wait(idle.TEACHER_MENU_MS + CLEAR_MS)
                 self._fidget(BURST)
-                self._teacher()
+                self._teacher_picks()
             case choice:
-                self._teacher(choice)
+                self._teacher_picks(choice)
 
     def _walk_off(self) -> None:
         self._table.wait(idle.RESET_MS * idle.UNWATCHED_PATIENCE + CLEAR_MS)
@@ -138,7 +141,7 @@ class School:
             raise DeadEndError("A game that was left alone was never reset.")
 
     def _clear_up(self, fidgets_due: int) -> None:
-        """Fidgets may start a game, which the next group has to cancel."""
+        """Do the fidgets still due, and get back to the idle screen. Fidgets may start a game, which is left."""
         while self.tally["fidgets"] < fidgets_due:
             self._fidget(min(BURST, fidgets_due - self.tally["fidgets"]))
         if self._kiosk.stage in IN_A_GAME:
@@ -162,9 +165,9 @@ class School:
         for _ in range(count):
             self._children.fidget()
             self.tally["fidgets"] += 1
-        self._maybe_pull(10 * PULL_SHARE)
+        self._maybe_pull_plug(10 * PULL_SHARE)
 
-    def _maybe_pull(self, share: float) -> None:
+    def _maybe_pull_plug(self, share: float) -> None:
         if self._chance.random() < share:
             before = self._table.station and self._table.station.truth()
             self.tally["plug_pulls"] += 1

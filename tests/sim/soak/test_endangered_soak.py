@@ -20,8 +20,8 @@ from companion.games.endangered.rules.actions import Draw
 from companion.games.endangered.rules.cards import Cards
 from companion.games.endangered.soak import people
 from companion.sim.soak import game as soak_game
-from companion.sim.soak.room import FailureKind
 from companion.sim.soak.game import play_game
+from companion.sim.soak.room import FailureKind
 
 BOX = next(box for box in shipped_boxes() if box.game.info.id == "endangered")
 # Games by number, for two to four players.

@@ -16,8 +16,8 @@ from companion.games.endangered.game import Endangered
 from companion.games.endangered.rules import claims, last_round
 from companion.games.endangered.soak import people as endangered_people
 from companion.games.rare_species.game import RareSpecies
-from companion.sim.soak.room import FailureKind
 from companion.sim.soak.game import play_game
+from companion.sim.soak.room import FailureKind
 
 RARE, ENDANGERED = "rare-species", "endangered"
 GAMES = {RARE: RareSpecies, ENDANGERED: Endangered}
