@@ -20,17 +20,21 @@ from companion.devices.buzzer import open_buzzer
 from companion.devices.hubs.peer import gain_refusal
 from companion.devices.hubs.ports import SerialCables
 from companion.devices.hubs.probe import Probe
+from companion.devices.keyboard import Keyboard
 from companion.devices.oled import open_oled
 from companion.devices.pad import open_pad
-from companion.workshop.calibration import Calibration, Outcome
+from companion.workshop.calibration import Calibration, CalibrationResult
 from companion.workshop.console import Console
-from companion.workshop.doctor.readers import absence
+from companion.workshop.doctor.readers import why_missing
 from companion.workshop.doctor.storage import nearest_folder
 from companion.workshop.trial import Flaw
 from nfchub.protocol import PORTS
 from nfchub.rc522 import DEFAULT_GAIN_DB
 
 NEEDS_ATTENTION = 1
+KEYS = (
+    "Type s and Enter to skip a place, r to keep the rest and save, or b to go back. Ctrl-C stops, and saves nothing."
+)
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -50,13 +54,8 @@ def main(args: Namespace) -> int:
     return 0
 
 
-KEYS = (
-    "Type s and Enter to skip a place, r to keep the rest and save, or b to go back. Ctrl-C stops, and saves nothing."
-)
-
-
 def calibrate(settings: Settings, only_missing: bool) -> bool:
-    """Whether every place is known and sound."""
+    """Calibrate the table, and save what was learnt. Return whether every place is known and sound."""
     layout, default = layout_and_wiring(settings, learnt=False)
     if not default.hubs:
         raise CompanionError(f"The {settings.build} build has no hubs to calibrate. For a tray, add --build tray.")
@@ -69,7 +68,7 @@ def calibrate(settings: Settings, only_missing: bool) -> bool:
     if not os.access(folder := nearest_folder(file), os.W_OK):  # now, and not after the last place
         raise CompanionError(f"Cannot save in {folder}. Run this as the user who runs `companion run`.")
     try:
-        outcome = _walk(settings, layout, default, before, places)
+        outcome = _run_on_hardware(settings, layout, default, before, places)
     except KeyboardInterrupt:
         print("\nStopped. Nothing was saved.")
         raise
@@ -85,12 +84,12 @@ def calibrate(settings: Settings, only_missing: bool) -> bool:
 
 
 def merged(before: Mapping[Place, Socket], now: Mapping[Place, Socket]) -> dict[Place, Socket]:
-    """Places of a larger build are kept for it, unless their ports have gone to others."""
+    """Return the saved wiring with the new laid over it. A larger build's places stay, unless their ports are taken."""
     return {place: UNKNOWN if socket in now.values() else socket for place, socket in before.items()} | dict(now)
 
 
-def report(outcome: Outcome, gain_db: int = DEFAULT_GAIN_DB) -> Iterator[str]:
-    """A line for each thing that needs attention."""
+def report(outcome: CalibrationResult, gain_db: int = DEFAULT_GAIN_DB) -> Iterator[str]:
+    """Yield a line for each thing that needs attention."""
     for place in outcome.inferred:
         yield f"{place} was not seen, and is taken to be on {outcome.sockets[place]}, the one port left for it."
     if outcome.kept:
@@ -103,25 +102,25 @@ def report(outcome: Outcome, gain_db: int = DEFAULT_GAIN_DB) -> Iterator[str]:
     yield from _flaws(outcome, gain_db)
 
 
-def _flaws(outcome: Outcome, gain_db: int) -> Iterator[str]:
-    for place, complaint in outcome.complaints.items():
-        yield f"The reader of {place} {complaint.cause}. {complaint.flaw.remedy(gain_db)}"
+def _flaws(outcome: CalibrationResult, gain_db: int) -> Iterator[str]:
+    for place, problem in outcome.problems.items():
+        yield f"The reader of {place} {problem.cause}. {problem.flaw.remedy(gain_db)}"
     for reader, place in outcome.crosstalk:
         name = f"on {reader}" if isinstance(reader, Socket) else f"of {reader}"
-        yield f"Crosstalk: the reader {name} read the card on {place}. {Flaw.OVERHEARING.remedy(gain_db)}"
+        yield f"Crosstalk: the reader {name} read the card on {place}. {Flaw.CROSSTALK.remedy(gain_db)}"
 
 
-def _walk(
+def _run_on_hardware(
     settings: Settings, layout: Layout, default: Wiring, before: Mapping[Place, Socket], places: list[Place]
-) -> Outcome:
+) -> CalibrationResult:
     believed = rewired(default, before)
     with ExitStack() as stack:
         pad = stack.enter_context(open_pad(gain_db=settings.gain_db))
-        probe = Probe(stack.enter_context(closing(SerialCables(settings.ports))), pad.look, settings.gain_db)
-        _meet(probe, sorted({*default.hubs, *believed.hubs}))
+        probe = Probe(stack.enter_context(closing(SerialCables(settings.ports))), pad.poll_quietly, settings.gain_db)
+        _find_hubs(probe, sorted({*default.hubs, *believed.hubs}))
         if PORTS * len(probe.hubs) < len(default.sockets):
             print(f"Those that answer have too few ports for {len(default.sockets)} readers. Skip the others' places.")
-        console = Console(sys.stdin, layout)
+        console = Console(Keyboard(sys.stdin), layout)
         with suppress(CompanionError):  # the terminal is enough
             console.draw_with(stack.enter_context(open_oled(settings.oled)).show)
         with suppress(CompanionError):
@@ -133,9 +132,9 @@ def _walk(
         return Calibration(probe, console, default, believed, before.keys()).run(places)
 
 
-def _meet(probe: Probe, hubs: list[str]) -> None:
-    probe.meet(hubs)
-    missing = [" ".join(absence(hub, probe.met.values(), hubs)) for hub in hubs if hub not in probe.hubs]
+def _find_hubs(probe: Probe, hubs: list[str]) -> None:
+    probe.find_hubs(hubs)
+    missing = [" ".join(why_missing(hub, probe.ports.values(), hubs)) for hub in hubs if hub not in probe.hubs]
     if not probe.hubs:
         raise CompanionError(missing[0])
     for line in missing:

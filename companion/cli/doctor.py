@@ -4,18 +4,21 @@ import json
 import logging
 import sys
 from argparse import ArgumentParser, Namespace
-from contextlib import ExitStack, closing
+from collections.abc import Iterator
+from contextlib import ExitStack, closing, contextmanager, suppress
 from dataclasses import replace
 from functools import partial
 
-from companion.cli.lock import ReadersInUseError, claim_readers, locks_folder
+from companion.cli.lock import IN_USE, ReadersInUseError, claim_readers, locks_folder
 from companion.cli.options import add_settings, is_flagged, settings_of
-from companion.devices.checkup import ask_the_daemon
+from companion.config.settings import Settings
+from companion.devices.checkup import ask_daemon
 from companion.devices.hubs.ports import SerialCables
+from companion.devices.keyboard import Keyboard
 from companion.devices.pad import open_pad
-from companion.workshop.console import Answer, Console
+from companion.workshop.console import Console
 from companion.workshop.doctor import findings
-from companion.workshop.doctor.checks import Examination, Parts, plan_of
+from companion.workshop.doctor.checks import Doctor, Hardware, table_setup
 from companion.workshop.doctor.storage import read_settings
 
 EXIT_STATUS = {"ok": 0, "fail": 1, "unchecked": 3}
@@ -30,57 +33,59 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def main(args: Namespace) -> int:
-
-    base, on_settings = read_settings(args.settings)
+    base, settings_finding = read_settings(args.settings)
     settings = settings_of(args, base)
-    plan = plan_of(settings)
+    table = table_setup(settings)
     attended = not (args.json or args.unattended) and all(end and end.isatty() for end in (sys.stdin, sys.stdout))
-    console = Console(sys.stdin, plan.layout, at_end=Answer.SKIP_THE_REST) if attended else None
-    with ExitStack() as stack:
-        logging.disable(logging.WARNING)  # what the devices would log comes as findings
-        stack.callback(logging.disable, logging.NOTSET)
-        parts: Parts | ReadersInUseError
-        try:
-            stack.enter_context(claim_readers(settings))
-            cables = stack.enter_context(closing(SerialCables(settings.ports)))
-            parts = Parts(cables, partial(open_pad, gain_db=settings.gain_db))
-        except ReadersInUseError as error:
-            parts = error
-
+    console = Console(Keyboard(sys.stdin, at_end="rest"), table.layout) if attended else None
+    with _claim_hardware(settings) as hardware:
         if args.self_test:
             from companion.workshop.doctor.self_test import self_test  # which alone needs the model
 
-            report = self_test(settings, plan, parts if isinstance(parts, Parts) else None, console)
-            print(json.dumps(report.as_json(), indent=2) if args.json else "\n".join(report.as_lines()))
+            measured = self_test(settings, table, hardware, console)
+            print(json.dumps(measured.as_json(), indent=2) if args.json else "\n".join(measured.as_lines()))
             return 0
 
-        def tell(found: list[findings.Finding]) -> None:
-            for line in () if args.json else findings.as_lines(found):
-                print(line, flush=True)
+        try:
+            report, is_silent = None if hardware else ask_daemon(locks_folder()), False
+        except TimeoutError:
+            report, is_silent = None, True
+        if report and not is_flagged(args, "build"):  # the daemon may have been started with a flag of its own
+            settings = replace(settings, build=report.build)
+            table = table_setup(settings)
 
-        running, is_silent = None, False
-        if not isinstance(parts, Parts):
-            try:
-                running = ask_the_daemon(locks_folder())
-            except TimeoutError:
-                is_silent = True
-        if running and not is_flagged(args, "build"):  # it may have been started with a flag of its own
-            settings = replace(settings, build=running.build)
-            plan = plan_of(settings)
-
-        examination = Examination(settings, plan, tell)
-        examination.add("settings", lambda: [on_settings])
-        examination.check_the_machine(running.speech_trouble if running else None)
-        if running:
-            examination.hear_of_the_parts(running)
-        elif not isinstance(parts, Parts):
-            examination.leave_the_parts(parts, is_silent)
+        doctor = Doctor(settings, table, (lambda found: None) if args.json else _print_findings)
+        doctor.add("settings", lambda: [settings_finding])
+        doctor.check_machine(report.speech_trouble if report else None)
+        if report:
+            doctor.check_parts_through_daemon(report)
+        elif not hardware:
+            doctor.skip_parts(IN_USE, is_silent)
         elif console:
             print(KEYS)
-            examination.check_the_parts(parts, console, console.draw_with)
+            doctor.check_parts(hardware, console, console.draw_with)
         else:
-            examination.check_the_parts(parts, None)
-        examination.check_the_power()
-    found = examination.findings
+            doctor.check_parts(hardware, None)
+        doctor.check_power()
+    found = doctor.findings
     print(json.dumps(findings.as_json(found, settings.build), indent=2) if args.json else findings.summary(found))
     return EXIT_STATUS[findings.verdict(found)]
+
+
+@contextmanager
+def _claim_hardware(settings: Settings) -> Iterator[Hardware | None]:
+    """Yield the hardware, or None if another command has it. Its warnings are muted, since they come as findings."""
+    with ExitStack() as stack:
+        logging.disable(logging.WARNING)
+        stack.callback(logging.disable, logging.NOTSET)
+        hardware = None
+        with suppress(ReadersInUseError):
+            stack.enter_context(claim_readers(settings))
+            cables = stack.enter_context(closing(SerialCables(settings.ports)))
+            hardware = Hardware(cables, partial(open_pad, gain_db=settings.gain_db))
+        yield hardware
+
+
+def _print_findings(found: list[findings.Finding]) -> None:
+    for line in findings.as_lines(found):
+        print(line, flush=True)

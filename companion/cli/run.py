@@ -5,7 +5,7 @@ import os
 import secrets
 import signal
 from argparse import ArgumentParser, Namespace
-from contextlib import ExitStack
+from contextlib import ExitStack, closing
 from dataclasses import replace
 
 from companion.cli.boxes import fitted_boxes
@@ -87,9 +87,9 @@ def main(args: Namespace) -> int:
         stack.enter_context(daemon.polling_pad(pad.poll))
         hubs = None
         if wiring.hubs:
-            from companion.devices.hubs.ports import open_hubs  # which alone needs pyserial
+            from companion.devices.hubs.ports import Hubs  # which alone needs pyserial
 
-            hubs = stack.enter_context(open_hubs(wiring, settings.ports, now_ms, settings.gain_db))
+            hubs = stack.enter_context(closing(Hubs(wiring, settings.ports, now_ms, settings.gain_db)))
             stack.enter_context(daemon.serving_hubs(hubs))
         devices = Devices(settings.build, wiring, oled, hubs, buzzer, speaker)
         stack.enter_context(serving_checkups(locks_folder(), daemon.checkup, devices))

@@ -1,1 +1,1 @@
-"""The real parts: the only importers of hardware libraries."""
+"""Drivers for the real parts. No other layer imports a hardware library."""

@@ -11,6 +11,7 @@ from time import sleep
 
 from companion.contract.names import Button
 from companion.devices import diagnosis, gpio, pins
+from companion.devices.threads import background
 
 log = logging.getLogger(__name__)
 
@@ -20,7 +21,7 @@ OPEN_POLLS = 3  # before a new press: contacts bounce for 10 ms or so, and no fi
 
 
 class _Contact:
-    """Counts a closing as a press, at once, unless the contact had only just opened.
+    """A debounced switch: a closing counts as a press at once, unless the contact had only just opened.
 
     That one rule covers bounce on pressing, bounce on letting go, and a wobble in a long hold.
     """
@@ -46,14 +47,14 @@ class _Contact:
 def open_buttons(
     on_press: Callable[[Button], None], buttons: Sequence[Button] = tuple(pins.BUTTONS)
 ) -> Iterator[Callable[[Button], bool]]:
-    """Give a way to ask whether one is down. `on_press` runs on the polling thread, so it should only hand it on."""
+    """Poll the buttons, and yield a function that tells whether one is down.
+
+    `on_press` runs on the polling thread, so it should only pass the press on.
+    """
     with ExitStack() as stack:
         contacts = {button: _Contact(_open_switch(button, stack)) for button in buttons}
         closing = threading.Event()
-        thread = threading.Thread(target=_poll, args=(contacts, on_press, closing), name="buttons", daemon=True)
-        thread.start()
-        stack.callback(thread.join)
-        stack.callback(closing.set)
+        stack.enter_context(background("buttons", lambda: _poll(contacts, on_press, closing), closing.set))
         yield lambda button: contacts[button].is_closed()
 
 
@@ -75,7 +76,7 @@ def _poll(contacts: Mapping[Button, _Contact], on_press: Callable[[Button], None
 
 
 def _open_switch(button: Button, stack: ExitStack) -> Callable[[], bool]:
-    """Return a way to ask whether it is closed."""
+    """Open a button's pin, and return a function that tells whether its contact is closed."""
     bcm = pins.BUTTONS[button]
     try:
         # gpiozero's Button and DigitalInputDevice both watch for edges.

@@ -3,12 +3,13 @@
 import logging
 import threading
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from typing import Any
 
 from companion.contract.names import Sound
 from companion.contract.tunes import TUNES
 from companion.devices import diagnosis, gpio, pins
+from companion.devices.threads import background
 
 log = logging.getLogger(__name__)
 
@@ -21,7 +22,7 @@ class Buzzer:
         self._closing = False
 
     def play(self, sound: Sound) -> None:
-        """Return at once. Whatever is playing is cut off: a late sound would belong to the wrong move."""
+        """Start a tune without waiting. It cuts off any other, since a late sound would belong to the wrong move."""
         with self._changed:
             self._next = sound
             self._changed.notify()
@@ -35,7 +36,7 @@ class Buzzer:
         try:
             with device:
                 while sound := self._await_sound():
-                    self._sound(device, sound)
+                    self._play_tune(device, sound)
         except Exception as error:
             self._give_up(f"The buzzer failed ({diagnosis.one_line(error)}).")
 
@@ -49,7 +50,7 @@ class Buzzer:
             sound, self._next = self._next, None
             return None if self._closing else sound
 
-    def _sound(self, device: Any, sound: Sound) -> None:
+    def _play_tune(self, device: Any, sound: Sound) -> None:
         for note in TUNES[sound]:
             device.play(note.hz or None)
             with self._changed:
@@ -63,24 +64,13 @@ class Buzzer:
 
 @contextmanager
 def open_buzzer() -> Iterator[Buzzer]:
+    """Yield the buzzer. If its pin will not open, it stays silent and its `trouble` says why."""
     buzzer = Buzzer()
-    device = _open_device(buzzer)
-    if device is None:
+    with ExitStack() as stack:
+        try:
+            device = gpio.open_device("TonalBuzzer", pins.BUZZER)
+        except Exception as error:
+            buzzer._give_up(str(diagnosis.cannot_open(f"buzzer (BCM {pins.BUZZER})", diagnosis.gpio_trouble(error))))
+        else:
+            stack.enter_context(background("buzzer", lambda: buzzer._run(device), buzzer._close))
         yield buzzer
-        return
-    thread = threading.Thread(target=buzzer._run, args=(device,), name="buzzer", daemon=True)
-    thread.start()
-    try:
-        yield buzzer
-    finally:
-        buzzer._close()
-        thread.join()
-
-
-def _open_device(buzzer: Buzzer) -> Any:
-    try:
-        return gpio.open_device("TonalBuzzer", pins.BUZZER)
-    except Exception as error:
-        problem = diagnosis.cannot_open(f"buzzer (BCM {pins.BUZZER})", diagnosis.gpio_trouble(error))
-        buzzer._give_up(str(problem))
-        return None

@@ -1,6 +1,7 @@
-"""Finds out how the running daemon's parts are, from what they do after the question is asked.
+"""Lets `companion doctor` ask the running daemon how its parts are.
 
-Nothing is remembered between checkups, so a part or thread that has stopped cannot pass on an earlier answer.
+A checkup counts only what the parts do after the question, so a stopped thread cannot pass on an earlier answer. The
+report goes over an abstract socket, which has no file to protect or leave behind, and ends with the daemon.
 """
 
 import json
@@ -13,14 +14,16 @@ from collections.abc import Callable, Iterator, Mapping
 from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import asdict, dataclass, field
 from enum import StrEnum
+from functools import partial
 from hashlib import sha256
 from pathlib import Path
-from threading import Event, Thread
+from threading import Event
 from typing import TYPE_CHECKING
 
 from companion.contract.inputs import Fault, Polled, Unreadable
 from companion.contract.names import PAD, Place
 from companion.contract.wiring import UNKNOWN, HubName, Wiring
+from companion.devices.threads import background
 
 if TYPE_CHECKING:
     from companion.devices.buzzer import Buzzer
@@ -28,27 +31,32 @@ if TYPE_CHECKING:
     from companion.devices.oled import Oled
     from companion.devices.speaker import Speaker
 
+log = logging.getLogger(__name__)
+
 LONGEST_S = 8.0  # a reader that no game is using is polled every 5 s
-LOOK_EVERY_S = 0.05
+CHECK_EVERY_S = 0.05
+REPLY_TIMEOUT_S = 20.0  # time for the longest checkup, queued behind that of another doctor
+SEND_TIMEOUT_S = 1.0
+MOST_BYTES = 1 << 18
 
 
-class State(StrEnum):
+class PartState(StrEnum):
     """How a part was during a checkup. A reader with a card and an empty one both just answer."""
 
     ANSWERS = "answers"
     DEAD = "dead"
     LOOSE = "loose"  # it answered only some polls
     GARBLED = "garbled"
-    UNHEARD = "unheard"  # the thread that looks after it never got to it
+    NOT_POLLED = "unheard"  # its thread never got to it
 
 
 @dataclass(frozen=True)
-class Report:
-    """All that the daemon tells of itself. It has no card, tag, name or link."""
+class DaemonReport:
+    """The result of a checkup. It has no card, tag, name or link."""
 
     build: str
-    is_running: bool  # the main loop came round
-    oled: str  # a State, as are the values of `readers` and `hubs`
+    is_running: bool  # the main loop is not stuck
+    oled: str  # a PartState, as are the values of `readers` and `hubs`
     readers: dict[Place, str]  # with the pad
     sockets: dict[Place, tuple[HubName, int]]
     hubs: dict[HubName, str] = field(default_factory=dict)
@@ -60,6 +68,8 @@ class Report:
 
 @dataclass(frozen=True)
 class Devices:
+    """The parts that the daemon has open."""
+
     build: str
     wiring: Wiring
     oled: "Oled"
@@ -69,22 +79,22 @@ class Devices:
 
 
 class Checkup:
-    """The daemon's threads report to it, which costs next to nothing unless a checkup is being taken."""
+    """Collects what the daemon's threads report, which costs next to nothing unless a checkup is being taken."""
 
     def __init__(self) -> None:
         self._rounds = 0
         self._heard: defaultdict[Place, set[type]] | None = None
 
     def heartbeat(self) -> None:
-        """Call it each time round the main loop."""
+        """Count one round of the main loop."""
         self._rounds += 1
 
     def note(self, polled: Polled) -> None:
         if (heard := self._heard) is not None:
             heard[polled.place].add(type(polled.reading))
 
-    def take(self, devices: Devices, is_stopping: Callable[[], bool]) -> Report | None:
-        """Wait until every part has been heard from, or for LONGEST_S. Return None if the daemon stops first."""
+    def take(self, devices: Devices, is_stopping: Callable[[], bool]) -> DaemonReport | None:
+        """Report once every part has been heard from, or after LONGEST_S. Return None if the daemon stops first."""
         sockets = {place: at for place, at in devices.wiring.sockets.items() if at != UNKNOWN}
         places, oled = [PAD, *sockets], devices.oled
         # The round and the OLED's check that are under way began before the question, so it takes two of each.
@@ -93,16 +103,16 @@ class Checkup:
         while time.monotonic() < until_s and not is_stopping():
             if self._rounds >= rounds and oled.checks >= checks and all(place in heard for place in places):
                 break
-            time.sleep(LOOK_EVERY_S)
+            time.sleep(CHECK_EVERY_S)
         self._heard = None
         if is_stopping():
             return None
         readers = {place: _reader_state(set(heard.get(place, ()))) for place in places}
-        hubs = devices.hubs
-        return Report(
+        hubs, oled_state = devices.hubs, PartState.ANSWERS if oled.answers else PartState.DEAD
+        return DaemonReport(
             devices.build,
             self._rounds >= rounds,
-            State.UNHEARD if oled.checks < checks else State.ANSWERS if oled.answers else State.DEAD,
+            PartState.NOT_POLLED if oled.checks < checks else oled_state,
             dict(readers),
             {place: (at.hub, at.port) for place, at in sockets.items()},
             {hub: _hub_state(hub, hubs, devices.wiring, readers) for hub in devices.wiring.hubs} if hubs else {},
@@ -113,30 +123,27 @@ class Checkup:
         )
 
 
-def _reader_state(kinds: set[type]) -> State:
+def _reader_state(kinds: set[type]) -> PartState:
     if not kinds:
-        return State.UNHEARD
+        return PartState.NOT_POLLED
     if Fault in kinds:
-        return State.DEAD if kinds == {Fault} else State.LOOSE
-    return State.GARBLED if kinds == {Unreadable} else State.ANSWERS
+        return PartState.DEAD if kinds == {Fault} else PartState.LOOSE
+    return PartState.GARBLED if kinds == {Unreadable} else PartState.ANSWERS
 
 
-def _hub_state(hub: HubName, hubs: "Hubs", wiring: Wiring, readers: Mapping[Place, State]) -> State:
+def _hub_state(hub: HubName, hubs: "Hubs", wiring: Wiring, readers: Mapping[Place, PartState]) -> PartState:
     if hubs.is_silent(hub):
-        return State.DEAD
-    return State.UNHEARD if all(readers[place] is State.UNHEARD for place in wiring.places_on(hub)) else State.ANSWERS
-
-
-log = logging.getLogger(__name__)
-
-PATIENCE_S = 20.0  # for the longest checkup, behind that of another doctor
-SEND_WITHIN_S = 1.0
-MOST_BYTES = 1 << 18
+        return PartState.DEAD
+    return (
+        PartState.NOT_POLLED
+        if all(readers[place] is PartState.NOT_POLLED for place in wiring.places_on(hub))
+        else PartState.ANSWERS
+    )
 
 
 @contextmanager
 def serving_checkups(locks: Path, checkup: Checkup, devices: Devices) -> Iterator[None]:
-    """Give a fresh report to whoever connects. `locks` is the folder of the readers' lock, which names the socket."""
+    """Send a fresh report to whoever connects. `locks` is the folder of the readers' lock, which names the socket."""
     with ExitStack() as stack:
         try:
             listener = stack.enter_context(socket.socket(socket.AF_UNIX))
@@ -146,39 +153,37 @@ def serving_checkups(locks: Path, checkup: Checkup, devices: Devices) -> Iterato
             log.warning("`companion doctor` cannot ask this daemon about its parts: %s.", error.strerror)
         else:
             stopping = Event()
-            serve = (listener, lambda: checkup.take(devices, stopping.is_set), stopping)
-            thread = Thread(target=_serve, args=serve, name="checkup", daemon=True)
-            thread.start()
-            stack.callback(thread.join)
-            stack.callback(listener.shutdown, socket.SHUT_RDWR)  # which ends the wait for a connection
+            serve = partial(_serve, listener, partial(checkup.take, devices, stopping.is_set), stopping)
+            # Shutting the socket down ends the wait for a connection.
+            stack.enter_context(background("checkup", serve, lambda: listener.shutdown(socket.SHUT_RDWR)))
             stack.callback(stopping.set)
         yield
 
 
-def ask_the_daemon(locks: Path) -> Report | None:
-    """Return None if no daemon gives a report. Raise TimeoutError if one is there and says nothing."""
+def ask_daemon(locks: Path) -> DaemonReport | None:
+    """Return the daemon's report, or None if there is no daemon. Raise TimeoutError if it does not answer."""
     try:
         with socket.socket(socket.AF_UNIX) as connection:
-            connection.settimeout(PATIENCE_S)
+            connection.settimeout(REPLY_TIMEOUT_S)
             connection.connect(_address(locks))
             with connection.makefile("rb") as stream:
-                return Report(**json.loads(stream.read(MOST_BYTES)))
+                return DaemonReport(**json.loads(stream.read(MOST_BYTES)))
     except (TimeoutError, BlockingIOError):  # the latter once many unanswered questions are queued
         raise TimeoutError from None
     except (OSError, TypeError, ValueError):
         return None
 
 
-def _serve(listener: socket.socket, take: Callable[[], Report | None], stopping: Event) -> None:
+def _serve(listener: socket.socket, take: Callable[[], DaemonReport | None], stopping: Event) -> None:
     while not stopping.is_set():
         try:
             connection, _ = listener.accept()
         except OSError:
-            stopping.wait(SEND_WITHIN_S)  # it may be out of descriptors for a moment
+            stopping.wait(SEND_TIMEOUT_S)  # it may be out of descriptors for a moment
             continue
         with connection, suppress(OSError):
             if report := take():
-                connection.settimeout(SEND_WITHIN_S)
+                connection.settimeout(SEND_TIMEOUT_S)
                 connection.sendall(json.dumps(asdict(report)).encode())
 
 

@@ -1,4 +1,4 @@
-"""What machine this is, and why a part would not open, as one line with the remedy."""
+"""Identifies the machine, and explains in one line, with the remedy, why a part would not open."""
 
 import errno
 import os
@@ -48,7 +48,7 @@ def gpio_chip() -> int:
 
 
 def gpio_chip_trouble() -> str | None:
-    """Say why there is no GPIO chip to open, if there is none."""
+    """Return why there is no GPIO chip to open, or None if there is one."""
     try:
         chip = gpio_chip()
     except NoGpioChipError as error:
@@ -63,7 +63,7 @@ def may_use(node: Path) -> bool:
 
 
 def cannot_open(part: str, why: str) -> CompanionError:
-    """Off a Pi, whatever failed first is beside the point."""
+    """Return the error for a part that will not open. Off a Pi, that is the reason given, whatever `why` says."""
     if not is_raspberry_pi():
         why = "this is not a Raspberry Pi. To try a game without one, use `companion play`."
     return CompanionError(f"Cannot open the {part}: {why}")
@@ -78,7 +78,10 @@ def no_permission(group: str) -> str:
 
 
 def gpio_trouble(error: Exception) -> str:
-    """The GPIO libraries share no exception types, and lgpio tells its failures apart only in words."""
+    """Return the cause and remedy for a GPIO library's error.
+
+    The libraries share no exception types, and lgpio tells its failures apart only in words.
+    """
     text = one_line(error)
     code = error.errno if isinstance(error, OSError) else None
     if ".lgd-nfy" in text:

@@ -18,14 +18,14 @@ def open_device(kind: str, bcm: int, **options: object) -> Any:
 
 
 def configure_rpi_lgpio() -> None:
-    """Call it before `RPi.GPIO.setmode`. By itself rpi-lgpio knows only a Pi 5's chip, and otherwise takes chip 0."""
+    """Tell rpi-lgpio which chip to use, before `RPi.GPIO.setmode`. By itself it takes chip 0 on all but a Pi 5."""
     os.environ["RPI_LGPIO_CHIP"] = str(diagnosis.gpio_chip())
 
 
 def _lgpio_factory() -> Any:
-    """Return None, which leaves the choice to gpiozero, if lgpio is not wanted or not installed.
+    """Return an lgpio pin factory for the header's chip, since gpiozero by itself tries only chips 4 and 0.
 
-    By itself gpiozero tries only chips 4 and 0.
+    If lgpio is not wanted or not installed, return None, which leaves the choice to gpiozero.
     """
     if os.environ.get("GPIOZERO_PIN_FACTORY", "lgpio").lower() != "lgpio":
         return None

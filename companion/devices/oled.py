@@ -11,6 +11,7 @@ from PIL.Image import Image, Transpose
 
 from companion.contract.errors import CompanionError
 from companion.devices import diagnosis
+from companion.devices.threads import background
 
 log = logging.getLogger(__name__)
 
@@ -35,18 +36,20 @@ _NEVER_ANSWERED = (
 
 
 class Oled:
+    """The display, as any thread may use it. It goes blank when idle."""
+
     def __init__(self, now_s: Callable[[], float]) -> None:
         self.checks = 0  # how often the panel has been tried
         self.answers = True  # at the latest of them
         self._now_s = now_s
         self._lock = threading.Lock()
-        self._stirred = threading.Event()
+        self._woken = threading.Event()
         self._frame: Image | None = None
         self._active_s = now_s()
         self._closing = False
 
     def show(self, image: Image) -> None:
-        """Return at once. Of the frames that come while one is being sent, only the newest follows it."""
+        """Queue a frame without waiting. Of those that come while one is being sent, only the newest is shown."""
         if (image.mode, image.size) != ("1", SIZE):
             raise ValueError(f"The OLED takes mode 1 at {SIZE}, not mode {image.mode} at {image.size}.")
         with self._lock:
@@ -58,46 +61,43 @@ class Oled:
     def wake(self) -> None:
         """Light the panel if it has gone blank, and start its idle time again."""
         self._active_s = self._now_s()
-        self._stirred.set()
+        self._woken.set()
 
     def _close(self) -> None:
         self._closing = True
-        self._stirred.set()
+        self._woken.set()
 
     def _run(self, panel: "_Panel", heartbeat: Callable[[], None]) -> None:
         while not self._closing:
             heartbeat()
-            panel.keep(self._frame, lit=self._now_s() - self._active_s < BLANK_AFTER_S)
+            panel.refresh(self._frame, lit=self._now_s() - self._active_s < BLANK_AFTER_S)
             self.answers = panel.answers
             self.checks += 1
-            self._stirred.wait(CHECK_EVERY_S)
-            self._stirred.clear()
+            self._woken.wait(CHECK_EVERY_S)
+            self._woken.clear()
 
 
 @contextmanager
 def open_oled(
     controller: str, now_s: Callable[[], float] = time.monotonic, heartbeat: Callable[[], None] = lambda: None
 ) -> Iterator[Oled]:
-    """`heartbeat` is called for as long as the panel's thread is well."""
+    """Yield the OLED. Its thread calls `heartbeat` each time round."""
     if controller not in CONTROLLERS:
         raise CompanionError(f"Unknown OLED controller {controller!r}. Choose one of {', '.join(CONTROLLERS)}.")
     with ExitStack() as stack:
         panel = _open_panel(controller, stack)
         oled = Oled(now_s)
-        thread = threading.Thread(target=oled._run, args=(panel, heartbeat), name="oled", daemon=True)
-        thread.start()
-        stack.callback(thread.join)
-        stack.callback(oled._close)
+        stack.enter_context(background("oled", lambda: oled._run(panel, heartbeat), oled._close))
         yield oled
 
 
 def frame_times_ms(controller: str, frames: Iterable[Image]) -> list[float]:
-    """How long each takes to reach the glass. The OLED must not be open."""
+    """Return how long each frame takes to send. The OLED must not be open."""
     with ExitStack() as stack:
         panel, times_ms = _open_panel(controller, stack), []
         for frame in frames:
             start_ns = time.monotonic_ns()
-            panel.keep(frame, lit=True)
+            panel.refresh(frame, lit=True)
             times_ms.append((time.monotonic_ns() - start_ns) / 1e6)
             if not panel.answers:
                 raise CompanionError(_NO_ANSWER)
@@ -129,7 +129,7 @@ def send_changes(link: Any, controller: str, shown: Image | None, frame: Image) 
 
 
 def _changed(before: list[bytes] | None, after: list[bytes]) -> Iterator[_Window]:
-    """For each page, the columns from the first that has changed to the last."""
+    """Yield a window for each page that differs, from its first changed column to its last."""
     for page, columns in enumerate(after):
         if changed := [x for x, column in enumerate(columns) if not before or column != before[page][x]]:
             yield _Window(range(page, page + 1), range(changed[0], changed[-1] + 1))
@@ -151,13 +151,13 @@ def _joined(windows: Iterable[_Window]) -> list[_Window]:
 
 
 def _pages(frame: Image) -> list[bytes]:
-    """The frame as the controllers keep it: a byte for each column of each page, with the top row in bit 0."""
+    """Return the frame as the controllers keep it: a byte for each column of a page, with the top row in bit 0."""
     turned = frame.transpose(Transpose.ROTATE_270).tobytes()
     return [turned[_PAGES - 1 - page :: _PAGES] for page in range(_PAGES)]
 
 
 class _Panel:
-    """The glass and what it now shows. Used by one thread at a time."""
+    """The OLED module on the bus, and what it shows. Only one thread may use it at a time."""
 
     def __init__(self, controller: str, driver: Any, links: list[Any], bus_errors: tuple[type[Exception], ...]) -> None:
         self._controller = controller
@@ -183,8 +183,8 @@ class _Panel:
                 return True
         return False
 
-    def keep(self, frame: Image | None, lit: bool) -> None:
-        """Make the glass match, through unplugging and replugging."""
+    def refresh(self, frame: Image | None, lit: bool) -> None:
+        """Bring the panel up to date, and connect to it again if it has been unplugged."""
         if self._device is None:
             if not self.connect():
                 return

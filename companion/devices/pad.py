@@ -13,7 +13,7 @@ from companion.contract.names import PAD
 from companion.devices import diagnosis, gpio, pins
 from companion.devices.readings import reading_of
 from nfchub.rc522 import DEFAULT_GAIN_DB, Rc522
-from nfchub.reader import FAULT, Reader
+from nfchub.reader import Reader
 
 log = logging.getLogger(__name__)
 
@@ -31,6 +31,7 @@ _MARK = 0x5A  # neither that register's value after a reset, nor what a stuck MI
 
 
 def pause_ms(attention: Attention) -> int:
+    """Return how long to sleep between polls of the pad."""
     if attention.playing:
         return PLAYING_PAUSE_MS
     return PAUSE_MS if PAD in attention.urgent else IDLE_PAUSE_MS
@@ -41,7 +42,7 @@ def real_sleep_us(duration_us: int) -> None:
 
 
 class ByteBus:
-    """The driver's bus, from calls that move one byte each, which is all that mfrc522 has."""
+    """The driver's bus, built from calls that move one byte each, which is all that mfrc522 has."""
 
     def __init__(self, read: Callable[[int], int], write: Callable[[int, int], None]) -> None:
         self._read, self._write = read, write
@@ -69,6 +70,8 @@ class Module(Protocol):
 
 
 class Pad:
+    """The pad's reader, on a real or a model module."""
+
     def __init__(self, module: Module, sleep_us: Callable[[int], None], gain_db: int = DEFAULT_GAIN_DB) -> None:
         self._module, self._sleep_us = module, sleep_us
         chip = Rc522(ByteBus(module.read, module.write), sleep_us, module.pulse_reset)
@@ -76,16 +79,12 @@ class Pad:
         self._reader = Reader(chip)
         self._working = True
 
-    def look(self) -> Reading:
-        """As `poll`, for a caller who reports faults itself."""
-        return reading_of(*_poll(self._reader))
-
     def version(self) -> int:
-        """For reports only: a clone may give any."""
+        """Return the chip's version register. It is only for reports, since a clone may give any value."""
         return self._module.read(_VERSION)
 
     def obeys_reset(self) -> bool:
-        """Whether the RST wire works. Polls do without it, until the chip gets a deafness that only RST cures."""
+        """Return whether the RST wire works. Polls need it only when the chip has gone deaf."""
         self._module.write(_T_RELOAD_LOW, _MARK)
         self._module.pulse_reset()
         self._sleep_us(_START_US)
@@ -93,35 +92,40 @@ class Pad:
         return self._module.read(_T_RELOAD_LOW) != _MARK
 
     def poll(self) -> Reading:
-        """Look once, sleeping through most of the few milliseconds that it takes. Never raises."""
-        kind, uid = _poll(self._reader)
-        if self._working != (kind != FAULT):
+        """Read the pad once, and log it if the pad has failed or recovered.
+
+        This takes a few milliseconds, mostly asleep, and never raises.
+        """
+        reading = self.poll_quietly()
+        if self._working == isinstance(reading, Fault):
             self._working = not self._working
             log.warning("The NFC pad answers again." if self._working else _NO_ANSWER)
-        return reading_of(kind, uid)
+        return reading
+
+    def poll_quietly(self) -> Reading:
+        """Read the pad once and log nothing, for a caller that reports faults itself."""
+        try:
+            return reading_of(*self._reader.poll())
+        except Exception:  # the reset pin fails with whatever type its GPIO library likes
+            return Fault()
 
 
 @contextmanager
 def open_pad(sleep_us: Callable[[int], None] = real_sleep_us, gain_db: int = DEFAULT_GAIN_DB) -> Iterator[Pad]:
-    module = _Module(sleep_us)
+    module = _SpiModule(sleep_us)
     try:
         pad = Pad(module, sleep_us, gain_db)
         # This also ends the field that mfrc522's constructor leaves on.
-        if isinstance(pad.look(), Fault):
+        if isinstance(pad.poll_quietly(), Fault):
             raise CompanionError(_NO_ANSWER)
         yield pad
     finally:
         module.close()
 
 
-def _poll(reader: Reader) -> tuple[str, bytes]:
-    try:
-        return reader.poll()
-    except Exception:  # the reset pin fails with whatever type its GPIO library likes
-        return FAULT, b""
+class _SpiModule:
+    """The real RC522 board, reached through the mfrc522 package."""
 
-
-class _Module:
     def __init__(self, sleep_us: Callable[[int], None]) -> None:
         self._sleep_us = sleep_us
         mfrc522, self._gpio = _import_libraries()

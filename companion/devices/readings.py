@@ -1,4 +1,4 @@
-"""The driver's four readings, as the station takes them."""
+"""Converts the driver's readings into the station's, and filters out needless repeats."""
 
 from companion.contract.inputs import Attention, Empty, Fault, Polled, Reading, Tag, Unreadable
 from companion.contract.names import PAD, Place

@@ -15,6 +15,7 @@ from companion.contract.errors import CompanionError
 from companion.contract.language import Language
 from companion.contract.prompt import Screen
 from companion.devices import diagnosis
+from companion.devices.threads import background
 from companion.screens.speech import SpeechQueue, Utterance, spoken
 from companion.screens.words import Words
 from companion.station import Snapshot
@@ -27,7 +28,7 @@ CHECK = "Check the speaker with `companion doctor`."
 WORDS_A_MINUTE = 145  # its own 175 is too quick for a child
 MOST_LETTERS = 1000  # far more than a screen holds, and few enough that writing them never fills the pipe
 LONGEST_S = 60  # after which the program is taken to be stuck
-LOOK_EVERY_S = 0.1  # for the program's end. A prompt that need not wait is heard at once
+CHECK_EVERY_S = 0.1  # for the program's end. A prompt that need not wait is heard at once
 NICENESS = 10
 
 _CARD = re.compile(r"^ *(\d+) \[(\S+) *\]: (.*?) - (.*)$", re.MULTILINE)  # number, name, driver, product
@@ -75,12 +76,17 @@ def card_list(cards: Sequence[SoundCard]) -> str:
 
 
 def as_plain_text(text: str) -> str:
-    """espeak-ng reads phonemes between [[ and ]], and commands after a control character. SSML needs a flag."""
+    """Strip what espeak-ng would obey: phonemes in [[ ]], and commands after a control character.
+
+    It reads SSML only with a flag that is never given.
+    """
     letters = (" " if letter in "[]" or unicodedata.category(letter)[0] == "C" else letter for letter in text)
     return " ".join("".join(letters).split())[:MOST_LETTERS]
 
 
 class Speaker:
+    """Speaks prompts from a thread of its own, with one espeak-ng process for each."""
+
     def __init__(self, words: Words, wanted: bool | None, command: Sequence[str], card: str, volume: int) -> None:
         self.trouble: str | None = None  # the first thing that went wrong
         self.latest_trouble: str | None = None  # None again once a prompt has been spoken
@@ -93,7 +99,7 @@ class Speaker:
         self._give_up_s = 0.0
 
     def follow(self, snapshot: Snapshot) -> None:
-        """Return at once. It heeds only the public screen, so neither words nor their timing tell a secret."""
+        """Queue a changed prompt without waiting. Only the public screen is used, so not even timing tells a secret."""
         is_on = self._wanted is not False and (self._wanted if snapshot.speech is None else snapshot.speech)
         was, self._shown = self._shown, (snapshot.screen, snapshot.language) if is_on else None
         if self._shown != was:
@@ -111,23 +117,23 @@ class Speaker:
         while not self._closing:
             try:
                 self._reap()
-                if utterance := self._await_turn():
-                    self._hush()
+                if utterance := self._next_utterance():
+                    self._stop_program()
                     self._start(*utterance)
             except FileNotFoundError:
-                self._complain(f"{PROGRAM} is not installed. {INSTALL}")
+                self._note_trouble(f"{PROGRAM} is not installed. {INSTALL}")
             except CompanionError as error:
-                self._complain(str(error))
+                self._note_trouble(str(error))
             except Exception as error:
-                self._complain(f"Speech failed ({diagnosis.one_line(error)}).")
-        self._hush()
+                self._note_trouble(f"Speech failed ({diagnosis.one_line(error)}).")
+        self._stop_program()
 
-    def _await_turn(self) -> Utterance | None:
+    def _next_utterance(self) -> Utterance | None:
         """Return what to say now. If there is nothing, first wait until that may have changed."""
         with self._changed:
             utterance = self._queue.take(is_speaking=self._process is not None)
             if not (utterance or self._closing):
-                self._changed.wait(LOOK_EVERY_S if self._process else None)
+                self._changed.wait(CHECK_EVERY_S if self._process else None)
             return utterance
 
     def _start(self, text: str, language: Language) -> None:
@@ -147,6 +153,7 @@ class Speaker:
             process.stdin.write(f"{text}\n".encode())
 
     def _reap(self) -> None:
+        """Collect a program that has ended or is stuck, and note anything that went wrong."""
         if (process := self._process) is None:
             return
         if process.poll() is not None:
@@ -157,22 +164,22 @@ class Speaker:
             errors = [line for line in lines if line.lower().startswith("error")]
             if process.returncode or errors:
                 cause = (errors or lines or [f"status {process.returncode}"])[-1]
-                self._complain(f"{PROGRAM} could not speak ({cause}). {CHECK}")
+                self._note_trouble(f"{PROGRAM} could not speak ({cause}). {CHECK}")
             else:
                 self.latest_trouble = None
-            self._hush()
+            self._stop_program()
         elif time.monotonic() > self._give_up_s:
-            self._complain(f"{PROGRAM} did not finish. {CHECK}")
-            self._hush()
+            self._note_trouble(f"{PROGRAM} did not finish. {CHECK}")
+            self._stop_program()
 
-    def _hush(self) -> None:
+    def _stop_program(self) -> None:
         process, self._process = self._process, None
         if process:
             with process:  # which closes its pipes and waits for it
                 process.kill()
 
-    def _complain(self, trouble: str) -> None:
-        """Each later prompt is still tried, so a speaker may be plugged in at any time."""
+    def _note_trouble(self, trouble: str) -> None:
+        """Log only the first failure. Each later prompt is still tried, so a speaker may be plugged in at any time."""
         self.latest_trouble = trouble
         if self.trouble is None:
             self.trouble = trouble
@@ -183,12 +190,10 @@ class Speaker:
 def open_speaker(
     words: Words, wanted: bool | None, command: Sequence[str] = (PROGRAM,), card: str = "", volume: int = 100
 ) -> Iterator[Speaker]:
-    """`wanted`, `card` and `volume` are the settings. Unless `wanted` is False, a kiosk's lesson has the last word."""
+    """Yield the speaker. `wanted`, `card` and `volume` are the settings.
+
+    Unless `wanted` is False, a kiosk's lesson can switch speech on or off.
+    """
     speaker = Speaker(words, wanted, command, card, volume)
-    thread = threading.Thread(target=speaker._run, name="speaker", daemon=True)
-    thread.start()
-    try:
+    with background("speaker", speaker._run, speaker._close):
         yield speaker
-    finally:
-        speaker._close()
-        thread.join()

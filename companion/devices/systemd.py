@@ -1,4 +1,4 @@
-"""Tells systemd that the daemon is ready, and then that it is still alive. See sd_notify(3)."""
+"""The daemon's dealings with systemd: the watchdog of sd_notify(3), and whether the clock has been set."""
 
 import logging
 import os
@@ -14,10 +14,14 @@ log = logging.getLogger(__name__)
 FEEDS_PER_TIMEOUT = 6  # so a stall of the SD card may last five sixths of the timeout, whenever it begins
 LONGEST_UPGRADE_S = 7200  # each stored game is replayed once
 REST_OF_START_S = 180  # as the unit allows for all of an ordinary start
+SYNCHRONISED = Path("/run/systemd/timesync/synchronized")  # systemd-timesyncd makes it once a time server has answered
 
 
 class Watchdog:
-    """Does nothing unless systemd started the process. Only the main loop may feed it, or a hang would go unseen."""
+    """Tells systemd that the daemon is ready, and then that it is alive. Without systemd it does nothing.
+
+    Only the main loop may feed it, or a hang would go unseen.
+    """
 
     def __init__(self, environ: Mapping[str, str], now_s: Callable[[], float] = time.monotonic) -> None:
         self._address = _address(environ)
@@ -28,28 +32,28 @@ class Watchdog:
         self._warned = False
 
     def watch(self, name: str, wake: Callable[[], None]) -> Callable[[], None]:
-        """Gives what a part's thread must call each time round. `wake` ends any wait that it is in by choice."""
+        """Watch a thread, and return the heartbeat that it must call each time round. `wake` ends its idle wait."""
         heartbeat = Event()
         self._threads[name] = heartbeat, wake
         return heartbeat.set
 
     def feed(self) -> None:
-        """Call it each time round the main loop. The first call says that the daemon is ready."""
+        """Report that the daemon is alive, each time round the main loop. The first call reports that it is ready."""
         if self._address is None:
             return
         if self._fed_s is None:
             self._send(self._address, b"READY=1")
-        elif self._timeout_s and (hungry_s := self._now_s() - self._fed_s) >= self._timeout_s / FEEDS_PER_TIMEOUT:
+        elif self._timeout_s and (unfed_s := self._now_s() - self._fed_s) >= self._timeout_s / FEEDS_PER_TIMEOUT:
             # A daemon whose readers are stuck is as useless as one that has hung.
             stuck = [name for name, (heartbeat, _) in self._threads.items() if not heartbeat.is_set()]
             if not stuck:
                 self._send(self._address, b"WATCHDOG=1")
-            elif hungry_s >= self._timeout_s / 2:
+            elif unfed_s >= self._timeout_s / 2:
                 self._warn(f"The {stuck[0]} thread has hung. If it stays so, systemd restarts into the same game.")
 
     @contextmanager
     def allowing(self, timeout_s: float) -> Iterator[None]:
-        """For a job on the main loop that is known to be long."""
+        """Lengthen the timeout during a job on the main loop that is known to be long."""
         self._set_timeout(timeout_s)
         try:
             yield
@@ -98,16 +102,13 @@ def _address(environ: Mapping[str, str]) -> str | None:
 
 
 def _timeout_s(environ: Mapping[str, str]) -> float | None:
-    """None if there is no watchdog, or if it is a parent's whose variables we inherited."""
+    """Return the watchdog's timeout, or None if there is none or it was set for a parent process."""
     timeout_us, ours = environ.get("WATCHDOG_USEC", ""), str(os.getpid())
     if not timeout_us.isdecimal() or environ.get("WATCHDOG_PID", ours) != ours:
         return None
     return int(timeout_us) / 1_000_000
 
 
-SYNCHRONISED = Path("/run/systemd/timesync/synchronized")  # systemd-timesyncd makes it once a time server has answered
-
-
 def today() -> str:
-    """Return the local date and time, or nothing if no time server has answered since the power came on."""
+    """Return the local date and time, or "" until a time server has answered. A Pi keeps no time while it is off."""
     return time.strftime("%Y-%m-%dT%H:%M") if SYNCHRONISED.exists() else ""

@@ -8,20 +8,22 @@ from companion.contract.errors import CompanionError
 from companion.contract.inputs import Fault
 from companion.contract.names import PAD, Place
 from companion.contract.wiring import UNKNOWN, Socket, Wiring
-from companion.devices.hubs.probe import ON_THE_PI, Probe
+from companion.devices.hubs.probe import PAD_SOCKET, Probe
 from companion.workshop.console import Answer, Ask, Person, Request
-from companion.workshop.finder import Finder, Found
-from companion.workshop.trial import Complaint
+from companion.workshop.finder import CardFinder, Sighting
+from companion.workshop.trial import ReaderProblem
 from nfchub.protocol import PORTS
 
 
 @dataclass
-class Outcome:
+class CalibrationResult:
+    """The wiring that a calibration found, and what needs attention."""
+
     sockets: dict[Place, Socket]  # every place of the build's hubs
     seen: list[Place] = field(default_factory=list)  # the card showed which reader it has
     kept: list[Place] = field(default_factory=list)  # not seen, and left on the port that it had
     inferred: list[Place] = field(default_factory=list)  # not seen, but only one port was left for it
-    complaints: dict[Place, Complaint] = field(default_factory=dict)
+    problems: dict[Place, ReaderProblem] = field(default_factory=dict)
     crosstalk: list[tuple[Place | Socket, Place]] = field(default_factory=list)  # a reader, and whose card it read
 
     @property
@@ -30,24 +32,24 @@ class Outcome:
 
 
 class Calibration:
-    """It changes nothing, so it may be abandoned at any point."""
+    """One walk of a card over the places. It saves nothing, so it may be abandoned at any point."""
 
     def __init__(
         self, probe: Probe, person: Person, default: Wiring, believed: Wiring, learnt: Collection[Place] = ()
     ) -> None:
-        """`learnt` has the places whose believed ports come from an earlier calibration, and not from the default."""
+        """Start from the `believed` wiring. Its ports for the places in `learnt` come from an earlier calibration."""
         self._learnt = learnt
         self._probe, self._person, self._default, self._believed = probe, person, default, believed
         hubs = sorted({*default.hubs, *believed.hubs})
         self._ports = [Socket(hub, port) for hub in hubs for port in range(1, PORTS + 1)]
-        self._finder = Finder(probe, [ON_THE_PI, *self._ports])
+        self._finder = CardFinder(probe, [PAD_SOCKET, *self._ports])
         self._claims: dict[Place, frozenset[Socket]] = {}  # the readers that each place may have
-        self._found: dict[Place, Found] = {}
+        self._found: dict[Place, Sighting] = {}
 
-    def run(self, places: Sequence[Place]) -> Outcome:
-        """The build's other places stay as they are believed to be."""
+    def run(self, places: Sequence[Place]) -> CalibrationResult:
+        """Ask for the card on each of these places. The build's others stay as they are believed to be."""
         self._claims = {place: frozenset([at]) for place, at in self._believed.sockets.items() if place not in places}
-        self._take_up_a_card()
+        self._choose_card()
         ahead, behind = deque(places), list[Place]()
         while ahead:
             match self._learn(ahead[0], ahead):
@@ -61,32 +63,29 @@ class Calibration:
                     behind.append(ahead.popleft())
         return self._outcome()
 
-    def _take_up_a_card(self) -> None:
-        """On the pad, whose wiring is never in doubt, so that cards lying on the tray cannot be taken for it."""
+    def _choose_card(self) -> None:
+        """Take the test card from the pad, whose wiring is certain, so that no card on the tray is mistaken for it."""
         while not self._finder.card:
-            found = self._finder.adopt(self._person, PAD, ON_THE_PI)
-            if found in (Answer.SKIP, Answer.SKIP_THE_REST) or (isinstance(found, Found) and not found.card):
+            found = self._finder.choose_card(self._person, PAD, PAD_SOCKET)
+            if found in (Answer.SKIP, Answer.SKIP_THE_REST) or (isinstance(found, Sighting) and not found.card):
                 raise CompanionError("Calibration starts from a card that the pad has read. Run `companion doctor`.")
-            if isinstance(found, Found):
+            if isinstance(found, Sighting):
                 self._found[PAD] = found
         self._person.confirm("That is the card to use. Other cards may stay, until it needs their place.")
 
     def _learn(self, place: Place, ahead: deque[Place]) -> Answer | None:
+        """Find one place's reader. Return None once it is found, or else the person's answer."""
         self._person.ask(Request(Ask.LAY, place))
-        disputed: Found | None = None
+        disputed: Sighting | None = None
         while True:
-            found = self._finder.seek(self._person, place, may_stay=disputed is not None)
+            found = self._finder.await_card(self._person, place, may_stay=disputed is not None)
             if isinstance(found, Answer) and found is not Answer.DONE:
                 return found
             insisted = isinstance(found, Answer) and disputed
-            found = self._finder.anywhere(place) if isinstance(found, Answer) else found
-            owners = {socket: other for other, socket in self._settled().items()} | {ON_THE_PI: PAD}
-            if (
-                insisted
-                and insisted.likely == found.likely
-                and len(found.likely) == 1
-                and ON_THE_PI not in found.likely
-            ):
+            found = self._finder.try_all_readers(place) if isinstance(found, Answer) else found
+            owners = {socket: other for other, socket in self._settled().items()} | {PAD_SOCKET: PAD}
+            is_confirmed = insisted and insisted.likely == found.likely
+            if is_confirmed and len(found.likely) == 1 and PAD_SOCKET not in found.likely:
                 (socket,) = found.likely  # so it was the earlier step that had the card on a wrong place
                 ahead.append(owners.pop(socket))
                 self._forget(ahead[-1])
@@ -103,7 +102,7 @@ class Calibration:
         self._found.pop(place, None)
 
     def _settled(self) -> dict[Place, Socket]:
-        """Where two readers saw one card, the one that turns out to be another place's only overheard it."""
+        """Return the places that have only one possible reader, once those of other places are ruled out."""
         settled: dict[Place, Socket] = {}
         while True:
             taken = set(settled.values())
@@ -113,9 +112,9 @@ class Calibration:
                 return settled
             (settled[place],) = claim
 
-    def _outcome(self) -> Outcome:
+    def _outcome(self) -> CalibrationResult:
         settled = self._settled()
-        outcome = Outcome({place: settled.get(place, UNKNOWN) for place in self._default.sockets})
+        outcome = CalibrationResult({place: settled.get(place, UNKNOWN) for place in self._default.sockets})
         outcome.seen = [place for place in self._found if place in settled]
         believed = self._believed.sockets
         outcome.kept = self._kept(settled, outcome.seen)
@@ -125,7 +124,7 @@ class Calibration:
         if len(outcome.unknown) == 1 and not in_doubt and (last := self._last_port(outcome.sockets)):
             outcome.inferred = outcome.unknown
             outcome.sockets[outcome.inferred[0]] = last
-        self._judge(outcome, settled | {PAD: ON_THE_PI})
+        self._note_problems(outcome, settled | {PAD: PAD_SOCKET})
         return outcome
 
     def _kept(self, settled: Mapping[Place, Socket], seen: Sequence[Place]) -> list[Place]:
@@ -147,20 +146,23 @@ class Calibration:
         return strays <= max(1, len(seen) // 2)
 
     def _last_port(self, sockets: Mapping[Place, Socket]) -> Socket | None:
-        """A dead reader and an empty port look alike, so on a build with ports to spare there may be no telling."""
+        """Return the only port that the last unknown place can be on, if there is one.
+
+        A dead reader and an empty port look alike, so on a build with ports to spare there may be no telling.
+        """
         taken, usual = set(sockets.values()) - {UNKNOWN}, set(self._default.sockets.values())
         if taken <= usual:
             return min(usual - taken)
         spare = [socket for socket in self._ports if socket not in taken and socket.hub in self._probe.hubs]
         if len(spare) > 1:
-            spare = [socket for socket in spare if self._finder.look(socket).reading != Fault()]
+            spare = [socket for socket in spare if self._finder.poll(socket).reading != Fault()]
         return spare[0] if len(spare) == 1 else None
 
-    def _judge(self, outcome: Outcome, settled: Mapping[Place, Socket]) -> None:
+    def _note_problems(self, outcome: CalibrationResult, settled: Mapping[Place, Socket]) -> None:
         owners = {socket: place for place, socket in settled.items()}
         for place, found in self._found.items():
             for socket, trial in found.trials.items():
                 if socket != settled.get(place):
                     outcome.crosstalk.append((owners.get(socket, socket), place))
-                elif complaint := trial.complaint(found.card, self._finder.misread(socket)):
-                    outcome.complaints[place] = complaint
+                elif problem := trial.problem(found.card, self._finder.misread(socket)):
+                    outcome.problems[place] = problem

@@ -1,13 +1,11 @@
-"""A real person: asked in the terminal and on the OLED, and answering by keyboard or buttons."""
+"""Asks the person at the table to do things, in the terminal and on the OLED, and takes their answers."""
 
-import os
-import select
 from collections import deque
 from collections.abc import Callable
 from dataclasses import dataclass
 from enum import Enum, StrEnum, auto
 from importlib.resources import files
-from typing import Protocol, TextIO
+from typing import Protocol
 
 from PIL.Image import Image
 from PIL.ImageDraw import Draw
@@ -15,15 +13,14 @@ from PIL.ImageDraw import Draw
 from companion.contract.layout import Layout, place_name
 from companion.contract.names import PAD, Button, Place, Sound
 from companion.contract.prompt import Icon, Keys, Map, Message, Prompt, Screen, message
+from companion.devices.keyboard import Keyboard
 from companion.packs.shipped import load_words
 from companion.screens.painter import Frame, Painter
 from companion.screens.words import Words
 
-READ_BYTES = 256
-
 
 class Ask(StrEnum):
-    """Each has its words under this name in words.toml."""
+    """What a person may be asked. Each has its words under this name in words.toml."""
 
     LAY = "lay"
     STILL = "still"  # the card has not left the last place
@@ -54,32 +51,33 @@ class Answer(Enum):
 
 
 class Person(Protocol):
+    """Whoever stands at the table."""
+
     def ask(self, request: Request) -> None:
-        """It stands until the next."""
+        """Show a request, which stands until the next."""
 
     def confirm(self, text: str) -> None:
-        """What was asked has been done, and this came of it."""
+        """Say that the request has been met, and what came of it."""
 
     def answer(self) -> Answer | None:
-        """Never waits."""
+        """Return the next answer, if there is one, without waiting."""
 
 
 _TYPED = {
-    Answer.DONE: ("",),
-    Answer.YES: ("y", "yes"),
-    Answer.NO: ("n", "no"),
-    Answer.SKIP: ("s", "skip"),
-    Answer.SKIP_THE_REST: ("r", "rest"),
-    Answer.BACK: ("b", "back"),
+    "": Answer.DONE,
+    **dict.fromkeys(("y", "yes"), Answer.YES),
+    **dict.fromkeys(("n", "no"), Answer.NO),
+    **dict.fromkeys(("s", "skip"), Answer.SKIP),
+    **dict.fromkeys(("r", "rest"), Answer.SKIP_THE_REST),
+    **dict.fromkeys(("b", "back"), Answer.BACK),
 }
 _PRESSED = {Button.OK: Answer.DONE, Button.NEXT: Answer.SKIP, Button.PREV: Answer.SKIP, Button.BACK: Answer.BACK}
 
 
 class Console:
-    """Set `play` if there is a buzzer."""
+    """A real person, who answers by keyboard or buttons. Set `play` if there is a buzzer."""
 
-    def __init__(self, keyboard: TextIO | None, layout: Layout, at_end: Answer | None = None) -> None:
-        """`at_end` is the answer to everything once the keyboard has closed."""
+    def __init__(self, keyboard: Keyboard, layout: Layout) -> None:
         self._show: Callable[[Image], None] = lambda image: None
         self.play: Callable[[Sound], None] = lambda sound: None
         self.has_buttons = False
@@ -87,9 +85,8 @@ class Console:
             load_words(files(package) / "words.toml") for package in ("companion.screens", "companion.workshop")
         )
         self._layout, self._painter = layout, Painter(self._words, layout)
-        self._keyboard, self._at_end = _descriptor(keyboard), at_end
-        self._typed = b""
-        self._answers: deque[Answer] = deque()
+        self._keyboard = keyboard
+        self._presses: deque[Answer] = deque()
 
     def draw_with(self, show: Callable[[Image], None]) -> None:
         self._show = show
@@ -101,15 +98,21 @@ class Console:
     def confirm(self, text: str) -> None:
         print(f"  {text}", flush=True)
         self.play(Sound.TICK)
-        while self._heard():
-            pass  # they were meant for the step that has just ended
+        self._keyboard.discard()  # any answers that are waiting were meant for the step that has just ended
+        self._presses.clear()
 
     def answer(self) -> Answer | None:
-        return self._heard() or (self._at_end if self._keyboard is None else None)
+        if self._presses:
+            return self._presses.popleft()
+        while (line := self._keyboard.line(0)) is not None:
+            if answer := _TYPED.get(line.strip().lower()):
+                return answer
+            print("That is not an answer. Type s to skip this step, or r to skip the rest.", flush=True)
+        return None
 
     def press(self, button: Button) -> None:
-        """From any thread."""
-        self._answers.append(_PRESSED[button])
+        """Take a button as an answer. Any thread may call it."""
+        self._presses.append(_PRESSED[button])
 
     def paint(self, request: Request) -> Frame:
         is_place = request.subject in self._layout.spots
@@ -124,25 +127,6 @@ class Console:
             Draw(frame.image).rectangle((0, 0, frame.image.width - 1, frame.image.height - 1), outline=255)
         return frame
 
-    def _heard(self) -> Answer | None:
-        if self._keyboard is not None and select.select([self._keyboard], [], [], 0)[0]:
-            self._read(self._keyboard)
-        return self._answers.popleft() if self._answers else None
-
-    def _read(self, keyboard: int) -> None:
-        try:
-            data = os.read(keyboard, READ_BYTES)
-        except OSError:  # the terminal has hung up
-            data = b""
-        if not data:
-            self._keyboard = None
-        *lines, self._typed = (self._typed[:READ_BYTES] + data).split(b"\n")
-        for word in (line.decode(errors="replace").strip().lower() for line in lines):
-            meant = [answer for answer, words in _TYPED.items() if word in words]
-            self._answers += meant
-            if not meant:
-                print("That is not an answer. Type s to skip this step, or r to skip the rest.", flush=True)
-
 
 def _message(request: Request, part: str, subject: str | Message) -> Message:
     if part == "line":
@@ -152,10 +136,3 @@ def _message(request: Request, part: str, subject: str | Message) -> Message:
 
 def _spoken(subject: str) -> str:
     return "the pad" if subject == PAD else subject
-
-
-def _descriptor(keyboard: TextIO | None) -> int | None:
-    try:
-        return keyboard.fileno() if keyboard else None
-    except (OSError, ValueError):
-        return None

@@ -11,31 +11,31 @@ from companion.contract.wiring import Socket
 from companion.devices.hubs.probe import Probe
 from companion.engine.settling import REST_MS
 from companion.workshop.console import Answer, Ask, Person, Request
-from companion.workshop.trial import Look, Trial
+from companion.workshop.trial import TimedReading, Trial
 
-TRIAL_LOOKS = 40  # two thirds of a second on a hub
+TRIAL_POLLS = 40  # two thirds of a second on a hub
 LIFTED_MS = 1500  # a trial waits this long for a silent card. It spans a reset of any reader, which cures deafness
 LEFT_MS = 250  # a hand takes longer from one place to the next, and a weak reader seldom misses for so long
 SWEEPS = 2  # a reader that has just been given a card misses its first call one time in 16
-PAUSE_MS = 2  # between looks while a hand is awaited, to leave the Pi some time
+PAUSE_MS = 2  # between polls while a hand is awaited, to leave the Pi some time
 
 
 @dataclass(frozen=True)
-class Found:
-    """Each reader that saw the card while it lay on one place."""
+class Sighting:
+    """The trial of each reader that saw the card while it lay on one place."""
 
     trials: dict[Socket, Trial]
     card: Uid | None
 
     @property
     def likely(self) -> frozenset[Socket]:
-        """Those that it may lie on. One that only overhears it now and then is not among them."""
+        """The readers that the card may lie on. One that only overhears it now and then is not among them."""
         reads = {socket: trial.uids[self.card or ""] for socket, trial in self.trials.items()}
         best = max(reads.values(), default=0)
         return frozenset(socket for socket, count in reads.items() if count and 2 * count >= best)
 
 
-class Finder:
+class CardFinder:
     def __init__(self, probe: Probe, sockets: Sequence[Socket]) -> None:
         self.card: Uid | None = None
         self._probe, self._sockets = probe, sockets
@@ -46,9 +46,9 @@ class Finder:
         self._lying: dict[Socket, int] = {}  # where the card was last tried, and when each last saw it
         self._lying_on: Place = ""
 
-    def look(self, socket: Socket) -> Look:
+    def poll(self, socket: Socket) -> TimedReading:
         clock = self._probe.clock
-        start_us, reading = clock.now_us(), self._probe.look(socket)
+        start_us, reading = clock.now_us(), self._probe.poll(socket)
         self._latest[socket] = reading
         if isinstance(reading, Tag):
             self._reads[reading.uid] += 1
@@ -56,29 +56,29 @@ class Finder:
             if was != reading.uid and start_us - was_us < 1000 * REST_MS:
                 self._flickers[socket] |= {was, reading.uid}
             self._last_read[socket] = reading.uid, clock.now_us()
-        return Look(reading, start_us, clock.now_us())
+        return TimedReading(reading, start_us, clock.now_us())
 
-    def watch(self, socket: Socket, looks: int) -> Trial:
-        return Trial([self.look(socket) for _ in range(looks)])
+    def watch(self, socket: Socket, polls: int) -> Trial:
+        return Trial([self.poll(socket) for _ in range(polls)])
 
-    def trial(self, socket: Socket, looks: int = TRIAL_LOOKS) -> Trial:
-        """If it ends empty, the card has been silent for so long that it has probably gone."""
-        seen = [self.look(socket) for _ in range(looks)]
-        heard_us = max((look.end_us for look in seen if look.reading != Empty()), default=seen[0].start_us)
+    def trial(self, socket: Socket, polls: int = TRIAL_POLLS) -> Trial:
+        """Poll a reader that has a card. If the trial ends empty, the card was silent so long that it has gone."""
+        seen = [self.poll(socket) for _ in range(polls)]
+        heard_us = max((poll.end_us for poll in seen if poll.reading != Empty()), default=seen[0].start_us)
         while seen[-1].reading == Empty() and seen[-1].end_us - heard_us < 1000 * LIFTED_MS:
-            seen.append(self.look(socket))
+            seen.append(self.poll(socket))
         return Trial(seen)
 
     def misread(self, socket: Socket) -> frozenset[Uid]:
-        """UIDs that were read once ever, among the reads of another. No card comes and goes so fast."""
+        """Return the UIDs that were read only once, among the reads of another. No card comes and goes so fast."""
         return frozenset(uid for uid in self._flickers[socket] if self._reads[uid] == 1)
 
-    def adopt(self, person: Person, place: Place, socket: Socket) -> Found | Answer:
-        """Whichever card is laid on this reader becomes the test card. DONE tries the reader whatever it sees."""
+    def choose_card(self, person: Person, place: Place, socket: Socket) -> Sighting | Answer:
+        """Wait for a card on this reader, and make it the test card. DONE tries the reader whatever it sees."""
         person.ask(Request(Ask.LAY, place))
         hint, barred = _once(person), False
-        while (answer := self._listen(person)) in (None, Answer.DONE):
-            reading = self.look(socket).reading
+        while (answer := self._answer_from(person)) in (None, Answer.DONE):
+            reading = self.poll(socket).reading
             barred = barred and reading != Empty()
             if not answer and (barred or isinstance(reading, Empty | Fault) or not self._rests(socket, None)):
                 continue
@@ -92,45 +92,47 @@ class Finder:
                 hint(Request(Ask.GARBLED, place))
             else:
                 self.card = trial.card
-                return self._settle(place, {socket: trial} | self._others(socket))
+                return self._record(place, {socket: trial} | self._others(socket))
         assert answer
         return answer
 
-    def seek(
+    def await_card(
         self, person: Person, place: Place, expected: Socket | None = None, may_stay: bool = False
-    ) -> Found | Answer:
-        """Wait until the card has left its last place and rests on any reader, or the person has something to say.
+    ) -> Sighting | Answer:
+        """Wait until the card has left its last place and rests on any reader, or the person answers.
 
         DONE is not passed on while it has not moved, unless it `may_stay`: that Enter was meant for the last place.
         """
-        hint, tour = _once(person), self._tour(expected)
+        hint, order = _once(person), self._polling_order(expected)
         while True:
-            answer = self._listen(person)
+            answer = self._answer_from(person)
             if answer is Answer.DONE and not may_stay and self._still_lies():
                 person.ask(Request(Ask.STILL, place, self._lying_on))
             elif answer:
                 return answer
             elif self._lying:
                 self._watch_it_leave()
-            elif found := self._glance(next(tour), place, expected, person, hint):
+            elif found := self._check_reader(next(order), place, expected, person, hint):
                 return found
 
-    def insist(self, place: Place, socket: Socket) -> Found:
-        """The person says that the card lies on this reader."""
-        return self._settle(place, {socket: self.trial(socket)} | self._others(socket))
+    def try_reader(self, place: Place, socket: Socket) -> Sighting:
+        """Try a reader on which the person says that the card lies."""
+        return self._record(place, {socket: self.trial(socket)} | self._others(socket))
 
-    def anywhere(self, place: Place) -> Found:
-        return self._settle(place, self._others(None))
+    def try_all_readers(self, place: Place) -> Sighting:
+        """Look for the card on every reader, when the person says that it lies on this place."""
+        return self._record(place, self._others(None))
 
-    def _listen(self, person: Person) -> Answer | None:
+    def _answer_from(self, person: Person) -> Answer | None:
         self._probe.clock.sleep_ms(PAUSE_MS)
         answer = person.answer()
         return Answer.DONE if answer is Answer.YES else None if answer is Answer.NO else answer
 
-    def _glance(
+    def _check_reader(
         self, socket: Socket, place: Place, expected: Socket | None, person: Person, hint: Callable[[Request], None]
-    ) -> Found | None:
-        was, reading = self._latest.get(socket), self.look(socket).reading
+    ) -> Sighting | None:
+        """Poll one reader, and try it if the test card rests there."""
+        was, reading = self._latest.get(socket), self.poll(socket).reading
         if reading == Unreadable() and (socket == expected or isinstance(was, Empty | Tag)):
             if self._rests(socket, None) and self._latest[socket] == Unreadable():
                 hint(Request(Ask.GARBLED, place))
@@ -138,35 +140,39 @@ class Finder:
             others = self._others(socket)
             trial = self.trial(socket)  # last, so that it shows the card to have lain there throughout
             if not trial.ends_empty:
-                return self._settle(place, {socket: trial} | others)
+                return self._record(place, {socket: trial} | others)
             person.ask(Request(Ask.HASTY, place))
-            self._settle("another place", others)
+            self._record("another place", others)
         return None
 
     def _rests(self, socket: Socket, card: Uid | None) -> bool:
-        """A card that is carried over a reader does not. These looks count for nothing else: it may still be moving."""
+        """Return whether a card stays on a reader, and is not just being carried over it.
+
+        These polls are left out of any trial, since the card may still be moving.
+        """
         start_ms, seen = self._probe.now_ms(), False
         while (spent_ms := self._probe.now_ms() - start_ms) < REST_MS * (1 if seen else 2):
-            reading = self.look(socket).reading
+            reading = self.poll(socket).reading
             seen = (spent_ms > REST_MS // 2 and (reading == Tag(card) if card else reading != Empty())) or seen
         return seen
 
     def _others(self, but: Socket | None) -> dict[Socket, Trial]:
+        """Return a trial of each reader, apart from one, that sees the test card."""
         if not self.card:
             return {}
         live = [socket for socket in self._sockets if socket != but and self._latest.get(socket) != Fault()]
-        seeing = {socket for _ in range(SWEEPS) for socket in live if self.look(socket).reading == Tag(self.card)}
-        return {socket: self.watch(socket, TRIAL_LOOKS) for socket in sorted(seeing)}
+        seeing = {socket for _ in range(SWEEPS) for socket in live if self.poll(socket).reading == Tag(self.card)}
+        return {socket: self.watch(socket, TRIAL_POLLS) for socket in sorted(seeing)}
 
-    def _settle(self, place: Place, trials: dict[Socket, Trial]) -> Found:
-        found = Found(trials, self.card)
+    def _record(self, place: Place, trials: dict[Socket, Trial]) -> Sighting:
+        found = Sighting(trials, self.card)
         self._lying, self._lying_on = dict.fromkeys(sorted(found.likely), self._probe.now_ms()), place
         return found
 
     def _watch_it_leave(self) -> None:
-        """One reader's losing it is enough: another may overhear it on the next place too."""
+        """Poll the readers that had the card, and note when any loses it. Another may overhear it on the next place."""
         for socket, seen_ms in list(self._lying.items()):
-            if self.look(socket).reading == Tag(self.card or ""):
+            if self.poll(socket).reading == Tag(self.card or ""):
                 self._lying[socket] = self._probe.now_ms()
             elif self._probe.now_ms() - seen_ms >= LEFT_MS:
                 self._lying = {}
@@ -178,8 +184,11 @@ class Finder:
             self._watch_it_leave()
         return bool(self._lying)
 
-    def _tour(self, expected: Socket | None) -> Iterator[Socket]:
-        """A dead reader takes four times as long as any other, so each round tries only one again."""
+    def _polling_order(self, expected: Socket | None) -> Iterator[Socket]:
+        """Yield the readers to poll, for ever, with the expected one between all others.
+
+        A dead reader takes four times as long as any other, so each round tries only one again.
+        """
         retries = cycle(self._sockets)
         while True:
             dead = {socket for socket in self._sockets if self._latest.get(socket) == Fault()}
@@ -192,6 +201,7 @@ class Finder:
 
 
 def _once(person: Person) -> Callable[[Request], None]:
+    """Return a function that puts each request to the person only once."""
     asked: set[Request] = set()
 
     def hint(request: Request) -> None:

@@ -30,24 +30,24 @@ _RESET_PULSE_US = 100  # the chip needs 0.1 us; the rest is for twelve long wire
 
 
 class Bank:
-    """A poll ends with its field off, so only one is ever on."""
+    """Polls a hub's readers, and resets them together. A poll ends with its field off, so only one is ever on."""
 
     def __init__(self, board: "Board") -> None:
         self._board = board
         self._chips = {port: self._chip(port) for port in range(1, PORTS + 1)}
         self._readers = {port: Reader(chip) for port, chip in self._chips.items()}
-        self._blank: set[int] = set()  # reset or given another gain, and not set up since
+        self._needs_setup: set[int] = set()  # reset or given another gain, and not set up since
         self._reset_ticks = 0
         self._reset_all()  # the Pico may have restarted in the middle of a poll, and left that field on
 
     def poll(self, port: int, gain_db: int) -> tuple[str, bytes]:
         if gain_db != self._chips[port].gain_db:
             self._chips[port].gain_db = gain_db
-            self._blank.add(port)
+            self._needs_setup.add(port)
         if (self._board.ticks_ms() - self._reset_ticks) % TICKS_PERIOD >= RESET_EVERY_MS:
             self._reset_all()
         self._board.route(port)
-        if port in self._blank:
+        if port in self._needs_setup:
             self._readers[port].note_reset()
         return self._readers[port].poll()
 
@@ -55,14 +55,14 @@ class Bank:
         return Rc522(self._board.bus(port), self._board.sleep_us, lambda: self._reset_for(port))
 
     def _reset_for(self, port: int) -> None:
-        """A chip that is blank already needs no pulse, or each would undo the set-up of the rest for ever."""
-        if port not in self._blank:
+        """Reset every chip, unless this one is freshly reset: each would otherwise undo the others' set-up for ever."""
+        if port not in self._needs_setup:
             self._reset_all()
-        self._blank.remove(port)
+        self._needs_setup.remove(port)
 
     def _reset_all(self) -> None:
         self._board.set_reset(False)
         self._board.sleep_us(_RESET_PULSE_US)
         self._board.set_reset(True)
-        self._blank = set(self._readers)
+        self._needs_setup = set(self._readers)
         self._reset_ticks = self._board.ticks_ms()

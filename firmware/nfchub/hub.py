@@ -1,4 +1,4 @@
-"""A hub only measures: it looks at the reader that the host names, and never speaks first."""
+"""A hub's main loop. It only measures: it polls the reader that the host names, and never speaks first."""
 
 from nfchub.bank import Bank
 from nfchub.protocol import (
@@ -7,9 +7,9 @@ from nfchub.protocol import (
     TICKS_PERIOD,
     VERSION,
     WATCHDOG_MS,
-    Foreign,
     Greeting,
     Lines,
+    OtherVersion,
     Poll,
     Report,
     decode,
@@ -31,13 +31,14 @@ class Hub:
         self._seq: int | None = None
 
     def step(self) -> None:
+        """Answer the commands that have come, and feed the watchdog."""
         for line in self._lines.feed(self._board.receive()):
             command = decode(line, FROM_HOST)
             if command is not None:
-                self._obey(command)
+                self._handle(command)
         self._board.feed_watchdog()
 
-    def _obey(self, command: "Frame | Foreign") -> None:
+    def _handle(self, command: "Frame | OtherVersion") -> None:
         if self._seq is None:
             # Not at boot: it cannot be stopped, and would cut short every attempt to flash the hub again.
             self._board.start_watchdog(WATCHDOG_MS)
@@ -46,11 +47,11 @@ class Hub:
         self._seq = command.seq
         self._board.send(encode(self._answer(command)))
 
-    def _answer(self, command: "Frame | Foreign") -> "Frame":
+    def _answer(self, command: "Frame | OtherVersion") -> "Frame":
         if isinstance(command, Poll) and self._is_current(command):
             kind, uid = self._bank.poll(command.port, command.gain_db)
             return Report(command.seq, self._boot, self._board.ticks_ms(), command.port, kind, uid, command.version)
-        version = VERSION if isinstance(command, Foreign) else command.version
+        version = VERSION if isinstance(command, OtherVersion) else command.version
         return Greeting(command.seq, self._boot, self._board.ticks_ms(), self._name, version)
 
     def _is_current(self, poll: Poll) -> bool:

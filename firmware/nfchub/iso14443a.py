@@ -13,7 +13,7 @@ _ATQA_LENGTH, _LEVEL_LENGTH, _SAK_LENGTH = 2, 5, 3  # with the level's check byt
 
 
 def crc_a(data: bytes) -> bytes:
-    """The two bytes that end a frame. The chip could work them out, but only in a dozen transfers."""
+    """Return the two CRC bytes that end a frame. The chip could work them out, but only in a dozen transfers."""
     crc = 0x6363
     for byte in data:
         # Eight shifts through x^16 + x^12 + x^5 + 1 at once: a loop over bits is slow in MicroPython.
@@ -24,10 +24,10 @@ def crc_a(data: bytes) -> bytes:
 
 
 def read_uid(chip: Rc522, known: bytes = b"") -> "bytes | None":
-    """The whole UID of the tag in the field, or None if nothing answers at all.
+    """Return the whole UID of the tag in the field, or None if nothing answers at all.
 
-    A collision is not resolved: two cards on one place are a GarbledError, like any other doubt.
-    A tag that gives the whole of `known`, the UID last read here, is spared the last SELECT, which only checks it.
+    A collision is not resolved: two cards on one place are a GarbledError, like any other doubt. A tag that gives the
+    whole of `known`, the UID last read here, is spared the last SELECT, which only checks it.
     """
     if chip.exchange(_WUPA, _ATQA_LENGTH, _WUPA_BITS) is None:
         return None
@@ -45,7 +45,7 @@ def read_uid(chip: Rc522, known: bytes = b"") -> "bytes | None":
 
 
 def _ask_level(chip: Rc522, level: int) -> bytes:
-    part = _demand(chip, bytes((level, _ANTICOLLISION)), _LEVEL_LENGTH)
+    part = _require_answer(chip, bytes((level, _ANTICOLLISION)), _LEVEL_LENGTH)
     if part[0] ^ part[1] ^ part[2] ^ part[3] != part[4]:
         raise GarbledError("bad check byte")
     return part
@@ -54,13 +54,13 @@ def _ask_level(chip: Rc522, level: int) -> bytes:
 def _select(chip: Rc522, level: int, part: bytes) -> int:
     """Return the SAK. A tag answers only to its own bytes, which catches what one check byte lets through."""
     frame = bytes((level, _SELECT)) + part
-    sak = _demand(chip, frame + crc_a(frame), _SAK_LENGTH)
+    sak = _require_answer(chip, frame + crc_a(frame), _SAK_LENGTH)
     if crc_a(sak[:1]) != sak[1:]:
         raise GarbledError("bad CRC")
     return sak[0]
 
 
-def _demand(chip: Rc522, frame: bytes, answer_length: int) -> bytes:
+def _require_answer(chip: Rc522, frame: bytes, answer_length: int) -> bytes:
     answer = chip.exchange(frame, answer_length)
     if answer is None:
         raise GarbledError("lost mid-exchange")

@@ -45,13 +45,15 @@ class SpiBus:
         self._transfer(bytearray(bytes([reg << 1]) + values))
 
     def _transfer(self, data: bytearray) -> None:
-        """What comes back takes the place of what was sent."""
+        """Send `data`, and overwrite it with what comes back."""
         self._select.value(0)
         self._spi.write_readinto(data, data)
         self._select.value(1)
 
 
 class Pico:
+    """The `Board` of a real Pico."""
+
     def __init__(self) -> None:
         pin = machine.Pin
         self._reset = pin(pins.RESET, pin.OUT, value=0)
@@ -80,7 +82,10 @@ class Pico:
         return ticks % TICKS_PERIOD  # other ports wrap later
 
     def receive(self) -> bytes:
-        """A byte at a time, since a longer read would block; and only so many, so that a flood cannot starve us."""
+        """Return up to a line's worth of input, so that a flood cannot starve the loop.
+
+        It is read a byte at a time, since a longer read would block.
+        """
         data, wait_ms = bytearray(), _IDLE_WAIT_MS
         for _ in range(LONGEST_LINE):
             if not self._input.poll(wait_ms):
@@ -101,7 +106,7 @@ class Pico:
 
 
 def main(name: str) -> None:
-    """Called by the main.py that `companion flash` writes, which is where a hub keeps its name."""
+    """Run the hub for ever. `companion flash` writes a main.py that calls this with the hub's name."""
     board = Pico()
     try:
         hub = Hub(board, name, int.from_bytes(os.urandom(4), "big") % BOOT_IDS)

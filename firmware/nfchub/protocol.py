@@ -22,7 +22,7 @@ _NAME_LETTERS = "abcdefghijklmnopqrstuvwxyz0123456789-"
 
 
 class Hello:
-    """Host: who are you?"""
+    """The host's request for a hub's name."""
 
     def __init__(self, seq: int, version: int = VERSION) -> None:
         self.seq, self.version = seq, version
@@ -32,7 +32,7 @@ class Hello:
 
 
 class Poll:
-    """Host: look at one reader, if you are still on this boot and your clock has not passed `by_ticks`."""
+    """The host's request to read one reader, if the hub is on this boot and its clock has not passed `by_ticks`."""
 
     def __init__(self, seq: int, boot: int, by_ticks: int, port: int, gain_db: "int | None" = None) -> None:
         self.seq, self.boot, self.by_ticks, self.port = seq, boot, by_ticks, port
@@ -44,7 +44,7 @@ class Poll:
 
 
 class Greeting:
-    """Hub: this is who I am, and no field is on. It also declines a poll."""
+    """A hub's name, with its word that no field is on. It is also how a hub declines a poll."""
 
     def __init__(self, seq: int, boot: int, ticks: int, name: str, version: int = VERSION) -> None:
         self.seq, self.boot, self.ticks, self.name, self.version = seq, boot, ticks, name, version
@@ -54,7 +54,7 @@ class Greeting:
 
 
 class Report:
-    """Hub: this is what the reader saw, and its field is off again."""
+    """What a hub's reader saw. Its field is off again."""
 
     def __init__(
         self, seq: int, boot: int, ticks: int, port: int, kind: str, uid: bytes, version: int = VERSION
@@ -67,8 +67,8 @@ class Report:
         return f"{FROM_HUB}{self.version} {self.seq} read {self.boot} {self.ticks} {self.port} {seen}"
 
 
-class Foreign:
-    """A sound frame of another version, of which only the beginning can be understood."""
+class OtherVersion:
+    """A valid frame of another protocol version, of which only the beginning can be understood."""
 
     def __init__(self, version: int, seq: int) -> None:
         self.version, self.seq = version, seq
@@ -80,13 +80,16 @@ if TYPE_CHECKING:
 
 
 def encode(frame: "Frame") -> bytes:
-    """The line end in front cuts off whatever junk came before."""
+    """Return a frame's bytes. They begin with a line end, which cuts off any junk that came before."""
     body = frame.text().encode()
     return b"\n" + body + _check(body) + b"\n"
 
 
-def decode(line: bytes, sender: str, newest: int = GAIN_VERSION) -> "Frame | Foreign | None":
-    """None for anything but a sound frame from that end. A version above `newest` is foreign."""
+def decode(line: bytes, sender: str, newest: int = GAIN_VERSION) -> "Frame | OtherVersion | None":
+    """Return the frame in a line, or None unless it is valid and from `sender`.
+
+    One whose version is above `newest` is an OtherVersion.
+    """
     body = line[:-_CHECK_LENGTH]
     if line[-_CHECK_LENGTH:] != _check(body):
         return None
@@ -96,7 +99,7 @@ def decode(line: bytes, sender: str, newest: int = GAIN_VERSION) -> "Frame | For
             return None
         version, seq = _number(words[0][1:], SEQ_PERIOD), _number(words[1], SEQ_PERIOD)
         if not VERSION <= version <= newest:
-            return Foreign(version, seq)
+            return OtherVersion(version, seq)
         return (_command if sender == FROM_HOST else _answer)(version, seq, words[2], words[3:])
     except (ValueError, IndexError):
         return None
@@ -107,12 +110,12 @@ def is_name(word: str) -> bool:
 
 
 def is_after(one: int, other: int, period: int) -> bool:
-    """For counters that wrap."""
+    """Return whether `one` is later than `other`, on a counter that wraps at `period`."""
     return 0 < (one - other) % period < period // 2
 
 
 class Lines:
-    """Whole lines from bytes that come in any pieces, in bounded memory."""
+    """Splits a stream of bytes into whole lines, in bounded memory."""
 
     def __init__(self) -> None:
         self._rest = b""

@@ -59,10 +59,11 @@ class GarbledError(Exception):
 
 
 class Rc522:
+    """One chip on a bus. `pulse_reset` drops and raises its RST pin, if that is wired."""
+
     def __init__(
         self, bus: "Bus", sleep_us: "Callable[[int], None]", pulse_reset: "Callable[[], None] | None" = None
     ) -> None:
-        """`pulse_reset` drops and raises the RST pin, where this chip has one to itself."""
         self.gain_db = DEFAULT_GAIN_DB  # of the receiver. A change takes effect at the next `initialise`
         self._bus = bus
         self._read = bus.read
@@ -103,7 +104,7 @@ class Rc522:
         if irq & _FAILED and self._read(_ERROR) & _FRAME_ERRORS:
             raise GarbledError("damaged frame")
         if irq & _RECEIVED:
-            return self._take(answer_length)
+            return self._read_answer(answer_length)
         if irq & (_SENT | _TIMED_OUT | _FAILED) != _SENT | _TIMED_OUT:
             raise ChipError("no clean timeout")
         return None
@@ -142,7 +143,7 @@ class Rc522:
         self.sleep_us(wait_us)
         return self._read(_COM_IRQ)
 
-    def _take(self, length: int) -> bytes:
+    def _read_answer(self, length: int) -> bytes:
         values = self._bus.read_each(bytes([_FIFO_LEVEL, _CONTROL] + [_FIFO_DATA] * length))  # one transfer, on a hub
         if values[0] != length or values[1] & _LAST_BITS:
             raise GarbledError("wrong length")

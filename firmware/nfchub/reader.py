@@ -1,4 +1,4 @@
-"""One reader, looked at again and again: what lies on it, and keeping its chip alive."""
+"""Polls one reader for the tag that lies on it, and keeps its chip working."""
 
 from nfchub.iso14443a import POWER_UP_US, read_uid
 from nfchub.rc522 import ChipError, GarbledError, Rc522
@@ -14,7 +14,7 @@ POLLS_PER_RESET = 50
 
 
 class Reader:
-    """The field is on only during a poll: tags start each one afresh, and neighbouring readers can take turns."""
+    """One reader. Its field is on only during a poll, so tags start afresh and neighbours can take turns."""
 
     def __init__(self, chip: Rc522) -> None:
         self._chip = chip
@@ -23,24 +23,24 @@ class Reader:
         self._uid = b""  # from the last poll
 
     def note_reset(self) -> None:
-        """The chip has been reset along with others, so the next poll must set it up."""
+        """Make the next poll set the chip up, since something else has reset it."""
         self._polls_to_reset = 0
 
     def poll(self) -> tuple[str, bytes]:
-        """One of the four readings, and the UID, which is empty unless the reading is TAG."""
+        """Return one of the four readings, and the UID, which is empty unless the reading is TAG."""
         due = self._polls_to_reset == 0
-        kind, uid = self._look(reset=due)
+        kind, uid = self._poll_once(reset=due)
         lifted = kind == EMPTY and self._occupied  # or the tag missed its call, or the chip has gone deaf
         newly_faulty = kind == FAULT and not due  # perhaps only a brown-out
         if lifted or newly_faulty:
-            kind, uid = self._look(reset=True)
+            kind, uid = self._poll_once(reset=True)
         self._polls_to_reset = 0 if kind == FAULT else self._polls_to_reset - 1
         if kind != FAULT:
             self._occupied = kind != EMPTY
         self._uid = uid
         return kind, uid
 
-    def _look(self, reset: bool) -> tuple[str, bytes]:
+    def _poll_once(self, reset: bool) -> tuple[str, bytes]:
         try:
             if reset:
                 self._polls_to_reset = POLLS_PER_RESET

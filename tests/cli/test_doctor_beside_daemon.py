@@ -128,8 +128,8 @@ def test_speech_that_fails_in_the_daemon_is_warned_of(doctor, beside_daemon, mon
     ("owner", "method", "unheard"),
     [
         (Station, "next_deadline_ms", []),
-        (pad, "_poll", ["pad"]),
-        (oled._Panel, "keep", ["oled"]),
+        (pad.Pad, "poll_quietly", ["pad"]),
+        (oled._Panel, "refresh", ["oled"]),
     ],
 )
 def test_a_thread_that_has_hung_does_not_pass_on_its_old_word(
@@ -157,7 +157,7 @@ def test_a_thread_that_has_hung_does_not_pass_on_its_old_word(
 
 
 def test_a_daemon_that_is_frozen_whole_fails(doctor, store, monkeypatch):
-    monkeypatch.setattr(checkup, "PATIENCE_S", 0.1)
+    monkeypatch.setattr(checkup, "REPLY_TIMEOUT_S", 0.1)
     with claim_readers(Settings(store=store)), socket.socket(socket.AF_UNIX) as frozen:
         frozen.bind(checkup._address(locks_folder()))
         frozen.listen()

@@ -185,16 +185,16 @@ def bench(monkeypatch):
 
 @pytest.fixture
 def enrol(bench, tmp_path, monkeypatch, capsys):
-    """Runs the command. A deed is a line to type, or a tag's bytes to hold on the pad."""
+    """Runs the command. A step is a line to type, or a tag's bytes to hold on the pad."""
 
-    def enrol(options, *deeds):
+    def enrol(options, *steps):
         def doing():
-            for deed in deeds:
-                if isinstance(deed, str):
-                    yield deed
+            for step in steps:
+                if isinstance(step, str):
+                    yield step
                 else:
                     bench.chip.clear()
-                    bench.chip.place(TagModel(deed))
+                    bench.chip.place(TagModel(step))
                     yield from [None] * 4
             yield "q"
 

@@ -1,6 +1,7 @@
 """The real pyserial, on ptys."""
 
 import time
+from contextlib import closing
 from types import SimpleNamespace
 
 import pytest
@@ -29,7 +30,7 @@ def test_only_picos_are_opened_and_a_hub_is_found_again_under_another_name(monke
     readers = ChipReaders(TRAY)
     plugged = [SimpleNamespace(device="a modem", vid=0x2E8A, pid=0x000A)]
     monkeypatch.setattr(ports.list_ports, "comports", lambda: plugged)
-    with ports.open_hubs(readers.wiring, [], now_ms) as hubs, on_pty(ChipReaders(TRAY).picos["1"]) as second:
+    with closing(ports.Hubs(readers.wiring, [], now_ms, 33)) as hubs, on_pty(ChipReaders(TRAY).picos["1"]) as second:
         with on_pty(readers.picos["1"]) as first:
             plugged.append(SimpleNamespace(device=first, vid=0x2E8A, pid=0x0005))
             serve_until(hubs, Polled("yellow-1", Empty()))
@@ -45,7 +46,7 @@ def test_only_picos_are_opened_and_a_hub_is_found_again_under_another_name(monke
 def test_a_port_that_will_not_open_is_named_once(tmp_path, caplog, name, cause):
     (tmp_path / "notes").write_text("Feed the cat.")
     clock = iter(range(0, 10**6, 300))
-    with ports.open_hubs(ChipReaders(TRAY).wiring, [str(tmp_path / name)], lambda: next(clock)) as hubs:
+    with closing(ports.Hubs(ChipReaders(TRAY).wiring, [str(tmp_path / name)], lambda: next(clock), 33)) as hubs:
         for _ in range(5):
             hubs.serve()
     (line,) = [line for line in caplog.messages if name in line]

@@ -7,7 +7,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from nfchub.protocol import FROM_HOST, FROM_HUB, Foreign, Greeting, Hello, Lines, Poll, Report, decode, encode
+from nfchub.protocol import FROM_HOST, FROM_HUB, Greeting, Hello, Lines, OtherVersion, Poll, Report, decode, encode
 
 seqs, boots, ticks, ports = (st.integers(*ends) for ends in ((0, 2**16 - 1), (0, 2**24 - 1), (0, 2**30 - 1), (1, 12)))
 uids = st.sampled_from([4, 7, 10]).flatmap(lambda size: st.binary(min_size=size, max_size=size))
@@ -59,7 +59,7 @@ def test_any_words_with_a_good_checksum_are_dropped_or_are_exactly_a_frame(words
     line = sealed(b" ".join(words))
     for sender in (FROM_HOST, FROM_HUB):
         frame = decode(line, sender)
-        assert frame is None or isinstance(frame, Foreign) or encode(frame).strip() == line
+        assert frame is None or isinstance(frame, OtherVersion) or encode(frame).strip() == line
 
 
 @pytest.mark.parametrize(

@@ -51,8 +51,8 @@ class Owner:
         for changed in filter(None, (was, place)):
             self._lay(changed)
 
-    def later(self, delay_ms, deed):
-        self._plan = sorted([*self._plan, (self.now_ms + delay_ms, deed)], key=lambda step: step[0])
+    def later(self, delay_ms, step):
+        self._plan = sorted([*self._plan, (self.now_ms + delay_ms, step)], key=lambda step: step[0])
 
     def carry(self, place):
         self.later(100, lambda: self.move(None))
@@ -62,9 +62,9 @@ class Owner:
         self.asked.append(request)
         assert self.asked.count(request) < 5, f"asked again and again: {request}"
         self._plan, self._asked_ms = [], self.now_ms
-        if deeds := self.instead.get(request.subject if request.ask in (Ask.LAY, Ask.PRESS) else request.ask):
-            deed = deeds.pop(0)
-            self.later(0, lambda: deed) if isinstance(deed, Answer) else deed(self)
+        if steps := self.instead.get(request.subject if request.ask in (Ask.LAY, Ask.PRESS) else request.ask):
+            step = steps.pop(0)
+            self.later(0, lambda: step) if isinstance(step, Answer) else step(self)
         elif request.ask in (Ask.TUNE, Ask.PICTURE):
             self.later(0, lambda: Answer.YES)
         elif request.ask is Ask.PRESS:
@@ -106,14 +106,14 @@ class Tray:
         self.owner = Owner(self.readers, self.cables, **how)
 
     def calibrate(self, believed=None, places=None):
-        probe = Probe(self.cables, self.cables.pad.look)
-        probe.meet(self.default.hubs)
+        probe = Probe(self.cables, self.cables.pad.poll_quietly)
+        probe.find_hubs(self.default.hubs)
         places = places or [place for place in self.layout.spots if place in self.default.sockets]
         learnt = believed.sockets if believed else ()
         return Calibration(probe, self.owner, self.default, believed or self.default, learnt).run(places)
 
 
-def when_read(chip, times, deed):
+def when_read(chip, times, step):
     """Just before that spell of its field, counting those with a card in it."""
     write, spells = chip.write, []
 
@@ -121,7 +121,7 @@ def when_read(chip, times, deed):
         if (address, value) == FIELD_ON and chip._field._tags:
             spells.append(value)
             if len(spells) == times:
-                deed()
+                step()
         write(address, value)
 
     chip.write = counting

@@ -113,7 +113,7 @@ def test_a_weak_place_is_learnt_and_reported():
     tray.readers.chips["green-3"].reception.miss_share = 0.5
     outcome = tray.calibrate()
     assert outcome.sockets == tray.physical.sockets
-    assert {place: complaint.flaw for place, complaint in outcome.complaints.items()} == {"green-3": Flaw.WEAK}
+    assert {place: problem.flaw for place, problem in outcome.problems.items()} == {"green-3": Flaw.WEAK}
     assert "green-3 is weak" in "".join(report(outcome))
 
 

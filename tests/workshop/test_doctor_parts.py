@@ -1,4 +1,4 @@
-"""For each fault of the models, the whole examination names that part and no other."""
+"""For each fault of the models, the doctor names that part and no other."""
 
 from contextlib import nullcontext
 from dataclasses import replace
@@ -13,7 +13,7 @@ from companion.devices import pins
 from companion.sim.chip import Stack, TagModel
 from companion.sim.readers import Corrupt, Dead, Deaf, Dropout, Garbling, Ghost, ReaderFault
 from companion.workshop.console import Answer, Ask
-from companion.workshop.doctor.checks import Examination, Parts, Plan
+from companion.workshop.doctor.checks import Doctor, Hardware, TableSetup
 from companion.workshop.doctor.findings import Status, passed
 from tests.workshop.owner import CARD, Tray, when_read
 
@@ -32,14 +32,14 @@ def tray(bench):
 @pytest.fixture
 def examine(tray, tmp_path):
     def findings(attended=True):
-        plan = Plan(tray.layout, tray.default, passed("wiring", "The default."))
-        examination = Examination(Settings("tray", tmp_path / "store.db"), plan, lambda found: None)
-        examination.check_the_machine()
-        parts = Parts(tray.cables, lambda: nullcontext(tray.cables.pad))
-        examination.check_the_parts(parts, tray.owner if attended else None)
-        examination.check_the_power()
-        found = {finding.id: finding for finding in examination.findings}
-        assert len(found) == len(examination.findings)
+        plan = TableSetup(tray.layout, tray.default, passed("wiring", "The default."))
+        doctor = Doctor(Settings("tray", tmp_path / "store.db"), plan, lambda found: None)
+        doctor.check_machine()
+        parts = Hardware(tray.cables, lambda: nullcontext(tray.cables.pad))
+        doctor.check_parts(parts, tray.owner if attended else None)
+        doctor.check_power()
+        found = {finding.id: finding for finding in doctor.findings}
+        assert len(found) == len(doctor.findings)
         return found
 
     return findings
@@ -51,13 +51,13 @@ def blamed(found):
     return {check: one.detail for check, one in bad.items()}
 
 
-def at_every_field(chip, deed):
+def at_every_field(chip, step):
     write = chip.write
 
     def writing(address, value):
         write(address, value)
         if chip.field_on:
-            deed()
+            step()
 
     chip.write = writing
 
@@ -212,8 +212,8 @@ def without_power(tray):
         chip.unplugged = 0xFF
 
 
-def in_mid_check(deed):
-    return lambda tray: tray.owner.instead.update({"green-3": [lambda owner: (deed(owner), owner.later(9000, done))]})
+def in_mid_check(step):
+    return lambda tray: tray.owner.instead.update({"green-3": [lambda owner: (step(owner), owner.later(9000, done))]})
 
 
 @pytest.mark.slow

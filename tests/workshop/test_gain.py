@@ -11,7 +11,7 @@ from companion.config.settings import GAINS_DB, Settings
 from companion.contract.inputs import Empty, Tag, Unreadable
 from companion.sim.hubs import ChipReaders
 from companion.sim.hubs.cables import ModelCables
-from companion.workshop.doctor.checks import Examination, Parts, Plan
+from companion.workshop.doctor.checks import Doctor, Hardware, TableSetup
 from companion.workshop.doctor.findings import Status
 from tests.sim.hubs.test_chip_readers import scan
 from tests.workshop.owner import CARD, Tray
@@ -50,9 +50,9 @@ def examine(place, gain_db, folder, spoil=lambda readers: None, **reception):
     vars(tray.readers.chips[place].reception).update(reception)
     spoil(tray.readers)
     cables, settings = ModelCables(tray.readers), Settings("tray", folder / "store.db", gain_db=gain_db)
-    examination = Examination(settings, Plan(tray.layout, tray.default, None), lambda found: None)
-    examination.check_the_parts(Parts(cables, lambda: nullcontext(cables.pad)), None)
-    return {finding.id: finding for finding in examination.findings}
+    doctor = Doctor(settings, TableSetup(tray.layout, tray.default, None), lambda found: None)
+    doctor.check_parts(Hardware(cables, lambda: nullcontext(cables.pad)), None)
+    return {finding.id: finding for finding in doctor.findings}
 
 
 @pytest.mark.slow

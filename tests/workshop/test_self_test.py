@@ -6,14 +6,16 @@ import pytest
 
 from companion.config.settings import Settings
 from companion.sim.chip.air import Air
-from companion.workshop.doctor.checks import Parts, Plan
+from companion.workshop.doctor.checks import Hardware, TableSetup
 from companion.workshop.doctor.self_test import self_test
 from tests.workshop.owner import CARD, Tray
 
 
 def measure(tray, folder, person):
-    parts = Parts(tray.cables, lambda: nullcontext(tray.cables.pad))
-    report = self_test(Settings("tray", folder / "store.db"), Plan(tray.layout, tray.default, None), parts, person)
+    parts = Hardware(tray.cables, lambda: nullcontext(tray.cables.pad))
+    report = self_test(
+        Settings("tray", folder / "store.db"), TableSetup(tray.layout, tray.default, None), parts, person
+    )
     return {figure.id: figure for figure in report.figures}, "\n".join(report.as_lines())
 
 

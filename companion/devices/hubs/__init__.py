@@ -1,1 +1,1 @@
-"""The host's end of the Pico hubs. Only `ports`, `cables` and `flashing` do any I/O."""
+"""The host's end of the Pico hubs. Only `ports` and `flashing` do any I/O."""

@@ -42,9 +42,9 @@ def flash(name: HubName, port: str | None, force: bool = False) -> HubName | Non
     # A hub in use has a watchdog, which would cut the copy short. After a reset it has none until a host speaks.
     _mpremote(port or _only_pico(), "reset")
     time.sleep(RETRY_S)
-    found_on, old_name, others = _patiently(lambda: _inspect(port or _only_pico()))
+    found_on, old_name, others = _with_retries(lambda: _inspect(port or _only_pico()))
     if others and not old_name and not force:
-        _mpremote(found_on, "reset")  # so that its program, which the look has stopped, runs again
+        _mpremote(found_on, "reset")  # so that its program, which listing its files has stopped, runs again
         raise _holds_another_project(found_on, others)
     with TemporaryDirectory() as folder, as_file(files("nfchub")) as firmware:
         main = Path(folder) / "main.py"
@@ -52,15 +52,15 @@ def flash(name: HubName, port: str | None, force: bool = False) -> HubName | Non
         modules = sorted(map(str, firmware.glob("*.py")))
         # main.py goes last, so a new Pico never starts half a firmware.
         steps = ("exec", _MAKE_FOLDER, "+", "cp", *modules, ":nfchub/", "+", "cp", str(main), ":main.py", "+", "reset")
-        _patiently(lambda: _mpremote(found_on, *steps))
+        _with_retries(lambda: _mpremote(found_on, *steps))
     return old_name
 
 
 def _inspect(port: str) -> tuple[str, HubName | None, list[str]]:
     """Return the port, the Pico's name if it is a hub, and its files apart from the firmware's folder."""
-    said = _mpremote(port, "exec", _LIST_FILES)
+    output = _mpremote(port, "exec", _LIST_FILES)
     try:
-        names, main = json.loads(said.splitlines()[-1])
+        names, main = json.loads(output.splitlines()[-1])
         ours = _OUR_MAIN.fullmatch(bytes.fromhex(main).decode(errors="replace"))
     except (IndexError, TypeError, ValueError):
         raise CompanionError(f"The Pico on {port} does not list its files. Plug it in again, and retry.") from None
@@ -76,7 +76,7 @@ def _holds_another_project(port: str, names: list[str]) -> CompanionError:
     )
 
 
-def _patiently(attempt: Callable[[], T]) -> T:
+def _with_retries(attempt: Callable[[], T]) -> T:
     for _ in range(TRIES - 1):
         try:
             return attempt()

@@ -1,4 +1,7 @@
-"""The hub link, a pure state machine: bytes and the time go in, and bytes and readings come out."""
+"""The host's side of all the hubs in a game, as a pure state machine.
+
+Bytes and the time go in, and bytes and readings come out.
+"""
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
@@ -10,18 +13,20 @@ from companion.contract.wiring import UNKNOWN, HubName, Wiring
 from companion.devices.hubs.peer import ANSWER_MS, Peer, gain_refusal
 from companion.devices.hubs.schedule import Schedule
 from companion.devices.readings import reading_of
-from nfchub.protocol import VERSION, WATCHDOG_MS, Foreign, Greeting, Report
+from nfchub.protocol import VERSION, WATCHDOG_MS, Greeting, OtherVersion, Report
 from nfchub.rc522 import DEFAULT_GAIN_DB
 
 BOOT_MS = 1000  # a Pico that restarts in the middle of a poll leaves that field on until its firmware runs
 HUNG_MS = ANSWER_MS + WATCHDOG_MS + BOOT_MS  # and one that hangs, for this long
-STRANGER_MS = 3000  # a port that has answered nothing for this long is reported
+NOT_A_HUB_MS = 3000  # a port that has answered nothing for this long is reported
 STARTING_MS = 2000  # for ports to be found and opened, and a Pico that was plugged in with the Pi to boot
 SILENT_MS = 600  # one lost frame is made good well within this
 FAULT_EVERY_MS = 250  # the table reports a reader only while its faults keep coming
 
 
-class Health:
+class HealthMonitor:
+    """Gives faults on behalf of silent hubs, and warns once of each hub or reader that fails or recovers."""
+
     def __init__(self, wiring: Wiring, warn: Callable[[str], None], now_ms: int) -> None:
         self._wiring, self._warn = wiring, warn
         self._fault_due_ms = dict.fromkeys(wiring.hubs, now_ms + STARTING_MS)
@@ -33,7 +38,7 @@ class Health:
             warn(f"No reader is known for {', '.join(lost)}. Run `companion calibrate --missing`.")
 
     def expect(self, hub: HubName, now_ms: int) -> None:
-        """A reading is owed from now, if it was not already."""
+        """Start waiting for a reading from this hub, unless one is awaited already."""
         self._fault_due_ms.setdefault(hub, now_ms + SILENT_MS)
 
     def note(self, polled: Polled) -> None:
@@ -63,15 +68,15 @@ class Health:
 
 
 @dataclass(slots=True)
-class Lit:
-    """A field that may be on: until its hub says otherwise, or cannot have left it so."""
+class LiveField:
+    """A reader whose field may be on, until its hub answers or must have restarted."""
 
     place: Place
     until_ms: int
 
 
 class Link:
-    """After any other call, and at `next_deadline_ms`, call `advance`."""
+    """Greets the hubs and polls their readers. Call `advance` after any other call, and at `next_deadline_ms`."""
 
     def __init__(
         self,
@@ -84,15 +89,15 @@ class Link:
         self._wiring, self._send, self._warn, self._gain_db = wiring, send, warn, gain_db
         self._hubs = wiring.hubs
         self._places = {(socket.hub, socket.port): place for place, socket in wiring.sockets.items()}
-        self._schedule, self._health = Schedule(wiring), Health(wiring, warn, now_ms)
+        self._schedule, self._health = Schedule(wiring), HealthMonitor(wiring, warn, now_ms)
         self._peers: dict[str, Peer] = {}
         self._serving: dict[HubName, Peer] = {}
-        self._lit: dict[HubName, Lit] = {}
+        self._live: dict[HubName, LiveField] = {}
         self.next_deadline_ms: float = now_ms
 
     @property
     def complete(self) -> bool:
-        """Every hub is there, so no more ports need be looked for."""
+        """Whether every hub is there, so that no more ports need be looked for."""
         return len(self._serving) == len(self._hubs)
 
     def is_silent(self, hub: HubName) -> bool:
@@ -106,30 +111,30 @@ class Link:
 
     def closed(self, path: str, now_ms: int) -> None:
         name = self._peers.pop(path).name
-        if name in self._lit:
-            self._lit[name].until_ms = now_ms + BOOT_MS
-        self._appoint(now_ms)
+        if name in self._live:
+            self._live[name].until_ms = now_ms + BOOT_MS
+        self._choose_serving(now_ms)
 
     def attend(self, attention: Attention) -> bool:
-        """Whether that is news."""
+        """Set which places the game is waiting on, and return whether that has changed."""
         return self._schedule.attend(attention)
 
     def received(self, path: str, data: bytes, now_ms: int) -> list[Polled]:
         peer, readings = self._peers[path], []
         for answer in peer.answers(data, now_ms):
             if not isinstance(answer, Report):
-                self._meet(peer, answer, now_ms)
+                self._identify(peer, answer, now_ms)
             elif peer.name in self._serving:
-                readings.append(self._take(peer.name, answer, now_ms - peer.asked_ms, now_ms))
+                readings.append(self._record(peer.name, answer, now_ms - peer.asked_ms, now_ms))
         return readings
 
     def advance(self, now_ms: int) -> list[Polled]:
-        """Ask what is due. Returns the faults of hubs that cannot speak for themselves."""
+        """Send the greetings and polls that are due. Return a fault for each reader of a silent hub."""
         for peer in self._peers.values():
             if self._greeting_ms(peer) <= now_ms:
                 self._greet(peer, now_ms)
-        self._lit = {hub: lit for hub, lit in self._lit.items() if lit.until_ms > now_ms}
-        for place in self._schedule.take(self._free(), [lit.place for lit in self._lit.values()], now_ms):
+        self._live = {hub: field for hub, field in self._live.items() if field.until_ms > now_ms}
+        for place in self._schedule.take(self._free(), [field.place for field in self._live.values()], now_ms):
             self._poll(place, now_ms)
         faults = list(self._health.faults(now_ms))
         for fault in faults:
@@ -137,72 +142,73 @@ class Link:
         self.next_deadline_ms = min(
             self._schedule.next_due_ms(self._free(), now_ms),
             self._health.next_due_ms(),
-            *[lit.until_ms for lit in self._lit.values()],
+            *[field.until_ms for field in self._live.values()],
             *map(self._greeting_ms, self._peers.values()),
         )
         return faults
 
     def _free(self) -> list[HubName]:
+        """Return the hubs that can be given a poll now."""
         if any(peer.new for peer in self._peers.values()):
             return []  # it may turn out to have the name of another
         return [hub for hub, peer in self._serving.items() if peer.asked is None]
 
     def _greeting_ms(self, peer: Peer) -> float:
-        """A hub in service proves itself by its readings."""
+        """Return when to greet this port next. A hub in service needs no greeting while it answers its polls."""
         return inf if peer.asked is None and peer.name in self._serving else peer.due_ms
 
     def _greet(self, peer: Peer, now_ms: int) -> None:
         self._send(peer.path, peer.hello(now_ms))
-        self._appoint(now_ms)
-        if peer.boot is None and now_ms - peer.heard_ms >= STRANGER_MS:
-            self._complain(peer, "does not answer as a hub. Unplug it, or make it one with `companion flash`.")
+        self._choose_serving(now_ms)
+        if peer.boot is None and now_ms - peer.heard_ms >= NOT_A_HUB_MS:
+            self._warn_of(peer, "does not answer as a hub. Unplug it, or make it one with `companion flash`.")
 
     def _poll(self, place: Place, now_ms: int) -> None:
         socket = self._wiring.sockets[place]
         peer = self._serving[socket.hub]
-        self._lit[socket.hub] = Lit(place, now_ms + HUNG_MS)
+        self._live[socket.hub] = LiveField(place, now_ms + HUNG_MS)
         self._health.expect(socket.hub, now_ms)
         self._send(peer.path, peer.poll(socket.port, now_ms))
 
-    def _take(self, hub: HubName, report: Report, took_ms: int, now_ms: int) -> Polled:
+    def _record(self, hub: HubName, report: Report, took_ms: int, now_ms: int) -> Polled:
         polled = Polled(self._places[hub, report.port], reading_of(report.kind, report.uid), took_ms)
-        self._lit.pop(hub, None)
+        self._live.pop(hub, None)
         self._schedule.note(polled.place, polled.reading, now_ms)
         self._health.note(polled)
         return polled
 
-    def _meet(self, peer: Peer, answer: Greeting | Foreign, now_ms: int) -> None:
-        if isinstance(answer, Foreign):
+    def _identify(self, peer: Peer, answer: Greeting | OtherVersion, now_ms: int) -> None:
+        if isinstance(answer, OtherVersion):
             peer.name = None
-            self._complain(peer, f"speaks hub protocol {answer.version}, not {VERSION}. Run `companion flash` on it.")
+            self._warn_of(peer, f"speaks hub protocol {answer.version}, not {VERSION}. Run `companion flash` on it.")
         else:
             if peer.boot not in (None, answer.boot):
                 self._warn(f"Hub {answer.name} has restarted. If it does so again, check its power.")
             if peer.refuses_gain and peer.boot != answer.boot:
                 self._warn(" ".join(gain_refusal(answer.name)))
             peer.name, peer.boot = answer.name, answer.boot
-        self._appoint(now_ms)
+        self._choose_serving(now_ms)
         if peer.name in self._serving:
-            self._lit.pop(peer.name, None)
+            self._live.pop(peer.name, None)
             self._schedule.hurry(peer.name, now_ms)
 
-    def _appoint(self, now_ms: int) -> None:
-        """Of two hubs with one name neither serves: the wrong one would put cards where they are not."""
+    def _choose_serving(self, now_ms: int) -> None:
+        """Decide which port serves each hub. Of two with one name neither does: the wrong one would misplace cards."""
         was, self._serving = self._serving, {}
         for peer in self._peers.values():
             if peer.name is None:
                 continue
             twins = [other.path for other in self._peers.values() if other.name == peer.name and other is not peer]
             if peer.name not in self._hubs:
-                self._complain(peer, f"is hub {peer.name}, which this build lacks. Rename it with `companion flash`.")
+                self._warn_of(peer, f"is hub {peer.name}, which this build lacks. Rename it with `companion flash`.")
             elif twins:
-                self._complain(peer, f"is hub {peer.name}, and so is {twins[0]}. Rename one with `companion flash`.")
+                self._warn_of(peer, f"is hub {peer.name}, and so is {twins[0]}. Rename one with `companion flash`.")
             else:
-                self._serving[peer.name], peer.complaint = peer, ""
+                self._serving[peer.name], peer.trouble = peer, ""
         for hub in was.keys() - self._serving.keys():
             self._health.expect(hub, now_ms)
 
-    def _complain(self, peer: Peer, complaint: str) -> None:
-        if complaint != peer.complaint:
-            peer.complaint = complaint
-            self._warn(f"The device on {peer.path} {complaint}")
+    def _warn_of(self, peer: Peer, trouble: str) -> None:
+        if trouble != peer.trouble:
+            peer.trouble = trouble
+            self._warn(f"The device on {peer.path} {trouble}")

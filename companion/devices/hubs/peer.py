@@ -1,4 +1,4 @@
-"""The conversation on one serial port: a question at a time, and only its own answer counts."""
+"""The conversation on one serial port: one question at a time, and only its own answer counts."""
 
 from collections.abc import Iterator
 
@@ -9,10 +9,10 @@ from nfchub.protocol import (
     SEQ_PERIOD,
     TICKS_PERIOD,
     VERSION,
-    Foreign,
     Greeting,
     Hello,
     Lines,
+    OtherVersion,
     Poll,
     Report,
     decode,
@@ -26,6 +26,8 @@ GREET_EVERY_MS = 1000  # for a hub that answers but cannot be used, in case that
 
 
 class Peer:
+    """The device on one port, which may or may not be a hub."""
+
     def __init__(self, path: str, now_ms: int, gain_db: int) -> None:
         self.path = path
         self.name: HubName | None = None  # while it answers
@@ -34,7 +36,7 @@ class Peer:
         self.asked: Hello | Poll | None = None
         self.asked_ms = self.heard_ms = now_ms
         self.due_ms = now_ms  # when to say hello, unless it is given a poll instead
-        self.complaint = ""
+        self.trouble = ""
         self._gain_db = gain_db
         self._wanted = VERSION if gain_db == DEFAULT_GAIN_DB else GAIN_VERSION  # the oldest version that will do
         self._spoken = self._wanted  # in its last greeting
@@ -58,19 +60,19 @@ class Peer:
         gain_db = self._gain_db if self._spoken == GAIN_VERSION else None
         return self._ask(Poll(self._next_seq(), self.boot or 0, by_ticks, port, gain_db), now_ms)
 
-    def answers(self, data: bytes, now_ms: int) -> Iterator[Greeting | Report | Foreign]:
+    def answers(self, data: bytes, now_ms: int) -> Iterator[Greeting | Report | OtherVersion]:
         for line in self._lines.feed(data):
             frame = decode(line, FROM_HUB, self._wanted)
-            if isinstance(frame, Greeting | Report | Foreign) and self._is_awaited(frame):
+            if isinstance(frame, Greeting | Report | OtherVersion) and self._is_awaited(frame):
                 self.asked, self.new = None, False
                 self.heard_ms, self.due_ms = now_ms, now_ms + GREET_EVERY_MS
-                if not isinstance(frame, Foreign):
+                if not isinstance(frame, OtherVersion):
                     self._ticks = frame.ticks
                 if isinstance(frame, Greeting):
                     self._spoken = frame.version
                 yield frame
 
-    def _is_awaited(self, frame: Greeting | Report | Foreign) -> bool:
+    def _is_awaited(self, frame: Greeting | Report | OtherVersion) -> bool:
         asked = self.asked
         if asked is None or frame.seq != asked.seq:
             return False
@@ -88,6 +90,6 @@ class Peer:
 
 
 def gain_refusal(hub: HubName) -> tuple[str, str]:
-    """The cause and the remedy, for a hub that `refuses_gain`."""
+    """Return the cause and the remedy for a hub that `refuses_gain`."""
     cause = f"Hub {hub} has older firmware, which ignores gain_db and reads at {DEFAULT_GAIN_DB} dB."
     return cause, f"Flash it again, with `companion flash {hub}`."

@@ -1,6 +1,6 @@
-"""Looks at one reader at a time and waits for its answer, so that no two fields are ever on unless asked for.
+"""Polls one reader at a time and waits for its answer, for `doctor` and `calibrate`.
 
-It assumes nothing of the wiring. The link, which runs a game, is the opposite: it knows the wiring and never waits.
+No two fields are ever on unless that is asked for. Unlike the link, it assumes nothing of the wiring.
 """
 
 from collections import Counter
@@ -10,17 +10,17 @@ from typing import Protocol
 
 from companion.contract.inputs import Fault, Reading
 from companion.contract.wiring import HubName, Socket
-from companion.devices.hubs.link import HUNG_MS, STRANGER_MS
+from companion.devices.hubs.link import HUNG_MS, NOT_A_HUB_MS
 from companion.devices.hubs.peer import Peer
 from companion.devices.readings import reading_of
-from nfchub.protocol import PORTS, Foreign, Greeting, Report
+from nfchub.protocol import PORTS, Greeting, OtherVersion, Report
 from nfchub.rc522 import DEFAULT_GAIN_DB
 
-ON_THE_PI = Socket("", 0)  # the pad's
+PAD_SOCKET = Socket("", 0)  # the pad is on the Pi itself, and on no hub
 SEARCH_EVERY_MS = 2000  # for a hub that has gone. Each device that is no hub holds a search up for a quarter second
 POLL_TRIES = 3  # a hub declines a poll that comes late, and junk on the line can spoil one
 
-Answer = Greeting | Report | Foreign
+Reply = Greeting | Report | OtherVersion
 
 
 class Clock(Protocol):
@@ -32,17 +32,17 @@ class Cables(Clock, Protocol):
     """Serial ports, real or simulated. A port that fails is only silent."""
 
     def connect(self) -> Mapping[str, str | None]:
-        """Open every port that may be a hub's. Each is returned, with the reason if it will not open."""
+        """Open every port that may be a hub's, and return each with the reason if it will not open."""
 
     def send(self, path: str, data: bytes) -> None: ...
 
     def receive(self, path: str, until_ms: int) -> bytes:
-        """Whatever comes next, or nothing once that time has come."""
+        """Return the next bytes that come, or none once that time has come."""
 
 
 @dataclass(frozen=True)
-class Met:
-    """What is on one serial port."""
+class PortInfo:
+    """What was found on one serial port."""
 
     path: str
     name: HubName | None = None
@@ -51,11 +51,12 @@ class Met:
 
 
 class Probe:
+    """Polls any reader on request. `gain_db` is for the hubs, since the pad is opened with its own."""
+
     def __init__(self, cables: Cables, pad: Callable[[], Reading] | None, gain_db: int = DEFAULT_GAIN_DB) -> None:
-        """`gain_db` is for the hubs. The pad is opened with its own."""
         self.gain_db = gain_db
         self.clock: Clock = cables
-        self.met: dict[str, Met] = {}
+        self.ports: dict[str, PortInfo] = {}
         self.restarts: Counter[HubName] = Counter()
         self.silences: Counter[HubName] = Counter()  # polls that it never answered
         self._cables, self._pad = cables, pad
@@ -81,21 +82,21 @@ class Probe:
     @property
     def sockets(self) -> list[Socket]:
         on_hubs = [Socket(hub, port) for hub in self.hubs for port in range(1, PORTS + 1)]
-        return [ON_THE_PI, *on_hubs] if self._pad else on_hubs
+        return [PAD_SOCKET, *on_hubs] if self._pad else on_hubs
 
-    def meet(self, wanted: Sequence[HubName]) -> None:
+    def find_hubs(self, wanted: Sequence[HubName]) -> None:
         """Greet every port. While a wanted hub is missing, one that is silent is given time to start."""
         self._wanted = wanted
-        until_ms = self.now_ms() + STRANGER_MS
+        until_ms = self.now_ms() + NOT_A_HUB_MS
         while wanted:
             self._search()
-            silent = [met for met in self.met.values() if met == Met(met.path)]
+            silent = [port for port in self.ports.values() if port == PortInfo(port.path)]
             if not silent or len(self._serving) == len(wanted) or self.now_ms() >= until_ms:
                 break
 
-    def look(self, socket: Socket) -> Reading:
-        """A hub that is away gives a fault, and is looked for again now and then."""
-        if socket == ON_THE_PI:
+    def poll(self, socket: Socket) -> Reading:
+        """Read one reader. A missing hub gives a fault, and is looked for again now and then."""
+        if socket == PAD_SOCKET:
             return self._pad() if self._pad else Fault()
         if socket.hub not in self._serving and self.now_ms() - self._searched_ms >= SEARCH_EVERY_MS:
             self._search()
@@ -103,12 +104,12 @@ class Probe:
             if socket.hub not in self._serving:
                 self.clock.sleep_ms(1)  # so that time passes for a caller who waits on this reader
                 break
-            if reading := self.look_together([socket])[0]:
+            if reading := self.poll_together([socket])[0]:
                 return reading
         return Fault()
 
-    def look_together(self, sockets: Sequence[Socket]) -> list[Reading | None]:
-        """Readers of different hubs, with their fields on at once. None where a hub gave no reading."""
+    def poll_together(self, sockets: Sequence[Socket]) -> list[Reading | None]:
+        """Read readers of different hubs with their fields on at once. A hub that gives no reading gives None."""
         peers, sent_ms = [self._serving.get(socket.hub) for socket in sockets], self.now_ms()
         for peer, socket in zip(peers, sockets, strict=True):
             if peer:
@@ -125,40 +126,42 @@ class Probe:
         while answer is None and self.now_ms() < sent_ms + HUNG_MS:
             answer = self._hello(peer)
         self._note(peer, answer)
-        self._appoint()
+        self._choose_serving()
         return None
 
     def _search(self) -> None:
         ports = self._cables.connect()
-        self.met = {path: Met(path, refusal=why) for path, why in ports.items() if why}
+        self.ports = {path: PortInfo(path, refusal=why) for path, why in ports.items() if why}
         self._peers = {
             path: self._peers.get(path) or Peer(path, self.now_ms(), self.gain_db) for path in ports if not ports[path]
         }
         for peer in self._peers.values():
             self._note(peer, self._hello(peer))
-        self._appoint()
+        self._choose_serving()
         self._searched_ms = self.now_ms()
 
-    def _hello(self, peer: Peer) -> Answer | None:
+    def _hello(self, peer: Peer) -> Reply | None:
         self._cables.send(peer.path, peer.hello(self.now_ms()))
         return self._await(peer)
 
-    def _await(self, peer: Peer) -> Answer | None:
-        """It reads once more when the time is up, in case it is we who were held up and not the hub."""
+    def _await(self, peer: Peer) -> Reply | None:
+        """Wait for the reply. Read once more when the time is up, in case the host was held up and not the hub."""
         while True:
             late = self.now_ms() >= peer.due_ms
             answers = list(peer.answers(self._cables.receive(peer.path, peer.due_ms), self.now_ms()))
             if answers or late:
                 return answers[0] if answers else None
 
-    def _note(self, peer: Peer, answer: Answer | None) -> None:
+    def _note(self, peer: Peer, answer: Reply | None) -> None:
         peer.name = None
         if isinstance(answer, Greeting):
             peer.name, peer.boot = answer.name, answer.boot
-        self.met[peer.path] = Met(peer.path, peer.name, answer.version if isinstance(answer, Foreign) else None)
+        self.ports[peer.path] = PortInfo(
+            peer.path, peer.name, answer.version if isinstance(answer, OtherVersion) else None
+        )
 
-    def _appoint(self) -> None:
-        """Of two hubs with one name neither serves, as in a game."""
+    def _choose_serving(self) -> None:
+        """Decide which port serves each hub. Of two with one name neither does, as in a game."""
         names = Counter(peer.name for peer in self._peers.values())
         self._serving = {
             peer.name: peer

@@ -1,7 +1,7 @@
-"""Which readers to poll next: the most overdue first, one a hub, and never two neighbours.
+"""Decides which readers to poll next: the most overdue first, one a hub, and never two neighbours.
 
-A hub cannot read all twelve often enough, so each place gets the rate that its state calls for. The poll that decides
-a tap, a lift or a rest goes before all others, and its hub and neighbours are kept free for it.
+A hub cannot read all twelve often enough, so each place gets the rate that its state calls for. The poll that decides a
+tap, a lift or a rest goes before all others, and its hub and neighbours are kept free for it.
 """
 
 from collections.abc import Collection, Iterator
@@ -53,6 +53,7 @@ class Schedule:
         self._urgent_since_ms: dict[Place, int] = {}
 
     def attend(self, attention: Attention) -> bool:
+        """Set which places the game is waiting on, and return whether that has changed."""
         was, self._attention = self._attention, attention
         all_changed = (attention.playing, attention.unused) != (was.playing, was.unused)
         for place in self._hub_of if all_changed else attention.urgent ^ was.urgent:
@@ -62,6 +63,7 @@ class Schedule:
         return attention != was
 
     def note(self, place: Place, reading: Reading, now_ms: int) -> None:
+        """Take in a reading, and plan that place's next poll."""
         if place not in self._hub_of:
             return
         was, self._last[place] = self._last.get(place), reading
@@ -74,17 +76,20 @@ class Schedule:
         self._plan(place)
 
     def hurry(self, hub: HubName, now_ms: int) -> None:
-        """It has been away or has lost a poll. Not at once, or one that declines every poll would be asked nonstop."""
+        """Bring forward the polls of a hub that has been away or has lost one.
+
+        They are not made due at once, or a hub that declines every poll would be asked nonstop.
+        """
         self._due_ms[hub] = {place: min(at_ms, now_ms + SETTLING_MS) for place, at_ms in self._due_ms[hub].items()}
 
-    def take(self, free: Collection[HubName], lit: Collection[Place], now_ms: int) -> Iterator[Place]:
-        """The polls to start now on free hubs, given the places whose fields may be on."""
+    def take(self, free: Collection[HubName], live: Collection[Place], now_ms: int) -> Iterator[Place]:
+        """Yield the places to poll now on free hubs, given those whose fields may be on."""
         for place in sorted(self._newly_urgent):
             self._urgent_since_ms[place] = now_ms
             if isinstance(self._last.get(place), Tag):  # a tap is ruled on only once the card's own reader has looked
                 self._deciding_ms.setdefault(place, now_ms)
         self._newly_urgent.clear()
-        hubs, claimed = set(free), set(lit)
+        hubs, claimed = set(free), set(live)
         for place in self._deciding(now_ms):
             if self._deciding_ms[place] <= now_ms and self._may_start(place, hubs, claimed):
                 del self._deciding_ms[place]
@@ -100,13 +105,13 @@ class Schedule:
                 claimed.add(place)  # or its neighbours on other hubs could shut it out by turns
 
     def next_due_ms(self, free: Collection[HubName], now_ms: int) -> float:
-        """A place that is overdue already waits for a neighbour's answer, not for the clock."""
+        """Return when the next poll falls due. One that is overdue waits for a neighbour's answer, not the clock."""
         times_ms = [at_ms for hub in free for at_ms in self._due_ms[hub].values()]
         times_ms += [at_ms + wait_ms for at_ms in self._deciding_ms.values() for wait_ms in (0, CLEAR_AFTER_MS)]
         return min([at_ms for at_ms in times_ms if at_ms > now_ms], default=inf)
 
     def _follow_hands(self, place: Place, was: Reading | None, reading: Reading, now_ms: int) -> None:
-        """A tag has come or gone. One that has gone may land on any empty place of that sort."""
+        """Note which tags are in a hand, after one has come or gone. They may land on any empty place of that sort."""
         in_hand = self._in_hand(place)
         elsewhere = [last for other, last in self._last.items() if other != place]  # a quick move is read there first
         if isinstance(reading, Tag) and reading.uid not in in_hand and reading not in elsewhere:
@@ -120,14 +125,14 @@ class Schedule:
         return self._cards_in_hand if place in self._slots else self._pawns_in_hand
 
     def _deciding(self, now_ms: int) -> list[Place]:
-        """The places whose deciding polls are due or nearly so, oldest first. One that is too late loses its rank."""
+        """Return the places whose deciding polls are due or nearly so, oldest first, and drop any that is too late."""
         planned = self._deciding_ms.items()
         self._deciding_ms = {place: at_ms for place, at_ms in planned if now_ms < at_ms + CLEAR_AFTER_MS}
         due = [place for place, at_ms in self._deciding_ms.items() if at_ms - CLEAR_BEFORE_MS <= now_ms]
         return sorted(due, key=self._deciding_ms.__getitem__)
 
     def _overdue(self, now_ms: int) -> list[tuple[float, Place]]:
-        """Each place that is due, and since when, in the order in which they are served."""
+        """Return each place that is due, and since when, in the order in which they are served."""
         due = [(at_ms, place) for on_hub in self._due_ms.values() for place, at_ms in on_hub.items() if at_ms <= now_ms]
         return sorted(due, key=lambda one: (one[0] - self._lead_ms(one[1], now_ms), one[1]))
 
@@ -155,7 +160,7 @@ class Schedule:
         self._due_ms[self._hub_of[place]][place] = self._polled_ms[place] + self._interval_ms(place)
 
     def _is_awaited(self, place: Place) -> bool:
-        """Urgent and empty, and not because a pawn has only just moved on."""
+        """Return whether the place is urgent and empty, unless that is because a pawn has only just moved on."""
         moved_on = place in self._deciding_ms and place not in self._slots
         return place in self._attention.urgent and isinstance(self._last.get(place), Empty) and not moved_on
 

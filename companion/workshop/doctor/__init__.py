@@ -1,1 +1,1 @@
-"""`companion doctor`: each check gives findings, and none depends on another having passed."""
+"""The checks of `companion doctor`. Each gives findings, and none depends on another having passed."""

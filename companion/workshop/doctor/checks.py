@@ -1,4 +1,4 @@
-"""All the checks, in order. A part that will not open for a cause already found is not blamed as well."""
+"""Runs all the checks, in order. A part that will not open for a cause already found is not blamed as well."""
 
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import AbstractContextManager, ExitStack
@@ -15,14 +15,16 @@ from companion.contract.names import PAD, Button
 from companion.contract.wiring import UNKNOWN, Wiring
 from companion.devices import diagnosis, pins
 from companion.devices.buzzer import open_buzzer
-from companion.devices.checkup import Report
-from companion.devices.hubs.probe import ON_THE_PI, Cables, Probe
+from companion.devices.checkup import DaemonReport
+from companion.devices.hubs.probe import PAD_SOCKET, Cables, Probe
 from companion.devices.oled import open_oled
 from companion.devices.pad import Pad
 from companion.workshop.console import Person
 from companion.workshop.doctor import controls, daemon, storage, system
-from companion.workshop.doctor.findings import Finding, Status, failed, guarded, passed, refused, unchecked, unused
+from companion.workshop.doctor.findings import Finding, Status, failed, from_error, passed, run_check, unchecked, unused
 from companion.workshop.doctor.readers import ReaderCheck, check_hubs
+
+OnOled = Callable[[Callable[[Image], None]], None]  # is given the function that draws on the OLED
 
 _SYSTEM = {
     "spi": system.check_spi,
@@ -37,7 +39,7 @@ _SOUND_OFF = unused("sound", "It is switched off in the settings.")
 
 
 @dataclass(frozen=True)
-class Plan:
+class TableSetup:
     """The table that the settings describe, or as much of it as can be made out."""
 
     layout: Layout
@@ -47,55 +49,58 @@ class Plan:
 
 
 @dataclass(frozen=True)
-class Parts:
-    """The ways to the readers, real or simulated."""
+class Hardware:
+    """The hubs' ports and a way to open the pad, real or simulated."""
 
     cables: Cables
     open_pad: Callable[[], AbstractContextManager[Pad]]
 
 
-def plan_of(settings: Settings) -> Plan:
+def table_setup(settings: Settings) -> TableSetup:
     try:
         layout, default = layout_and_wiring(settings, learnt=False)
     except CompanionError as error:
         ours = layout_and_wiring(replace(settings, layout=None, neighbour_mm=None), learnt=False)
-        return Plan(*ours, refused("wiring", error), trusted=False)
+        return TableSetup(*ours, from_error("wiring", error), trusted=False)
     if not default.hubs:
-        return Plan(layout, default, None)
+        return TableSetup(layout, default, None)
     file = wiring_file(settings.store)
     try:
         learnt = read_sockets(file, layout)
     except CompanionError as error:
         cause, _, remedy = str(error).rpartition("\n")
-        return Plan(layout, default, failed("wiring", cause, remedy) if cause else refused("wiring", error), False)
+        finding = failed("wiring", cause, remedy) if cause else from_error("wiring", error)
+        return TableSetup(layout, default, finding, trusted=False)
     wiring = rewired(default, learnt)
     if unknown := wiring.places_on(UNKNOWN.hub):
         cause = f"No reader is known for {', '.join(unknown)}."
-        return Plan(layout, wiring, failed("wiring", cause, "Run `companion calibrate --missing`."))
+        return TableSetup(layout, wiring, failed("wiring", cause, "Run `companion calibrate --missing`."))
     if assumed := wiring.sockets.keys() - learnt.keys():
         why = f"{len(assumed)} readers are taken to be on their default ports, which only a card can show."
         remedy = "Run `companion calibrate --missing`, or lay a card wherever `companion doctor` asks in a terminal."
-        return Plan(layout, wiring, unchecked("wiring", why, remedy))
-    return Plan(layout, wiring, passed("wiring", f"As calibrated, in {file}."))
+        return TableSetup(layout, wiring, unchecked("wiring", why, remedy))
+    return TableSetup(layout, wiring, passed("wiring", f"As calibrated, in {file}."))
 
 
-class Examination:
-    def __init__(self, settings: Settings, plan: Plan, tell: Callable[[list[Finding]], None]) -> None:
-        """`tell` is given findings as they come."""
+class Doctor:
+    """Runs checks and collects their findings, which it passes to `show` as they come."""
+
+    def __init__(self, settings: Settings, table: TableSetup, show: Callable[[list[Finding]], None]) -> None:
         self.findings: list[Finding] = []
-        self._settings, self._plan, self._tell = settings, plan, tell
+        self._settings, self._table, self._show = settings, table, show
         self._on_a_pi = diagnosis.is_raspberry_pi()
 
     def add(self, check: str, find: Callable[[], Iterable[Finding]]) -> None:
-        findings = guarded(check, find)
+        findings = run_check(check, find)
         self.findings += findings
-        self._tell(findings)
+        self._show(findings)
 
-    def check_the_machine(self, speech_trouble: str | None = None) -> None:
+    def check_machine(self, speech_trouble: str | None = None) -> None:
+        """Check the Pi and the files. This touches no part, so it may run beside the daemon."""
         self.add("pi", system.check_pi)
         for check, find in _SYSTEM.items():
             self._add_on_a_pi([check], find)
-        if self._plan.wiring.hubs:
+        if self._table.wiring.hubs:
             self.add("modem-manager", system.check_modem_manager)
         speaks = self._settings.kiosk if self._settings.speech is None else self._settings.speech
         if speaks:
@@ -104,31 +109,33 @@ class Examination:
         self.add("store", lambda: storage.check_store(self._settings.store))
         self.add("pack", lambda: storage.check_packs(self._settings))
 
-    def check_the_parts(
-        self, parts: Parts, person: Person | None, on_oled: Callable[[Callable[[Image], None]], None] = lambda _: None
-    ) -> None:
-        """`on_oled` is given the way to draw, if there is one."""
+    def check_parts(self, hardware: Hardware, person: Person | None, on_oled: OnOled = lambda _: None) -> None:
+        """Open and try every part. With no person, do only what needs no hand, eye or ear."""
         with ExitStack() as stack:
-            self._add_on_a_pi(["oled", "oled.picture"], lambda: self._oled(stack, parts, person, on_oled))
-            self._add_on_a_pi(_BUTTONS, lambda: self._excused(controls.check_buttons(person, parts.cables), "gpio"))
-            self._add_on_a_pi(["sound"], lambda: self._excused(self._sound(stack, parts, person), "gpio"))
-            self.add("readers", lambda: self._readers(stack, parts, person))
+            self._add_on_a_pi(["oled", "oled.picture"], lambda: self._oled(stack, hardware, person, on_oled))
+            self._add_on_a_pi(
+                _BUTTONS, lambda: self._blame_once(controls.check_buttons(person, hardware.cables), "gpio")
+            )
+            self._add_on_a_pi(["sound"], lambda: self._blame_once(self._sound(stack, hardware, person), "gpio"))
+            self.add("readers", lambda: self._readers(stack, hardware, person))
 
-    def hear_of_the_parts(self, report: Report) -> None:
-        """Take the running daemon's word for its parts, and touch none."""
+    def check_parts_through_daemon(self, report: DaemonReport) -> None:
+        """Turn the running daemon's report into findings, and touch no part."""
         self.add("daemon", lambda: [daemon.check_daemon(report), *daemon.check_parts(report), *self._wiring({})])
         remedy = "To try these too, stop it and run `companion doctor` in a terminal."
-        self._leave_the_rest(unchecked("readers", "`companion run` has the parts, so no card was tried.", remedy))
+        self._skip_the_rest(unchecked("readers", "`companion run` has the parts, so no card was tried.", remedy))
 
-    def leave_the_parts(self, why: CompanionError, daemon_is_silent: bool) -> None:
-        self.add("daemon", lambda: [*[daemon.SILENT_DAEMON] * daemon_is_silent, *self._wiring({})])
-        cause, _, remedy = str(why).partition(". ")
-        self._leave_the_rest(unchecked("readers", f"{cause}.", remedy))
+    def skip_parts(self, why: str, daemon_is_silent: bool) -> None:
+        """Leave the parts unchecked, because another command has them and gives no report."""
+        silent = [daemon.SILENT_DAEMON] if daemon_is_silent else []
+        self.add("daemon", lambda: [*silent, *self._wiring({})])
+        cause, _, remedy = why.partition(". ")
+        self._skip_the_rest(unchecked("readers", f"{cause}.", remedy))
 
-    def _leave_the_rest(self, why: Finding) -> None:
+    def _skip_the_rest(self, why: Finding) -> None:
         checks = ["oled", "oled.picture", *_BUTTONS, "sound", "pad", "pad.reset"]
-        checks += [f"hub.{hub}" for hub in self._plan.wiring.hubs]
-        checks += [f"reader.{place}" for place in self._plan.wiring.sockets]
+        checks += [f"hub.{hub}" for hub in self._table.wiring.hubs]
+        checks += [f"reader.{place}" for place in self._table.wiring.sockets]
         done = {finding.id for finding in self.findings}
         left = [
             _SOUND_OFF if check == "sound" and not self._settings.sound else unchecked(check, "In use.")
@@ -137,14 +144,15 @@ class Examination:
         ]
         self.add("readers", lambda: [*left, why])
 
-    def check_the_power(self) -> None:
-        """Last, when every field has been on."""
+    def check_power(self) -> None:
+        """Check the supply. Call it last, when every field has been on."""
         self._add_on_a_pi(["power"], system.check_power)
 
     def _add_on_a_pi(self, checks: list[str], find: Callable[[], Iterable[Finding]]) -> None:
         self.add(checks[0], find if self._on_a_pi else lambda: [unchecked(check, _OFF_A_PI) for check in checks])
 
-    def _excused(self, findings: Iterable[Finding], *needs: str) -> Iterator[Finding]:
+    def _blame_once(self, findings: Iterable[Finding], *needs: str) -> Iterator[Finding]:
+        """Yield the findings, but mark a part that will not open as unchecked if a check that it needs has failed."""
         causes = [one.id for one in self.findings if one.id in (*needs, "permissions") and one.status is Status.FAIL]
         for finding in findings:
             if causes and finding.detail.startswith("Cannot open"):
@@ -152,46 +160,44 @@ class Examination:
             else:
                 yield finding
 
-    def _oled(
-        self, stack: ExitStack, parts: Parts, person: Person | None, on_oled: Callable[[Callable[[Image], None]], None]
-    ) -> Iterator[Finding]:
+    def _oled(self, stack: ExitStack, hardware: Hardware, person: Person | None, on_oled: OnOled) -> Iterator[Finding]:
         try:
             on_oled(stack.enter_context(open_oled(self._settings.oled)).show)
         except CompanionError as error:
-            yield from self._excused([refused("oled", error)], "i2c")
+            yield from self._blame_once([from_error("oled", error)], "i2c")
             yield unchecked("oled.picture", "Waiting for the OLED.")
             return
         yield passed("oled", "It answers on I2C.")
-        yield from controls.check_picture(self._settings.oled, person, parts.cables)
+        yield from controls.check_picture(self._settings.oled, person, hardware.cables)
 
-    def _sound(self, stack: ExitStack, parts: Parts, person: Person | None) -> Iterator[Finding]:
+    def _sound(self, stack: ExitStack, hardware: Hardware, person: Person | None) -> Iterator[Finding]:
         if self._settings.sound:
-            yield from controls.check_sound(stack.enter_context(open_buzzer()), person, parts.cables)
+            yield from controls.check_sound(stack.enter_context(open_buzzer()), person, hardware.cables)
         else:
             yield _SOUND_OFF
 
-    def _readers(self, stack: ExitStack, parts: Parts, person: Person | None) -> Iterator[Finding]:
-        pad, wiring = None, self._plan.wiring
+    def _readers(self, stack: ExitStack, hardware: Hardware, person: Person | None) -> Iterator[Finding]:
+        pad, wiring = None, self._table.wiring
         try:
-            pad = stack.enter_context(parts.open_pad()) if self._on_a_pi else None
+            pad = stack.enter_context(hardware.open_pad()) if self._on_a_pi else None
         except CompanionError as error:
-            yield from self._excused([refused("pad", error)], "spi", "gpio")
+            yield from self._blame_once([from_error("pad", error)], "spi", "gpio")
         if not self._on_a_pi:
             yield unchecked("pad", _OFF_A_PI)
-        known = [place for place in self._plan.layout.spots if wiring.sockets.get(place, UNKNOWN) != UNKNOWN]
-        sockets = {place: wiring.sockets[place] for place in known if self._plan.trusted}
-        probe = Probe(parts.cables, pad.look if pad else None, self._settings.gain_db)
-        probe.meet(wiring.hubs)
-        check = ReaderCheck(probe, ({PAD: ON_THE_PI} if pad else {}) | sockets)
+        known = [place for place in self._table.layout.spots if wiring.sockets.get(place, UNKNOWN) != UNKNOWN]
+        sockets = {place: wiring.sockets[place] for place in known if self._table.trusted}
+        probe = Probe(hardware.cables, pad.poll_quietly if pad else None, self._settings.gain_db)
+        probe.find_hubs(wiring.hubs)
+        check = ReaderCheck(probe, ({PAD: PAD_SOCKET} if pad else {}) | sockets)
         check.run(person)
         found = list(check.findings())
         yield from (finding for finding in found if finding.id == "pad")
         yield _reset_wire(pad)
-        if self._plan.finding and wiring.sockets.keys() <= check.confirmed:
+        if self._table.finding and wiring.sockets.keys() <= check.confirmed:
             yield passed("wiring", "The card read on each place's own reader.")
         else:
             yield from self._wiring({place: str(socket) for place, socket in check.misplaced.items()})
-        yield from check_hubs(probe, wiring.hubs, check.lifeless)
+        yield from check_hubs(probe, wiring.hubs, check.dead_hubs)
         yield from (unchecked(f"reader.{at}", "Waiting for the wiring.") for at in wiring.sockets if at not in sockets)
         yield from (finding for finding in found if finding.id != "pad")
 
@@ -199,8 +205,8 @@ class Examination:
         if misplaced:
             cause = " ".join(f"The card on {place} read on {socket}." for place, socket in misplaced.items())
             yield failed("wiring", f"The readers are wired in another order. {cause}", "Run `companion calibrate`.")
-        elif self._plan.finding:
-            yield self._plan.finding
+        elif self._table.finding:
+            yield self._table.finding
 
 
 def _reset_wire(pad: Pad | None) -> Finding:

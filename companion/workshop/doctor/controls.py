@@ -12,7 +12,7 @@ from companion.devices.buzzer import Buzzer
 from companion.devices.hubs.probe import Clock
 from companion.devices.oled import CONTROLLERS
 from companion.workshop.console import Answer, Ask, Person, Request
-from companion.workshop.doctor.findings import Finding, failed, passed, refused, unchecked
+from companion.workshop.doctor.findings import Finding, failed, from_error, passed, unchecked
 
 STUCK_MS = 1000  # no finger that is only passing holds a button down for so long
 PAUSE_MS = 10
@@ -36,7 +36,7 @@ def check_sound(buzzer: Buzzer, person: Person | None, clock: Clock) -> Iterator
         buzzer.play(Sound.WIN)
     answer = None if buzzer.trouble else _yes_or_no(person, Ask.TUNE, clock)
     if buzzer.trouble:
-        yield refused("sound", buzzer.trouble)
+        yield from_error("sound", buzzer.trouble)
     elif answer is Answer.YES:
         yield passed("sound", "You heard the tune.")
     elif answer is Answer.NO:
@@ -54,7 +54,7 @@ def check_buttons(person: Person | None, clock: Clock) -> Iterator[Finding]:
             try:
                 is_down[button] = stack.enter_context(open_buttons(presses.append, buttons=[button]))
             except CompanionError as error:
-                yield refused(f"button.{button}", error)
+                yield from_error(f"button.{button}", error)
         stuck, until_ms = list(is_down), _now_ms(clock) + STUCK_MS
         while (stuck := [button for button in stuck if is_down[button](button)]) and _now_ms(clock) < until_ms:
             clock.sleep_ms(PAUSE_MS)
@@ -81,7 +81,7 @@ def _pressed(check: str, name: str, button: Button, outcome: Button | Answer) ->
 
 
 def _await_press(button: Button, presses: deque[Button], person: Person, clock: Clock) -> Button | Answer:
-    """One wrong button may be a slip of the finger, so it is asked for again."""
+    """Return the button that was pressed, or the person's answer. A wrong one may be a slip, so ask once more."""
     presses.clear()
     person.ask(Request(Ask.PRESS, button))
     wrong = None

@@ -50,8 +50,11 @@ def unused(check: str, why: str) -> Finding:
     return Finding(check, Status.UNCHECKED, why, needed=False)
 
 
-def refused(check: str, error: CompanionError | str) -> Finding:
-    """Our errors give the cause in their first sentence. One of many lines has a mistake in each."""
+def from_error(check: str, error: CompanionError | str) -> Finding:
+    """Return a failure made from an error, whose first sentence is the cause and whose rest is the remedy.
+
+    An error of several lines has a mistake in each, and is kept whole.
+    """
     text = str(error)
     cause, _, remedy = text.partition(". ")
     if "\n" in text or not remedy:
@@ -59,14 +62,14 @@ def refused(check: str, error: CompanionError | str) -> Finding:
     return failed(check, f"{cause}.", remedy)
 
 
-def guarded(check: str, find: Callable[[], Iterable[Finding]]) -> list[Finding]:
-    """A check that breaks is one more finding, and stops no other."""
+def run_check(check: str, find: Callable[[], Iterable[Finding]]) -> list[Finding]:
+    """Return a check's findings. An exception becomes one more finding, so that it stops no other check."""
     findings: list[Finding] = []
     try:
         for finding in find():
             findings.append(finding)
     except CompanionError as error:
-        findings.append(refused(check, error))
+        findings.append(from_error(check, error))
     except BrokenPipeError:
         raise
     except Exception as error:
@@ -88,12 +91,12 @@ def as_json(findings: Sequence[Finding], build: str) -> dict[str, Any]:
 
 
 def as_lines(findings: Sequence[Finding]) -> Iterator[str]:
-    """Readers of which there is the same to say share a line."""
+    """Yield the findings as text. Readers with the same harmless result share a line."""
     readers = [finding for finding in findings if finding.id.startswith("reader.") and finding.status in _QUIET]
     for finding in findings:
         if finding not in readers:
             yield from _lines(finding)
-    for (status, detail), same in groupby(sorted(readers, key=_gist), _gist):
+    for (status, detail), same in groupby(sorted(readers, key=_status_and_detail), _status_and_detail):
         first, *others = same
         yield from _lines(Finding(f"{1 + len(others)} readers", status, detail, first.remedy) if others else first)
 
@@ -109,7 +112,7 @@ def summary(findings: Sequence[Finding]) -> str:
 _QUIET = (Status.OK, Status.UNCHECKED)
 
 
-def _gist(finding: Finding) -> tuple[Status, str]:
+def _status_and_detail(finding: Finding) -> tuple[Status, str]:
     return finding.status, finding.detail
 
 

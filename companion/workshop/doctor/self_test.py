@@ -25,7 +25,7 @@ from companion.contract.layout import Layout
 from companion.contract.names import PAD, Place
 from companion.contract.wiring import Socket, Wiring
 from companion.devices import diagnosis
-from companion.devices.hubs.probe import ON_THE_PI, Probe
+from companion.devices.hubs.probe import PAD_SOCKET, Probe
 from companion.devices.oled import SIZE, frame_times_ms
 from companion.engine.settling import DROPOUT_MS
 from companion.sim.bench.stopwatch import COMMIT_MS, frame_ms
@@ -34,16 +34,16 @@ from companion.sim.chip.field import REPORTED_MISS_SHARE
 from companion.sim.hubs import ChipReaders
 from companion.sim.hubs.cables import ModelCables
 from companion.workshop.console import Person
-from companion.workshop.doctor.checks import Parts, Plan
+from companion.workshop.doctor.checks import Hardware, TableSetup
 from companion.workshop.doctor.storage import nearest_folder
 from companion.workshop.doctor.system import i2c_hz
-from companion.workshop.finder import Finder
+from companion.workshop.finder import CardFinder
 from companion.workshop.trial import Trial
 
 FORMAT = 1
-CARD_LOOKS = 300  # about five seconds, in which the model's reader misses once
-EMPTY_LOOKS, MODEL_LOOKS = 30, 10
-PAIRS, PAIR_LOOKS = 8, 10  # the nearest readers on other hubs, and the polls of each beside the card's own
+CARD_POLLS = 300  # about five seconds, in which the model's reader misses once
+EMPTY_POLLS, MODEL_POLLS = 30, 10
+PAIRS, PAIR_POLLS = 8, 10  # the nearest readers on other hubs, and the polls of each beside the card's own
 SYNCS, COMMIT_BYTES = 20, 4 * 4096  # a commit adds up to four pages to the store's log
 FRAMES = 10
 
@@ -75,7 +75,7 @@ class Figure:
 
 
 @dataclass(frozen=True)
-class Report:
+class SelfTestReport:
     about: dict[str, str | None]
     figures: list[Figure]
 
@@ -83,7 +83,7 @@ class Report:
         return {"format": FORMAT, **asdict(self)}
 
     def as_lines(self) -> Iterator[str]:
-        """A Markdown table, which also reads as plain text."""
+        """Yield the report as a Markdown table, which also reads as plain text."""
         yield "Self-test: " + ", ".join(f"{name} {value}" for name, value in self.about.items() if value)
         yield ""
         rows = [("What", "Measured", "Model", "Note"), ("-" * 38, "-" * 8, "-" * 5, "-" * 4)]
@@ -94,34 +94,38 @@ class Report:
         yield from (f"| {what:<38} | {got:>8} | {model:>5} | {note} |" for what, got, model, note in rows)
 
 
-def self_test(settings: Settings, plan: Plan, parts: Parts | None, person: Person | None) -> Report:
-    """With no parts, because the daemon has them, only the disk is measured."""
+def self_test(
+    settings: Settings, table: TableSetup, hardware: Hardware | None, person: Person | None
+) -> SelfTestReport:
+    """Measure the table against the model. With no hardware, because the daemon has it, measure only the disk."""
     measured, about = _disk(settings.store), _about(settings)
     with ExitStack() as stack:
-        if parts:
+        if hardware:
             measured |= _oled(settings.oled)
             pad = None
             with suppress(CompanionError):
-                pad = stack.enter_context(parts.open_pad())
+                pad = stack.enter_context(hardware.open_pad())
                 about["pad chip"] = f"0x{pad.version():02X}"
-            probe = Probe(parts.cables, pad.look if pad else None, settings.gain_db)
-            probe.meet(plan.wiring.hubs if plan.trusted else [])
-            measured |= _Readers(probe, plan.layout, plan.wiring, CARD_LOOKS).measure(person)
-    why = "no answer: see `companion doctor`" if parts else "in use: stop `companion run` first"
+            probe = Probe(hardware.cables, pad.poll_quietly if pad else None, settings.gain_db)
+            probe.find_hubs(table.wiring.hubs if table.trusted else [])
+            measured |= _Readers(probe, table.layout, table.wiring, CARD_POLLS).measure(person)
+    why = "no answer: see `companion doctor`" if hardware else "in use: stop `companion run` first"
     figures = []
     for name, model in _assumed().items():
         value, note = measured.get(name, (None, why))
-        if plan.wiring.hubs or not name.startswith(("hub", "overheard", "crosstalk")):
+        if table.wiring.hubs or not name.startswith(("hub", "overheard", "crosstalk")):
             figures.append(Figure(name, None if value is None else round(value, 1), round(model, 1), note))
-    return Report(about, figures)
+    return SelfTestReport(about, figures)
 
 
 class _Readers:
-    def __init__(self, probe: Probe, layout: Layout, wiring: Wiring, card_looks: int) -> None:
-        self._probe, self._layout, self._card_looks = probe, layout, card_looks
-        sockets = {PAD: ON_THE_PI, **wiring.sockets}
+    """Measures poll times, misses and crosstalk."""
+
+    def __init__(self, probe: Probe, layout: Layout, wiring: Wiring, card_polls: int) -> None:
+        self._probe, self._layout, self._card_polls = probe, layout, card_polls
+        sockets = {PAD: PAD_SOCKET, **wiring.sockets}
         self._sockets = {place: socket for place, socket in sockets.items() if socket in probe.sockets}
-        self._finder = Finder(probe, list(self._sockets.values()))
+        self._finder = CardFinder(probe, list(self._sockets.values()))
 
     def measure(self, person: Person | None) -> Measured:
         first = {place: self._finder.watch(socket, 2) for place, socket in self._sockets.items()}
@@ -135,9 +139,9 @@ class _Readers:
         return measured
 
     def _empty(self, part: str, places: Sequence[Place]) -> Measured:
-        sockets = [self._sockets[places[turn % len(places)]] for turn in range(EMPTY_LOOKS)]
-        looks = [self._finder.watch(socket, 2).looks[-1] for socket in sockets]  # the first may set the chip up
-        times_ms = [(look.end_us - look.start_us) / 1000 for look in looks if look.reading == Empty()]
+        sockets = [self._sockets[places[turn % len(places)]] for turn in range(EMPTY_POLLS)]
+        polls = [self._finder.watch(socket, 2).polls[-1] for socket in sockets]  # the first may set the chip up
+        times_ms = [(poll.end_us - poll.start_us) / 1000 for poll in polls if poll.reading == Empty()]
         return {f"{part}_empty_ms": _typical(times_ms) if len(times_ms) > 2 else (None, "no place was empty")}
 
     def _with_a_card(self, part: str, places: Sequence[Place], person: Person | None) -> Measured:
@@ -146,13 +150,13 @@ class _Readers:
         place = min(places, key=lambda place: [gap for gap, _ in self._across(place)][:PAIRS] or [0], default=None)
         if place is None or (person and not self._laid(person, place)):
             return dict.fromkeys(names, (None, _NEEDS_CARD))
-        trial = self._finder.trial(self._sockets[place], self._card_looks)
+        trial = self._finder.trial(self._sockets[place], self._card_polls)
         if not trial.card or trial.ends_empty:
             return dict.fromkeys(names, (None, "the card went, or could not be read"))
-        missed = len(trial.looks) - trial.count(Tag)
+        missed = len(trial.polls) - trial.count(Tag)
         figures: list[tuple[float | None, str]] = [
-            _typical([(look.end_us - look.start_us) / 1000 for look in trial.looks if isinstance(look.reading, Tag)]),
-            (100 * missed / len(trial.looks), f"{missed} of {len(trial.looks)}"),
+            _typical([(poll.end_us - poll.start_us) / 1000 for poll in trial.polls if isinstance(poll.reading, Tag)]),
+            (100 * missed / len(trial.polls), f"{missed} of {len(trial.polls)}"),
             (trial.longest_gap_ms, "a longer one than the model's counts as a lift"),
         ]
         figures += self._crosstalk(place, trial) if part == "hub" else []
@@ -161,19 +165,19 @@ class _Readers:
         return dict(zip(names, figures, strict=True))
 
     def _laid(self, person: Person, place: Place) -> bool:
-        """The one that is asked for here may be the card from the pad, or any other."""
-        finder = Finder(self._probe, [])
-        finder.adopt(person, place, self._sockets[place])
+        """Ask for any card on this place, and return whether one came."""
+        finder = CardFinder(self._probe, [])
+        finder.choose_card(person, place, self._sockets[place])
         return finder.card is not None
 
     def _crosstalk(self, place: Place, trial: Trial) -> list[tuple[float | None, str]]:
-        """Only readers of different hubs can have their fields on together."""
+        """Measure how far off the card is read, with one field on and with two. Only different hubs can have two on."""
         alone = {other: self._finder.watch(at, 2) for other, at in self._sockets.items() if other != place}
         overheard = [self._gap_mm(place, other) for other in alone if trial.card in alone[other].uids]
         heard: defaultdict[int, int] = defaultdict(int)
         for gap_mm, other in [pair for pair in self._across(place) if alone[pair[1]].count(Empty) == 2][:PAIRS]:
             pair = [self._sockets[place], self._sockets[other]]
-            readings = [self._probe.look_together(pair)[1] for _ in range(PAIR_LOOKS)]
+            readings = [self._probe.poll_together(pair)[1] for _ in range(PAIR_POLLS)]
             heard[gap_mm] += sum(reading not in (None, Empty(), Fault()) for reading in readings)
         single = max(overheard, default=0), f"{len(overheard)} of {len(alone)} readers read it from elsewhere"
         if not heard:
@@ -182,7 +186,8 @@ class _Readers:
         return [single, (max((gap_mm for gap_mm in heard if heard[gap_mm]), default=0), note)]
 
     def _across(self, place: Place) -> list[tuple[int, Place]]:
-        hubs = (self._sockets[place].hub, ON_THE_PI.hub)
+        """Return the places on other hubs, nearest first, each after its distance."""
+        hubs = (self._sockets[place].hub, PAD_SOCKET.hub)
         return sorted((self._gap_mm(place, other), other) for other, at in self._sockets.items() if at.hub not in hubs)
 
     def _gap_mm(self, place: Place, other: Place) -> int:
@@ -191,14 +196,14 @@ class _Readers:
 
 
 def _assumed() -> Mapping[str, float]:
-    """Poll times come from the same measurement, made on the model."""
+    """Return the model's value for each figure. Its poll times come from the same measurement, made on the model."""
     layout = load_layout("tray")
     readers = ChipReaders(layout)
     cables = ModelCables(readers)
-    probe = Probe(cables, cables.pad.look)
-    probe.meet(readers.wiring.hubs)
-    finder, assumed = Finder(probe, []), dict[str, float]()
-    for part, place, socket in (("pad", PAD, ON_THE_PI), ("hub", "green-1", readers.wiring.sockets["green-1"])):
+    probe = Probe(cables, cables.pad.poll_quietly)
+    probe.find_hubs(readers.wiring.hubs)
+    finder, assumed = CardFinder(probe, []), dict[str, float]()
+    for part, place, socket in (("pad", PAD, PAD_SOCKET), ("hub", "green-1", readers.wiring.sockets["green-1"])):
         assumed[f"{part}_empty_ms"] = _model_poll_ms(finder, socket)
         readers.lay(place, ["04" * 7], 0)
         assumed[f"{part}_card_ms"] = _model_poll_ms(finder, socket)
@@ -208,8 +213,8 @@ def _assumed() -> Mapping[str, float]:
     return assumed | {"overheard_mm": 0, "crosstalk_mm": REACH_MM, "sync_ms": COMMIT_MS, "frame_ms": whole_frame_ms}
 
 
-def _model_poll_ms(finder: Finder, socket: Socket) -> float:
-    return median((look.end_us - look.start_us) / 1000 for look in finder.watch(socket, MODEL_LOOKS).looks)
+def _model_poll_ms(finder: CardFinder, socket: Socket) -> float:
+    return median((poll.end_us - poll.start_us) / 1000 for poll in finder.watch(socket, MODEL_POLLS).polls)
 
 
 def _disk(store: Path) -> Measured:

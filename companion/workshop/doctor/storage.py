@@ -1,4 +1,4 @@
-"""Checks of what is kept on the disk. Nothing here writes to it."""
+"""Checks of the settings, the packs and the store. None of them writes to the disk."""
 
 import os
 import shutil
@@ -14,17 +14,20 @@ from companion.contract.errors import CompanionError
 from companion.packs.typed_toml import Mistakes, assignments
 from companion.store import games, startup, tables
 from companion.store.errors import ELSEWHERE, MALFORMED, DamagedError, cannot_read
-from companion.workshop.doctor.findings import Finding, failed, guarded, passed, refused, warned
+from companion.workshop.doctor.findings import Finding, failed, from_error, passed, run_check, warned
 
 LEAST_FREE_MB = 50  # hundreds of games, and room for the system's own logs
 
 
 def read_settings(named: Path | None) -> tuple[Settings, Finding]:
-    """From a file with mistakes, the lines that have none, so that the right build and store are still checked."""
+    """Return the settings, and a finding about them.
+
+    Of a file with mistakes the valid lines are used, so that the right build and store are still checked.
+    """
     try:
         settings = load_settings(named)
     except CompanionError as error:
-        return _salvaged(find_settings(named)), refused("settings", error)
+        return _valid_settings(find_settings(named)), from_error("settings", error)
     return settings, passed("settings", f"Read from {settings.file}." if settings.file else "No file: the defaults.")
 
 
@@ -56,19 +59,21 @@ def check_store(store: Path) -> Iterator[Finding]:
 
 
 def nearest_folder(file: Path) -> Path:
-    """The file's own, or where that would be made. Unlike Path.exists, this does not raise for a closed folder."""
+    """Return the file's nearest parent that exists. Unlike Path.exists, it does not raise for a closed folder."""
     return next(folder for folder in file.absolute().parents if os.access(folder, os.F_OK))
 
 
 def _check_pack(check: str, folder: Path) -> list[Finding]:
     def find() -> Iterator[Finding]:
         try:
-            yield passed(check, f"{folder} holds the pack {box_from(folder).pack.name!r}.")
+            box = box_from(folder)
+            served = " and ".join(game.info.id for game in box.games)
+            yield passed(check, f"{folder} holds the pack {box.pack.name!r}, for {served}.")
         except CompanionError as error:
             cause = f"The pack in {folder} cannot be used.\n{str(error).splitlines()[0]}"
             yield failed(check, cause, "Run `companion pack check` on that folder, to see every mistake.")
 
-    return guarded(check, find)
+    return run_check(check, find)
 
 
 def _check_every_game(database: sqlite3.Connection, store: Path) -> None:
@@ -78,6 +83,7 @@ def _check_every_game(database: sqlite3.Connection, store: Path) -> None:
 
 
 def _damage(store: Path, check: Callable[[sqlite3.Connection, Path], object]) -> str | None:
+    """Run a check on the store, read-only, and return a description of any damage that it finds."""
     log = store.with_name(f"{store.name}-wal")
     if not store.stat().st_size and log.exists() and log.stat().st_size:
         return f"The store {store} is damaged (it is empty, though its log is not). "
@@ -95,7 +101,7 @@ def _damage(store: Path, check: Callable[[sqlite3.Connection, Path], object]) ->
     return None
 
 
-def _salvaged(file: Path | None) -> Settings:
+def _valid_settings(file: Path | None) -> Settings:
     values: dict[str, Any] = {}
     keys = {key.replace("_", ""): key for key in KEYS}
     with suppress(CompanionError):

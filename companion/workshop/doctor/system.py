@@ -13,7 +13,7 @@ from pathlib import Path
 
 from companion.contract.errors import CompanionError
 from companion.devices import diagnosis, speaker
-from companion.workshop.doctor.findings import Finding, Status, failed, passed, refused, unchecked, unused, warned
+from companion.workshop.doctor.findings import Finding, Status, failed, from_error, passed, unchecked, unused, warned
 
 I2C_HZ = 400_000
 VCGENCMD_TIMEOUT_S = 5
@@ -33,12 +33,12 @@ def check_pi() -> Iterator[Finding]:
 
 def check_spi() -> Iterator[Finding]:
     is_on = _at("dev/spidev0.0").exists()
-    yield passed("spi", "SPI is on.") if is_on else refused("spi", diagnosis.switched_off("SPI"))
+    yield passed("spi", "SPI is on.") if is_on else from_error("spi", diagnosis.switched_off("SPI"))
 
 
 def check_i2c() -> Iterator[Finding]:
     is_on = _at("dev/i2c-1").exists()
-    yield passed("i2c", "I2C is on.") if is_on else refused("i2c", diagnosis.switched_off("I2C"))
+    yield passed("i2c", "I2C is on.") if is_on else from_error("i2c", diagnosis.switched_off("I2C"))
 
 
 def check_i2c_speed() -> Iterator[Finding]:
@@ -54,7 +54,10 @@ def check_i2c_speed() -> Iterator[Finding]:
 
 
 def i2c_hz() -> int | None:
-    """A device-tree cell is four bytes, big-endian. /sys/class/i2c-adapter had it too, but went with Linux 6.12."""
+    """Return the I2C bus's speed, from a device-tree cell of four bytes, big-endian.
+
+    /sys/class/i2c-adapter has it only before Linux 6.12.
+    """
     cell = _bytes(_at("sys/bus/i2c/devices/i2c-1/of_node/clock-frequency"))
     return int.from_bytes(cell, "big") if len(cell) == 4 else None
 
@@ -83,10 +86,10 @@ def check_gpio() -> Iterator[Finding]:
         try:
             import_module(module)
         except Exception as error:  # they do their work, and fail, on import
-            yield refused("gpio", f"{module} does not load: {diagnosis.gpio_trouble(error)}")
+            yield from_error("gpio", f"{module} does not load: {diagnosis.gpio_trouble(error)}")
             return
     if trouble := diagnosis.gpio_chip_trouble():
-        yield refused("gpio", trouble[0].upper() + trouble[1:])
+        yield from_error("gpio", trouble[0].upper() + trouble[1:])
     else:
         yield passed("gpio", f"The GPIO and SPI libraries load. The header is /dev/gpiochip{diagnosis.gpio_chip()}.")
 
@@ -111,13 +114,13 @@ def check_speech() -> Iterator[Finding]:
 
 
 def check_speaker(setting: str, is_wanted: bool, trouble: str | None = None) -> Iterator[Finding]:
-    """`trouble` is why the running daemon's latest prompt was not spoken."""
+    """Check which sound card speaks. `trouble` is why the running daemon's latest prompt was not spoken."""
     cards = speaker.sound_cards()
     listed = speaker.card_list(cards)
     try:
         card = speaker.choose_card(cards, setting)
     except CompanionError as error:
-        yield replace(refused("speaker", error), status=Status.WARN)
+        yield replace(from_error("speaker", error), status=Status.WARN)
         return
     trial = f"{f'ALSA_CARD={card.name} ' if card else ''}{speaker.PROGRAM} hello"
     if trouble:
@@ -163,7 +166,7 @@ def _throttling_flags() -> int | None:
 
 
 def _is_classic(package: Path) -> bool:
-    """The old RPi.GPIO is a compiled module. rpi-lgpio, which takes its name, is Python over lgpio."""
+    """Return whether this is the old, compiled RPi.GPIO. rpi-lgpio takes the same name, but is Python over lgpio."""
     return any(package.glob("_GPIO*.so")) and not _is_over_lgpio(package)
 
 
