@@ -7,7 +7,7 @@ import pytest
 
 from companion.catalog import shipped_boxes
 from companion.contract.prompt import Art, Keys, Map, Screen
-from companion.games.rare_species.own import PAW_PRINTS
+from companion.games.rare_species.pack import PAW_PRINTS
 from companion.screens.art import outline
 from companion.sim.virtual_table import uid_of
 from companion.store.archive import Archive

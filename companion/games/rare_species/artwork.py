@@ -1,6 +1,7 @@
-"""The board, the parks, the cards and the pawns, in our own design."""
+"""The board, the parks, the cards and the pawns as pages draw them, in our own design."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 
 from companion.contract.drawing import (
     SEAT_COLOURS,
@@ -16,35 +17,85 @@ from companion.contract.drawing import (
     name_lines,
     seat_mark,
 )
-from companion.contract.layout import Layout
+from companion.contract.layout import Layout, place_name
 from companion.contract.names import Place, Seat
+from companion.contract.pack import Pack
+from companion.contract.paper import INK
 from companion.contract.prompt import seat_name, verbatim
-from companion.games.rare_species.board import CORNERS, GREENS, MIDDLE, SEATS, TRACK, cages
-from companion.games.rare_species.notices import word
-from companion.games.rare_species.pack import Animal
+from companion.engine.artwork import Artwork, Piece, Side, Site
+from companion.games.rare_species.board import (
+    CORNERS,
+    FEMALES,
+    GREENS,
+    MALES,
+    MIDDLE,
+    SEATS,
+    SLOTS,
+    TRACK,
+    cages,
+    park,
+    pawn,
+    word,
+)
+from companion.games.rare_species.pack import Animal, shown_animals
 
 CARD_MM = 52
 SQUARE_MM = 57
 SPACE_MM = 40
 PARK_MM = (84, 180)
+CORNER_SPREAD_MM = ((0, 0), (-26, 6), (26, 6), (0, 28))  # where the pawns that share a corner are drawn
 PARK_OFFSET_MM = 77  # from its cages, outwards
 
-INK, PAPER = "#2b2a26", "#fffaf0"
+PAPER = "#fffaf0"
 MALE_BLUE, FEMALE_PINK = "#3f7fd1", "#dd5f92"
 TROPHY, CONFETTI = "1F3C6", "1F38A"
 TREE, PALM, HERB, FLOWER = "1F333", "1F334", "1F33F", "1F33A"
+
+
+def box_artwork(pack: Pack, layout: Layout) -> Artwork:
+    """Return the board, its sites and every piece."""
+
+    def site(place: Place, size_mm: float) -> Site:
+        return Site(middle_of(layout, place), (size_mm, size_mm), place_name(place))
+
+    animals = shown_animals(pack)
+    sites = {place: site(place, SQUARE_MM) for place in SLOTS}
+    sites |= {place: site(place, SPACE_MM + 6) for place in TRACK}
+    sites |= {place: replace(site(place, SPACE_MM + 6), spread=CORNER_SPREAD_MM) for place in CORNERS}
+    sites |= {park(seat): _park_site(layout, seat) for seat in SEATS}
+    pieces = {card: _card_piece(animals[species], card in MALES) for card, species in (MALES | FEMALES).items()}
+    pieces |= {pawn(seat): _pawn_piece(seat) for seat in SEATS}
+    return Artwork(_board(layout), sites, pieces, [animal.picture for animal in animals.values()])
+
+
+def _park_site(layout: Layout, seat: Seat) -> Site:
+    """Return a seat's park. Pairs lie two to a row, each card half over its mate."""
+    cells = [(column * 38 - 19, row * 28.5 - 71) for row in range(6) for column in range(2)]
+    spread = tuple((x + shift, y + shift / 2) for x, y in cells for shift in (-2.5, 2))
+    return Site(_park_middle(layout, seat), PARK_MM, word("park", name=seat_name(seat)), spread, 0.62)
+
+
+def _card_piece(animal: Animal, is_male: bool) -> Piece:
+    sex = "male" if is_male else "female"
+    front = Side(card_front(animal, is_male), word(f"face.{sex}", name=verbatim(animal.name)))
+    return Piece(front, Side(card_back(is_male), word(f"back.{sex}")))
+
+
+def _pawn_piece(seat: Seat) -> Piece:
+    side = Side(pawn_figure(seat), word("face.pawn", name=seat_name(seat)))
+    return Piece(side, side)
 
 
 def middle_of(layout: Layout, place: Place) -> Point:
     return layout.spots[place].x_mm, layout.spots[place].y_mm
 
 
-def park_middle(layout: Layout, seat: Seat) -> Point:
+def _park_middle(layout: Layout, seat: Seat) -> Point:
     x, y = middle_of(layout, cages(seat).places[1])
     return x + PARK_OFFSET_MM * _outwards(x), y
 
 
-def board(layout: Layout) -> Drawing:
+def _board(layout: Layout) -> Drawing:
     return (*_track(layout), *_squares(layout), *(shape for seat in SEATS for shape in _park(layout, seat)))
 
 
@@ -75,14 +126,20 @@ def _squares(layout: Layout) -> Iterator[Shape]:
         yield Rect(middle_of(layout, yellow), (SQUARE_MM, SQUARE_MM), Ink("#f7d154", "#d9ae2b", 1), 7)
 
 
-def park_outline(layout: Layout, seat: Seat, ink: Ink) -> Rect:
-    x, y = park_middle(layout, seat)
+def seat_highlight(layout: Layout, seat: Seat) -> Rect:
+    """Return the frame that marks a seat as the mover or a winner."""
+    return _park_outline(layout, seat, Ink(None, SEAT_COLOURS[seat - 1], 6))
+
+
+def _park_outline(layout: Layout, seat: Seat, ink: Ink) -> Rect:
+    """Return the frame around a seat's park and cages."""
+    x, y = _park_middle(layout, seat)
     return Rect((x - 33 * _outwards(x), y + 12 * _outwards(y)), (PARK_MM[0] + 72, PARK_MM[1] + 42), ink, 14)
 
 
 def _park(layout: Layout, seat: Seat) -> Iterator[Shape]:
-    (x, y), colour = park_middle(layout, seat), SEAT_COLOURS[seat - 1]
-    outline = park_outline(layout, seat, Ink("#f3e7c6", "#d9c596", 2))
+    (x, y), colour = _park_middle(layout, seat), SEAT_COLOURS[seat - 1]
+    outline = _park_outline(layout, seat, Ink("#f3e7c6", "#d9c596", 2))
     yield outline
     yield Rect((x, y), (PARK_MM[0] - 6, PARK_MM[1] - 3), Ink("#a9cf8b"), 10)
     yield Picture((x - 12, y - 45), TREE, 46)
@@ -106,10 +163,12 @@ def _cage(middle: Point) -> Iterator[Shape]:
 
 
 def _outwards(along_mm: float) -> int:
+    """Return the sign of the direction that leads away from the middle of the board."""
     return 1 if along_mm > 0 else -1
 
 
 def rosette(winners: Sequence[Seat]) -> Drawing:
+    """Return the trophy that covers the middle of the board when the game is won."""
     text = word("winners") if len(winners) > 1 else word("winner", name=seat_name(winners[0]))
     return (
         Rect((0, 0), (270, 206), Ink(PAPER, SEAT_COLOURS[winners[0] - 1] if len(winners) == 1 else "#d9ae2b", 8), 22),
@@ -150,7 +209,7 @@ def card_back(is_male: bool) -> Drawing:
     )
 
 
-def pawn(seat: Seat) -> Drawing:
+def pawn_figure(seat: Seat) -> Drawing:
     ink = Ink(SEAT_COLOURS[seat - 1], INK, 1.6)
     return (
         Line(((-4.5, -10), (4.5, -10), (14, 13), (14, 17), (-14, 17), (-14, 13)), ink),

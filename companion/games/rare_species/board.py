@@ -1,10 +1,10 @@
-"""The cards' names, and what each of the table's places means in this game."""
+"""The names of this game's cards, places, zones and messages."""
 
 from functools import cache
 
 from companion.contract.game import Scene, Zone
 from companion.contract.names import Card, Place, Seat
-from companion.contract.prompt import Icon
+from companion.contract.prompt import Icon, Message, message
 from companion.games.rare_species.rules import CAGES, FIRST_SPACES, SPACES, SPECIES, Species, State, first_space
 
 MALES: dict[Card, Species] = {f"male-{species}": species for species in SPECIES}
@@ -20,7 +20,6 @@ SQUARES = tuple(Zone(green, (green,), face_up=True) for green in GREENS)
 ON_TRACK = tuple(Zone(space, (space,), Icon.HOP, for_pawn=True) for space in TRACK)
 ON_CORNER = Zone("corner", (), Icon.HOP, for_pawn=True)
 SPACES_A_SIDE = 3
-CORNER_SPREAD_MM = ((0, 0), (-26, 6), (26, 6), (0, 28))  # where the pawns that share a corner are drawn
 
 
 def male(species: Species) -> Card:
@@ -32,6 +31,7 @@ def female(species: Species) -> Card:
 
 
 def species_of(card: Card) -> Species | None:
+    """Return a card's species, or None if it is no animal."""
     return MALES.get(card) or FEMALES.get(card)
 
 
@@ -45,6 +45,7 @@ def park(seat: Seat) -> Place:
 
 @cache
 def cages(seat: Seat) -> Zone:
+    """Return the zone of a seat's three cages."""
     return Zone(f"cage-{seat}", tuple(f"cage-{seat}-{number}" for number in range(1, CAGES + 1)), Icon.CAGE)
 
 
@@ -52,6 +53,7 @@ SLOTS = (*MIDDLE.places, *GREENS, *(place for seat in SEATS for place in cages(s
 
 
 def corner(seat: Seat, players: int, house: frozenset[str]) -> Place:
+    """Return the corner on which a seat's pawn starts."""
     return CORNERS[first_space(seat, players, house) // SPACES_A_SIDE]
 
 
@@ -60,6 +62,7 @@ def has_tray(scene: Scene) -> bool:
 
 
 def zones(state: State) -> dict[Card, Zone]:
+    """Return where each card and pawn of the game belongs."""
     where = {male(species): square for species, square in zip(state.males, SQUARES, strict=False)}
     where |= {female(species): MIDDLE for species in state.middle}
     for seat, player in enumerate(state.players, 1):
@@ -67,3 +70,8 @@ def zones(state: State) -> dict[Card, Zone]:
         where |= {card(species): PARK for species in player.pairs for card in (male, female)}
         where[pawn(seat)] = ON_TRACK[player.pawn - 1] if player.pawn else ON_CORNER
     return where
+
+
+def word(name: str, /, **values: int | str | Message) -> Message:
+    """Return one of this game's messages."""
+    return message(f"rare-species.{name}", **values)

@@ -3,8 +3,8 @@
 from collections.abc import Mapping, Sequence
 from typing import get_args
 
-from companion.contract.events import Event, Resumed, Ruled
-from companion.contract.game import Chance, HouseRule, Scene, Setup
+from companion.contract.events import Event, Resumed, Ruled, Ruling
+from companion.contract.game import Chance, HouseRule, Reason, Scene, Setup, Source
 from companion.contract.layout import Layout
 from companion.contract.names import Card, Seat
 from companion.contract.pack import Pack
@@ -13,26 +13,35 @@ from companion.contract.soak import Seating
 from companion.engine.game import Game, GameInfo
 from companion.engine.gestures import NO_SCENE, Gestures
 from companion.engine.moves import LegalMove, RollDice, TapFrom
-from companion.games.rare_species import board, facts, gestures, prompts, reasons, rules, teaching
+from companion.engine.turns import Stop
+from companion.games.rare_species import board, rules
+from companion.games.rare_species.board import word
 from companion.games.rare_species.box import BOX
-from companion.games.rare_species.chronicle import RareSpeciesRecord
-from companion.games.rare_species.dispute import DISPUTE
-from companion.games.rare_species.export import RareSpeciesExporter
-from companion.games.rare_species.memory import GestureState, Moment, Reaction, recall
-from companion.games.rare_species.notices import word
-from companion.games.rare_species.own import filled, shown_animals
-from companion.games.rare_species.props import RareSpeciesBoard
+from companion.games.rare_species.demo.board import RareSpeciesBoard
+from companion.games.rare_species.demo.dispute import DISPUTE
+from companion.games.rare_species.gestures import pieces, reader
+from companion.games.rare_species.gestures.state import Context, GestureState, Reaction, recall
+from companion.games.rare_species.pack import shown_animals
+from companion.games.rare_species.print.printables import all_printables
+from companion.games.rare_species.record import RareSpeciesRecord
 from companion.games.rare_species.rules import Action, State, Step
-from companion.games.rare_species.script import Words
-from companion.games.rare_species.sheets import sheets
-from companion.games.rare_species.soak.people import RareSpeciesPlayers
-from companion.games.rare_species.view import View, Viewer
+from companion.games.rare_species.screens import prompts, tips
+from companion.games.rare_species.screens.choices import choices, menu
+from companion.games.rare_species.screens.view import View, Viewer
+from companion.games.rare_species.script import RareSpeciesExporter, RareSpeciesWords
+from companion.games.rare_species.soak.players import RareSpeciesPlayers
+
+# The boxed game says that pawns do not share, but not what happens instead; and it has no clock.
+OUR_RULES = ("R5", "R6", "R18")
+CHANGED_BY = {"R4": rules.SKIP_OCCUPIED, "R12": rules.STEAL_PAIRS_AT_ONCE}  # the house rule that changes a rule
 
 
 class RareSpeciesGestures(Gestures[State, GestureState, View]):
+    """Joins this game's own gesture reader and screens."""
+
     prompt = staticmethod(prompts.prompt)
-    choices = staticmethod(prompts.choices)
-    menu = staticmethod(prompts.menu)
+    choices = staticmethod(choices)
+    menu = staticmethod(menu)
 
     def __init__(self, pack: Pack, setup: Setup) -> None:
         self._animals, self._setup = shown_animals(pack), setup
@@ -42,20 +51,21 @@ class RareSpeciesGestures(Gestures[State, GestureState, View]):
         return recall(scene)
 
     def read(self, state: State, recent: GestureState, scene: Scene, event: Event) -> Reaction:
-        recent, intents = gestures.read(Moment(self._animals, self._setup.real_dice, state, scene), recent, event)
+        recent, intents = reader.read(Context(self._animals, self._setup.real_dice, state, scene), recent, event)
         if not isinstance(event, Ruled | Resumed):
             return recent, intents
-        taught = teaching.wakes(state, recent) if self._setup.teach else ()
-        return recent, [*intents, *facts.wakes(state, recent), *taught]
+        return recent, [*intents, *tips.wakes(state, recent, self._setup.teach)]
 
     def in_play(self, state: State, recent: GestureState) -> frozenset[Card]:
-        return gestures.in_play(state, recent, self._setup.real_dice)
+        return pieces.in_play(state, recent, self._setup.real_dice)
 
     def view(self, state: State, recent: GestureState, scene: Scene, seat: Seat | None) -> View:
         return self._viewer.view(state, recent, scene)  # no seat sees more than the table
 
 
 class RareSpecies(Game[State, Action, View]):
+    """A memory game: roll, move beside a male, and find his mate among the face-down females."""
+
     info = GameInfo(
         id="rare-species",
         box=BOX,
@@ -80,7 +90,6 @@ class RareSpecies(Game[State, Action, View]):
     finish = staticmethod(rules.finish)
     score = staticmethod(rules.score)
     prompt = staticmethod(prompts.prompt)
-    explain = staticmethod(reasons.explain)
 
     def __init__(self, pack: Pack, setup: Setup) -> None:
         super().__init__(pack, setup)
@@ -94,17 +103,26 @@ class RareSpecies(Game[State, Action, View]):
 
     def moves(self, view: View) -> Sequence[LegalMove]:
         if view.step is Step.ROLL:
-            return [LegalMove(view.turn, RollDice(), rules.Roll, word("cue.roll"))]
-        caged = {seat: owned.caged for seat, owned in enumerate(view.seats, 1) if owned.caged}
+            return [LegalMove(view.turn, RollDice(), rules.Roll, word("hint.roll"))]
         zones = [board.cages(view.turn)]
         if view.step is Step.TRY and view.mover.caged < rules.CAGES:
-            middle = sum(male is not None for male in view.males) - sum(caged.values())
-            zones = [*[board.MIDDLE] * bool(middle), *map(board.cages, caged)]
-        kind, hint = (rules.Try, word("cue.try")) if view.step is Step.TRY else (rules.Release, word("cue.release"))
+            zones = [board.MIDDLE] if view.in_middle else []
+            zones += [board.cages(seat) for seat, player in enumerate(view.seats, 1) if player.caged]
+        kind, hint = (rules.Try, word("hint.try")) if view.step is Step.TRY else (rules.Release, word("hint.release"))
         return [LegalMove(view.turn, TapFrom(zone), lambda card: kind(board.FEMALES[card]), hint) for zone in zones]
 
     def amends(self, state: State, action: Action) -> bool:
         return isinstance(action, rules.Land) and state.step is Step.TRY
+
+    def explain(self, before: State, action: Action, ruling: Ruling) -> Reason:
+        reason = super().explain(before, action, ruling)
+        if isinstance(action, Stop) or ruling.rule in OUR_RULES:
+            return reason
+        if ruling.rule == "R17" and len(before.players) == 1:
+            return Reason(word("why.solo"), Source.OURS)
+        if (house := CHANGED_BY.get(ruling.rule)) in before.house:
+            return Reason(word(f"why.{house}"), Source.HOUSE)
+        return Reason(reason.text, Source.GAME)
 
     def truth(self, state: State) -> Mapping[str, object]:
         return {
@@ -120,22 +138,22 @@ class RareSpecies(Game[State, Action, View]):
         return self._gestures
 
     def exporter(self, layout: Layout) -> RareSpeciesExporter:
-        return RareSpeciesExporter(self.setup, layout)
+        return RareSpeciesExporter(self, layout)
 
     def record_view(self, layout: Layout) -> RareSpeciesRecord:
         return RareSpeciesRecord(self, layout)
 
     @classmethod
-    def script_words(cls, pack: Pack) -> Words:
-        return Words()
+    def script_words(cls, pack: Pack) -> RareSpeciesWords:
+        return RareSpeciesWords()
 
     @classmethod
     def demo_board(cls, pack: Pack, layout: Layout) -> RareSpeciesBoard:
-        return RareSpeciesBoard(filled(pack), layout)
+        return RareSpeciesBoard(pack, layout)
 
     @classmethod
     def printables(cls, pack: Pack, layout: Layout) -> Sequence[Printable]:
-        return sheets(pack, layout)
+        return all_printables(pack, layout)
 
     @classmethod
     def soak_players(cls, pack: Pack, seating: Seating, chance: Chance) -> RareSpeciesPlayers:

@@ -1,30 +1,62 @@
-"""What a Rare Species pack must hold."""
+"""The animals of a pack: reading them, checking them, and filling in what an owner has left blank."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 
-from companion.contract.pack import Pack, Row
-from companion.contract.pack_form import Findings, picture_in
+from companion.contract.own_box import with_stand_ins
+from companion.contract.pack import Pack, Problem, Row
+from companion.contract.pack_form import Cell, CellScreens, Findings, PackForm, Table, duplicate_names, picture_in
+from companion.contract.prompt import Art, Die, Icon, Map, Prompt, verbatim
+from companion.games.rare_species.board import word
 from companion.games.rare_species.rules import SPECIES, Species
+
+PAW_PRINTS = "1F43E"
+SPECIES_TABLE = Table(
+    "species",
+    {"number": Cell.NUMBER, "name": Cell.TEXT, "picture": Cell.PICTURE, "fact": Cell.TEXT},
+    required=("name",),
+    numbered=True,
+)
 
 
 @dataclass(frozen=True)
 class Animal:
-    """Any of these may be empty."""
+    """One species, as its pack describes it. Any of the fields may be empty."""
 
     name: str
     picture: str
     fact: str
 
 
+@dataclass(frozen=True)
+class Unnamed(Animal):
+    """An animal with no name or picture. Its number is on no card, so the OLED points at the board instead."""
+
+
 def read_animals(pack: Pack) -> dict[Species, Animal]:
+    """Return the animals just as the pack gives them. Raise an error if it has mistakes."""
     findings = Findings()
-    animals = survey(pack, findings)
+    animals = _read_rows(pack, findings)
     findings.raise_any()
     return animals
 
 
-def survey(pack: Pack, findings: Findings) -> dict[Species, Animal]:
-    """Reads on past each mistake."""
+def without_blanks(pack: Pack) -> Pack:
+    """Return the pack with a number for each blank name, and paw prints for each blank picture."""
+    return with_stand_ins(pack, "species", "name", "Pair {}", PAW_PRINTS)
+
+
+def shown_animals(pack: Pack) -> dict[Species, Animal]:
+    """Return the animals as screens show them, with no blank name or picture."""
+    given = read_animals(pack)
+    return {
+        species: animal if given[species].name or given[species].picture else Unnamed(**vars(animal))
+        for species, animal in read_animals(without_blanks(pack)).items()
+    }
+
+
+def _read_rows(pack: Pack, findings: Findings) -> dict[Species, Animal]:
+    """Return the animals that can be read, and add every mistake to the findings."""
     animals: dict[Species, Animal] = {}
     rows = pack.tables.get("species", ())
     for row in rows:
@@ -44,3 +76,30 @@ def _new_number(row: Row, taken: dict[Species, Animal]) -> Species:
     if not number.isdecimal() or int(number) not in SPECIES or int(number) in taken:
         raise row.error(f"the number {number!r} will not do. Use each of 1 to {len(SPECIES)} once.")
     return int(number)
+
+
+def _check(pack: Pack) -> list[Problem]:
+    """Return the pack's mistakes, and the names that it uses twice."""
+    findings = Findings()
+    _read_rows(pack, findings)
+    return [*findings.problems, *duplicate_names(pack.tables.get("species", ()), "name")]
+
+
+def _cell_screens(pack: Pack) -> Iterator[CellScreens]:
+    """Yield the tightest screens that each name and fact must fit."""
+    for row in pack.tables.get("species", ()):
+        name, art, untitled = verbatim(row.cells["name"]), Art(row.cells["picture"] or PAW_PRINTS), verbatim("")
+        female = word("face.female", name=name)
+        tightest = (
+            Prompt(female),
+            Prompt(untitled, (art, Icon.FEMALE, female)),
+            Prompt(untitled, (Die(6), Icon.HOP, art, name)),
+            Prompt(untitled, (art, name, Icon.TAP)),
+            Prompt(untitled, (Map(), word("deal.after", name=name))),
+            Prompt(untitled, (Icon.TICK, art, name)),
+        )
+        yield CellScreens(row, "name", tightest)
+        yield CellScreens(row, "fact", (Prompt(female, (art, verbatim(row.cells["fact"]))),))
+
+
+PACK_FORM = PackForm((SPECIES_TABLE,), _check, _cell_screens)

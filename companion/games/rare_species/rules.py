@@ -28,6 +28,8 @@ SHORT_GAME = 6
 
 
 class Step(StrEnum):
+    """What the game is waiting for."""
+
     DEAL = "deal"
     ROLL = "roll"
     TRY = "try"
@@ -44,6 +46,8 @@ class Deal:
 
 @dataclass(frozen=True)
 class Roll:
+    """The mover's roll of the die."""
+
     number: int
 
 
@@ -56,16 +60,22 @@ class Land:
 
 @dataclass(frozen=True)
 class Try:
+    """The mover turns over a female, to see if she is the mate of the male beside the pawn."""
+
     female: Species
 
 
 @dataclass(frozen=True)
 class UnseenMiss:
+    """A try that missed, with a card that no reader saw. `rivals` is whether it came from a rival's cage."""
+
     rivals: bool
 
 
 @dataclass(frozen=True)
 class Release:
+    """After a failed steal, the mover lets one of their own females go back to the middle."""
+
     female: Species
 
 
@@ -90,6 +100,8 @@ Action = Deal | Roll | Land | Try | UnseenMiss | Release | PutRight | PutPawn
 
 @dataclass(frozen=True)
 class Player:
+    """One seat's pawn, caged females and pairs."""
+
     pawn: Space | None = None  # None: still at the corner
     caged: frozenset[Species] = frozenset()
     pairs: frozenset[Species] = frozenset()
@@ -97,6 +109,8 @@ class Player:
 
 @dataclass(frozen=True)
 class State(GameState):
+    """All that the rules know of a game, secrets included."""
+
     players: tuple[Player, ...]
     house: frozenset[str]
     males: tuple[Species, ...] = ()  # as dealt, by space
@@ -123,6 +137,7 @@ class State(GameState):
 
     @property
     def live_spaces(self) -> list[Space]:
+        """The spaces that still have a male beside them."""
         paired = self.paired
         return [space for space, male in enumerate(self.males, 1) if male not in paired]
 
@@ -149,7 +164,7 @@ def first_space(seat: Seat, players: int, house: frozenset[str]) -> Space:
 
 
 def set_up(state: State, action: object) -> Outcome:
-    """R2: the males are dealt, and then the game begins."""
+    """R2: deal the males, and then begin."""
     match action:
         case Deal(males) if len(set(males) & set(SPECIES)) == len(males) <= state.size:
             return replace(state, males=males), []
@@ -159,12 +174,13 @@ def set_up(state: State, action: object) -> Outcome:
 
 
 def score(state: State) -> Score:
-    """R17: most pairs wins, and ties are shared. R18: at time-up, caged females break them first."""
+    """Return the score. R17: most pairs wins, and ties are shared. R18: at time-up, caged females break them first."""
     caged = tuple(len(player.caged) for player in state.players) if state.ending is Ending.TIME_UP else ()
     return Score(tuple(len(player.pairs) for player in state.players), caged)
 
 
 def apply(state: State, action: Action) -> Outcome:
+    """Return the state after a move or a correction, with its rulings, or the rule that refuses it."""
     match action:
         case Deal():
             return Refusal("R2")
@@ -205,7 +221,7 @@ def _land(state: State, first: Space, space: Space) -> Outcome:
 
 
 def _arrive(state: State, space: Space) -> State:
-    return replace(_with_mover(state, replace(state.mover, pawn=space)), step=Step.TRY)
+    return replace(_with_player(state, state.turn, replace(state.mover, pawn=space)), step=Step.TRY)
 
 
 def _first_counted(state: State) -> Space:
@@ -214,7 +230,7 @@ def _first_counted(state: State) -> Space:
 
 
 def _destination(state: State, first: Space, number: int) -> tuple[Space, bool]:
-    """R4 counts live spaces clockwise; R5 goes on from another's pawn, and the flag says that it did."""
+    """Return where a roll ends, and whether it went on from another's pawn (R5). R4 counts only live spaces."""
     free = _free_spaces(state)
     counted = _clockwise(free if SKIP_OCCUPIED in state.house else state.live_spaces, first)
     space = counted[(number - 1) % len(counted)]
@@ -243,10 +259,11 @@ def _try(state: State, female: Species) -> Outcome:
     if state.cages_full:
         return Refusal("R15")
     if female in state.middle:
-        return _end_turn(_cage(state, female), "R8") if match else _end_turn(state, "R9")
+        return _end_turn(_cage(state, female, state.turn), "R8") if match else _end_turn(state, "R9")
     if not match:
         return _failed_steal(state)
-    return _end_turn((_pair if STEAL_PAIRS_AT_ONCE in state.house else _cage)(state, female), "R12")
+    stolen = _pair(state, female) if STEAL_PAIRS_AT_ONCE in state.house else _cage(state, female, state.turn)
+    return _end_turn(stolen, "R12")
 
 
 def _failed_steal(state: State) -> Outcome:
@@ -256,11 +273,12 @@ def _failed_steal(state: State) -> Outcome:
 
 
 def may_steal(state: State) -> bool:
+    """Return whether the mover has a free cage, and a rival has a female to try."""
     return not state.cages_full and any(rival.caged for rival in state.rivals)
 
 
 def _unseen_miss(state: State, rivals: bool) -> Outcome:
-    """Judged by how many cards lie in each zone and never by which, so the ruling tells no secret."""
+    """Judge a miss by how many cards lie in each zone and never by which, so that the ruling tells no secret."""
     if len(state.live_spaces) == 1:
         return Refusal("R7")  # the last female cannot miss, so this would be a pass
     if rivals:
@@ -275,43 +293,48 @@ def _put_right(state: State, female: Species, seat: Seat | None) -> Outcome:
     if seat is None:
         state = replace(state, middle=state.middle | {female})
     elif seat in state.seats and len(state.players[seat - 1].caged) < CAGES:
-        state = replace(_cage(replace(state, turn=seat), female), turn=state.turn)
+        state = _cage(state, female, seat)
     else:
         return Refusal("R15")
     return _end_turn(state) if state.step is Step.RELEASE and not state.mover.caged else (state, [])
 
 
 def _put_pawn(state: State, seat: Seat, space: Space | None) -> Outcome:
-    """A pawn may wait on a dead space, but a try needs a male. The mover may be left with nowhere to go (R6)."""
+    """Put a pawn where the table says that it stands.
+
+    It may wait on a dead space, but a try needs a male. The mover may be left with nowhere to go (R6).
+    """
     trying = state.step is Step.TRY and seat == state.turn
     if seat not in state.seats or space not in (state.live_spaces if trying else [None, *SPACES[: state.size]]):
         return Refusal("R4")
     if space and any(player.pawn == space for other, player in enumerate(state.players, 1) if other != seat):
         return Refusal("R5")
     moved = replace(state.players[seat - 1], pawn=space)
-    state = replace(state, players=(*state.players[: seat - 1], moved, *state.players[seat:]), counted_from=None)
+    state = replace(_with_player(state, seat, moved), counted_from=None)
     if state.step is Step.ROLL and not _free_spaces(state):
         return _next_turn(state, [Ruling("R6", state.turn)])
     return state, []
 
 
 def _take(state: State, female: Species) -> State:
+    """Take a female out of the middle, or out of whichever cage she is in."""
     players = tuple(replace(player, caged=player.caged - {female}) for player in state.players)
     return replace(state, players=players, middle=state.middle - {female})
 
 
-def _cage(state: State, female: Species) -> State:
+def _cage(state: State, female: Species, seat: Seat) -> State:
     state = _take(state, female)
-    return _with_mover(state, replace(state.mover, caged=state.mover.caged | {female}))
+    player = state.players[seat - 1]
+    return _with_player(state, seat, replace(player, caged=player.caged | {female}))
 
 
 def _pair(state: State, female: Species) -> State:
     state = _take(state, female)
-    return _with_mover(state, replace(state.mover, pairs=state.mover.pairs | {female}))
+    return _with_player(state, state.turn, replace(state.mover, pairs=state.mover.pairs | {female}))
 
 
-def _with_mover(state: State, mover: Player) -> State:
-    return replace(state, players=(*state.players[: state.turn - 1], mover, *state.players[state.turn :]))
+def _with_player(state: State, seat: Seat, player: Player) -> State:
+    return replace(state, players=(*state.players[: seat - 1], player, *state.players[seat:]))
 
 
 def _end_turn(state: State, *rules: str) -> Outcome:
@@ -320,7 +343,7 @@ def _end_turn(state: State, *rules: str) -> Outcome:
 
 
 def _next_turn(state: State, rulings: list[Ruling]) -> Outcome:
-    """R6: a seat with nowhere to go is skipped."""
+    """Give the turn to the next seat. R6: one with nowhere to go is skipped."""
     state = skip_turn(replace(state, step=Step.ROLL, counted_from=None))
     if state.over or _free_spaces(state):
         return state, rulings

@@ -1,18 +1,36 @@
-"""This game's lines in table scripts: `males`, `females`, `roll`, and what `start` does."""
+"""This game in table scripts: its own lines, and a stored game written as lines."""
 
 from collections.abc import Sequence
 from functools import partial
 
 from companion.contract.errors import CompanionError
-from companion.engine.script import GLANCE_MS, SETTLE_MS, Hands, ScriptWords, begin
-from companion.games.rare_species.board import GREENS, MIDDLE, TRACK, female, male, pawn
-from companion.games.rare_species.reckoning import corner_behind, walk
-from companion.games.rare_species.rules import DIE, SHORT_GAME, SIX_SPECIES, SPECIES
+from companion.contract.layout import Layout
+from companion.engine.game import AnyGame
+from companion.engine.script import GLANCE_MS, SETTLE_MS, Exporter, Hands, ScriptWords, begin
+from companion.games.rare_species.board import GREENS, MIDDLE, TRACK, cages, female, male, pawn
+from companion.games.rare_species.gestures.corrections import PAWN_CHOICES
+from companion.games.rare_species.rules import (
+    DIE,
+    SHORT_GAME,
+    SIX_SPECIES,
+    SPECIES,
+    Action,
+    Land,
+    PutPawn,
+    PutRight,
+    Roll,
+    State,
+    UnseenMiss,
+    may_steal,
+)
+from companion.games.rare_species.soak.model import space_before_corner, walk
 
 TAP_MS = 200
 
 
-class Words(ScriptWords):
+class RareSpeciesWords(ScriptWords):
+    """The lines `males`, `females` and `roll`, and what `start` does."""
+
     def __init__(self) -> None:
         self._species = {"males": list(SPECIES), "females": list(SPECIES)}
         self.settings = {name: partial(self._set_species, name) for name in self._species}
@@ -43,11 +61,12 @@ class Words(ScriptWords):
             hands.choose(f"roll-{words[0]}")
 
     def _walk_pawn(self, hands: Hands, number: int) -> None:
+        """Move the mover's pawn as a player would, counting for themselves and not asking the rules under test."""
         truth = hands.truth()
         seat, pawns = truth["turn"], truth["pawns"]
         paired = {species for pairs in truth["pairs"] for species in pairs}
         live = [space for space, species in enumerate(self._species["males"], 1) if species not in paired]
-        start = pawns[seat - 1] or corner_behind(seat, len(pawns), self._house)
+        start = pawns[seat - 1] or space_before_corner(seat, len(pawns), self._house)
         space = walk(start, number, live, pawns[: seat - 1] + pawns[seat:], "skip-occupied" in self._house)
         if space == pawns[seat - 1]:
             hands.lift(pawn(seat))
@@ -65,6 +84,7 @@ class Words(ScriptWords):
 
 
 def lay_out(hands: Hands, males: Sequence[int], females: Sequence[int]) -> None:
+    """Lay the cards out in this order, tapping each male whose square has no reader, and begin."""
     for species, green in zip(males, GREENS, strict=False):
         if not hands.senses(green):
             hands.tap(male(species), TAP_MS)
@@ -75,8 +95,42 @@ def lay_out(hands: Hands, males: Sequence[int], females: Sequence[int]) -> None:
 
 
 def _wait_for(hands: Hands, step: str) -> bool:
+    """Wait a moment for the game to reach a step, and return whether it did."""
     for _ in range(SETTLE_MS // GLANCE_MS):
         if hands.truth()["step"] == step:
             return True
         hands.wait(GLANCE_MS)
     return False
+
+
+class RareSpeciesExporter(Exporter):
+    """Writes the actions that are not among the game's legal moves: landings, unseen misses and corrections."""
+
+    def __init__(self, game: AnyGame, layout: Layout) -> None:
+        super().__init__(game)
+        self._has_track = TRACK[0] in layout.wired
+
+    def gesture(self, before: State, action: Action) -> Sequence[str]:
+        self._last_line = ""  # no tap is doubted for following one of the same card, so none needs a pause
+        match action:
+            case Roll(number) if self._has_track and self._game.setup.real_dice:
+                return [f"choose roll-{number}"]  # `roll` would only move the pawn, and the number would go unrecorded
+            case Land(space):
+                return self._landing(before, space)
+            case UnseenMiss(rivals) if before.mover.caged and may_steal(before):
+                return ["choose unseen-miss", f"choose {'yes' if rivals else 'no'}"]
+            case UnseenMiss():
+                return ["choose unseen-miss"]
+            case PutRight(species, seat):
+                zone = cages(seat) if seat else MIDDLE
+                return ["choose put-right", f"tap {female(species)}", f"choose {zone.name}"]
+            case PutPawn(seat, space):
+                return ["choose pawn", f"choose seat-{seat}", f"choose {PAWN_CHOICES[space]}"]
+        return super().gesture(before, action)
+
+    def _landing(self, before: State, space: int) -> Sequence[str]:
+        if not self._has_track:
+            return [f"tap {male(before.males[space - 1])}"]
+        mover = pawn(before.turn)
+        lap = [f"lift {mover}"] if space == before.mover.pawn else []
+        return [*lap, f"put {mover} {TRACK[space - 1]}"]

@@ -10,7 +10,7 @@ from companion.catalog import shipped_boxes
 from companion.config.builds import load_layout
 from companion.contract.events import Left, WakeAt
 from companion.contract.names import Sound
-from companion.games.rare_species import gestures
+from companion.games.rare_species.gestures import reader
 from companion.modes.mode import DeviceConfig
 from companion.sim.scripts.lines import duration_ms, lines_of
 from companion.sim.scripts.opening import Opening
@@ -211,11 +211,11 @@ def by_screen(recent, intents, now):
 
 @pytest.mark.parametrize("give_away", [by_sound, by_delay, by_log, by_screen])
 def test_the_twins_differ_if_lifting_the_right_female_gives_her_away(outputs_of, monkeypatch, give_away):
-    read = gestures.read
+    read = reader.read
 
     def telling(now, recent, event):
         is_warm = isinstance(event, Left) and event.card == f"female-{now.state.sought}"
         return give_away(*read(now, recent, event), now) if is_warm else read(now, recent, event)
 
-    monkeypatch.setattr(gestures, "read", telling)
+    monkeypatch.setattr(reader, "read", telling)
     assert outputs_of(script("unturned", "tray", 1, 2)) != outputs_of(script("unturned", "tray", 2, 1))

@@ -132,7 +132,7 @@ def test_a_ruling_for_the_wrong_seat_is_caught(monkeypatch, game, rule):
         (RARE, "try", readdressed),
         (RARE, "verdict.match", readdressed),
         (RARE, "verdict.stolen", readdressed),
-        (RARE, "errand.cage", renamed),
+        (RARE, "put.cage", renamed),
         (RARE, "deal.ready", renamed),
         (RARE, "score", renamed),
         (RARE, "ask.miss", renamed),

@@ -12,9 +12,11 @@ from companion.cli import main
 from companion.contract.events import Ask, Foul, Ruling
 from companion.contract.game import Fix
 from companion.contract.inputs import Fault
-from companion.games.rare_species import aftermath, game, gestures, notices, on_tray, rules, soak, view
+from companion.games.rare_species import game, rules, soak
 from companion.games.rare_species.board import FEMALES
-from companion.games.rare_species.soak import ailing
+from companion.games.rare_species.gestures import notices, pieces, reader, verdicts
+from companion.games.rare_species.screens import view
+from companion.games.rare_species.soak import reader_faults
 from tests.harness import records
 
 FAILURES = ("wrong_rulings", "false_fouls", "leaks", "questions_in_proper_play", "stuck")
@@ -84,27 +86,27 @@ def test_a_right_ruling_with_a_wrong_outcome_is_caught(run, monkeypatch):
 
 @pytest.mark.slow
 def test_a_false_foul_is_caught(run, monkeypatch):
-    read = gestures.read
+    read = reader.read
 
-    def blames_a_broken_reader_on_the_players(now, memory, event):
-        memory, intents = read(now, memory, event)
+    def blames_a_broken_reader_on_the_players(now, recent, event):
+        recent, intents = read(now, recent, event)
         unread = [card for card, home in now.scene.homes.items() if now.scene.faults.get(home) == Fault()]
-        return memory, [*intents, *(Foul("R16", card) for card in unread)]
+        return recent, [*intents, *(Foul("R16", card) for card in unread)]
 
-    monkeypatch.setattr(ailing, "FALLS_ILL", 0.3)
-    monkeypatch.setattr(gestures, "read", blames_a_broken_reader_on_the_players)
+    monkeypatch.setattr(reader_faults, "FAILS", 0.3)
+    monkeypatch.setattr(reader, "read", blames_a_broken_reader_on_the_players)
     assert_fails_until_mended(caught(run, "false_fouls", 6), monkeypatch)
 
 
 def test_a_leak_on_the_screen_is_caught(run, monkeypatch):
-    read = gestures.read
+    read = reader.read
 
-    def names_a_fouled_card(now, memory, event):
-        memory, intents = read(now, memory, event)
+    def names_a_fouled_card(now, recent, event):
+        recent, intents = read(now, recent, event)
         fouled = [FEMALES[foul.card] for foul in intents if isinstance(foul, Foul) and foul.card in FEMALES]
-        return memory, [*intents, *(notices.a_male(now.animals[species]) for species in fouled)]
+        return recent, [*intents, *(notices.a_male(now.animals[species]) for species in fouled)]
 
-    monkeypatch.setattr(gestures, "read", names_a_fouled_card)
+    monkeypatch.setattr(reader, "read", names_a_fouled_card)
     script = Path(caught(run, "leaks", 3)).read_text()
     name = re.search(r"screen names (.*) at", script)[1]
     assert name in " ".join(records(script)[-1]["screen"])
@@ -120,11 +122,11 @@ def test_a_leak_on_the_page_alone_is_caught(run, monkeypatch):
 
 @pytest.mark.slow
 def test_a_name_that_stays_too_long_is_caught(run, monkeypatch):
-    monkeypatch.setattr(aftermath, "end_verdict", lambda memory, scene: memory)
+    monkeypatch.setattr(verdicts, "end_verdict", lambda recent, scene: recent)
     monkeypatch.setattr(view, "VERDICT_MS", 60_000)
-    shown = view._shown  # the last verdict is dropped, or it would also hide the result, which is another fault
+    shown = view._verdict_view  # the last verdict is dropped, or it would also hide the result, which is another fault
     monkeypatch.setattr(
-        view, "_shown", lambda animals, state, *rest: None if state.ending else shown(animals, state, *rest)
+        view, "_verdict_view", lambda animals, state, *rest: None if state.ending else shown(animals, state, *rest)
     )
     caught(run, "leaks", 3)
 
@@ -132,18 +134,18 @@ def test_a_name_that_stays_too_long_is_caught(run, monkeypatch):
 def test_a_question_to_proper_players_is_caught(run, monkeypatch):
     monkeypatch.setattr("companion.sim.soak.game.PROPER_SHARE", 1)
     monkeypatch.setattr(
-        on_tray, "declare", lambda now, memory, card: (memory, [Ask(notices.was_that_your_try(1, card, None))])
+        pieces, "declare", lambda now, recent, card: (recent, [Ask(notices.was_that_your_try(1, card, None))])
     )
     assert_fails_until_mended(caught(run, "questions_in_proper_play", 1), monkeypatch)
 
 
 def test_a_crash_costs_one_game_and_is_saved(run, monkeypatch):
-    monkeypatch.setattr(on_tray, "declare", None)
+    monkeypatch.setattr(pieces, "declare", None)
     assert "TypeError" in Path(caught(run, "stuck", 2)).read_text()
 
 
-def test_the_people_import_nothing_that_they_check():
-    allowed = r"companion\.(contract\.|games\.rare_species\.(soak|reckoning))"
+def test_the_players_import_nothing_that_they_check():
+    allowed = r"companion\.(contract\.|games\.rare_species\.soak)"
     for path in Path(soak.__file__).parent.glob("*.py"):
         nodes = list(ast.walk(ast.parse(path.read_text())))
         modules = [node.module for node in nodes if isinstance(node, ast.ImportFrom)]
@@ -164,14 +166,14 @@ def test_a_bad_option_gets_one_line(capsys, options):
 
 
 def test_a_folder_that_cannot_be_written_gets_one_line(capsys, monkeypatch, tmp_path):
-    monkeypatch.setattr(on_tray, "declare", None)
+    monkeypatch.setattr(pieces, "declare", None)
     (tmp_path / "file").touch()
     assert main(["soak", "--game", "rare-species", "--games", "1", "--save", str(tmp_path / "file")]) == 2
     assert "Name another folder" in capsys.readouterr().err
 
 
 def test_a_saved_script_that_was_edited_is_not_replaced(run, monkeypatch):
-    monkeypatch.setattr(on_tray, "declare", None)
+    monkeypatch.setattr(pieces, "declare", None)
     first = Path(run(1)[1]["failures"][0]["script"])
     script = first.read_text()
     first.write_text("# cut down by its owner\n")

@@ -1,0 +1,92 @@
+"""This game on the virtual table, and the robot that plays the seats which no visitor has."""
+
+from collections.abc import Mapping, Sequence
+
+from companion.contract.drawing import SEAT_COLOURS, Disc, Drawing, Ink, Rect, Shape
+from companion.contract.game import Chance
+from companion.contract.layout import Layout
+from companion.contract.names import PAD, Card, Place
+from companion.contract.pack import Pack
+from companion.engine.demo import Carry, Click, DemoBoard, Robot, Situation, Tabletop
+from companion.engine.script import Hands
+from companion.games.rare_species import artwork
+from companion.games.rare_species.artwork import SPACE_MM, SQUARE_MM, box_artwork, middle_of
+from companion.games.rare_species.board import FEMALES, GREENS, MIDDLE, TRACK, pawn
+from companion.games.rare_species.demo.clicks import clicks
+from companion.games.rare_species.pack import Animal, shown_animals
+from companion.games.rare_species.rules import Step
+from companion.games.rare_species.screens.view import View
+from companion.games.rare_species.script import lay_out
+
+FORGETTING = 0.04  # for each card and try: enough that a child who pays attention can win
+RESTING_DIE = 5
+
+
+class ForgetfulRobot(Robot):
+    """A robot that knows a female only by having seen her, and sometimes forgets."""
+
+    def __init__(self, animals: Mapping[int, Animal], chance: Chance) -> None:
+        self._animals, self._chance = animals, chance
+        self._known: dict[Card, Animal] = {}
+
+    def watch(self, top: Tabletop) -> None:
+        self._known |= {card: self._animals[FEMALES[card]] for card in FEMALES if card in top.face_up}
+
+    def pick(self, clicks: Sequence[Click], view: View, top: Tabletop) -> Click:
+        tries = {top.piles[click.site][-1]: click for click in clicks if click.steps == (Carry(click.site, PAD),)}
+        if not tries or not view.sought:
+            return self._chance.choice(clicks)
+        self._known = {card: animal for card, animal in self._known.items() if self._chance.random() > FORGETTING}
+        remembered = [click for card, click in tries.items() if self._known.get(card) == view.sought]
+        unknown = [click for card, click in tries.items() if card not in self._known]
+        return self._chance.choice(
+            remembered or [click for click in unknown if click.site in MIDDLE.places] or unknown or clicks
+        )
+
+
+class RareSpeciesBoard(DemoBoard):
+    """A board on which any piece may be picked up, and nothing tidies itself."""
+
+    loose = True
+
+    def __init__(self, pack: Pack, layout: Layout) -> None:
+        super().__init__(box_artwork(pack, layout))
+        self._animals, self._layout = shown_animals(pack), layout
+
+    def clicks(self, view: View, top: Tabletop, now: Situation) -> Sequence[Click]:
+        return clicks(view, top, now)
+
+    def draw(self, view: View) -> Drawing:
+        """Return the marks on the mover's park and the sought male, or the winners' trophy."""
+        if view.step is Step.DEAL:
+            return ()
+        movers = view.winners or [(view.verdict and view.verdict.seat) or view.turn]
+        shapes: list[Shape] = [artwork.seat_highlight(self._layout, seat) for seat in movers]
+        if view.winners and not any(view.males):  # a stopped game still has cards where it would go
+            shapes += artwork.rosette(view.winners)
+        if view.sought and view.mover.pawn:
+            ink, index = Ink(SEAT_COLOURS[view.turn - 1]), view.mover.pawn - 1
+            shapes += [
+                Rect(middle_of(self._layout, GREENS[index]), (SQUARE_MM + 11, SQUARE_MM + 11), ink, 11),
+                Disc(middle_of(self._layout, TRACK[index]), SPACE_MM / 2 + 2, Ink(None, ink.fill, 5)),
+            ]
+        return tuple(shapes)
+
+    def pawns(self, view: View) -> dict[Card, Place]:
+        return {pawn(seat): player.pawn_place for seat, player in enumerate(view.seats, 1)}
+
+    def dice(self, view: View | None) -> tuple[int]:
+        return ((view and view.rolled) or RESTING_DIE,)
+
+    def tidy(self, view: View, top: Tabletop, now: Situation) -> tuple[()]:
+        return ()
+
+    def lies_face_up(self, card: Card, place: Place, view: View | None) -> bool:
+        return card not in FEMALES or (place == PAD and view is not None and view.step is Step.TRY)
+
+    def lay_out(self, hands: Hands, chance: Chance, view: View) -> None:
+        males = chance.sample(list(self._animals), view.size)
+        lay_out(hands, males, chance.sample([species for species in self._animals if species in males], view.size))
+
+    def robot(self, chance: Chance) -> ForgetfulRobot:
+        return ForgetfulRobot(self._animals, chance)

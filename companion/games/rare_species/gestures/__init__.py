@@ -1,0 +1,1 @@
+"""What players' hands mean, as docs/reference/rare-species.md describes it."""
