@@ -52,9 +52,8 @@ class RareSpeciesGestures(Gestures[State, GestureState, View]):
 
     def read(self, state: State, recent: GestureState, scene: Scene, event: Event) -> Reaction:
         recent, intents = reader.read(Context(self._animals, self._setup.real_dice, state, scene), recent, event)
-        if not isinstance(event, Ruled | Resumed):
-            return recent, intents
-        return recent, [*intents, *tips.wakes(state, recent, self._setup.teach)]
+        wakes = tips.wakes(state, recent, self._setup.teach) if isinstance(event, Ruled | Resumed) else []
+        return recent, [*intents, *wakes]
 
     def in_play(self, state: State, recent: GestureState) -> frozenset[Card]:
         return pieces.in_play(state, recent, self._setup.real_dice)

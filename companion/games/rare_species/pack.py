@@ -41,17 +41,12 @@ def read_animals(pack: Pack) -> dict[Species, Animal]:
     return animals
 
 
-def without_blanks(pack: Pack) -> Pack:
-    """Return the pack with a number for each blank name, and paw prints for each blank picture."""
-    return with_stand_ins(pack, "species", "name", "Pair {}", PAW_PRINTS)
-
-
 def shown_animals(pack: Pack) -> dict[Species, Animal]:
-    """Return the animals as screens show them, with no blank name or picture."""
-    given = read_animals(pack)
+    """Return the animals as screens show them, with a number for a blank name and paw prints for a blank picture."""
+    given, filled = read_animals(pack), with_stand_ins(pack, "species", "name", "Pair {}", PAW_PRINTS)
     return {
         species: animal if given[species].name or given[species].picture else Unnamed(**vars(animal))
-        for species, animal in read_animals(without_blanks(pack)).items()
+        for species, animal in read_animals(filled).items()
     }
 
 

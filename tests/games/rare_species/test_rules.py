@@ -8,6 +8,7 @@ from hypothesis import strategies as st
 from companion.catalog import shipped_boxes
 from companion.contract.events import Refusal, Ruling
 from companion.contract.game import Setup
+from companion.engine.moves import find_move
 from companion.engine.turns import Begin, Stop
 from companion.games.rare_species import GAME, board, rules
 from companion.games.rare_species.rules import (
@@ -93,6 +94,17 @@ def test_no_sequence_of_actions_loses_a_card(players, actions):
         if not isinstance(outcome := play(state, action), Refusal):
             state = outcome[0]
             assert_every_card_is_accounted_for(state)
+
+
+@pytest.mark.parametrize("players", [2, 4])
+def test_the_legal_moves_are_just_the_rolls_tries_and_releases_that_the_rules_accept(players):
+    model = ModelGame(players, seed=1)
+    state = begun(players, males=model.males)
+    for kind, value, _, _ in model.moves():
+        moves, zones = game.legal_moves(state), game.zones(state)
+        for action in (each(number) for each in (Roll, Try, Release) for number in TWELVE):
+            assert (find_move(moves, zones, action) is None) == isinstance(play(state, action), Refusal)
+        state, _ = play(state, ACTIONS[kind](value))
 
 
 @pytest.mark.parametrize(

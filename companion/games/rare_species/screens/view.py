@@ -123,12 +123,13 @@ class Viewer:
 
     def __init__(self, animals: Mapping[Species, Animal], real_die: bool, teach: bool) -> None:
         self._animals, self._real_die, self._teach = animals, real_die, teach
-        self._board = lru_cache(maxsize=1)(self._lay_out)  # it changes only with an action
+        self._board = lru_cache(maxsize=1)(self._seats_and_males)  # it changes only with an action
 
     def view(self, state: State, recent: GestureState, scene: Scene) -> View:
         seats, males = self._board(state)
         sought, paired = state.sought, fact_due(state, recent, scene.now_ms)
         just_rolled = state.step is Step.TRY and scene.now_ms < recent.step_since_ms + MOVE_MS
+        correction = CorrectionStep.WHERE if recent.pointed_out else CorrectionStep.WHICH
         return View(
             step=state.step,
             turn=state.turn,
@@ -143,9 +144,7 @@ class Viewer:
             skipped=recent.skipped,
             winners=score(state).winners if state.over else (),
             spill=_spill(recent, scene) if recent.spilled else None,
-            correction=(CorrectionStep.WHERE if recent.pointed_out else CorrectionStep.WHICH)
-            if recent.correcting
-            else None,
+            correction=correction if recent.correcting else None,
             pawn_move=recent.pawn_move,
             size=state.size,
             turns=state.turns,
@@ -155,7 +154,7 @@ class Viewer:
             tip=tip_due(state, recent, scene.now_ms) if self._teach else None,
         )
 
-    def _lay_out(self, state: State) -> tuple[tuple[SeatView, ...], tuple[Animal | None, ...]]:
+    def _seats_and_males(self, state: State) -> tuple[tuple[SeatView, ...], tuple[Animal | None, ...]]:
         seats = tuple(
             SeatView(
                 corner(seat, len(state.players), state.house),

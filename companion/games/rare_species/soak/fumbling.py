@@ -3,10 +3,9 @@
 from collections.abc import Callable
 
 from companion.contract.names import PAD, Card
-from companion.games.rare_species.board import FEMALES
 from companion.games.rare_species.soak import meddling, moves
 from companion.games.rare_species.soak.meddling import follow_fixes
-from companion.games.rare_species.soak.model import CAGES, PARK, YELLOWS, mate
+from companion.games.rare_species.soak.model import CAGES, FEMALES, PARK, YELLOWS, mate
 from companion.games.rare_species.soak.table import PLAINLY_MS, SLOTS, SoakTable
 
 Fumble = Callable[[SoakTable, Card], None]

@@ -4,8 +4,7 @@ from collections.abc import Callable, Sequence
 
 from companion.contract.names import Card, Place
 from companion.contract.prompt import Map
-from companion.games.rare_species.board import FEMALES
-from companion.games.rare_species.soak.model import CAGES, PARK
+from companion.games.rare_species.soak.model import CAGES, FEMALES, PARK
 from companion.games.rare_species.soak.table import PLAINLY_MS, SLOTS, SoakTable
 
 SPILL = 3

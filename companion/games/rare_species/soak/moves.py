@@ -3,9 +3,8 @@
 from companion.contract.events import Ruling
 from companion.contract.names import PAD, Card
 from companion.contract.prompt import Die
-from companion.games.rare_species.board import FEMALES
 from companion.games.rare_species.soak.expectations import NOTICED_MS
-from companion.games.rare_species.soak.model import CAGES, PARK, TWELVE, YELLOWS, mate
+from companion.games.rare_species.soak.model import CAGES, FEMALES, PARK, TWELVE, YELLOWS, mate
 from companion.games.rare_species.soak.table import PLAINLY_MS, SoakTable
 
 DIE = (1, 2, 3, 4, 5, 6)

@@ -6,9 +6,8 @@ from companion.contract.events import Ruling
 from companion.contract.game import Chance
 from companion.contract.names import PAD, Card, Place
 from companion.contract.soak import Room, Seating
-from companion.games.rare_species.board import FEMALES
 from companion.games.rare_species.soak.expectations import NOTICED_MS, KnownSecrets, SeatsToName
-from companion.games.rare_species.soak.model import GREENS, OWNERS, YELLOWS, Model
+from companion.games.rare_species.soak.model import FEMALES, GREENS, OWNERS, YELLOWS, Model
 
 SLOTS = (*GREENS, *YELLOWS, *OWNERS)
 BEATS_MS = (400, 700, 1000)  # how long a table takes over each thing that it does
