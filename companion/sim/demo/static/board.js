@@ -73,7 +73,7 @@ export class Board {
   show(now) {
     if (this.#changed("marks", now.marks)) layer("marks").innerHTML = now.marks;
     this.#dice = now.dice.map((number, index) => number ?? this.#dice[index] ?? 5 - 3 * index);
-    if (this.#changed("dice", String(this.#dice))) this.#showDice(this.#dice);
+    if (this.sites.die && this.#changed("dice", String(this.#dice))) this.#showDice(this.#dice);
     if (this.#changed("cues", String(now.cues))) this.#point(now.cues);
     this.#showPieces(now.pieces);
     this.#fly(now.journeys);
