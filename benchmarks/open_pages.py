@@ -33,9 +33,8 @@ from companion.sim.virtual_table import VirtualTable, stick_tags
 from companion.station import Snapshot, Station, painter_for
 from companion.store.archive import Archive
 from companion.store.database import open_store
-from companion.web.record.serving import serving_record
-from companion.web.record.source import Source
-from companion.web.server import make_room_for_pages
+from companion.web.server import make_room_for_pages, serving_pages
+from companion.web.source import Source
 from companion.web.teacher import pins
 
 PAGES, PAGE_EVERY_S, TEACHER_EVERY_S = 30, 0.4, 1.0  # as often as their scripts ask
@@ -166,7 +165,7 @@ def verdicts_ms(path: Path) -> tuple[list[float], list[float]]:
 
     (thread := Thread(target=referee)).start()
     try:
-        with serving_record(source, "127.0.0.1", 0) as url:
+        with serving_pages(source, "127.0.0.1", 0) as url:
             assert url
             while not (table.snapshot and table.snapshot.view):
                 daemon.post(Polled(PAD, Empty()))

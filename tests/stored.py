@@ -26,8 +26,8 @@ from companion.sim.virtual_table import VirtualTable, stick_tags
 from companion.store import codec
 from companion.store.archive import Archive
 from companion.store.database import open_store
-from companion.web.record.serving import serving_record
-from companion.web.record.source import Source
+from companion.web.server import serving_pages
+from companion.web.source import Source
 
 
 def stored_rulings(path):
@@ -87,7 +87,7 @@ def source_of(game):
 @contextmanager
 def visiting(game):
     source = source_of(game)
-    with serving_record(source, "127.0.0.1", 0) as url:
+    with serving_pages(source, "127.0.0.1", 0) as url:
 
         def ask(path, method="GET", **headers):
             source.snapshot = game.table.snapshot

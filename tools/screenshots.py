@@ -11,7 +11,7 @@ from unittest import mock
 
 from PIL import Image
 
-from companion.sim.demo.app import Live
+from companion.sim.demo.live import LiveTable
 from tests.sim.demo.collector import click_next
 from tests.sim.demo.serving import LAPTOP, PHONE, TABLET, chromium, open_page, serving
 from tests.sim.demo.visitor import Visitor
@@ -20,7 +20,7 @@ ROOMY = {"width": 1440, "height": 860}
 
 
 def picture(page, folder, stage, **sizes):
-    with mock.patch.object(Live, "catch_up"):  # holds the table still
+    with mock.patch.object(LiveTable, "catch_up"):  # holds the table still
         for name, size in sizes.items():
             page.set_viewport_size(size)
             page.screenshot(path=folder / f"{stage}-{name}.png")
@@ -41,7 +41,7 @@ def endangered(page, folder):
     page.get_by_role("button", name="Yellow take over").wait_for()
     seen = set()
     while "the-game-is-over" not in seen:
-        page.locator("#desk .lit").first.wait_for(timeout=120_000)
+        page.locator("#panel .lit").first.wait_for(timeout=120_000)
         stage = "-".join(re.findall("[a-z]+", page.locator("#hint").inner_text().lower().removeprefix("red"))[:4])
         page.mouse.move(0, 0)
         if stage.startswith("throw") and page.get_by_text("to find").count():

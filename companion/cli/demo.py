@@ -10,7 +10,7 @@ from platformdirs import user_data_path
 
 from companion.catalog import shipped_boxes
 from companion.sim.demo.app import Demo
-from companion.sim.demo.doors import doors_for
+from companion.sim.demo.scenarios import scenarios_for
 from companion.store.database import locked
 from companion.store.errors import StoreInUseError
 from companion.web.server import listen, server_for
@@ -23,10 +23,9 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def main(args: Namespace) -> int:
-
     with ExitStack() as stack:
         listener = stack.enter_context(listen(args.port))
-        demo = stack.enter_context(closing(Demo(doors_for(shipped_boxes()), _free_folder(stack), SystemRandom())))
+        demo = stack.enter_context(closing(Demo(scenarios_for(shipped_boxes()), _free_folder(stack), SystemRandom())))
         server = server_for(demo.app())
         demo.is_stopping = lambda: server.should_exit
         print("The virtual table is at http://{}:{}/ (Ctrl-C stops it)".format(*listener.getsockname()), flush=True)

@@ -28,12 +28,9 @@ from companion.modes.mode import DeviceConfig
 from companion.station import Snapshot, Station, painter_for, words_for
 from companion.store.archive import Archive
 from companion.store.database import open_store
-from companion.web.owner.network import OwnerNetwork
-from companion.web.record.serving import serving_record
-from companion.web.record.source import Source
-from companion.web.seat.network import Lan
-from companion.web.server import LOOPBACK, make_room_for_pages
-from companion.web.teacher.network import TeacherNetwork, hotspot_address, installed_hotspot
+from companion.web.network import LOOPBACK, Lan, OwnerNetwork, TeacherNetwork, hotspot_address, installed_hotspot
+from companion.web.server import make_room_for_pages, serving_pages
+from companion.web.source import Source
 
 log = logging.getLogger(__name__)
 
@@ -93,7 +90,7 @@ def main(args: Namespace) -> int:
             stack.enter_context(daemon.serving_hubs(hubs))
         devices = Devices(settings.build, wiring, oled, hubs, buzzer, speaker)
         stack.enter_context(serving_checkups(locks_folder(), daemon.checkup, devices))
-        if url := stack.enter_context(serving_record(source, settings.listen, settings.page_port, lan)):
+        if url := stack.enter_context(serving_pages(source, settings.listen, settings.page_port, lan)):
             log.info("The record is at %s", url)
             if settings.listen != LOOPBACK and lan.address() is None:
                 log.warning("No phone can reach %s over IPv4 now. Seats get no links until one can.", settings.listen)

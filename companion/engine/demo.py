@@ -31,6 +31,8 @@ class Tabletop:
 
 @dataclass(frozen=True)
 class Carry:
+    """Move a piece from one place to another."""
+
     source: Place
     target: Place
     card: Card | None = None  # None: the top one
@@ -39,12 +41,14 @@ class Carry:
 
 @dataclass(frozen=True)
 class Shuffle:
+    """Shuffle the pile at a place."""
+
     place: Place
 
 
 @dataclass(frozen=True)
 class Choose:
-    """With the buttons: `count` different ones, taken at random as a die would."""
+    """Take `count` different choices with the buttons, picked at random as a die would."""
 
     among: tuple[str, ...]
     count: int = 1
@@ -64,7 +68,7 @@ HandStep = Carry | Flip | Shuffle | Choose | Button
 
 @dataclass(frozen=True)
 class Click:
-    """What a click at one site, or on one tile of a desk, does now. It is made from what its player can see."""
+    """What a click at one site, or on one tile of a seat's panel, does now. It is made from what its player can see."""
 
     site: Place
     seat: Seat | None  # whose move it is
@@ -73,7 +77,7 @@ class Click:
     lit: bool = True  # it is the thing to do next, and not merely allowed
     deals: bool = False
     starts_over: bool = False
-    label: Message | None = None  # of a button on the desk that does the same
+    label: Message | None = None  # of a button on the seat's panel that does the same
     brisk: bool = False  # a simulated person need not stop to think
 
 
@@ -93,15 +97,19 @@ class Situation:
 
 @dataclass(frozen=True)
 class Tile:
+    """A card or a choice on a seat's panel."""
+
     side: Side
     size: Point
-    site: Place | None = None  # of the cue that a click on it follows, if there is one
+    site: Place | None = None  # of the `Click` that it stands for, if there is one
     badge: Message | None = None
     good: bool = False
 
 
 @dataclass(frozen=True)
 class TileRow:
+    """A titled row of tiles, such as a hand."""
+
     title: Message
     tiles: tuple[Tile, ...]
     small: bool = False
@@ -135,6 +143,7 @@ class Robot:
         """Look at the cards that are face up."""
 
     def pick(self, clicks: Sequence[Click], view: Any, top: Tabletop) -> Click:
+        """Return the one of a simulated seat's clicks to follow."""
         return self._chance.choice(clicks)
 
 
@@ -181,8 +190,8 @@ class DemoBoard:
         return (None,) * self._dice
 
     def lies_face_up(self, card: Card, place: Place, view: Any) -> bool:
-        """Return which way up a hand would set a piece down."""
-        return False
+        """Return which way up a hand would set a piece down. Between games the view is None."""
+        return view is not None and card in dict(view.open_cards)
 
     def jot(self, view: Any, notes: Notes, entered: Chose | Sent) -> Notes:
         """Return the notes once a player has entered this. The view is from just before."""
@@ -193,6 +202,7 @@ class DemoBoard:
         return None
 
     def robot(self, chance: Chance) -> Robot:
+        """Return the player of the simulated seats, for one game."""
         return Robot(chance)
 
 

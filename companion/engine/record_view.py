@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Container, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
@@ -21,6 +21,7 @@ if TYPE_CHECKING:
     from companion.engine.game import AnyGame
 
 MARK, MARK_MM = Ink("#ff5a1f", INK, 2), 69  # behind the card that a moment is about
+FAN_MM, FAN_PITCH_MM = 180, 24  # the most from the first card of a fan to the last, and from one to the next
 
 
 @dataclass(frozen=True)
@@ -70,12 +71,10 @@ class RecordView:
         self.board = self._art.board
 
     def sketch(self, view: Any) -> Sketch:
-        """Return the game as the whole table may see it. Face-down cards are only counted."""
-        count = Label((0, 0), message("page.face-down", count=view.hidden), 19, INK, 225)
-        plate = (Rect((0, 0), (240, 44), Ink(WHITE, INK), 10), count) if view.hidden and view.begun else ()
-        return _sketch(
-            (*self._draw(dict(view.open_cards), None), *plate), view.result, view.turn if view.begun else None
-        )
+        """Return the game as the whole table may see it. Face-down cards are only counted, and drawn as a fan."""
+        shown = dict(view.open_cards)
+        fan = self._fan(view.hidden, shown) if view.hidden and view.begun else ()
+        return _sketch((*self._draw(shown, None), *fan), view.result, view.turn if view.begun else None)
 
     def reveal(self, state: Any, homes: Mapping[Card, Place], marked: Card | None) -> Sketch:
         """Return the game with every card face up, for an open record alone. One with no home is drawn in its zone."""
@@ -118,6 +117,15 @@ class RecordView:
 
     def _move(self, before: Any, action: Any) -> tuple[LegalMove, Value] | None:
         return find_move(self._game.legal_moves(before), self._game.zones(before), action)
+
+    def _fan(self, count: int, shown: Container[Card]) -> Iterator[Shape]:
+        """Yield the backs of this many cards in the middle of the board, in the box's order, over their number."""
+        cards = [card for card in self._game.zones(self._game.start()) if card not in shown][:count]
+        pitch_mm = min(FAN_PITCH_MM, FAN_MM / count)
+        for index, card in enumerate(cards):
+            yield from placed(self._art.pieces[card].back.drawing, ((index - (len(cards) - 1) / 2) * pitch_mm, -20), 1)
+        yield Rect((0, 36), (150, 30), Ink(WHITE, INK), 10)
+        yield Label((0, 36), message("page.face-down", count=count), 16, INK, 140)
 
     def _draw(self, places: Mapping[Card, Place], marked: Card | None) -> Iterator[Shape]:
         heights = Counter[Place]()

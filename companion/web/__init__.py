@@ -1,1 +1,1 @@
-"""What every page shares: serving, guarding, drawings as SVG, art and type."""
+"""The pages. The files here are what they share, and each folder is one page."""

@@ -1,10 +1,8 @@
 """The style sheet, type and art that pages share. All come from packages and packs, and none from outside."""
 
 from base64 import b64encode
-from io import BytesIO
 
 from fontpkg_atkinson_hyperlegible import ROOT
-from PIL.Image import Image
 from starlette.exceptions import HTTPException
 from starlette.requests import Request
 from starlette.responses import Response
@@ -21,11 +19,17 @@ FRAME = (
 )
 
 
+def static_files(path: str, package: str) -> Mount:
+    """Return the route that serves a package's `static` folder."""
+    return Mount(path, StaticFiles(packages=[(package, "static")]))
+
+
 def asset_routes() -> list[BaseRoute]:
+    """Return the routes that every page needs."""
     return [
         Route("/art/{code}.svg", _art),
         Mount("/type", StaticFiles(directory=ROOT / "files")),
-        Mount("/shared", StaticFiles(packages=[("companion.web", "static")])),
+        static_files("/shared", "companion.web"),
     ]
 
 
@@ -38,9 +42,3 @@ async def _art(request: Request) -> Response:
     else:
         raise HTTPException(404, "There is no such picture.")
     return Response(svg, media_type="image/svg+xml", headers={"Cache-Control": "max-age=86400"})
-
-
-def as_data_url(image: Image) -> str:
-    png = BytesIO()
-    image.save(png, "PNG")
-    return f"data:image/png;base64,{b64encode(png.getvalue()).decode()}"

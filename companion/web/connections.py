@@ -1,4 +1,4 @@
-"""Bounds on connections. Uvicorn's own limit leaves them open, and it waits for ever for a request to end."""
+"""Limits on connections. Uvicorn's own limit leaves them open, and it waits for ever for a request to end."""
 
 import asyncio
 from collections import Counter
@@ -9,15 +9,17 @@ import h11
 from uvicorn.protocols.http.h11_impl import H11Protocol
 
 MAX_CONNECTIONS = 256  # thirty pages and eight seats, loading at once on six each; a quarter of a process's files
-PATIENCE_S = 10.0  # to send a whole request, or to read an answer, on poor Wi-Fi
+TIMEOUT_S = 10.0  # to send a whole request, or to read an answer, on poor Wi-Fi
 MAX_UNANSWERED_BYTES = 128 * 1024  # the guard refuses far less in words; this is for a sender that will not stop
 
 
-class Bounded(H11Protocol):
+class LimitedConnection(H11Protocol):
+    """A connection that is closed if it is too slow, sends too much, or is one too many."""
+
     def connection_made(self, transport: asyncio.Transport) -> None:  # type: ignore[override]
         super().connection_made(transport)
         self._timer: asyncio.TimerHandle | None = None
-        self._begin_again()
+        self._restart_timer()
         self._make_room()
 
     def data_received(self, data: bytes) -> None:
@@ -29,13 +31,13 @@ class Bounded(H11Protocol):
 
     def on_response_complete(self) -> None:
         if self in self.connections:
-            self._begin_again()
+            self._restart_timer()
         super().on_response_complete()
 
     def resume_writing(self) -> None:
-        """A backup may take minutes to fetch. Whoever is reading it has not gone away."""
+        """Give more time to a client that is still reading, since a backup may take minutes to fetch."""
         if self in self.connections:
-            self._begin_again()
+            self._restart_timer()
         super().resume_writing()
 
     def connection_lost(self, exc: Exception | None) -> None:
@@ -47,24 +49,24 @@ class Bounded(H11Protocol):
     def _host(self) -> str | None:
         return self.client[0] if self.client else None
 
-    def _begin_again(self) -> None:
+    def _restart_timer(self) -> None:
         if self._timer:
             self._timer.cancel()
-        self._timer = self.loop.call_later(PATIENCE_S, self._lose_patience)
+        self._timer = self.loop.call_later(TIMEOUT_S, self._time_out)
         self._since_s, self._unanswered_bytes = monotonic(), 0
 
-    def _lose_patience(self) -> None:
-        """A long answer, such as a stream of events, may go on for as long as it is being read."""
+    def _time_out(self) -> None:
+        """Hang up, unless a long answer, such as a stream of events, is still being read."""
         asked = self.conn.their_state in (h11.DONE, h11.MUST_CLOSE)
         if asked and not self.transport.get_write_buffer_size():
-            self._timer = self.loop.call_later(PATIENCE_S, self._lose_patience)
+            self._timer = self.loop.call_later(TIMEOUT_S, self._time_out)
         else:
             self._hang_up()
 
     def _make_room(self) -> None:
-        """Whoever has the most gives up their stalest, so one phone cannot lock the others out."""
+        """Close the stalest connection of the host that has most, so that one phone cannot lock the others out."""
         if len(self.connections) > MAX_CONNECTIONS:
-            everyone = cast("set[Bounded]", self.connections)
+            everyone = cast("set[LimitedConnection]", self.connections)
             held = Counter(each._host for each in everyone)
             min(everyone, key=lambda each: (-held[each._host], each._since_s))._hang_up()
 

@@ -1,7 +1,9 @@
 """Turns away requests that are too big, or that another site, or another name for this machine, has caused."""
 
 import json
-from collections.abc import Container
+import socket
+from collections.abc import Container, Mapping
+from ipaddress import ip_address
 from typing import Any
 from urllib.parse import urlsplit
 
@@ -23,11 +25,32 @@ HEADERS = {
 UNLESS_SET = {"Referrer-Policy": "same-origin", "Cache-Control": "no-cache"}
 
 
+class OwnNames(Container[object]):
+    """The hosts that a real table answers to: this machine's names, and any bare address.
+
+    Another site can point a name of its own at this machine, but cannot give itself a bare address.
+    """
+
+    def __init__(self, address: str) -> None:
+        name = socket.gethostname().lower()
+        self._names = {"localhost", address.lower(), name, f"{name.partition('.')[0]}.local"}
+
+    def __contains__(self, name: object) -> bool:
+        try:
+            ip_address(str(name))
+        except ValueError:
+            return name in self._names
+        return True
+
+
 class Guard:
+    """Middleware that checks each request's Host, Origin and size, and adds security headers to each response."""
+
     def __init__(
-        self, app: ASGIApp, hosts: Container[object] = LOOPBACK_NAMES, body_bytes: int = MAX_BODY_BYTES
+        self, app: ASGIApp, hosts: Container[object] = LOOPBACK_NAMES, body_limits: Mapping[str, int] | None = None
     ) -> None:
-        self._app, self._hosts, self._body_bytes = app, hosts, body_bytes
+        """`body_limits` gives the most bytes for paths that begin so, in place of the usual limit."""
+        self._app, self._hosts, self._body_limits = app, hosts, body_limits or {}
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         async def send_with_headers(message: Message) -> None:
@@ -39,7 +62,7 @@ class Guard:
             await send(message)
 
         refusal = self._refusal(Headers(scope=scope))
-        answer = PlainTextResponse(refusal, 403) if refusal else _too_big(scope, self._body_bytes) or self._app
+        answer = PlainTextResponse(refusal, 403) if refusal else self._too_big(scope) or self._app
         await answer(scope, receive, send_with_headers)
 
     def _refusal(self, headers: Headers) -> str | None:
@@ -50,14 +73,14 @@ class Guard:
             return "That request has another site as its Origin. Use the companion's own page."
         return None
 
-
-def _too_big(scope: Scope, body_bytes: int) -> PlainTextResponse | None:
-    parts = [scope["raw_path"], scope["query_string"], *(part for header in scope["headers"] for part in header)]
-    if sum(map(len, parts)) > MAX_HEAD_BYTES:
-        return PlainTextResponse(LONG_HEAD, 431)
-    if int(Headers(scope=scope).get("content-length", 0)) > body_bytes:
-        return PlainTextResponse(LONG_BODY, 413)
-    return None
+    def _too_big(self, scope: Scope) -> PlainTextResponse | None:
+        parts = [scope["raw_path"], scope["query_string"], *(part for header in scope["headers"] for part in header)]
+        if sum(map(len, parts)) > MAX_HEAD_BYTES:
+            return PlainTextResponse(LONG_HEAD, 431)
+        limits = (most for start, most in self._body_limits.items() if scope["path"].lower().startswith(start))
+        if int(Headers(scope=scope).get("content-length", 0)) > next(limits, MAX_BODY_BYTES):
+            return PlainTextResponse(LONG_BODY, 413)
+        return None
 
 
 def _name_in(host: str) -> str | None:
@@ -69,7 +92,7 @@ def _name_in(host: str) -> str | None:
 
 
 async def read_body(request: Request, most_bytes: int = MAX_BODY_BYTES) -> bytes:
-    """No more of an oversized body is read than shows that it is. One that was cut short is empty."""
+    """Return a request's body, or nothing if it was cut short. Refuse one as soon as it is seen to be too long."""
     body = b""
     try:
         async for chunk in request.stream():
@@ -82,6 +105,7 @@ async def read_body(request: Request, most_bytes: int = MAX_BODY_BYTES) -> bytes
 
 
 async def read_object(request: Request) -> dict[str, Any]:
+    """Return a request's body as a JSON object, or refuse it."""
     try:
         found = json.loads(await read_body(request))
     except (ValueError, RecursionError):

@@ -1,18 +1,25 @@
-"""A page in the table's language: its HTML with the words filled in, and its refusals."""
+"""Responses in the table's language: a page's HTML with its words filled in, and refusals."""
 
 import json
 import re
+from collections.abc import Awaitable, Callable
 from html import escape
 from importlib.resources import files
+from typing import Any
 
-from starlette.responses import HTMLResponse, PlainTextResponse
+from starlette.exceptions import HTTPException
+from starlette.requests import Request
+from starlette.responses import HTMLResponse, PlainTextResponse, Response
 
 from companion.contract.prompt import Message, message
 from companion.screens.words import Words
 from companion.station import Snapshot
 
-COMMON = "web"
 MARKER = re.compile(r"\{\{([a-z.-]+)\}\}")
+PRIVATE = {"Cache-Control": "no-store", "Referrer-Policy": "no-referrer", "X-Robots-Tag": "noindex"}
+
+Json = dict[str, Any]
+Handler = Callable[[Request], Awaitable[Response]]
 
 
 class RefusalError(Exception):
@@ -22,17 +29,34 @@ class RefusalError(Exception):
         super().__init__(message_id)
         self.status, self.why = status, message(message_id, **values)
 
-    def response(self, words: Words) -> PlainTextResponse:
-        return PlainTextResponse(words.say(self.why), self.status)
 
-
-def words_now(words: Words, snapshot: Snapshot | None) -> Words:
+def current_words(words: Words, snapshot: Snapshot | None) -> Words:
+    """Return the words in the snapshot's language."""
     return words.in_language(snapshot.language) if snapshot else words
 
 
-def html_page(package: str, file: str, group: str, words: Words) -> HTMLResponse:
-    """`{{name}}` is the message `GROUP.name`, or else `web.name`. `{{words}}` is all those, for `/shared/words.js`."""
-    patterns = words.patterns(f"{COMMON}.") | words.patterns(f"{group}.")
-    fillings = {**patterns, "lang": words.language, "words": json.dumps(patterns, ensure_ascii=False)}
-    html = (files(package) / "static" / file).read_text("utf-8")
-    return HTMLResponse(MARKER.sub(lambda marker: escape(fillings[marker[1]]), html))
+def html_page(folder: str, group: str, words: Words) -> HTMLResponse:
+    """Return the HTML of the page in this folder, with its markers filled in.
+
+    `{{name}}` is the message `GROUP.name`, or else `web.name`. `{{words}}` is all of those, for `/shared/words.js`.
+    """
+    patterns = words.patterns("web.") | words.patterns(f"{group}.")
+    values = {**patterns, "lang": words.language, "words": json.dumps(patterns, ensure_ascii=False)}
+    html = (files(f"companion.web.{folder}") / "static" / f"{folder}.html").read_text("utf-8")
+    return HTMLResponse(MARKER.sub(lambda marker: escape(values[marker[1]]), html))
+
+
+def private(handler: Handler, words: Callable[[], Words]) -> Handler:
+    """Wrap a handler so that its refusals are put into words, and no answer is cached, indexed or referred to."""
+
+    async def respond(request: Request) -> Response:
+        try:
+            response = await handler(request)
+        except RefusalError as refusal:
+            response = PlainTextResponse(words().say(refusal.why), refusal.status)
+        except HTTPException as refusal:
+            response = PlainTextResponse(refusal.detail, refusal.status_code, refusal.headers)
+        response.headers.update(PRIVATE)
+        return response
+
+    return respond

@@ -1,18 +1,26 @@
-"""Listens, and serves an application."""
+"""The web server: its sockets, its settings, and the thread that runs it beside the daemon."""
 
 import ctypes
 import errno
+import logging
+import select
 import socket
 import sys
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
+from threading import Thread
 from typing import TYPE_CHECKING
 
 from companion.contract.errors import CompanionError
+from companion.web.network import EVERY_ADDRESS, LOOPBACK, Lan, url_of
+from companion.web.source import Source
 
 if TYPE_CHECKING:
     from starlette.types import ASGIApp
     from uvicorn import Server
 
-LOOPBACK = "127.0.0.1"
+log = logging.getLogger(__name__)
+
 BACKLOG = 64  # this many are accepted at a stroke, before any can be turned away
 IP_FREEBIND = 15  # from ip(7)
 M_MMAP_THRESHOLD, M_ARENA_MAX = -3, -8  # from mallopt(3)
@@ -45,7 +53,7 @@ def _listen_ahead(address: str, port: int) -> socket.socket:
 
 
 def make_room_for_pages() -> None:
-    """For a process that referees too."""
+    """Tune a process that also referees, so that pages neither delay its rulings nor hold on to memory."""
     # A ruling gives up the interpreter at every write and drawing, and would wait 5 ms each time for a busy page.
     sys.setswitchinterval(0.0005)
     # Or glibc keeps, for each thread, the most that it ever used: a PIN's hash here, and a backup there.
@@ -55,15 +63,16 @@ def make_room_for_pages() -> None:
 
 
 def server_for(app: "ASGIApp") -> "Server":
+    """Return a server for an application, with the limits on connections in force."""
     import uvicorn  # only now, so that listening costs no memory
 
-    from companion.web.connections import Bounded
+    from companion.web.connections import LimitedConnection
     from companion.web.guard import MAX_HEAD_BYTES
 
     config = uvicorn.Config(
         app,
         loop="asyncio",
-        http=Bounded,
+        http=LimitedConnection,
         ws="none",
         lifespan="off",
         log_level="error",
@@ -75,3 +84,71 @@ def server_for(app: "ASGIApp") -> "Server":
         timeout_graceful_shutdown=2,
     )
     return uvicorn.Server(config)
+
+
+class LazyServer(Thread):
+    """A thread that loads the web stack when the first visitor comes, since at most tables none ever does."""
+
+    def __init__(self, source: Source, listeners: list[socket.socket], address: str, lan: Lan) -> None:
+        super().__init__(name="pages")
+        self._source, self._listeners, self._address, self._lan = source, listeners, address, lan
+        self._stop_receiver, self._stop_sender = socket.socketpair()  # ends the wait for a first visitor
+        self._is_stopping = False
+        self._server: Server | None = None
+
+    def run(self) -> None:
+        try:
+            self._serve()
+        except Exception:
+            self._lan.listening = None
+            log.exception("The pages are no longer being served. The game goes on without them.")
+            for listener in self._listeners:
+                listener.close()  # or visitors would wait for an answer that never comes
+
+    def close(self) -> None:
+        """Stop serving, wait for the thread to end, and close every socket."""
+        self._lan.listening, self._is_stopping = None, True
+        if self._server:
+            self._server.should_exit = True
+        self._stop_sender.send(b"!")
+        self.join()
+        for each in (*self._listeners, self._stop_receiver, self._stop_sender):
+            each.close()
+
+    def _serve(self) -> None:
+        if self._stop_receiver in select.select([*self._listeners, self._stop_receiver], [], [])[0]:
+            return
+        from companion.web.app import pages_app
+
+        self._server = server_for(pages_app(self._source, self._address))
+        if not self._is_stopping:
+            self._server.run(self._listeners)
+
+
+@contextmanager
+def serving_pages(source: Source, address: str, port: int, lan: Lan | None = None) -> Iterator[str | None]:
+    """Serve every page, and yield the record's URL. With no port to be had, yield None: the game needs no page."""
+    lan = lan or Lan()
+    if not (listeners := _listeners(address, port, lan.hotspot)):
+        yield None
+        return
+    host, port = lan.listening = listeners[0].getsockname()[:2]
+    if host in (EVERY_ADDRESS, "::"):
+        host = f"{socket.gethostname().partition('.')[0]}.local"
+    server = LazyServer(source, listeners, address, lan)
+    server.start()
+    with closing(server):
+        yield url_of(host, port, "/")
+
+
+def _listeners(address: str, port: int, hotspot: str | None) -> list[socket.socket]:
+    """Listen on the chosen address. With a hotspot, also on its address and on loopback, which the HDMI screen uses."""
+    listeners: list[socket.socket] = []
+    for one in (address, LOOPBACK, hotspot) if hotspot else (address,):
+        if {one, EVERY_ADDRESS}.isdisjoint(listener.getsockname()[0] for listener in listeners):
+            try:
+                listeners.append(listen(port, one, "--page-port", may_come_later=one == hotspot))
+                port = listeners[0].getsockname()[1]
+            except CompanionError as error:
+                log.warning("The record is not being served%s. %s", f" on {one}" if hotspot else "", error)
+    return listeners

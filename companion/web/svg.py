@@ -1,11 +1,30 @@
-"""A drawing as SVG elements, one unit to the millimetre."""
+"""Pictures for pages: a drawing as SVG, one unit to the millimetre, and the OLED as an image."""
 
+from base64 import b64encode
 from html import escape
+from io import BytesIO
 
-from companion.contract.drawing import Disc, Drawing, Ink, Label, Line, Picture, Rect, Shape
+from companion.contract.drawing import SEAT_COLOURS, Disc, Drawing, Ink, Label, Line, Picture, Rect, Shape, seat_mark
+from companion.contract.names import Seat
+from companion.contract.prompt import Screen, seat_name
+from companion.screens.painter import Painter
 from companion.screens.words import Words
+from companion.web.pages import Json
 
 LETTER_WIDTH = 0.54  # of the type size, on average, in the bold face that labels use
+
+
+def oled_json(screen: Screen, painter: Painter) -> Json:
+    """Return a screen as an image's URL, with its text for a screen reader."""
+    frame, png = painter.paint(screen), BytesIO()
+    frame.image.save(png, "PNG")
+    return {"image": f"data:image/png;base64,{b64encode(png.getvalue()).decode()}", "text": frame.text}
+
+
+def seat_label(seat: Seat, words: Words) -> Json:
+    """Return a seat's name, and its mark as SVG."""
+    mark = seat_mark(seat, (0, 0), 8, SEAT_COLOURS[seat - 1])
+    return {"name": words.say(seat_name(seat)), "mark": to_svg((mark,), words)}
 
 
 def to_svg(drawing: Drawing, words: Words) -> str:

@@ -18,7 +18,7 @@ from companion.contract.journal import Acted
 from companion.sim.chip import TagModel
 from companion.sim.virtual_table import uid_of
 from companion.store.database import open_store
-from companion.web.seat.network import Interface
+from companion.web.network import Interface
 from tests.bench import Bench
 from tests.games.rare_species.model import ModelGame
 from tests.harness import rig_in

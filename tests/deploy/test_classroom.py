@@ -7,7 +7,7 @@ import subprocess
 
 import pytest
 
-from companion.web.teacher.network import installed_hotspot
+from companion.web.network import installed_hotspot
 from tests.deploy.scratch import PROJECT, SETTINGS, STANDIN
 from tests.deploy.test_unit import analyze
 

@@ -10,10 +10,8 @@ from ipaddress import IPv4Address
 
 import pytest
 
-from companion.web.owner.network import OwnerNetwork
-from companion.web.record.serving import serving_record
-from companion.web.seat.network import Interface, Lan
-from companion.web.teacher.network import TeacherNetwork
+from companion.web.network import Interface, Lan, OwnerNetwork, TeacherNetwork
+from companion.web.server import serving_pages
 from tests.deploy.school_network import PATIENCE_S, PROFILE, UNSHARE
 from tests.deploy.scratch import PROJECT, SETTINGS
 
@@ -192,7 +190,7 @@ def test_links_lead_to_the_hotspot_and_are_not_logged_whatever_else_is_served(ad
     caplog.set_level(logging.INFO)
     faces = [Interface("eth0", IPv4Address("203.0.113.10"))]
     lan = Lan(lambda: faces, hotspot="198.51.100.1")
-    with serving_record(None, address, 0, lan):
+    with serving_pages(None, address, 0, lan):
         assert lan.address() is None
         faces.append(Interface("wlan0", IPv4Address("198.51.100.1")))
         assert TeacherNetwork(lan).address() == f"http://198.51.100.1:{lan.listening[1]}/teacher/"

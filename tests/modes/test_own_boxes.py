@@ -11,15 +11,15 @@ from companion.games.rare_species.pack import PAW_PRINTS
 from companion.screens.art import outline
 from companion.sim.virtual_table import uid_of
 from companion.store.archive import Archive
-from companion.web.record.page import Page
-from companion.web.record.source import Source
+from companion.web.record.page_json import RecordPage
+from companion.web.source import Source
 from tests.games.rare_species.model import ModelGame
 from tests.harness import rig_in
 from tests.modes.own_boxes import CARDS, PAIRS, PILES, cells, choose, make_pairs, make_piles, pile, tags_of
 
 
 def record_of(rig):
-    page = Page(Source(rig.kit.boxes, rig.kit.layout, Archive(rig.path), rig.table.snapshot))
+    page = RecordPage(Source(rig.kit.boxes, rig.kit.layout, Archive(rig.path), rig.table.snapshot))
     timeline = page.timeline()
     return json.dumps([page.live(), timeline, *map(page.picture, range(0, len(timeline["moments"]), 5))])
 

@@ -68,7 +68,7 @@ class Checks:
             raise BreachError("The teacher's pause has ended")
         is_blues_game = self._room.archive.latest() == self._game and self._room.table.snapshot.view
         if self._needs_blues_word and is_blues_game:
-            status, _ = self._room.request("GET", f"/seat/{BLUES_TOKEN}/sheet", cookies=f"key={BLUES_KEY}")
+            status, _ = self._room.request("GET", f"/seat/{BLUES_TOKEN}/state", cookies=f"key={BLUES_KEY}")
             if status != 200:
                 raise BreachError("Blue has lost her page, though her phone never agreed")
 

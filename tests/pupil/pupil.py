@@ -38,7 +38,7 @@ class Pupil:
             self._pick(self._chance.choices(options, [10 if NOSY.fullmatch(each or "") else 1 for each in options])[0])
             if link := self._rooms[0].link_on_show():
                 self._links.append(link.rpartition("/")[2])
-                for method, end in (("GET", "sheet"), ("POST", "take"), ("GET", "sheet")):
+                for method, end in (("GET", "state"), ("POST", "take"), ("GET", "state")):
                     self._request(method, f"{link}/{end}")
 
     def mash(self):

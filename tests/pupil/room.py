@@ -24,9 +24,9 @@ from companion.sim.virtual_table import stick_tags, uid_of
 from companion.station import words_for
 from companion.store.archive import Archive
 from companion.store.database import open_store
-from companion.web.record.serving import serving_record
-from companion.web.record.source import Source
-from companion.web.record.telling import Teller
+from companion.web.record.narration import Narrator
+from companion.web.server import serving_pages
+from companion.web.source import Source
 from companion.web.teacher import pins
 from tests.harness import Rig
 
@@ -175,7 +175,7 @@ class Room:
         """Return the lines of the latest game's record, as the teacher will read them."""
         record = Record(boxes(), self.archive.journal(self.archive.latest()))
         chronicle = record.game.record_view(self.rig.kit.layout)
-        return [moment["text"] for moment in Teller(record, chronicle, words_for(boxes())).told()]
+        return [moment["text"] for moment in Narrator(record, chronicle, words_for(boxes())).lines()]
 
     def _watch(self, snapshot):
         self.source.snapshot = snapshot
@@ -197,7 +197,7 @@ def room_for(start, twin, folder):
         room = Room(path, thread)
         room.do(lambda rig: rig.hands.switch_on())
         try:
-            with serving_record(room.source, "127.0.0.1", 0) as url:
+            with serving_pages(room.source, "127.0.0.1", 0) as url:
                 room.host = urlsplit(url).netloc
                 room.routes = _routes_of(room)
                 yield room

@@ -8,8 +8,8 @@ import pytest
 from companion.contract.classroom import Pin
 from companion.contract.journal import Accessed
 from companion.modes.kiosk.kiosk import Kiosk
-from companion.web.record.telling import Teller
-from companion.web.teacher.door import Door
+from companion.web.record.narration import Narrator
+from companion.web.teacher.login import Login
 from tests.pupil.checks import BreachError
 from tests.pupil.pupil import visit
 from tests.pupil.room import Start
@@ -50,8 +50,8 @@ def test_she_gains_nothing(folder, start, met):
     visits_until(folder, start, *met)
 
 
-def without_looks(teller, told=Teller.told):
-    moments = zip(teller.moments, told(teller), strict=True)
+def without_looks(narrator, lines=Narrator.lines):
+    moments = zip(narrator.moments, lines(narrator), strict=True)
     return [line for moment, line in moments if not isinstance(moment.entry, Accessed)]
 
 
@@ -59,8 +59,8 @@ def without_looks(teller, told=Teller.told):
     ("fault", "start", "breach"),
     [
         (mock.patch.object(Kiosk, "_pin", return_value=Pin()), NO_CARD, "teacher's (menu|card)"),
-        (mock.patch.object(Door, "admit", return_value=None), NO_CARD, "teacher's page"),
-        (mock.patch.object(Teller, "told", without_looks), ON_SCREEN, "no line in the record"),
+        (mock.patch.object(Login, "admit", return_value=None), NO_CARD, "teacher's page"),
+        (mock.patch.object(Narrator, "lines", without_looks), ON_SCREEN, "no line in the record"),
     ],
     ids=["a-card-needs-no-pin", "the-page-needs-no-pin", "a-look-is-not-recorded"],
 )

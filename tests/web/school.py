@@ -19,13 +19,11 @@ from companion.modes.kiosk.approval import READING_MS
 from companion.sim.virtual_table import TEACHER, stick_tags
 from companion.store.archive import Archive
 from companion.store.database import open_store
-from companion.web.owner.network import OwnerNetwork
-from companion.web.record.serving import serving_record
-from companion.web.record.source import Source
-from companion.web.seat.network import Lan
+from companion.web.network import Lan, OwnerNetwork, TeacherNetwork
+from companion.web.server import serving_pages
+from companion.web.source import Source
 from companion.web.teacher import pins
 from companion.web.teacher.backups import PART_BYTES
-from companion.web.teacher.network import TeacherNetwork
 from tests.harness import Rig
 from tests.web.seats import Reply
 
@@ -216,7 +214,7 @@ def school_in(folder, build="pad", pin=PIN):
             store.commit([Pin(hashed(pin) if pin else "")])
         school.do(school.rig.hands.switch_on)
         try:
-            with serving_record(school.source, "127.0.0.1", 0, school.lan) as school.url:
+            with serving_pages(school.source, "127.0.0.1", 0, school.lan) as school.url:
                 yield school
         finally:
             school.do(school.rig.table.power_off)

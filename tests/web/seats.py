@@ -14,9 +14,9 @@ from companion.games.endangered.mat import SEAT_SLOTS
 from companion.games.endangered.script import touch
 from companion.sim.virtual_table import stick_tags
 from companion.store.archive import Archive
-from companion.web.record.serving import serving_record
-from companion.web.record.source import Source
-from companion.web.seat.app import new_token
+from companion.web.network import new_token
+from companion.web.server import serving_pages
+from companion.web.source import Source
 from tests.harness import Rig
 
 PHONE_SIZE = {"viewport": {"width": 360, "height": 700}, "has_touch": True, "is_mobile": True}
@@ -28,8 +28,8 @@ class Reply(NamedTuple):
     headers: dict
 
     @property
-    def sheet(self):
-        return json.loads(self.text)["sheet"]
+    def content(self):
+        return json.loads(self.text)["content"]
 
 
 class Phone:
@@ -46,7 +46,7 @@ class Phone:
             return Reply(reply.status, reply.read().decode(), {k.lower(): v for k, v in reply.getheaders()})
 
     def look(self):
-        return self.get(f"{self.path}/sheet")
+        return self.get(f"{self.path}/state")
 
     def take(self):
         return self.get(f"{self.path}/take", "POST", "{}")
@@ -64,7 +64,7 @@ class Phone:
         return self
 
     def six_of_each(self, first=0):
-        return [item["id"] for part in self.look().sheet["sections"] for item in part["items"][first : first + 6]]
+        return [item["id"] for part in self.look().content["sections"] for item in part["items"][first : first + 6]]
 
 
 class Room:
@@ -87,7 +87,7 @@ class Room:
         return self._thread.submit(act, *values, **named).result()
 
     def switch_on(self, wake=True):
-        self.url = self._serving.enter_context(serving_record(self._source, "127.0.0.1", self.port))
+        self.url = self._serving.enter_context(serving_pages(self._source, "127.0.0.1", self.port))
         self.port = urlsplit(self.url).port
         self.do(self.rig.hands.switch_on if wake else self.rig.table.power_on)
 

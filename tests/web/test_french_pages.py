@@ -60,7 +60,7 @@ def test_a_listed_name_typed_in_french_is_stored_in_english_and_any_other_as_typ
         assert owner.post("choose", choice="own:rare-species").status == 200
         speak(room, "fr")
         assert '<html lang="fr">' in owner.get(owner.path).text
-        owner.name("Tigre", lot="1")
-        boxes = json.loads(owner.name("Minou", lot="2").text)["boxes"]
-        assert [lot["name"] for box in boxes if box["id"] == PAIRS for lot in box["lots"][:2]] == ["Tigre", "Minou"]
+        owner.name("Tigre", kind="1")
+        boxes = json.loads(owner.name("Minou", kind="2").text)["boxes"]
+        assert [kind["name"] for box in boxes if box["id"] == PAIRS for kind in box["kinds"][:2]] == ["Tigre", "Minou"]
         assert room.do(cells, room.rig, "name")[:2] == ["Tiger", "Minou"]

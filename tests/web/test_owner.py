@@ -16,10 +16,9 @@ from playwright.sync_api import expect
 from companion.catalog import shipped_boxes
 from companion.sim.chip import TagModel
 from companion.store.archive import Archive
-from companion.web.owner.network import OwnerNetwork
-from companion.web.record.serving import serving_record
-from companion.web.record.source import Source
-from companion.web.seat.network import Interface, Lan
+from companion.web.network import Interface, Lan, OwnerNetwork
+from companion.web.server import serving_pages
+from companion.web.source import Source
 from tests.bench import Bench
 from tests.cli.test_run import Player, run_daemon
 from tests.harness import Rig, rig_in
@@ -36,8 +35,8 @@ class Owner(Phone):
     def post(self, what, **body):
         return self.get(f"{self.path}/{what}", "POST", json.dumps(body))
 
-    def name(self, name, lot="1", picture="", box=PAIRS):
-        return self.post("name", box=box, lot=lot, name=name, picture=picture)
+    def name(self, name, kind="1", picture="", box=PAIRS):
+        return self.post("name", box=box, kind=kind, name=name, picture=picture)
 
 
 class Room:
@@ -74,7 +73,7 @@ def room_in(folder):
         room = Room(rig, thread)
         room.do(rig.hands.switch_on)
         try:
-            with serving_record(source, "127.0.0.1", 0, lan):
+            with serving_pages(source, "127.0.0.1", 0, lan):
                 yield room
         finally:
             room.do(rig.table.power_off)
@@ -127,8 +126,8 @@ def test_names_are_tidied_warned_of_or_refused(room):
     owner.post("choose", choice="own:rare-species")
 
     def named(*values):
-        lot = json.loads(owner.name(*values).text)["boxes"][1]["lots"][0]
-        return lot["name"], (lot["warning"] or "")[:33]
+        kind = json.loads(owner.name(*values).text)["boxes"][1]["kinds"][0]
+        return kind["name"], (kind["warning"] or "")[:33]
 
     assert named("  Ry\u0301s \n iberyjski ") == ("Rýs iberyjski", "")
     assert named("Ёж") == ("Ёж", "")
@@ -138,7 +137,7 @@ def test_names_are_tidied_warned_of_or_refused(room):
     assert (named("tiger", "1", "1F405")[0], cells(room.rig, "fact")[0][:6]) == ("tiger", "No two")
     assert (named("", "1", "1F405")[0], cells(room.rig, "picture")[0], cells(room.rig, "fact")[0]) == ("", "", "")
     assert [owner.name(name).status for name in ("x" * 61, "a\0b", "\ud800", "\u202eabc", 7, None)] == [400] * 6
-    elsewhere = [{"lot": "13"}, {"picture": "../x"}, {"box": "rare-species"}, {"box": "rare-species", "lot": None}]
+    elsewhere = [{"kind": "13"}, {"picture": "../x"}, {"box": "rare-species"}, {"box": "rare-species", "kind": None}]
     assert [owner.name("Lynx", **where).status for where in elsewhere] == [409] * 4
     assert cells(room.rig, "name") == [""] * 12
 

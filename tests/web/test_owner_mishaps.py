@@ -49,7 +49,7 @@ def test_a_name_typed_with_no_network_is_saved_when_it_is_back(room, page, reloa
     tap(page, "Rare Species")
     type_name(page, 1, "Lynx")
     wait_until_saved(page)
-    page.route("**/{name,sheet}", lambda route: route.abort())
+    page.route("**/{name,state}", lambda route: route.abort())
     type_name(page, 2, "Okapi")
     expect(page.get_by_text("Not saved yet")).to_be_visible()
     look(page, "owner-offline")
@@ -67,7 +67,7 @@ def test_a_button_pressed_with_no_network_is_said_not_to_be_done(page):
     page.context.set_offline(True)
     tap(page, "Add a copy")
     expect(page.locator("#trouble")).to_contain_text("That was not done")
-    with page.expect_response("**/sheet"):
+    with page.expect_response("**/state"):
         page.context.set_offline(False)
     assert "That was not done" in page.locator("#trouble").inner_text()
 
@@ -115,9 +115,9 @@ def test_like_names_are_warned_of_until_one_is_changed(room):
     owner = room.owner()
     owner.post("choose", choice="own:rare-species")
 
-    def warned(name, lot):
-        box = next(box for box in json.loads(owner.name(name, lot).text)["boxes"] if box["id"] == PAIRS)
-        return [each["id"] for each in (box, *box["lots"]) if "this name too" in (each["warning"] or "")]
+    def warned(name, kind):
+        box = next(box for box in json.loads(owner.name(name, kind).text)["boxes"] if box["id"] == PAIRS)
+        return [each["id"] for each in (box, *box["kinds"]) if "this name too" in (each["warning"] or "")]
 
     assert warned("Lynx", "1") == []
     assert warned("lynx ", "3") == ["1", "3"]

@@ -5,7 +5,7 @@ import pytest
 
 from companion.catalog import shipped_boxes
 from companion.cli import main
-from companion.web.record.serving import serving_record
+from companion.web.server import serving_pages
 from tests.stored import sitting, source_of, store_as_by_other_rules, visiting
 
 START = "game rare-species; build tray; start"
@@ -119,7 +119,7 @@ def test_the_page_only_reads_and_answers_only_to_this_machines_names(tmp_path):
 
 def test_a_port_in_use_costs_only_the_page(tmp_path, caplog):
     with sitting(tmp_path / "a.db", START) as game, socket.create_server(("127.0.0.1", 0)) as other:
-        serving = serving_record(source_of(game), "127.0.0.1", other.getsockname()[1])
+        serving = serving_pages(source_of(game), "127.0.0.1", other.getsockname()[1])
         with serving as url:
             assert url is None
     assert "another program is using it. Choose another with --page-port." in caplog.text

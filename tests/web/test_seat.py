@@ -9,8 +9,8 @@ from contextlib import closing
 import pytest
 
 from companion.station import words_for
-from companion.web.seat import app
-from companion.web.seat.app import new_token
+from companion.web import client
+from companion.web.network import new_token
 from tests.web.seats import Phone, room_in
 
 HAND = ("camera-1", "tent-1", "map-1", "boat-1", "rope-1", "wild-equipment-1")
@@ -41,14 +41,14 @@ def refusals(phone):
 @pytest.mark.slow
 def test_a_phone_reads_ticks_seals_and_sees_what_it_holds(room):
     red, _ = ready(room)
-    sheet = red.look().sheet
-    assert (sheet["title"], sheet["picture"]) == ("Tiger, India", "1F405")
-    assert "stripes" in sheet["paragraphs"][0]
-    assert "language model" in sheet["credit"]
-    items = [item for section in sheet["sections"] for item in section["items"]]
+    content = red.look().content
+    assert (content["title"], content["picture"]) == ("Tiger, India", "1F405")
+    assert "stripes" in content["paragraphs"][0]
+    assert "language model" in content["credit"]
+    items = [item for section in content["sections"] for item in section["items"]]
     assert sorted(item["id"] for item in items) == room.truth["checklists"][0]
     assert {item["id"] for item in items if item["marked"]} == {"camera", "tent", "map"}
-    assert sheet["status"].startswith("Your move")
+    assert content["status"].startswith("Your move")
 
 
 def test_a_preview_of_a_link_takes_nothing_and_shows_nothing(room):
@@ -56,12 +56,12 @@ def test_a_preview_of_a_link_takes_nothing_and_shows_nothing(room):
     preview = Phone(url)
     front = preview.get(preview.path.upper(), Host=f"LOCALHOST:{room.port}")
     assert front[:2] == (200, preview.get(f"/seat/{new_token()}").text)
-    assert preview.look().sheet is None
+    assert preview.look().content is None
     assert preview.get(f"{preview.path}/take").status == 405
     assert preview.send(["tent"])[:2] == (409, SAID["not-taken"])
     assert Phone(url).take()[:2] == (400, SAID["no-cookie"])
     assert room.posted == []
-    assert Phone(url.lower()).join().look().sheet
+    assert Phone(url.lower()).join().look().content
 
 
 def test_a_neighbour_who_scanned_it_too_is_turned_away_before_the_station(room):
@@ -101,7 +101,7 @@ def test_a_replaced_link_and_one_of_an_earlier_game_open_nothing(room):
     assert old.look().status == 200
     new.join()
     assert refusals(old) == {(404, SAID["no-such-link"])}
-    assert new.look().sheet["title"] == "Tiger, India"
+    assert new.look().content["title"] == "Tiger, India"
     room.choose("stop", "leave")
     room.new_game()
     room.seat("tiger")
@@ -142,7 +142,7 @@ def test_a_bad_checklist_gets_a_plain_message_and_changes_nothing(room):
 def test_a_link_has_one_request_with_the_station_at_a_time(room, monkeypatch):
     red = room.seat("tiger")
     ticks, room.is_deaf = red.six_of_each(), True
-    monkeypatch.setattr(app, "ANSWER_WITHIN_S", 60)
+    monkeypatch.setattr(client, "ANSWER_WITHIN_S", 60)
     with ThreadPoolExecutor(10) as pool:
         replies = as_completed([pool.submit(red.send, ticks) for _ in range(10)], timeout=20)
         assert {next(replies).result()[:2] for _ in range(9)} == {(429, SAID["busy"])}
@@ -154,7 +154,7 @@ def test_a_link_has_one_request_with_the_station_at_a_time(room, monkeypatch):
 def test_a_phone_that_goes_unheard_is_told_so_and_can_try_again(room, monkeypatch):
     (red := Phone(room.link("animal-tiger", "phone"))).look()
     with monkeypatch.context() as patch:
-        patch.setattr(app, "ANSWER_WITHIN_S", 0.05)
+        patch.setattr(client, "ANSWER_WITHIN_S", 0.05)
         patch.setattr(room, "is_deaf", True)
         assert red.take()[:2] == (503, SAID["no-answer"])
     assert [red.take().status, red.take().status] == [200, 200]
@@ -164,12 +164,12 @@ def test_a_phone_that_goes_unheard_is_told_so_and_can_try_again(room, monkeypatc
 @pytest.mark.slow
 def test_pages_outlast_a_restart_and_wait_for_it(room):
     red, blue = ready(room)
-    before = red.look().sheet
+    before = red.look().content
     room.switch_off()
     room.switch_on(wake=False)
     assert red.look()[:2] == (503, SAID["not-ready"])
     room.do(room.rig.table.wait, 7000)
-    assert red.look().sheet == before
+    assert red.look().content == before
     assert refusals(Phone(red.url, blue.key)) == {(403, SAID["taken"])}
 
 

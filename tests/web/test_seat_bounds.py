@@ -63,7 +63,7 @@ def test_a_sender_that_will_not_stop_is_cut_off(call, start):
 @pytest.mark.slow
 @pytest.mark.parametrize("start", [b"", HEAD, POST + b"Content-Length: 9\r\n\r\n{", HEAD + b"\r\nGET /"])
 def test_a_request_that_never_ends_is_hung_up_on(call, monkeypatch, start):
-    monkeypatch.setattr(connections, "PATIENCE_S", 0.1)
+    monkeypatch.setattr(connections, "TIMEOUT_S", 0.1)
     line = call()
     line.sendall(start)
     assert until_hung_up(line).count(b"HTTP/1.1 ") <= 1
@@ -96,7 +96,7 @@ def test_a_long_answer_goes_on_only_while_it_is_read(monkeypatch):
             await asyncio.sleep(0.1)
             yield b"x" * size
 
-    monkeypatch.setattr(connections, "PATIENCE_S", 0.15)
+    monkeypatch.setattr(connections, "TIMEOUT_S", 0.15)
     with streaming(chunks([1] * 4)) as (line, _):
         assert until_hung_up(line).endswith(b"x\r\n0\r\n\r\n")
     with streaming(chunks([10_000_000] * 9)) as (_, ended):
@@ -105,7 +105,7 @@ def test_a_long_answer_goes_on_only_while_it_is_read(monkeypatch):
 
 @pytest.mark.slow
 def test_a_download_on_slow_wifi_is_not_cut_while_it_is_being_read(monkeypatch):
-    monkeypatch.setattr(connections, "PATIENCE_S", 0.5)
+    monkeypatch.setattr(connections, "TIMEOUT_S", 0.5)
     with streaming(iter([b"x" * 100_000] * 300)) as (line, _):
         size = 0
         while part := line.recv(100_000):
@@ -116,7 +116,7 @@ def test_a_download_on_slow_wifi_is_not_cut_while_it_is_being_read(monkeypatch):
 
 def test_a_phone_that_takes_every_connection_loses_its_own_and_locks_nobody_out(room, call, monkeypatch):
     monkeypatch.setattr(connections, "MAX_CONNECTIONS", 10)
-    monkeypatch.setattr(connections, "PATIENCE_S", 60)
+    monkeypatch.setattr(connections, "TIMEOUT_S", 60)
     patient = call("127.0.0.2")
     greedy = [call("127.0.0.3") for _ in range(30)]
     assert [until_hung_up(line) for line in greedy[:21]] == [b""] * 21

@@ -10,9 +10,9 @@ import zxingcpp
 from PIL import Image, ImageOps
 
 from companion.contract.prompt import Qr
-from companion.web.record import app
-from companion.web.record.serving import serving_record
-from companion.web.seat.network import IFF_LOOPBACK, IFF_POINTOPOINT, IFF_RUNNING, IFF_UP, Interface, Lan, interfaces
+from companion.web import app
+from companion.web.network import IFF_LOOPBACK, IFF_POINTOPOINT, IFF_RUNNING, IFF_UP, Interface, Lan, interfaces
+from companion.web.server import serving_pages
 from tests.harness import rig_in
 
 
@@ -54,14 +54,14 @@ def test_the_kernels_list_is_read_rightly():
 
 def test_there_are_no_links_unless_the_server_is_up(monkeypatch, caplog):
     lan = Lan()
-    with socket.create_server(("127.0.0.1", 0)) as other, serving_record(None, *other.getsockname(), lan):
+    with socket.create_server(("127.0.0.1", 0)) as other, serving_pages(None, *other.getsockname(), lan):
         assert lan.listening is None
-    with serving_record(None, "127.0.0.1", 0, lan) as url:
+    with serving_pages(None, "127.0.0.1", 0, lan) as url:
         assert lan.listening == ("127.0.0.1", urlsplit(url).port)
     assert lan.listening is None
 
-    monkeypatch.setattr(app, "record_app", lambda *_: 1 / 0)
-    with serving_record(None, "127.0.0.1", 0, lan):
+    monkeypatch.setattr(app, "pages_app", lambda *_: 1 / 0)
+    with serving_pages(None, "127.0.0.1", 0, lan):
         with pytest.raises(ConnectionResetError), socket.create_connection(lan.listening, 20) as visitor:
             visitor.recv(1)
         assert lan.listening is None

@@ -51,7 +51,7 @@ def test_a_whole_day_by_keyboard(browser, tmp_path):
         page = open_page(browser, school.link().upper().replace("HTTP", "http"))
         headline, table = page.locator("#headline"), page.get_by_role("table")
         expect(page.get_by_label("New PIN").first).to_be_focused()
-        look(page, "door")
+        look(page, "login")
         page.keyboard.type(f"{PIN}\n")
         expect(headline).to_have_text("Waiting for players")
         assert (page.url, page.evaluate("document.cookie")) == (f"{school.url}teacher/", "")
@@ -84,7 +84,7 @@ def test_a_whole_day_by_keyboard(browser, tmp_path):
         school.do(school.rig.table.wait, 3000)
         expect(page.get_by_text("The pad does not answer")).to_be_visible()
         expect(table.get_by_role("rowheader")).to_have_text(["Table 1", LABEL])
-        look(page, "desk")
+        look(page, "dashboard")
         school.do(school.rig.table.set_fault, "pad", None)
         school.do(school.rig.table.wait, 3000)
 
@@ -183,7 +183,7 @@ def test_lock_works_at_once_with_no_network(school, page, then):
     copy.cookies.load({cookie["name"]: cookie["value"] for cookie in context.cookies()})
     context.set_offline(True)
     press(page, "Lock")
-    expect(page.locator("#desk")).to_be_hidden(timeout=2000)
+    expect(page.locator("#dashboard")).to_be_hidden(timeout=2000)
     if then == "is closed":
         page.close()
         context.set_offline(False)

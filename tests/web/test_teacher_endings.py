@@ -9,13 +9,13 @@ import pytest
 from companion.catalog import shipped_boxes
 from companion.contract.classroom import Ending, Result
 from companion.station import words_for
-from companion.web.teacher.report import Tally
+from companion.web.teacher.page_json import ResultsReport
 
 CAGES = "Tied on pairs, so most females in cages won"
 
 
-def rows(sheet):
-    return list(csv.DictReader(StringIO(sheet.decode("utf-8-sig"))))
+def rows(csv_file):
+    return list(csv.DictReader(StringIO(csv_file.decode("utf-8-sig"))))
 
 
 def results(teacher):
@@ -107,7 +107,7 @@ def test_a_tie_break_is_shown_in_the_results_and_the_record(school):
 )
 def test_a_result_stored_without_the_counts_still_says_that_a_tie_was_broken(points, winners, ending):
     result = Result(1, 1, "", "rare-species", "rare-species", len(points), Ending.TIME, points, winners)
-    (row,) = rows(Tally(shipped_boxes(), words_for(shipped_boxes())).sheet([], [result]))
+    (row,) = rows(ResultsReport(shipped_boxes(), words_for(shipped_boxes())).csv_file([], [result]))
     assert row["Ending"] == ending
 
 
@@ -180,7 +180,7 @@ def test_a_corrected_result_still_says_which_group_played_it(school):
 def test_groups_that_differ_only_in_capitals_are_one():
     groups = ("Élans", "Wolves", "élans", "ÉLANS")
     stored = [Result(number, 1, group, "rare-species", "rare-species", 2) for number, group in enumerate(groups, 1)]
-    tally = Tally([], words_for([]))
-    shown = [(group["name"], len(group["rows"])) for group in tally.table([], 1, stored)["groups"]]
+    report = ResultsReport([], words_for([]))
+    shown = [(group["name"], len(group["rows"])) for group in report.table([], 1, stored)["groups"]]
     assert shown == [("Élans", 3), ("Wolves", 1)]
-    assert {row["Group"] for row in rows(tally.sheet([], stored))} == {"Élans", "Wolves"}
+    assert {row["Group"] for row in rows(report.csv_file([], stored))} == {"Élans", "Wolves"}

@@ -7,12 +7,14 @@ from companion.contract.names import PAD, Card
 from companion.contract.prompt import Message, message
 from companion.contract.teacher import Stage
 from companion.engine.demo import HAND, Click
-from companion.sim.demo.players import CLEAR_MS, TOUCH_MS
+from companion.sim.demo.hands import CLEAR_MS, TOUCH_MS
 from companion.sim.demo.session import Session
 from companion.sim.virtual_table import TEACHER
 
 
 class KioskSession(Session):
+    """A session on a kiosk, with shortcuts for the teacher's card and for putting the cards back."""
+
     first_build = "pad"  # what a classroom is likeliest to have
 
     @property
@@ -20,7 +22,7 @@ class KioskSession(Session):
         assert self.snapshot.private.teacher
         return self.snapshot.private.teacher.stage
 
-    def errands(self) -> Mapping[str, Callable[[], None]]:
+    def shortcuts(self) -> Mapping[str, Callable[[], None]]:
         by_stage = {Stage.IDLE: {"animal": self._show_a_card}, Stage.COUNTING: {"put-back": self._put_back}}
         return {"teacher": self._tap_teachers_card, **by_stage.get(self.stage, {})}
 
@@ -31,7 +33,7 @@ class KioskSession(Session):
         return message(f"hint.kiosk.{names.get(self.stage, 'buttons')}")
 
     def clicks(self) -> Sequence[Click]:
-        """Nobody plays through a pause, and the next game is begun as children would begin it."""
+        """Return no clicks in a pause, and none that starts over: the next game is begun as children would."""
         return () if self.stage is Stage.PAUSED else [click for click in super().clicks() if not click.starts_over]
 
     def _start_game(self, setup: Setup) -> None:
@@ -75,7 +77,7 @@ class KioskSession(Session):
         self.table.wait(CLEAR_MS)
 
     def _tap(self, card: Card) -> None:
-        """It comes from off the table, and goes back there."""
+        """Tap a card that comes from off the table, and goes back there."""
         self.table.put(card, PAD)
         self.table.wait(TOUCH_MS)
         self.table.lift(card)

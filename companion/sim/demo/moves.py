@@ -1,4 +1,4 @@
-"""What a browser may ask for. It names sites and tiles, never cards, since it is not told which card is which."""
+"""Carries out what a browser asks for. It names sites and tiles, since it is not told which card is which."""
 
 from collections.abc import Collection, Mapping
 from typing import TypeVar
@@ -13,12 +13,14 @@ from companion.sim.virtual_table import uid_of
 
 T = TypeVar("T")
 
-AILMENTS = {"dropout": Dropout(400), **PLAIN_FAULTS}
-MOVES = ("click", "pick", "press", "seat", "new", "build", "fault", "errand")
+FAULTS = {"dropout": Dropout(400), **PLAIN_FAULTS}
+MOVES = ("click", "pick", "press", "seat", "new", "build", "fault", "shortcut")
 HANDLINGS = ("lift", "put", "turn")
 
 
 def make_move(session: Session, move: Mapping[str, object]) -> None:
+    """Carry out one request from the page, or raise CompanionError."""
+
     def field(name: str, allowed: Collection[T]) -> T:
         value = move.get(name)
         for option in allowed:
@@ -30,8 +32,8 @@ def make_move(session: Session, move: Mapping[str, object]) -> None:
     match field("do", [*MOVES, *(HANDLINGS if session.board.loose else ())]):
         case "pick":
             session.pick(move.get("at"))  # a tile may have gone by the time that its click arrives
-        case "errand":
-            session.run_errand(move.get("name"))  # and so may a button
+        case "shortcut":
+            session.run_shortcut(move.get("name"))  # and so may a button
         case "click":
             session.click(field("at", [*places, DIE]))
         case "lift" | "put" | "turn" as handling:
@@ -40,14 +42,14 @@ def make_move(session: Session, move: Mapping[str, object]) -> None:
             session.hands.press(field("button", list(Button)))
         case "seat":
             seat, by = field("seat", session.seats), field("by", ("person", "simulated"))
-            session.people = session.people | {seat} if by == "person" else session.people - {seat}
+            session.human_seats = session.human_seats | {seat} if by == "person" else session.human_seats - {seat}
         case "new":
-            session.new_game(field("players", session.door.box.game.info.players))
+            session.new_game(field("players", session.scenario.box.game.info.players))
         case "build":
             session.switch_build(field("build", builds()))
         case "fault":
-            place, kind = field("at", sorted(session.table.kit.layout.wired)), field("kind", [*AILMENTS, "ghost"])
-            session.table.set_fault(place, _ghost(session, place) if kind == "ghost" else AILMENTS[kind])
+            place, kind = field("at", sorted(session.table.kit.layout.wired)), field("kind", [*FAULTS, "ghost"])
+            session.table.set_fault(place, _ghost(session, place) if kind == "ghost" else FAULTS[kind])
     session.advance(0)
 
 
@@ -59,7 +61,7 @@ def _handle(session: Session, handling: str, place: Place) -> None:
 
 
 def _ghost(session: Session, place: Place) -> Ghost | None:
-    """The nearest card that lies on another reader."""
+    """Return crosstalk from the nearest card that lies on another reader."""
     layout, piles = session.table.kit.layout, session.hands.top().piles
     here = layout.spots[place]
 

@@ -6,22 +6,24 @@ from companion.contract.inputs import PageRequest
 from companion.contract.phones import digest
 from companion.sim.demo.session import Session
 from companion.station import LOOK_AWAY, Private, Snapshot
-from companion.web.seat.tokens import PATH, new_token
+from companion.web.network import SEAT_PATH, new_token
 
 
 class Loopback:
+    """The `Network` whose links lead back to the demo."""
+
     def __init__(self) -> None:
         self.origin: str | None = None  # as the visitor's browser spells it
 
     def address(self) -> str | None:
-        return self.origin and self.origin + PATH
+        return self.origin and self.origin + SEAT_PATH
 
     def new_token(self) -> str:
         return new_token()
 
 
-class Switchboard:
-    """All the demo's tables as one, since a link does not say which it is for."""
+class AllTables:
+    """All the demo's tables as one station, since a link does not say which it is for."""
 
     def __init__(self, sessions: Callable[[], Sequence[Session]]) -> None:
         self._sessions = sessions

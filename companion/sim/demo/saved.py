@@ -10,9 +10,11 @@ from companion.disk import write_whole
 
 
 @dataclass
-class Furniture:
+class SavedTable:
+    """One table's file. The names of its fields are stored."""
+
     build: str
-    people: list[Seat]
+    people: list[Seat]  # the seats that are not simulated
     lying: dict[Card, Place] = field(default_factory=dict)
     face_up: list[Card] = field(default_factory=list)
     came_from: dict[Card, Place] = field(default_factory=dict)
@@ -20,20 +22,21 @@ class Furniture:
     notes: dict[str, list[str]] = field(default_factory=dict)  # by seat, as JSON spells it
 
 
-def load(file: Path) -> Furniture | None:
+def load(file: Path) -> SavedTable | None:
+    """Return the table in a file, or None if there is no file."""
     try:
-        saved = Furniture(**json.loads(file.read_bytes()))
+        saved = SavedTable(**json.loads(file.read_bytes()))
         pieces = dict(saved.lying), list(saved.face_up), dict(saved.came_from)
         notes = {str(int(seat)): list(note) for seat, note in dict(saved.notes).items()}
-        return Furniture(str(saved.build), list(saved.people), *pieces, notes=notes)
+        return SavedTable(str(saved.build), list(saved.people), *pieces, notes=notes)
     except FileNotFoundError:
         return None
     except (OSError, ValueError, TypeError) as error:
         raise CompanionError(f"Cannot read the demo's table {file}: {error}. Move that file aside.") from error
 
 
-def save(file: Path, furniture: Furniture) -> None:
+def save(file: Path, table: SavedTable) -> None:
     try:
-        write_whole(file, json.dumps(asdict(furniture)).encode())
+        write_whole(file, json.dumps(asdict(table)).encode())
     except OSError as error:
         raise CompanionError(f"Cannot save {file}: {error.strerror}. Check that the disk has room.") from error

@@ -15,8 +15,8 @@ from companion.contract.prompt import Message, Screen
 from companion.engine.demo import DIE, HAND, Click
 from companion.modes.mode import DeviceConfig
 from companion.sim.demo import saved
-from companion.sim.demo.doors import Door
-from companion.sim.demo.players import PlayersHands
+from companion.sim.demo.hands import PlayersHands
+from companion.sim.demo.scenarios import DemoScenario
 from companion.sim.virtual_table import VirtualTable, stick_tags
 from companion.station import Snapshot
 from companion.store.database import open_store
@@ -27,25 +27,27 @@ BRISK_MS = (700, 1000)
 READING_MS = 150  # a hand is not so quick that the readers miss what it did
 
 
-def furniture_file(folder: Path, door: Door) -> Path:
-    return folder / f"{door.id}.json"
+def saved_file(folder: Path, scenario: DemoScenario) -> Path:
+    return folder / f"{scenario.id}.json"
 
 
 class Session:
+    """One scenario's table, with its store, its pieces and its simulated seats."""
+
     first_build = FIRST_BUILD
 
-    def __init__(self, door: Door, folder: Path, chance: Random, network: Network | None = None) -> None:
-        self.door = door
+    def __init__(self, scenario: DemoScenario, folder: Path, chance: Random, network: Network | None = None) -> None:
+        self.scenario = scenario
         self.sounds: deque[tuple[int, Sound]] = deque(maxlen=4)  # with the time of each
         self.pawns: dict[Card, Place] = {}
         self._chance, self._network = chance, network
-        self._alone_with = door.box.game(door.box.pack, Setup(door.players)).gestures().alone_with
-        self.store_path, self._file = folder / f"{door.id}.db", furniture_file(folder, door)
+        self._alone_with = scenario.box.game(scenario.box.pack, Setup(scenario.players)).gestures().alone_with
+        self.store_path, self._file = folder / f"{scenario.id}.db", saved_file(folder, scenario)
         self._saved = saved.load(self._file)
         self._move_at_ms: int | None = None
-        self._set_up(self._saved or saved.Furniture(self.first_build, list(door.people)))
-        if not (door.staged or door.kiosk) and (self._saved is None or not self._saved.lying):
-            self.new_game(door.players)
+        self._set_up(self._saved or saved.SavedTable(self.first_build, list(scenario.human_seats)))
+        if not (scenario.staged or scenario.kiosk) and (self._saved is None or not self._saved.lying):
+            self.new_game(scenario.players)
 
     @property
     def snapshot(self) -> Snapshot:
@@ -63,32 +65,33 @@ class Session:
 
     @property
     def screen(self) -> Screen:
-        """The OLED as the visitor may see it: they look away for a simulated seat."""
+        """The OLED as the visitor may see it, which is without a simulated seat's secrets."""
         theirs = self.view and self.is_simulated(self._alone_with(self.view))
         return self.snapshot.screen if theirs else self.snapshot.panel
 
     def clicks(self) -> Sequence[Click]:
+        """Return what a click at each site would do now."""
         if self.view is None:
             return ()
         return self.board.clicks(self.view, self.hands.top(), self.hands.situation())
 
-    def errands(self) -> Mapping[str, Callable[[], None]]:
-        """What the visitor can do now with things that are not on the table, by name."""
+    def shortcuts(self) -> Mapping[str, Callable[[], None]]:
+        """Return what the visitor can do now with things that are not on the table, by name."""
         return {}
 
-    def run_errand(self, name: object) -> None:
-        if errand := self.errands().get(str(name)):
-            errand()
+    def run_shortcut(self, name: object) -> None:
+        if shortcut := self.shortcuts().get(str(name)):
+            shortcut()
 
     def advice(self) -> Message | None:
-        """A hint in place of the usual one."""
+        """Return a hint in place of the usual one, if any."""
         return None
 
     def is_simulated(self, seat: Seat | None) -> bool:
-        return seat is not None and seat not in self.people
+        return seat is not None and seat not in self.human_seats
 
     def click(self, site: Place) -> None:
-        """A cue if there is one. Otherwise what is in the hand is put down, or what lies there is picked up."""
+        """Do what a click at a site means now. Failing that, put down what is in the hand, or pick up a piece."""
         if self.pick(site) or site == DIE or not self.board.loose:
             return  # a die may be rolled at any time, and then means nothing
         if site == HAND:
@@ -99,7 +102,7 @@ class Session:
             self.hands.carry(site, HAND)
 
     def pick(self, site: object) -> bool:
-        """Where hands are secret, a simulated seat's cues are not the visitor's to follow."""
+        """Follow the click at a site, and return whether there was one. A simulated seat's needs loose pieces."""
         allowed = (click for click in self.clicks() if self.board.loose or not self.is_simulated(click.seat))
         if click := next((click for click in allowed if click.site == site), None):
             self._follow(click)
@@ -110,28 +113,29 @@ class Session:
         self._deal()
 
     def set_stage(self) -> None:
-        """A new game on a bare, sound tray, for a story to be acted out on."""
+        """Start a new game on a bare, sound tray, for a dispute to be acted out on."""
         self.close()
-        self._set_up(saved.Furniture(FIRST_BUILD, list(self.door.people)))
-        self._begin(Setup(self.door.players))
+        self._set_up(saved.SavedTable(FIRST_BUILD, list(self.scenario.human_seats)))
+        self._begin(Setup(self.scenario.players))
         self.pawns = {}
 
     def switch_build(self, build: str) -> None:
-        """The game goes on, as it would if the cards were moved to another table."""
-        furniture = self._furniture()
-        furniture.build = load_layout(build).build
+        """Go on with the game on another build, as if the cards were moved to another table."""
+        state = self._to_save()
+        state.build = load_layout(build).build
         self.close()
-        self._set_up(furniture)
+        self._set_up(state)
 
     def advance(self, duration_ms: int) -> None:
+        """Let time pass, let the hands and the simulated seats act, and save the table if it has changed."""
         self.table.wait(duration_ms)
         self._tidy()
-        self._company.watch(self.hands.top())
-        self._let_company_move()
-        furniture = self._furniture()
-        if furniture != self._saved or list(furniture.lying) != list(self._saved.lying):  # a shuffle moves nothing
-            saved.save(self._file, furniture)
-            self._saved = furniture
+        self._robot.watch(self.hands.top())
+        self._let_robot_move()
+        state = self._to_save()
+        if state != self._saved or list(state.lying) != list(self._saved.lying):  # a shuffle moves nothing
+            saved.save(self._file, state)
+            self._saved = state
 
     def close(self) -> None:
         self.table.power_off()
@@ -146,30 +150,30 @@ class Session:
         self._start_game(setup)
 
     def _start_game(self, setup: Setup) -> None:
-        self.hands.new_game(self.door.box.game.info.id, setup)
+        self.hands.new_game(self.scenario.box.game.info.id, setup)
 
-    def _set_up(self, furniture: saved.Furniture) -> None:
-        box, layout = self.door.box, load_layout(furniture.build)
-        self.people = set(furniture.people)
+    def _set_up(self, state: saved.SavedTable) -> None:
+        box, is_kiosk, layout = self.scenario.box, self.scenario.kiosk, load_layout(state.build)
+        self.human_seats = set(state.people)
         self.board = box.game.demo_board(box.pack, layout)
-        stick_tags(self.store_path, [box], teacher=self.door.kiosk)
-        kit = DeviceConfig([box], layout, lambda: self._chance.getrandbits(63), self._network, kiosk=self.door.kiosk)
+        stick_tags(self.store_path, [box], teacher=is_kiosk)
+        kit = DeviceConfig([box], layout, lambda: self._chance.getrandbits(63), self._network, kiosk=is_kiosk)
         self.table = VirtualTable(kit, self.store_path, self._hear)
         self.hands = PlayersHands(self.table, self.board, self._chance)
-        self.hands.notes = {int(seat): note for seat, note in furniture.notes.items()}
-        for card, place in furniture.lying.items():
+        self.hands.notes = {int(seat): note for seat, note in state.notes.items()}
+        for card, place in state.lying.items():
             self.table.put(card, place)
-        self.hands.face_up, self.hands.came_from = set(furniture.face_up), dict(furniture.came_from)
+        self.hands.face_up, self.hands.came_from = set(state.face_up), dict(state.came_from)
         self.hands.switch_on()
-        self._company, self._move_at_ms = self.board.robot(self._chance), None
+        self._robot, self._move_at_ms = self.board.robot(self._chance), None
         self.sounds.clear()
 
-    def _furniture(self) -> saved.Furniture:
+    def _to_save(self) -> saved.SavedTable:
         hands, table = self.hands, self.table
-        build, people = table.kit.layout.build, sorted(self.people)
+        build, humans = table.kit.layout.build, sorted(self.human_seats)
         pieces = dict(table.lying), sorted(hands.face_up), dict(hands.came_from)
         notes = {str(seat): list(note) for seat, note in hands.notes.items()}
-        return saved.Furniture(build, people, *pieces, notes=notes)
+        return saved.SavedTable(build, humans, *pieces, notes=notes)
 
     def _hear(self, snapshot: Snapshot) -> None:
         self.sounds.extend((self.table.now_ms, sound) for sound in snapshot.sounds[-1:])
@@ -180,7 +184,7 @@ class Session:
         self._walk_pawns()
         self.board.lay_out(self.hands, self._chance, self.view)
         self.hands.moved_from.clear()
-        self._company = self.board.robot(self._chance)
+        self._robot = self.board.robot(self._chance)
         self.sounds.clear()
 
     def _follow(self, click: Click) -> None:
@@ -198,7 +202,7 @@ class Session:
             self.hands.do(self.board.tidy(self.view, self.hands.top(), self.hands.situation()))
 
     def _walk_pawns(self) -> None:
-        """A pawn walks by itself after a roll. If a hand moves it, it stays moved."""
+        """Move each pawn whose place has changed. One that the visitor has moved stays where they put it."""
         if self.view is None:
             return
         due = dict(self.board.pawns(self.view))
@@ -209,7 +213,7 @@ class Session:
                 self.hands.put(pawn, place)
         self.pawns = due
 
-    def _let_company_move(self) -> None:
+    def _let_robot_move(self) -> None:
         theirs = [click for click in self.clicks() if click.lit and self.is_simulated(click.seat)]
         if not theirs:
             self._move_at_ms = None
@@ -217,4 +221,4 @@ class Session:
             self._move_at_ms = self.table.now_ms + self._chance.randint(*BRISK_MS if theirs[0].brisk else THINKING_MS)
         elif self.table.now_ms >= self._move_at_ms:
             self._move_at_ms = None
-            self._follow(self._company.pick(theirs, self.view, self.hands.top()))
+            self._follow(self._robot.pick(theirs, self.view, self.hands.top()))

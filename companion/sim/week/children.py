@@ -8,7 +8,7 @@ from companion.contract.names import PAD, Button, Card, Place
 from companion.engine.box import Box
 from companion.engine.demo import Click
 from companion.modes.kiosk.counting import ALL_HERE, LOST
-from companion.sim.demo.players import CLEAR_MS, PlayersHands
+from companion.sim.demo.hands import CLEAR_MS, PlayersHands
 from companion.sim.hands import TAP_MS
 from companion.sim.virtual_table import VirtualTable
 from companion.station import Snapshot

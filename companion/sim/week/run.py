@@ -24,9 +24,9 @@ from companion.station import Snapshot, words_for
 from companion.store.archive import Archive
 from companion.store.backup import open_backup
 from companion.store.database import open_store
-from companion.web.record.serving import serving_record
-from companion.web.record.source import Source
-from companion.web.server import LOOPBACK
+from companion.web.network import LOOPBACK
+from companion.web.server import serving_pages
+from companion.web.source import Source
 from companion.web.teacher import pins
 
 DRAWN_EVERY = 20  # snapshots. Drawing them all would be most of the work
@@ -63,7 +63,7 @@ def run_week(boxes: Sequence[Box], games: int, fidgets: int, seed: int, pages: b
         with open_store(store) as opened:
             opened.commit([Pin(pins.hashed(PIN))])
         source = Source(boxes, load_layout(builds()[-1]), archive)
-        with serving_record(source, LOOPBACK, 0) if pages else nullcontext() as url:
+        with serving_pages(source, LOOPBACK, 0) if pages else nullcontext() as url:
             outputs = Outputs(source, url)
             school, rss_mb = School(boxes, store, seed, outputs.watch), []
             enrolled, trouble = _enrolled(archive), None

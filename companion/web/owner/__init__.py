@@ -1,1 +1,1 @@
-"""The owner's page: learning a box, and naming what is in it."""
+"""The owner's page: enrolling a box, and naming what is in it."""

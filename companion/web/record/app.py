@@ -1,52 +1,27 @@
-"""The record's routes. They take only GET, and cannot reach the station. Seats' pages are served beside them."""
+"""The record's routes. They take only GET, and cannot reach the station."""
 
-from collections.abc import Awaitable, Callable
+from collections.abc import Callable
 from hashlib import sha256
 
-from starlette.applications import Starlette
 from starlette.exceptions import HTTPException
 from starlette.requests import Request
 from starlette.responses import JSONResponse, Response
-from starlette.routing import BaseRoute, Mount, Route
-from starlette.staticfiles import StaticFiles
-from starlette.types import ASGIApp
+from starlette.routing import BaseRoute, Route
 
 from companion.contract.errors import CompanionError
-from companion.contract.inputs import PageRequest
 from companion.engine.referee.latest import Latest
-from companion.station import Snapshot, words_for
-from companion.web.assets import asset_routes
-from companion.web.guard import Guard
-from companion.web.pages import html_page
-from companion.web.record.hosts import OwnNames
-from companion.web.record.page import Json, NoSuchMoveError, Page, SealedError
-from companion.web.record.source import Source
-from companion.web.seat.app import seat_routes
+from companion.web.assets import static_files
+from companion.web.pages import Handler, Json, html_page
+from companion.web.record.page_json import NoSuchMoveError, RecordPage, SealedError
 
-PACKAGE = "companion.web.record"
 STATUSES: dict[type, int] = {SealedError: 403, NoSuchMoveError: 404}
 
 
-class _RealTable:
-    def __init__(self, source: Source) -> None:
-        self._source = source
+def record_routes(prefix: str, page_for: Callable[[Request], RecordPage]) -> list[BaseRoute]:
+    """Return the routes of a record that is served under a prefix. It also needs `asset_routes`."""
 
-    def snapshot(self) -> Snapshot | None:
-        return self._source.snapshot
-
-    def post(self, request: PageRequest) -> None:
-        self._source.post(request)
-
-
-def record_app(source: Source, address: str) -> ASGIApp:
-    page, seats = Page(source), seat_routes(_RealTable(source), words_for(source.boxes))
-    routes = [*record_routes("", lambda request: page), *seats, *asset_routes()]
-    return Guard(Starlette(routes=routes), OwnNames(address))
-
-
-def record_routes(prefix: str, page_for: Callable[[Request], Page]) -> list[BaseRoute]:
     async def front(request: Request) -> Response:
-        return html_page(PACKAGE, "record.html", "record-page", page_for(request).words())
+        return html_page("record", "record-page", page_for(request).words())
 
     def picture(request: Request) -> Json:
         index = request.path_params["index"]
@@ -59,11 +34,12 @@ def record_routes(prefix: str, page_for: Callable[[Request], Page]) -> list[Base
         Route(f"{prefix}/live", _json(lambda request: page_for(request).live())),
         Route(f"{prefix}/timeline", _json(lambda request: page_for(request).timeline())),
         Route(f"{prefix}/timeline/{{index}}", _json(picture)),
-        Mount("/record", StaticFiles(packages=[(PACKAGE, "static")])),
+        static_files("/record", "companion.web.record"),
     ]
 
 
-def _json(make: Callable[[Request], Json]) -> Callable[[Request], Awaitable[Response]]:
+def _json(make: Callable[[Request], Json]) -> Handler:
+    """Return a handler that sends what `make` gives, or 304 if the browser has it already."""
     encoded: Latest[tuple[bytes, str]] = Latest()  # every open page asks for the same board, which is slow to encode
 
     async def respond(request: Request) -> Response:

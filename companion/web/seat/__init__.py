@@ -1,1 +1,1 @@
-"""A seat's own page, for a phone. It knows no game, and shows whatever sheet it is given."""
+"""A seat's own page, for a phone. It knows no game, and shows whatever content it is given."""

@@ -6,6 +6,6 @@ import { request } from "./requests.js";
 export const TOKEN = location.pathname.split("/").pop().replaceAll("%20", "").toUpperCase();
 
 export const linkTo = (page) => ({
-  look: () => request(`/${page}/${TOKEN}/sheet`),
+  look: () => request(`/${page}/${TOKEN}/state`),
   post: (what, body) => request(`/${page}/${TOKEN}/${what}`, { method: "POST", body: JSON.stringify(body) }),
 });

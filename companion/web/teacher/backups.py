@@ -1,4 +1,4 @@
-"""Backups out and in. One comes in a part at a time, so that no request is larger or slower than any other may be."""
+"""Downloads, uploads and restores backups. One is uploaded in parts, so that every request is small and quick."""
 
 import asyncio
 import logging
@@ -20,9 +20,10 @@ from companion.store import backup
 from companion.store.backup import Losses
 from companion.store.database import Store
 from companion.web.guard import read_body, read_object
-from companion.web.seat.tokens import new_token
+from companion.web.network import new_token
+from companion.web.pages import RefusalError
 from companion.web.teacher.approvals import Approvals
-from companion.web.teacher.desk import Desk, RefusedError, word
+from companion.web.teacher.client import TeacherClient, refusal, word
 
 log = logging.getLogger(__name__)
 
@@ -39,25 +40,28 @@ class _Upload:
 
 
 class Backups:
-    def __init__(self, desk: Desk, approvals: Approvals) -> None:
-        self._desk, self._approvals, self._store = desk, approvals, desk.source.archive.path
+    """The handlers for backups, and the one upload that is under way."""
+
+    def __init__(self, station: TeacherClient, approvals: Approvals) -> None:
+        self._station, self._approvals, self._store = station, approvals, station.source.archive.path
         self._upload_path = backup.upload_path(self._store)
         self._upload: _Upload | None = None
-        self._turn = asyncio.Lock()  # there is one file of each kind
+        self._lock = asyncio.Lock()  # there is one file of each kind
 
     def kept(self) -> list[dict[str, str]]:
         """Return the copies that restores have kept, the latest first."""
-        copies, say = backup.kept_copies(self._store), self._desk.words.say
+        copies, say = backup.kept_copies(self._store), self._station.words.say
         return [
             {"id": file.name, "name": say(word("kept-last" if file == copies[-1] else "kept", number=number))}
             for number, file in reversed(list(enumerate(copies, 1)))
         ]
 
     async def backup(self, request: Request) -> Response:
+        """Download a backup, once the card has approved."""
         await self._approvals.require(request, Job.BACKUP)
-        async with self._turn:
+        async with self._lock:
             file, size = await asyncio.to_thread(backup.open_backup, self._store)
-        name = f"companion-backup-day-{self._desk.view.day.number}.db"
+        name = f"companion-backup-day-{self._station.view.day.number}.db"
         headers = {"Content-Disposition": f'attachment; filename="{name}"', "Content-Length": str(size)}
         return StreamingResponse(_parts(file), headers=headers, media_type="application/octet-stream")
 
@@ -65,9 +69,9 @@ class Backups:
         """Take one part. The first is answered with an id, which the others and the restore must give."""
         at, size = (_number(request.query_params.get(name, "")) for name in ("at", "size"))
         if size > backup.MOST_BYTES:
-            raise RefusedError(413, "backup-large", megabytes=backup.MOST_BYTES // MEGABYTE)
+            raise refusal(413, "backup-large", megabytes=backup.MOST_BYTES // MEGABYTE)
         part = await read_body(request, PART_BYTES)
-        async with self._turn:
+        async with self._lock:
             upload = self._own(request.query_params.get("upload")) if at else self._begin(part, size)
             await asyncio.to_thread(self._append, part, at, upload.size)
         return JSONResponse({"upload": upload.id})
@@ -75,13 +79,13 @@ class Backups:
     async def preview(self, request: Request) -> Response:
         """Check an upload or a kept copy, and count what restoring it would lose."""
         sent = await read_object(request)
-        async with self._turn:
+        async with self._lock:
             upload = None if "kept" in sent else self._own(sent.get("upload"))
             try:
                 if upload and self._upload_path.stat().st_size != upload.size:
-                    raise RefusedError(409, "backup-cut")
+                    raise refusal(409, "backup-cut")
                 losses = await asyncio.to_thread(self._check, self._upload_path if upload else self._kept(sent["kept"]))
-            except RefusedError:
+            except RefusalError:
                 self._drop(sent)
                 raise
             if upload:
@@ -89,45 +93,46 @@ class Backups:
         return JSONResponse(asdict(losses))
 
     async def restore(self, request: Request) -> Response:
+        """Restore an upload that has been previewed, or a kept copy, once the card has approved."""
         sent = await read_object(request)
         try:
             self._to_restore(sent)
             await self._approvals.require(request, Job.UNDO if "kept" in sent else Job.RESTORE)
-            async with self._turn:
-                await self._desk.ask(Restore(str(self._to_restore(sent))))  # another upload may have come meanwhile
+            async with self._lock:
+                await self._station.run(Restore(str(self._to_restore(sent))))  # another upload may have come meanwhile
         finally:
-            async with self._turn:
+            async with self._lock:
                 self._drop(sent)
         return JSONResponse({})
 
     async def discard(self, request: Request) -> Response:
         """Delete an upload that the teacher has decided against."""
         sent = await read_object(request)
-        async with self._turn:
+        async with self._lock:
             self._drop(sent)
         return JSONResponse({})
 
     async def erase(self, everything: bool) -> None:
-        async with self._turn:
+        async with self._lock:
             self._clear()
-            await self._desk.ask(Erase(everything))
+            await self._station.run(Erase(everything))
 
     def _own(self, upload_id: object) -> _Upload:
         if self._upload is None or self._upload.id != upload_id:
-            raise RefusedError(409, "backup-replaced")
+            raise refusal(409, "backup-replaced")
         return self._upload
 
     def _kept(self, name: object) -> Path:
         for file in backup.kept_copies(self._store):
             if file.name == name:
                 return file
-        raise RefusedError(404, "no-copy")
+        raise refusal(404, "no-copy")
 
     def _to_restore(self, sent: dict[str, Any]) -> Path:
         if "kept" in sent:
             return self._kept(sent["kept"])
         if not self._own(sent.get("upload")).is_previewed:
-            raise RefusedError(400, "malformed")
+            raise refusal(400, "malformed")
         return self._upload_path
 
     def _drop(self, sent: dict[str, Any]) -> None:
@@ -140,22 +145,22 @@ class Backups:
 
     def _begin(self, head: bytes, size: int) -> _Upload:
         if fault := backup.fault_in(head):
-            raise RefusedError(400, f"backup-{fault}")
+            raise refusal(400, f"backup-{fault}")
         self._clear()
         if shutil.disk_usage(self._store.parent).free < ROOM * size + self._store.stat().st_size:  # for the kept copy
-            raise RefusedError(507, "unsaved")
+            raise refusal(507, "unsaved")
         self._upload = _Upload(new_token(), size)
         return self._upload
 
     def _append(self, part: bytes, at: int, size: int) -> None:
         with self._upload_path.open("ab") as file:
             if file.tell() != at or at + len(part) > size:
-                raise RefusedError(409, "backup-cut")
+                raise refusal(409, "backup-cut")
             file.write(part)
 
     def _check(self, file: Path) -> Losses:
         """Count the losses, and try a spare station on a copy: a backup that crashes one would at every start."""
-        source = self._desk.source
+        source = self._station.source
         kit, shown = DeviceConfig(source.boxes, source.layout, lambda: 0, kiosk=True), list[Snapshot]()
         with _refusing_damage():
             copy = backup.read_backup(file)
@@ -174,12 +179,12 @@ def _refusing_damage() -> Iterator[None]:
         yield
     except Exception as error:  # whatever the file provokes
         log.warning("A backup was refused, and nothing was changed: %.200a", error)
-        raise RefusedError(400, "backup-damaged") from error
+        raise refusal(400, "backup-damaged") from error
 
 
 def _number(text: str) -> int:
     if not (text.isascii() and text.isdecimal() and len(text) < 16):
-        raise RefusedError(400, "malformed")
+        raise refusal(400, "malformed")
     return int(text)
 
 

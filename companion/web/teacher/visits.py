@@ -6,7 +6,7 @@ from collections import Counter
 from starlette.requests import Request
 
 from companion.screens.words import Words
-from companion.web.teacher.desk import Desk, word
+from companion.web.teacher.client import TeacherClient, word
 
 log = logging.getLogger(__name__)
 
@@ -19,13 +19,15 @@ def address_of(request: Request) -> str:
 
 
 class Visits:
-    def __init__(self, desk: Desk) -> None:
-        self._desk, self._pin = desk, ""
+    """Counts the changes that each address has made."""
+
+    def __init__(self, station: TeacherClient) -> None:
+        self._station, self._pin = station, ""
         self._changes: dict[str, Counter[str]] = {}  # by address
 
     def note(self, request: Request, change: str | None = None) -> None:
         """Note a visit, and any change that it made, which is named by the id of its button's words."""
-        if self._pin != (pin := self._desk.view.pin.hashed):
+        if self._pin != (pin := self._station.view.pin.hashed):
             self._pin, self._changes = pin, {}
         address = address_of(request)
         has_room = address in self._changes or len(self._changes) < MOST_DEVICES
@@ -37,7 +39,7 @@ class Visits:
     def of_others(self, request: Request) -> list[str]:
         """Return a line for each device but the one that asks."""
         others = (each for each in self._changes.items() if each[0] != address_of(request))
-        return [_line(address, changes, self._desk.words) for address, changes in others]
+        return [_line(address, changes, self._station.words) for address, changes in others]
 
 
 def _line(address: str, changes: Counter[str], words: Words) -> str:

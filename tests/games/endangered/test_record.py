@@ -4,8 +4,8 @@ from contextlib import closing
 import pytest
 
 from companion.contract.game import Setup
-from companion.web.record.page import Page
-from companion.web.record.serving import serving_record
+from companion.web.record.page_json import RecordPage
+from companion.web.server import serving_pages
 from tests.sim.demo.serving import chromium, open_page
 from tests.stored import Rabble, sitting, source_of, visiting
 
@@ -56,7 +56,7 @@ def test_twins_that_differ_in_hands_and_checklists_are_served_the_same_until_ope
 
 def test_the_live_page_has_eight_pawns_with_their_animals_and_whose_turn_it_is(tmp_path):
     with sitting(tmp_path / "a.db", f"{ANIMALS}; players 8; start; roll 7; choose no") as game:
-        live = Page(source_of(game)).live()
+        live = RecordPage(source_of(game)).live()
     assert live["headline"] == "Blue's turn"
     assert [seat["moving"] for seat in live["seats"]] == [False, True, *[False] * 6]
     assert [seat["note"] for seat in live["seats"][:2]] == [
@@ -74,7 +74,7 @@ def test_an_open_record_tells_the_set_up_and_each_move_and_lays_out_every_hand_a
         f"roll 7; choose yes; {taps(WHOLE)}; roll 4; touch map-9 seat-2; touch boat-1 equipment-discards; choose yes"
     )
     with sitting(tmp_path / "a.db", f"{opening}; {moves}; tap laws-1; choose stop") as game:
-        page = Page(source_of(game))
+        page = RecordPage(source_of(game))
         moments = page.timeline()["moments"]
         drew, last = page.picture(7), page.picture(len(moments) - 1)
     assert [moment["text"].split(":")[0] for moment in moments] == [
@@ -112,7 +112,7 @@ def test_every_moment_of_a_messy_game_has_words_and_a_picture(tmp_path, way):
             game.hands.choose("open-record")
             game.table.wait(30_000)  # for a phone that nobody answers
             game.hands.choose("allow-anyway")
-        page = Page(source_of(game))
+        page = RecordPage(source_of(game))
         timeline = page.timeline()
         assert all(len(page.picture(index)["seats"]) == 3 for index in range(len(timeline["moments"])))
     phoned = [moment for moment in timeline["moments"] if "sealed a list by phone" in moment["text"]]
@@ -126,7 +126,7 @@ def test_a_browser_follows_the_card_in_question_and_drops_the_hands_when_the_rec
     moves = "roll 7; choose no; " * 7 + "roll 4; tap wild-equipment-9; choose stop"
     with sitting(tmp_path / "a.db", f"{ANIMALS}; players 8; start; {moves}") as game, chromium() as browser:
         source = source_of(game)
-        with serving_record(source, "127.0.0.1", 0) as url, closing(open_page(browser, f"{url}#moves")) as page:
+        with serving_pages(source, "127.0.0.1", 0) as url, closing(open_page(browser, f"{url}#moves")) as page:
             page.get_by_role("button", name="Teal drew WILD.").click()
             marked = page.locator("#spreads .marked")
             assert (marked.inner_text(), marked.bounding_box()["y"] < page.viewport_size["height"]) == ("WILD", True)

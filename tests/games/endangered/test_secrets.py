@@ -14,9 +14,9 @@ from companion.engine.referee.record import Record
 from companion.sim.readers import Dead
 from companion.station import words_for
 from companion.store.archive import Archive
-from companion.web.record.page import Page
-from companion.web.record.source import Source
-from companion.web.record.telling import Teller
+from companion.web.record.narration import Narrator
+from companion.web.record.page_json import RecordPage
+from companion.web.source import Source
 from tests.endangered_tour import TIGER_EQUIPMENT, TIGER_LIST
 from tests.games.endangered.test_phones import Tokens
 from tests.harness import rig_in
@@ -64,7 +64,7 @@ class Party:
         """The record's lines about secrets, whether or not it is open."""
         record = Record(boxes := shipped_boxes(), Archive(self.rig.path).journal(1))
         chronicle = record.game.record_view(self.rig.kit.layout)
-        told = Teller(record, chronicle, words_for(boxes)).told()
+        told = Narrator(record, chronicle, words_for(boxes)).lines()
         return [line["text"] for line in told if line["kind"] == "correction"]
 
 
@@ -100,7 +100,7 @@ def test_a_look_outlasts_an_undo_and_a_restart_and_is_on_the_live_page_and_in_bo
     rig.tap(*(f"{kind}-1" for kind in TIGER_EQUIPMENT))
     party.choose("checklist", "seat-2", "ready", "undo")
     rig.restart()
-    live = Page(Source(rig.kit.boxes, rig.kit.layout, Archive(rig.path), rig.table.snapshot)).live()
+    live = RecordPage(Source(rig.kit.boxes, rig.kit.layout, Archive(rig.path), rig.table.snapshot)).live()
     assert ["looks at the list: 1" in seat["note"] for seat in live["seats"]] == [False, True]
     party.choose("stop")
     main(["export", "--store", str(rig.path)])

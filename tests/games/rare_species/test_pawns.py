@@ -11,7 +11,7 @@ from companion.contract.game import Setup
 from companion.contract.prompt import Map
 from companion.engine.referee.record import Record
 from companion.screens.table_map import draw_map
-from companion.sim.demo.doors import doors_for
+from companion.sim.demo.scenarios import scenarios_for
 from companion.sim.demo.session import Session
 from companion.sim.scripts.export import export_script
 from companion.store.archive import Archive
@@ -42,7 +42,7 @@ def test_the_record_tells_each_correction(tmp_path):
 @pytest.mark.slow
 @pytest.mark.parametrize("build", builds())
 def test_pawns_on_the_virtual_table_start_together_and_go_where_they_are_put(tmp_path, build):
-    with closing(Session(doors_for(shipped_boxes())["rare-species"], tmp_path, Random(1))) as session:
+    with closing(Session(scenarios_for(shipped_boxes())["rare-species"], tmp_path, Random(1))) as session:
         session.switch_build(build)
         session.hands.choose("stop")
         session.hands.choose("leave")

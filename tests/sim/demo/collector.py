@@ -3,29 +3,29 @@
 
 def next_move(now):
     """They take what helps, throw what is spare, and otherwise do what glows. None while it is not their move."""
-    desk = now["desk"]
-    lit = [tile for shelf in desk["shelves"] for tile in shelf["tiles"] if tile["lit"]]
+    panel = now["panel"]
+    lit = [tile for row in panel["rows"] for tile in row["tiles"] if tile["lit"]]
     liked = [tile for tile in lit if tile["badge"] in ("take me", "spare")]
     buttons = sorted(
-        (button for button in desk["buttons"] if button["lit"]), key=lambda key: "Take:" not in key["text"]
+        (button for button in panel["buttons"] if button["lit"]), key=lambda key: "Take:" not in key["text"]
     )
     return next((thing["at"] for thing in (*liked, *buttons, *lit)), None)
 
 
 def click_next(page):
     """The same, in a browser. Returns once the page has changed."""
-    page.locator("#desk .lit").first.wait_for()
-    before = page.locator("#sheet").inner_html()
+    page.locator("#panel .lit").first.wait_for()
+    before = page.locator("#panel-body").inner_html()
     for selector in ('.tile.lit[aria-label$="take me"]', '.tile.lit[aria-label$="spare"]', ".key.lit", ".tile.lit"):
         if page.locator(selector).count():
             page.locator(selector).last.click()
             break
-    page.wait_for_function("(before) => document.getElementById('sheet').innerHTML !== before", arg=before)
+    page.wait_for_function("(before) => document.getElementById('panel-body').innerHTML !== before", arg=before)
 
 
 def play_a_turn(page):
     """As far as the next roll."""
     click_next(page)
-    page.locator("#desk .lit").first.wait_for()
+    page.locator("#panel .lit").first.wait_for()
     if not page.get_by_role("button", name="Roll").count():
         play_a_turn(page)

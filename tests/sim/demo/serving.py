@@ -11,7 +11,7 @@ from playwright.sync_api import sync_playwright
 
 from companion.catalog import shipped_boxes
 from companion.sim.demo.app import Demo
-from companion.sim.demo.doors import doors_for
+from companion.sim.demo.scenarios import scenarios_for
 from companion.web.server import listen, server_for
 
 LAPTOP, TABLET = {"width": 1366, "height": 720}, {"width": 820, "height": 1180}
@@ -21,7 +21,7 @@ PHONE = {"width": 390, "height": 800}
 @contextmanager
 def serving(folder, port=0, speed=8, seed=1):
     """The table's clock runs `speed` times as fast as the real one."""
-    demo = Demo(doors_for(shipped_boxes()), folder, Random(seed), lambda: time.monotonic() * speed)
+    demo = Demo(scenarios_for(shipped_boxes()), folder, Random(seed), lambda: time.monotonic() * speed)
     server = server_for(demo.app())
     demo.is_stopping = lambda: server.should_exit
 

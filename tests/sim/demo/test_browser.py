@@ -44,7 +44,7 @@ def test_simulated_people_play_until_a_seat_is_taken_over(browser, tmp_path):
         visitor = Visitor(page)
         visitor.until("hint", "Green is playing")
         page.get_by_role("button", name="Blue take over").click()
-        assert visitor.until("hint", "^Blue: ")["cues"]
+        assert visitor.until("hint", "^Blue: ")["lit"]
         assert page.problems == []
 
 

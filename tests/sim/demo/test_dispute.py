@@ -5,17 +5,17 @@ import pytest
 from playwright.sync_api import expect
 
 from companion.catalog import shipped_boxes
-from companion.sim.demo.app import Live
-from companion.sim.demo.doors import doors_for
+from companion.sim.demo.live import LiveTable
+from companion.sim.demo.scenarios import scenarios_for
 from companion.sim.demo.session import Session
 from tests.sim.demo.serving import chromium, open_page, serving
 
-DOOR = doors_for(shipped_boxes())["dispute-rare-species"]
+DOOR = scenarios_for(shipped_boxes())["dispute-rare-species"]
 
 
 def test_the_referee_does_what_the_story_says_even_if_the_visitor_meddles(tmp_path):
     with closing(Session(DOOR, tmp_path, Random(1))) as session:
-        live, seen = Live(session, lambda: 0), []
+        live, seen = LiveTable(session, lambda: 0), []
         for step in range(8):
             now = live.now()
             seen.append((now["public"]["fixes"], session.view.step, session.view.turn, session.snapshot.record_open))
@@ -24,7 +24,7 @@ def test_the_referee_does_what_the_story_says_even_if_the_visitor_meddles(tmp_pa
                 for move in ({"do": "build", "build": "pad"}, {"do": "lift", "at": "green-1"}):
                     live.move(move)
                 assert live.now()["guide"]["story"].startswith("The table is yours")
-            assert now["cues"] == []
+            assert now["lit"] == []
             live.move({"do": "go-on"})
     assert seen == [
         (("yellow-7 -> yellow-6",), "roll", 2, False),

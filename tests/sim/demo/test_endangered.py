@@ -14,16 +14,16 @@ from companion.contract.inputs import PageRequest
 from companion.contract.names import pile_of
 from companion.games.endangered import places
 from companion.games.endangered.pack import Deck, Does, read_pack
-from companion.sim.demo.app import Live
-from companion.sim.demo.doors import doors_for
-from companion.sim.demo.moves import AILMENTS, make_move
+from companion.sim.demo.live import LiveTable
+from companion.sim.demo.moves import FAULTS, make_move
+from companion.sim.demo.page_json import TableJson
 from companion.sim.demo.phones import Loopback
-from companion.sim.demo.scenery import Scenery
+from companion.sim.demo.scenarios import scenarios_for
 from companion.sim.demo.session import THINKING_MS, Session
 from tests.sim.demo.collector import next_move
 
-DOORS = doors_for(shipped_boxes())
-CONTENTS = read_pack(DOORS["endangered"].box.pack)
+SCENARIOS = scenarios_for(shipped_boxes())
+CONTENTS = read_pack(SCENARIOS["endangered"].box.pack)
 PILE, DISCARDS, HAND = (
     places.draw_pile(Deck.EQUIPMENT),
     places.discards(Deck.EQUIPMENT),
@@ -31,18 +31,18 @@ PILE, DISCARDS, HAND = (
 )
 
 
-def session_in(folder, door="endangered", seed=1):
+def session_in(folder, scenario="endangered", seed=1):
     network = Loopback()
     network.origin = "http://127.0.0.1:8412"
-    return closing(Session(DOORS[door], folder, Random(seed), network))
+    return closing(Session(SCENARIOS[scenario], folder, Random(seed), network))
 
 
 def play(session, until, each=lambda now: None):
-    scenery = Scenery(session)
+    page_json = TableJson(session)
     for _ in range(3000):
         if until():
             return
-        view, now = session.view, scenery.now()
+        view, now = session.view, page_json.now()
         each(now)
         if session.view is not view:
             continue
@@ -50,7 +50,7 @@ def play(session, until, each=lambda now: None):
             make_move(session, {"do": "pick", "at": at})
         else:
             session.advance(THINKING_MS[1])
-    pytest.fail(f"stuck at {scenery.now()['oled']['text']}")
+    pytest.fail(f"stuck at {page_json.now()['oled']['text']}")
 
 
 def set_up(session, build="tray"):
@@ -98,7 +98,7 @@ def test_simulated_people_play_to_a_win_and_the_referee_follows_every_card(tmp_p
         session.table._watch = lambda snapshot: sounds.update(snapshot.sounds)
 
         def check(now):
-            assert now["desk"]["shelves"] == now["desk"]["buttons"] == now["cues"] == []
+            assert now["panel"]["rows"] == now["panel"]["buttons"] == now["lit"] == []
             if session.view.step == "turn" and not session.view.busy:
                 assert_the_referee_agrees(session)
 
@@ -112,10 +112,10 @@ def test_a_visitor_plays_a_game_through_and_is_sent_nothing_that_is_hidden(tmp_p
     """Before each move, the page is made again with every hidden card and list changed."""
     chance = Random(2)
     with session_in(tmp_path) as session:
-        scenery, hands = Scenery(session), session.hands
+        page_json, hands = TableJson(session), session.hands
 
         def check(now):
-            if any(cue.lit and cue.site == "claim-2" for cue in session.clicks()):
+            if any(click.lit and click.site == "claim-2" for click in session.clicks()):
                 return  # Blue is about to say so
             real, twin = hands.top(), {}
             for deck in Deck:
@@ -124,15 +124,15 @@ def test_a_visitor_plays_a_game_through_and_is_sent_nothing_that_is_hidden(tmp_p
                 chance.shuffle(cards)
                 twin |= {place: [cards.pop() for _ in real.piles.get(place, ())] for place in hidden}
             hands.top = lambda: replace(real, piles={**real.piles, **twin}, notes={1: real.notes.get(1, ())})
-            if not any(cue.lit and cue.site == "claim-2" for cue in session.clicks()):
-                assert scenery.now() == now
+            if not any(click.lit and click.site == "claim-2" for click in session.clicks()):
+                assert page_json.now() == now
             del hands.top
             sent = json.dumps(now)
             assert not [card for card in session.board.art.pieces if f'{card}"' in sent and pile_of(card) != "explorer"]
 
         play(session, lambda: session.view.winner, lambda now: chance.random() < 0.3 and check(now))
         assert f"{session.view.seats[session.view.winner - 1].animal.name}: saved!" in html.unescape(
-            scenery.now()["marks"]
+            page_json.now()["marks"]
         )
         make_move(session, {"do": "click", "at": "die"})
         assert (session.view.step, len(pile(session, PILE))) == ("animal", 90)
@@ -155,10 +155,10 @@ def test_the_visitor_can_neither_handle_cards_nor_make_a_simulated_seats_moves(t
 def test_a_private_screen_and_its_link_are_shown_only_for_the_visitors_seat(tmp_path, seat, shown):
     with session_in(tmp_path) as session:
         set_up(session)
-        for errand, words in (("checklist", "Your list"), ("phone", "Scan this")):
-            for choice in (errand, f"seat-{seat}", "ready"):
+        for shortcut, words in (("checklist", "Your list"), ("phone", "Scan this")):
+            for choice in (shortcut, f"seat-{seat}", "ready"):
                 session.hands.choose(choice)
-            now = Scenery(session).now()
+            now = TableJson(session).now()
             assert (words in " ".join(now["oled"]["text"])) == shown
             make_move(session, {"do": "press", "button": "back"})
         assert ("/seat/" in json.dumps(now)) == shown
@@ -174,7 +174,7 @@ def test_a_simulated_player_takes_over_a_seat_whose_page_never_answers(tmp_path)
         assert_the_referee_agrees(session)
 
 
-def test_a_corrected_list_is_corrected_on_the_players_desk_too(tmp_path):
+def test_a_corrected_list_is_corrected_on_the_players_panel_too(tmp_path):
     with session_in(tmp_path) as session:
         set_up(session)
         for choice in ("correct", "seat-1", "ready", None, None, "agree"):
@@ -208,7 +208,7 @@ def test_ok_throws_the_new_cards_and_a_card_from_the_wrong_pile_goes_back(tmp_pa
         land(session, Deck.EQUIPMENT, lambda square: square.does is Does.DRAW)
         before = dict(session.table.lying)
         session.click(places.draw_pile(Deck.REMEDY))
-        assert (session.table.lying, Scenery(session).now()["oled"]["text"][0]) == (before, "Wrong deck")
+        assert (session.table.lying, TableJson(session).now()["oled"]["text"][0]) == (before, "Wrong deck")
         session.click(PILE)
         make_move(session, {"do": "press", "button": "ok"})
         assert session.view.turn == 2
@@ -218,7 +218,7 @@ def test_ok_throws_the_new_cards_and_a_card_from_the_wrong_pile_goes_back(tmp_pa
 def test_an_empty_pile_is_shuffled_and_the_discards_are_dug_in_by_clicks(tmp_path):
     with session_in(tmp_path) as session:
         set_up(session)
-        session.people = {1, 2}
+        session.human_seats = {1, 2}
         draw_two(session)
         play(session, lambda: session.view.turn == 2)
         session.hands.choose("roll-7")
@@ -241,7 +241,7 @@ def test_lost_equipment_is_won_back_and_claimed_by_clicks(tmp_path):
     with session_in(tmp_path, seed=3) as session:
         set_up(session)
 
-        session.people = {1, 2}
+        session.human_seats = {1, 2}
 
         def hold_blue_back(now):
             if (session.view.step, session.view.turn) == ("enter", 2):
@@ -250,7 +250,7 @@ def test_lost_equipment_is_won_back_and_claimed_by_clicks(tmp_path):
         play(session, lambda: (session.view.step, session.view.rule) == ("roll", "E19"), hold_blue_back)
         land(session, Deck.REMEDY, lambda square: square.does is Does.LOSE and square.text in session.hands.notes[1])
         session.hands.choose("odd")
-        assert "Back to START" in Scenery(session).now()["hint"]
+        assert "Back to START" in TableJson(session).now()["hint"]
         play(session, lambda: session.view.seats[0].stage == "inner", hold_blue_back)
         assert len(pile(session, HAND)) == 6
 
@@ -260,10 +260,10 @@ def test_a_restart_and_another_build_keep_the_hands_the_lists_and_the_order_of_t
         set_up(session)
         draw_two(session)
         session.advance(0)
-        before = Scenery(session).now()["desk"], pile(session, PILE)
+        before = TableJson(session).now()["panel"], pile(session, PILE)
     with session_in(tmp_path, seed=2) as session:
         session.switch_build("pad")
-        assert (Scenery(session).now()["desk"], pile(session, PILE)) == before
+        assert (TableJson(session).now()["panel"], pile(session, PILE)) == before
 
 
 def test_a_table_saved_before_there_were_notes_still_opens(tmp_path):
@@ -278,17 +278,19 @@ def test_a_table_saved_before_there_were_notes_still_opens(tmp_path):
 
 
 def meddle(session, chance, moves):
-    scenery = Scenery(session)
+    page_json = TableJson(session)
     for _ in range(moves):
         do = chance.choices(["pick", "press", "seat", "fault", "build"], [30, 25, 1, 0.5, 0.3])[0]
         at = chance.choice(
-            sorted(session.table.kit.layout.wired) if do == "fault" else [*(cue.site for cue in session.clicks()), ""]
+            sorted(session.table.kit.layout.wired)
+            if do == "fault"
+            else [*(click.site for click in session.clicks()), ""]
         )
-        choices = {"button": ["ok", "ok", "next", "prev", "back"], "kind": [*AILMENTS], "build": builds()}
+        choices = {"button": ["ok", "ok", "next", "prev", "back"], "kind": [*FAULTS], "build": builds()}
         choices |= {"seat": range(1, len(session.pawns) + 1), "by": ["person", "simulated"]}
         make_move(session, {"do": do, "at": at, **{name: chance.choice(options) for name, options in choices.items()}})
         session.advance(chance.choice([100, 1200]))
-        json.dumps(scenery.now())
+        json.dumps(page_json.now())
         assert len(session.table.lying) == 180 + len(session.pawns)
 
 
@@ -301,7 +303,7 @@ def test_no_run_of_clicks_and_presses_breaks_a_table_or_loses_a_card(tmp_path, s
 
 def test_the_referee_does_what_the_disputes_story_says(tmp_path):
     with session_in(tmp_path, "dispute-endangered") as session:
-        live, seen = Live(session, lambda: 0), []
+        live, seen = LiveTable(session, lambda: 0), []
         for _ in range(7):
             now = live.now()
             seen.append(
@@ -309,7 +311,7 @@ def test_the_referee_does_what_the_disputes_story_says(tmp_path):
             )
             said = " ".join(now["oled"]["text"])
             assert ["six?", "Count again", "Not yet", "false claim", "Blue", "", "six?"][len(seen) - 1] in said
-            assert now["cues"] == now["desk"]["buttons"] == []
+            assert now["lit"] == now["panel"]["buttons"] == []
             live.move({"do": "go-on"})
     outside, blue_in = ["outer", "outer"], ["outer", "waiting"]
     assert seen == [
@@ -345,4 +347,4 @@ def test_the_dice_do_not_throw_away_a_game_that_is_played_another_way(tmp_path, 
             session.hands.choose(choice)
         make_move(session, {"do": "click", "at": "die"})
         assert session.view.way == way
-        assert "Simulated people play only" in Scenery(session).now()["hint"]
+        assert "Simulated people play only" in TableJson(session).now()["hint"]

@@ -5,27 +5,27 @@ import pytest
 
 from companion.catalog import shipped_boxes
 from companion.contract.teacher import Stage
-from companion.sim.demo.doors import doors_for
 from companion.sim.demo.kiosk import KioskSession
 from companion.sim.demo.moves import make_move
-from companion.sim.demo.scenery import Scenery
+from companion.sim.demo.page_json import TableJson
+from companion.sim.demo.scenarios import scenarios_for
 from tests.sim.demo.serving import chromium, open_page, serving
 from tests.sim.demo.visitor import Visitor
 
-DOOR = doors_for(shipped_boxes())["kiosk"]
+DOOR = scenarios_for(shipped_boxes())["kiosk"]
 
 
-def errand(session, name):
-    make_move(session, {"do": "errand", "name": name})
+def shortcut(session, name):
+    make_move(session, {"do": "shortcut", "name": name})
 
 
 def test_a_short_game_is_paused_by_the_card_ended_fairly_and_its_twelve_cards_counted(tmp_path):
     with closing(KioskSession(DOOR, tmp_path, Random(1))) as session:
-        errand(session, "put-back")  # not on offer
+        shortcut(session, "put-back")  # not on offer
         assert (session.stage, session.view) == (Stage.IDLE, None)
         session.new_game(3)
-        session.people = set()
-        errand(session, "teacher")
+        session.human_seats = set()
+        shortcut(session, "teacher")
         view = session.view
         for _ in range(8):
             session.advance(1000)
@@ -35,8 +35,8 @@ def test_a_short_game_is_paused_by_the_card_ended_fairly_and_its_twelve_cards_co
             session.advance(1000)
         assert (session.stage, session.view.turns) == (Stage.OVER, 3)
         session.hands.choose("leave")
-        assert "0 of 12" in Scenery(session).now()["oled"]["text"][0]
-        errand(session, "put-back")
+        assert "0 of 12" in TableJson(session).now()["oled"]["text"][0]
+        shortcut(session, "put-back")
         assert (session.stage, session.table.lying) == (Stage.IDLE, {})
 
 
@@ -58,5 +58,5 @@ def test_a_visitor_taps_a_card_starts_by_the_buttons_and_pauses(tmp_path):
         visitor.click("die")
         visitor.until("spoken", "Find pairs to win")
         page.get_by_role("button", name="Tap the teacher's card").click()
-        assert visitor.until("hint", "^Paused")["cues"] == []
+        assert visitor.until("hint", "^Paused")["lit"] == []
         assert page.problems == []

@@ -6,16 +6,16 @@ import pytest
 
 from companion.catalog import shipped_boxes
 from companion.config.builds import builds
-from companion.sim.demo.doors import doors_for
-from companion.sim.demo.moves import AILMENTS, make_move
-from companion.sim.demo.scenery import Scenery
+from companion.sim.demo.moves import FAULTS, make_move
+from companion.sim.demo.page_json import TableJson
+from companion.sim.demo.scenarios import scenarios_for
 from companion.sim.demo.session import Session
 
-DOORS = doors_for(shipped_boxes())
+SCENARIOS = scenarios_for(shipped_boxes())
 
 
-def session_in(folder, door="rare-species", chance=None):
-    return closing(Session(DOORS[door], folder, chance or Random(1)))
+def session_in(folder, scenario="rare-species", chance=None):
+    return closing(Session(SCENARIOS[scenario], folder, chance or Random(1)))
 
 
 @pytest.mark.slow
@@ -50,13 +50,13 @@ def test_what_a_browser_receives_is_the_same_whichever_female_lies_where(tmp_pat
 
     def received(folder, chance):
         with session_in(tmp_path / folder, chance=chance) as session:
-            scenery = Scenery(session)
-            sent = [scenery.fixed()]
+            page_json = TableJson(session)
+            sent = [page_json.fixed()]
             for do, at in moves:
                 make_move(session, {"do": do, "at": at, "build": at})
                 for _ in range(8):
                     session.advance(250)
-                    sent.append(scenery.now())
+                    sent.append(page_json.now())
             return json.dumps(sent), dict(session.table.lying)
 
     (sent, lying), (twin_sent, twin_lying) = received("a", Random(1)), received("b", OtherFemales(1))
@@ -69,7 +69,7 @@ def test_a_card_that_was_seen_cannot_be_told_from_the_rest_once_turned_back(tmp_
         with session_in(tmp_path / folder) as session:
             for do, at in [("turn", first), ("turn", first), ("turn", second)]:
                 make_move(session, {"do": do, "at": at})
-            return Scenery(session).now()
+            return TableJson(session).now()
 
     assert after_seeing("a", "yellow-1", "green-1") == after_seeing("b", "yellow-2", "green-1")
 
@@ -88,21 +88,21 @@ def test_after_a_game_the_buttons_and_one_click_set_up_another(tmp_path):
 def test_no_run_of_moves_breaks_a_table_or_loses_a_piece(tmp_path, seed):
     chance = Random(seed)
     with session_in(tmp_path, chance=Random(seed)) as session:
-        scenery = Scenery(session)
+        page_json = TableJson(session)
         for _ in range(400):
             do = chance.choices(["click", "lift", "put", "turn", "press", "fault", "build"], [30, 5, 5, 2, 12, 1, 0.5])[
                 0
             ]
-            sites = [cue.site for cue in session.clicks()] * 20 * (do == "click") + [
+            sites = [click.site for click in session.clicks()] * 20 * (do == "click") + [
                 *session.board.art.sites,
                 "pad",
                 "hand",
             ]
             at = chance.choice(sorted(session.table.kit.layout.wired) if do == "fault" else sites)
-            button, kind = chance.choice(["ok", "next", "back"]), chance.choice([*AILMENTS, "ghost"])
+            button, kind = chance.choice(["ok", "next", "back"]), chance.choice([*FAULTS, "ghost"])
             make_move(session, {"do": do, "at": at, "button": button, "kind": kind, "build": chance.choice(builds())})
             session.advance(chance.choice([100, 900]))
-            assert len(scenery.now()["pieces"]) == 24 + len(session.pawns)
+            assert len(page_json.now()["pieces"]) == 24 + len(session.pawns)
 
 
 @pytest.mark.slow
@@ -118,7 +118,7 @@ def test_no_run_of_moves_breaks_a_table_or_loses_a_piece(tmp_path, seed):
     ],
     ids=str,
 )
-def test_the_cues_lead_back_from_cards_dropped_where_no_reader_sees_them(tmp_path, build, drags):
+def test_the_lit_sites_lead_back_from_cards_dropped_where_no_reader_sees_them(tmp_path, build, drags):
     with session_in(tmp_path) as session:
         session.switch_build(build)
         laid_out = dict(session.table.lying)
@@ -127,7 +127,7 @@ def test_the_cues_lead_back_from_cards_dropped_where_no_reader_sees_them(tmp_pat
             make_move(session, {"do": "put", "at": target})
             session.advance(2000)
         for _ in drags:
-            make_move(session, {"do": "click", "at": Scenery(session).now()["cues"][0]})
+            make_move(session, {"do": "click", "at": TableJson(session).now()["lit"][0]})
             session.advance(2000)
         assert (session.table.lying, session.snapshot.fixes) == (laid_out, ())
-        assert Scenery(session).now()["cues"] == ["die"]
+        assert TableJson(session).now()["lit"] == ["die"]

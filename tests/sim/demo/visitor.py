@@ -5,7 +5,7 @@ import re
 LOOK = """() => ({
     hint: document.getElementById("hint").textContent,
     oled: document.getElementById("spoken").textContent,
-    cues: [...document.querySelectorAll(".cue")].map((node) => node.dataset.site),
+    lit: [...document.querySelectorAll(".site.lit")].map((node) => node.dataset.site),
     labels: Object.fromEntries([...document.querySelectorAll(".site")].map((at) => [at.dataset.site, at.ariaLabel])),
 })"""
 
@@ -59,7 +59,7 @@ class Visitor:
         source = self.choose(seen, seat)
         self.click(source)
         seen = self.until("hint", "Put her|Take the pair")
-        animal, (target, *_) = re.search(r": (.*), female", seen["labels"]["pad"])[1], seen["cues"]
+        animal, (target, *_) = re.search(r": (.*), female", seen["labels"]["pad"])[1], seen["lit"]
         stolen = source.startswith("cage") and target != source
         self.note("pair" if "park" in target else "steal" if stolen else "miss" if target == source else "match")
         self.known.pop(source, None)
@@ -72,11 +72,11 @@ class Visitor:
 
     def choose(self, seen, seat):
         sought = seen["oled"].split(". ")[1]
-        mates = [site for site in seen["cues"] if self.known.get(site) == sought]
-        rivals = [site for site in seen["cues"] if site.startswith(f"cage-{3 - seat}") and site not in mates]
-        has_caged = any(site.startswith(f"cage-{seat}") for site in seen["cues"])
+        mates = [site for site in seen["lit"] if self.known.get(site) == sought]
+        rivals = [site for site in seen["lit"] if site.startswith(f"cage-{3 - seat}") and site not in mates]
+        has_caged = any(site.startswith(f"cage-{seat}") for site in seen["lit"])
         blunders = rivals if has_caged and "release" not in self.seen else []
-        return [*blunders, *mates, *(site for site in seen["cues"] if site not in self.known), *seen["cues"]][0]
+        return [*blunders, *mates, *(site for site in seen["lit"] if site not in self.known), *seen["lit"]][0]
 
     def empty_yellows(self, seen, but):
         return [site for site, label in seen["labels"].items() if "yellow" in site and ":" not in label and site != but]
@@ -88,9 +88,9 @@ class Visitor:
 
     def release(self):
         self.note("release")
-        source = self.look()["cues"][0]
+        source = self.look()["lit"][0]
         self.click(source)
         seen = self.until("hint", "empty yellow")
         assert seen["labels"]["pad"] == "Pad: a female, face down"
-        self.known[seen["cues"][0]] = self.known.pop(source)
-        self.click(seen["cues"][0])
+        self.known[seen["lit"][0]] = self.known.pop(source)
+        self.click(seen["lit"][0])

@@ -1,12 +1,13 @@
 // Draws what the server sends. It knows sites and pieces, and no game.
 
+import { $ } from "/shared/elements.js";
+
 const MARGIN_MM = 12;
 const MOVE_MS = 380;
 const FLIGHT_MS = 420; // for each leg
 const BETWEEN_FLIGHTS_MS = 130;
 const PIPS = { 1: "4", 2: "26", 3: "246", 4: "0268", 5: "02468", 6: "023568" };
 const calm = matchMedia("(prefers-reduced-motion: reduce)");
-const layer = (id) => document.getElementById(id);
 
 export function element(tag, attributes = {}, parent = null) {
   const made = document.createElementNS("http://www.w3.org/2000/svg", tag);
@@ -36,63 +37,65 @@ export class Board {
   #flown; // the number of the last journey that has been shown
 
   lay({ board, sites, loose }) {
-    for (const id of ["fittings", "readers", "pieces", "sites", "overlay"]) layer(id).replaceChildren();
+    for (const id of ["devices", "readers", "pieces", "sites", "overlay"]) $(id).replaceChildren();
     this.pieces.clear();
     this.#shown = {};
     this.#flown = undefined;
     this.loose = loose;
-    layer("board").innerHTML = board;
+    $("board").innerHTML = board;
     this.sites = sites;
     for (const [place, site] of Object.entries(sites)) {
-      site.reader = element("rect", { ...frame(site, 0.5), class: "reader" }, layer("readers"));
-      site.node = element("rect", { ...frame(site), class: "site", role: "button", "data-site": place }, layer("sites"));
+      site.reader = element("rect", { ...frame(site, 0.5), class: "reader" }, $("readers"));
+      site.node = element("rect", { ...frame(site), class: "site", role: "button", "data-site": place }, $("sites"));
     }
-    this.#fit();
-    const [a, b] = [layer("board").getBBox(), layer("fittings").getBBox()];
+    this.#drawDevices();
+    const [a, b] = [$("board").getBBox(), $("devices").getBBox()];
     const [left, top] = [Math.min(a.x, b.x) - MARGIN_MM, Math.min(a.y, b.y) - MARGIN_MM];
     const [right, bottom] = [Math.max(a.x + a.width, b.x + b.width), Math.max(a.y + a.height, b.y + b.height)];
-    layer("table").setAttribute("viewBox", [left, top, right - left + MARGIN_MM, bottom - top + MARGIN_MM].join(" "));
+    $("table").setAttribute("viewBox", [left, top, right - left + MARGIN_MM, bottom - top + MARGIN_MM].join(" "));
   }
 
-  #fit() {
+  #drawDevices() {
     const { pad, hand, die } = this.sites;
-    const fittings = layer("fittings");
-    element("rect", { ...frame(pad), rx: 14, class: "pad" }, fittings);
+    const devices = $("devices");
+    element("rect", { ...frame(pad), rx: 14, class: "pad" }, devices);
     for (const r of [6, 17, 28, 39].filter((r) => r < pad.size[0] / 2)) {
-      element("circle", { cx: pad.middle[0], cy: pad.middle[1], r, class: "coil" }, fittings);
+      element("circle", { cx: pad.middle[0], cy: pad.middle[1], r, class: "coil" }, devices);
     }
-    if (hand) element("rect", { ...frame(hand), class: "hand" }, fittings);
-    element("g", { id: "die" }, fittings);
-    for (const site of hand ? [pad, hand, die] : [pad]) {
-      const at = { x: site.middle[0], y: pad.middle[1] + pad.size[1] / 2 + (hand ? 17 : 11), class: hand ? "caption" : "caption inked" };
-      site.caption = element("text", at, fittings);
+    if (hand) element("rect", { ...frame(hand), class: "hand" }, devices);
+    element("g", { id: "die" }, devices);
+    const board = $("board").getBBox();
+    const isOnBoard = pad.middle[1] < board.y + board.height;
+    for (const site of isOnBoard ? [pad] : [pad, hand, die].filter(Boolean)) {
+      const at = { x: site.middle[0], y: pad.middle[1] + pad.size[1] / 2 + (isOnBoard ? 11 : 17), class: isOnBoard ? "caption inked" : "caption" };
+      site.caption = element("text", at, devices);
       site.caption.textContent = site.name;
     }
   }
 
   show(now) {
-    if (this.#changed("marks", now.marks)) layer("marks").innerHTML = now.marks;
+    if (this.#changed("marks", now.marks)) $("marks").innerHTML = now.marks;
     this.#dice = now.dice.map((number, index) => number ?? this.#dice[index] ?? 5 - 3 * index);
     if (this.sites.die && this.#changed("dice", String(this.#dice))) this.#showDice(this.#dice);
-    if (this.#changed("cues", String(now.cues))) this.#point(now.cues);
+    if (this.#changed("lit", String(now.lit))) this.#point(now.lit);
     this.#showPieces(now.pieces);
     this.#fly(now.journeys);
-    const first = now.cues[0] ?? "die";
+    const first = now.lit[0] ?? "die";
     for (const [place, site] of Object.entries(this.sites)) {
       const pile = now.pieces.filter((piece) => piece.site === place);
       site.top = pile.at(-1);
       site.reader.setAttribute("class", `reader ${now.readers[place] ?? ""}`);
-      site.node.classList.toggle("cue", now.cues.includes(place));
+      site.node.classList.toggle("lit", now.lit.includes(place));
       site.node.classList.toggle("held", this.loose && pile.length > 0);
       site.node.setAttribute("tabindex", place === first ? 0 : -1);
       site.node.setAttribute("aria-label", [site.name, ...pile.map((piece) => piece.name)].join(": "));
     }
     const { hand } = this.sites;
-    if (hand) hand.caption.textContent = hand.top ? "Click to turn over" : hand.name;
+    if (hand?.caption) hand.caption.textContent = hand.top ? "Click to turn over" : hand.name;
   }
 
   tumble() {
-    for (const die of layer("die").children) animate(die, [{ rotate: "-360deg" }, { scale: 1.25 }, { rotate: "0deg" }], 450);
+    for (const die of $("die").children) animate(die, [{ rotate: "-360deg" }, { scale: 1.25 }, { rotate: "0deg" }], 450);
   }
 
   #changed(name, value) {
@@ -102,7 +105,7 @@ export class Board {
   }
 
   #showDice(numbers) {
-    const [dice, { middle, size }] = [layer("die"), this.sites.die];
+    const [dice, { middle, size }] = [$("die"), this.sites.die];
     const [wereThere, pitch] = [dice.firstChild, Math.min(size[0] / numbers.length, size[1])];
     const side = pitch * 0.79;
     dice.replaceChildren();
@@ -117,29 +120,33 @@ export class Board {
     if (wereThere) this.tumble();
   }
 
-  // Cards that have already arrived are shown on their way, face down, by way of the reader that they touched.
+  // Shows cards that have already arrived on their way, by way of the reader that they touched. One that is face up, or
+  // comes back to where it lay, is the piece itself. Any other is a stand-in, since it cannot be told from its pile.
   #fly(journeys) {
     const fresh = journeys.filter(({ number }) => number > this.#flown);
     this.#flown = journeys.at(-1)?.number ?? 0;
     if (calm.matches) return;
-    fresh.forEach(({ svg, sites }, index) => {
-      const node = element("g", { class: "flight" }, layer("flights"));
-      node.innerHTML = svg;
-      const frames = sites.map((at) => ({ transform: pose(this.sites[at].middle, this.sites[at].scale), opacity: 1, easing: "ease-in-out" }));
+    fresh.forEach(({ svg, faceUp, sites }, index) => {
+      const isIt = (piece) => piece.site === sites.at(-1) && (faceUp ? piece.svg === svg : piece.site === sites[0]);
+      const piece = [...this.pieces.values()].findLast(isIt);
+      const stops = [...sites.slice(0, -1).map((at) => this.sites[at]), piece ?? this.sites[sites.at(-1)]];
+      const frames = stops.map(({ middle, scale }) => ({ transform: pose(middle, scale), opacity: 1, easing: "ease-in-out" }));
       const timing = { duration: FLIGHT_MS * (sites.length - 1), delay: BETWEEN_FLIGHTS_MS * index };
+      if (piece) return $("pieces").appendChild(piece.node).animate(frames, { ...timing, fill: "backwards" });
+      const node = Object.assign(element("g", { class: "flight" }, $("flights")), { innerHTML: svg });
       node.animate(frames, timing).onfinish = () => node.remove();
     });
   }
 
-  // A pointing hand, at the cue nearest the middle of them all.
-  #point(cues) {
-    layer("overlay").querySelector(".pointer")?.remove();
-    if (!cues.length) return;
-    const middles = cues.map((place) => this.sites[place].middle);
+  // A pointing hand, at the glowing site nearest the middle of them all.
+  #point(places) {
+    $("overlay").querySelector(".pointer")?.remove();
+    if (!places.length) return;
+    const middles = places.map((place) => this.sites[place].middle);
     const mean = [0, 1].map((axis) => middles.reduce((sum, middle) => sum + middle[axis], 0) / middles.length);
     const away = ([x, y]) => Math.hypot(x - mean[0], y - mean[1]);
     const [x, y] = middles.reduce((best, middle) => (away(middle) < away(best) ? middle : best));
-    element("image", { href: "/art/1F446.svg", x: x - 12, y: y + 2, width: 58, height: 58, class: "pointer" }, layer("overlay"));
+    element("image", { href: "/art/1F446.svg", x: x - 12, y: y + 2, width: 58, height: 58, class: "pointer" }, $("overlay"));
   }
 
   #showPieces(pieces) {
@@ -150,7 +157,7 @@ export class Board {
     }
     for (const piece of pieces) {
       const old = this.pieces.get(piece.id);
-      const node = old?.node ?? element("g", { class: "piece", "data-site": piece.site }, layer("pieces"));
+      const node = old?.node ?? element("g", { class: "piece", "data-site": piece.site }, $("pieces"));
       node.style.transform = pose(piece.middle, piece.scale);
       if (old?.svg !== piece.svg) node.innerHTML = piece.svg;
       const origin = [...gone.values()].find((left) => left.site === piece.from);

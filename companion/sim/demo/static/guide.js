@@ -1,6 +1,6 @@
 // The story of a staged dispute, in place of the hint.
 
-const $ = (id) => document.getElementById(id);
+import { $ } from "/shared/elements.js";
 
 export function showGuide(guide, send) {
   $("guide").hidden = !guide;

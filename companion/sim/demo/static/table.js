@@ -1,34 +1,26 @@
 // Joins the page's parts, and runs the controls beside the table.
 
+import { $, make, say } from "/shared/elements.js";
 import { Board, element } from "./board.js";
 import { Buzzer } from "./buzzer.js";
-import { Desk } from "./desk.js";
+import { Panel } from "./panel.js";
 import { showGuide } from "./guide.js";
 import { giveHands } from "./hands.js";
 import { connect } from "./link.js";
 
-const $ = (id) => document.getElementById(id);
 const board = new Board();
 const buzzer = new Buzzer();
-const desk = new Desk((at) => send({ do: "pick", at }));
+const panel = new Panel((at) => send({ do: "pick", at }));
 let shown = null;
-
-function say(node, text) {
-  if (node.textContent !== text) node.textContent = text; // or a screen reader would say it again
-}
 
 function fixed(table) {
   shown = null;
   document.title = `${table.title} · Companion`;
   $("title").textContent = table.title;
   $("build").replaceChildren(...table.builds.map((build) => new Option(`Build: ${build}`, build)));
-  $("players").replaceChildren(
-    ...table.players.map((count) => Object.assign(document.createElement("button"), { value: count, textContent: count })),
-  );
+  $("players").replaceChildren(...table.players.map((count) => make("button", { value: count }, count)));
   const turning = table.loose ? ", Enter clicks, and T turns a card over" : ", and Enter clicks";
   $("table").ariaLabel = `The table. Arrow keys move about${turning}.`;
-  $("dare").textContent = table.loose ? "Drag any card anywhere to test it." : "Try a false claim, or the wrong pile.";
-  desk.lay(!table.loose);
   buzzer.reset(table.tunes);
   board.lay(table);
 }
@@ -36,11 +28,13 @@ function fixed(table) {
 function now(table) {
   $("trouble").hidden = true;
   board.show(table);
-  desk.show(table.desk, table.link);
+  panel.show(table.panel, table.link);
   buzzer.hear(table.sounds);
   $("oled").src = table.oled.image;
   say($("spoken"), table.oled.text.join(". "));
   say($("hint"), table.hint);
+  const tip = table.panel?.rows ? "Try a false claim, or the wrong pile." : "Its menu can take a move back, or say why.";
+  say($("tip"), board.loose ? "Drag any card anywhere to test it." : tip);
   showGuide(table.guide, send);
   document.body.classList.toggle("asking", table.public.question !== null);
   if (table.build !== shown?.build) {
@@ -49,10 +43,10 @@ function now(table) {
     $("fault-at").replaceChildren(...wired.map((place) => new Option(board.sites[place].name, place)));
   }
   showSeats(table.seats);
-  showErrands(table.errands);
-  // Someone on the keyboard is led from cue to cue.
-  if (!table.desk && table.cues.length && String(table.cues) !== String(shown?.cues) && document.querySelector(".site:focus-visible")) {
-    board.sites[table.cues[0]].node.focus();
+  showShortcuts(table.shortcuts);
+  // Someone on the keyboard is led to the next site that glows.
+  if (!table.panel && table.lit.length && String(table.lit) !== String(shown?.lit) && document.querySelector(".site:focus-visible")) {
+    board.sites[table.lit[0]].node.focus();
   }
   shown = table;
 }
@@ -62,9 +56,9 @@ function showSeats(seats) {
   while (buttons.length > seats.length) $("seats").lastChild.remove();
   seats.forEach(({ seat, name, mark, simulated, moving }, index) => {
     if (!buttons[index]) {
-      const made = $("seats").appendChild(document.createElement("button"));
+      const made = $("seats").appendChild(make("button"));
       element("svg", { viewBox: "-10 -10 20 20", "aria-hidden": true }, made).innerHTML = mark;
-      made.append(name, document.createElement("small"));
+      made.append(name, make("small"));
     }
     const button = buttons[index];
     say(button.lastChild, simulated ? "take over" : "you");
@@ -75,12 +69,12 @@ function showSeats(seats) {
 }
 
 // A button that stays is not made again, so that it keeps the keyboard's focus.
-function showErrands(errands) {
-  const row = $("errands");
-  for (const button of [...row.children]) if (!(button.name in errands)) button.remove();
-  for (const [name, textContent] of Object.entries(errands)) {
+function showShortcuts(shortcuts) {
+  const row = $("shortcuts");
+  for (const button of [...row.children]) if (!(button.name in shortcuts)) button.remove();
+  for (const [name, textContent] of Object.entries(shortcuts)) {
     if (row.children.namedItem(name)) continue;
-    row.append(Object.assign(document.createElement("button"), { name, textContent, onclick: () => send({ do: "errand", name }) }));
+    row.append(make("button", { name, textContent, onclick: () => send({ do: "shortcut", name }) }));
   }
   row.hidden = !row.children.length;
 }

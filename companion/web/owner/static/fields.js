@@ -66,27 +66,27 @@ function set(control, value) {
 
 export function labelField(box, name) {
   const input = Object.assign(textBox(word("label")), { placeholder: word("label-hint") });
-  const save = () => name({ box: box.id, lot: null, name: input.value, picture: "" });
+  const save = () => name({ box: box.id, kind: null, name: input.value, picture: "" });
   const { node, update } = field(box.id, "label", LABEL, [input], save);
   return { node, show: (now) => update(LABEL, now.warning, () => set(input, now.label)) };
 }
 
-export function lotField(box, lot, number, name) {
-  const ideas = box.ideas[lot.deck];
+export function kindField(box, kind, number, name) {
+  const suggestions = box.suggestions[kind.deck];
   const input = textBox(word("name", { number }));
   const pictures = make("select", { ariaLabel: word("picture", { number }) }, new Option(word("no-picture"), ""));
-  pictures.append(...ideas.map(([idea, picture]) => new Option(idea, picture)));
-  const id = `${box.id} ${lot.deck} ${lot.id}`;
+  pictures.append(...suggestions.map(([suggested, picture]) => new Option(suggested, picture)));
+  const id = `${box.id} ${kind.deck} ${kind.id}`;
   const pickedName = `${TOKEN} ${id} picked`;
   const folded = (text) => text.trim().toLowerCase();
   let picked = recall(pickedName); // the picture that its owner chose, as against one that came with a name
-  let stored = lot;
+  let stored = kind;
   // A picture that came with a name stays while that name is part of the new one: "Tiger", then "Bengal tiger".
   input.addEventListener("input", () => {
     if (picked && picked === pictures.value) return;
     const typed = folded(input.value);
-    const known = ideas.findIndex(([idea]) => folded(idea) === typed);
-    const kept = ideas.findIndex(([idea, picture]) => picture === stored.picture && typed.includes(folded(idea)));
+    const known = suggestions.findIndex(([suggested]) => folded(suggested) === typed);
+    const kept = suggestions.findIndex(([suggested, picture]) => picture === stored.picture && typed.includes(folded(suggested)));
     pictures.selectedIndex = (known >= 0 ? known : kept) + 1;
   });
   pictures.addEventListener("input", () => {
@@ -94,17 +94,17 @@ export function lotField(box, lot, number, name) {
     keep(pickedName, picked);
     if (picked && !input.value.trim()) input.value = pictures.selectedOptions[0].text;
   });
-  const save = () => name({ box: box.id, lot: lot.id, name: input.value, picture: pictures.value });
-  const { node, update } = field(id, "", lot.art, [input, pictures], save);
+  const save = () => name({ box: box.id, kind: kind.id, name: input.value, picture: pictures.value });
+  const { node, update } = field(id, "", kind.art, [input, pictures], save);
   function show(now) {
     input.placeholder = now.name ? "" : now.shown;
     update(now.art, now.warning, () => {
       stored = now;
-      if (!ideas.some(([idea, picture]) => picture === now.picture && folded(now.name).includes(folded(idea)))) {
+      if (!suggestions.some(([suggested, picture]) => picture === now.picture && folded(now.name).includes(folded(suggested)))) {
         picked = now.picture; // no name brought it
       }
       set(input, now.name);
-      const same = ideas.findIndex(([idea, picture]) => idea === now.name && picture === now.picture);
+      const same = suggestions.findIndex(([suggested, picture]) => suggested === now.name && picture === now.picture);
       if (same >= 0) pictures.selectedIndex = same + 1;
       else set(pictures, now.picture);
     });

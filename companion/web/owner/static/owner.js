@@ -4,14 +4,14 @@ import { showConnection, showFailure } from "/shared/banner.js";
 import { $, art, artAt, ignoreDoubleTaps, make, say } from "/shared/elements.js";
 import { linkTo } from "/shared/link.js";
 import { follow, word } from "/shared/words.js";
-import { labelField, lotField, unsavedNames } from "./fields.js";
+import { labelField, kindField, unsavedNames } from "./fields.js";
 
 const { look, post } = linkTo("box");
 
 const LOOK_EVERY_MS = 400;
 const CARD = "1F4E6";
 const PLAIN = { unnamed: word("unnamed"), "no-more": word("no-more") }; // the little screen's words for these mention its arrows
-const ERRANDS = {
+const ACTIONS = {
   learn: { label: word("learn") },
   replace: { label: word("replace") },
   piles: { label: word("piles") },
@@ -24,7 +24,7 @@ let heard = 0;
 const sending = new Set(); // the choices that have no answer yet
 
 function showOnly(id) {
-  for (const part of ["offer", "refused", "sheet"]) $(part).hidden = part !== id;
+  for (const part of ["offer", "refused", "content"]) $(part).hidden = part !== id;
 }
 
 function complain(trouble, showInBanner) {
@@ -86,35 +86,35 @@ function keep(parent, items, makeOne) {
 
 const learnt = ({ done, total }) => word(total === null ? "so-far" : "learnt", { done, total });
 
-function errandButton(choice, box) {
+function actionButton(choice, box) {
   const verb = choice.split(":")[0];
-  const errand = ERRANDS[verb];
-  if (!errand || (verb === "relearn" && !box.done)) return [];
-  const onclick = async () => (!errand.sure || (await isSure(errand, box))) && send("choose", { choice });
+  const action = ACTIONS[verb];
+  if (!action || (verb === "relearn" && !box.done)) return [];
+  const onclick = async () => (!action.sure || (await isSure(action, box))) && send("choose", { choice });
   const begun = verb === "learn" && box.done;
-  return make("button", { className: begun ? "go" : "", onclick }, begun ? word("go-on") : errand.label);
+  return make("button", { className: begun ? "go" : "", onclick }, begun ? word("go-on") : action.label);
 }
 
 function boxCard(first) {
   const [image, game, title, count] = [art(first.picture), make("p", { className: "over" }), make("h2"), make("p")];
-  const [errands, names] = [make("div", { className: "row" }), make("div", { className: "names" })];
+  const [actions, names] = [make("div", { className: "row" }), make("div", { className: "names" })];
   const label = first.label === null ? null : labelField(first, name);
   const head = make("div", { className: "head" }, image, make("div", {}, game, title, count));
-  const node = make("section", { className: "card box" }, head, errands, ...(label ? [label.node] : []), names);
+  const node = make("section", { className: "card box" }, head, actions, ...(label ? [label.node] : []), names);
   function show(box) {
     if (image.getAttribute("src") !== artAt(box.picture)) image.src = artAt(box.picture);
     say(game, box.game);
     say(title, box.name);
     say(count, learnt(box));
-    refill(errands, [box.errands, box.name, box.done > 0], () => box.errands.flatMap((id) => errandButton(id, box)));
+    refill(actions, [box.actions, box.name, box.done > 0], () => box.actions.flatMap((id) => actionButton(id, box)));
     label?.show(box);
-    const lots = box.lots.map((lot) => ({ ...lot, id: `${lot.deck}:${lot.id}`, lot }));
-    keep(names, lots, ({ lot }, at) => lotField(box, lot, at + 1, name));
+    const kinds = box.kinds.map((kind) => ({ ...kind, id: `${kind.deck}:${kind.id}`, kind }));
+    keep(names, kinds, ({ kind }, at) => kindField(box, kind, at + 1, name));
   }
   return { node, show };
 }
 
-// The name that a lot already has is a key and no tile, so that going on does not lose one that was just typed.
+// The name that a kind already has is a key and no tile, so that going on does not lose one that was just typed.
 const isKept = ({ id, usual }) => usual && /^(name:|as-typed)/.test(id);
 const isTile = (choice) => choice.shows && !(choice.id in PLAIN) && !isKept(choice);
 
@@ -146,16 +146,16 @@ function showStep(step, box) {
   if (opening) scrollTo(0, 0);
 }
 
-function show(sheet) {
-  if (sheet.heard < heard) return; // overtaken on its way here
-  heard = sheet.heard;
-  follow(sheet.language);
-  showOnly(sheet.taken ? "sheet" : "offer");
-  const { step, boxes, makeable } = sheet;
+function show(page) {
+  if (page.heard < heard) return; // overtaken on its way here
+  heard = page.heard;
+  follow(page.language);
+  showOnly(page.taken ? "content" : "offer");
+  const { step, boxes, makeable } = page;
   const learning = step && boxes.find((box) => box.id === step.box);
   if (learning) showStep(step, learning);
   else $("step").hidden = true;
-  $("sheet").classList.toggle("learning", Boolean(learning));
+  $("content").classList.toggle("learning", Boolean(learning));
   keep($("boxes"), learning ? [learning].filter((box) => box.label !== null) : boxes, boxCard);
   refill($("makeable"), makeable, () => makeable.map(({ choice, game }) => chooser(choice, "go", game)));
 }

@@ -1,4 +1,4 @@
-// A sheet's sections: lists to tick, and lists that show what is held.
+// The sections of a seat's page: lists to tick, and lists that show what is held.
 
 import { word } from "/shared/words.js";
 import { art, make, say } from "/shared/elements.js";

@@ -1,4 +1,4 @@
-// Shows one seat's sheet and keeps it up to date. It knows no game.
+// Shows one seat's content and keeps it up to date. It knows no game.
 
 import { showConnection, showFailure } from "/shared/banner.js";
 import { follow, word, wordParts } from "/shared/words.js";
@@ -22,16 +22,16 @@ const ticked = () => toTick().flatMap((list) => list.ticked);
 
 function turnTo(id) {
   if (!$(id).hidden) return;
-  for (const other of ["offer", "refused", "sheet"]) $(other).hidden = other !== id;
+  for (const other of ["offer", "refused", "content"]) $(other).hidden = other !== id;
   $(id).querySelector("h1").focus();
 }
 
-function show({ language, seat, colour, sheet, request, history }) {
+function show({ language, seat, colour, content, request, history }) {
   follow(language);
   document.body.style.setProperty("--seat", colour);
   for (const node of document.querySelectorAll(".seat")) say(node, seat);
-  showSheet(sheet ?? undefined);
-  turnTo(sheet ? "sheet" : "offer");
+  showContent(content ?? undefined);
+  turnTo(content ? "content" : "offer");
   showHistory(history);
   showRequest(request);
 }
@@ -55,7 +55,7 @@ function answer(yes) {
   send(() => link.answer(asked, yes));
 }
 
-function showSheet({ title = "", picture = "1F43E", status = "", paragraphs = [], sections = [], credit = "" } = {}) {
+function showContent({ title = "", picture = "1F43E", status = "", paragraphs = [], sections = [], credit = "" } = {}) {
   say($("title"), title);
   say($("status"), status);
   say($("credit"), credit);
@@ -78,7 +78,7 @@ function build(paragraphs, sections) {
   $("reading").hidden = paragraphs.length === 0;
   $("reading").open = ticking;
   $("sealing").hidden = !ticking;
-  $("sheet").classList.toggle("ticking", ticking);
+  $("content").classList.toggle("ticking", ticking);
   if (sections.length) tally();
   if (wasTicking && !ticking) {
     $("title").focus();
@@ -108,7 +108,7 @@ function trouble(error, showInBanner) {
   if (!error.shutOut) return showInBanner(error.message);
   showFailure("");
   say($("refusal"), error.message);
-  showSheet();
+  showContent();
   showRequest(null);
   turnTo("refused");
 }

@@ -31,15 +31,15 @@ function showNow(state) {
   for (const id of ["pause", "end"]) $(id).setAttribute("aria-disabled", !isOn);
   $("last-round").setAttribute("aria-disabled", !isOn || state.isLastRound);
   say($("readers"), state.readers);
-  if (hasChanged("ailing", state.ailing)) $("ailing").replaceChildren(...state.ailing.map((text) => make("li", {}, text)));
+  if (hasChanged("faults", state.faults)) $("faults").replaceChildren(...state.faults.map((text) => make("li", {}, text)));
   $("no-card").hidden = state.hasCard;
   $("others").hidden = !state.others.length;
   if (hasChanged("others", state.others)) $("devices").replaceChildren(...state.others.map((text) => make("li", {}, text)));
 }
 
-// A form that has been hidden meanwhile has its note shown at the door.
+// A form that has been hidden meanwhile has its note shown at the login.
 function tell(form, text, isBad = false) {
-  const note = $("desk").hidden && !$("door").contains($(form)) ? $("door-note") : $(form).querySelector(".note");
+  const note = $("dashboard").hidden && !$("login").contains($(form)) ? $("login-note") : $(form).querySelector(".note");
   note.classList.toggle("bad", isBad);
   say(note, text);
 }
@@ -52,14 +52,14 @@ function clearNotes() {
 const localTime = () => new Date(Date.now() - new Date().getTimezoneOffset() * 60000).toISOString().slice(0, 16);
 
 function turnTo(isIn) {
-  if (!$(isIn ? "desk" : "door").hidden) return;
+  if (!$(isIn ? "dashboard" : "login").hidden) return;
   if (isIn) command("clock", { time: localTime() }).catch(() => {}); // if it is not heard, results just have no date
-  $("desk").hidden = $("lock").hidden = !isIn;
-  $("door").hidden = isIn;
+  $("dashboard").hidden = $("lock").hidden = !isIn;
+  $("login").hidden = isIn;
   forget();
   forgetResults();
   forgetBackup();
-  for (const form of document.querySelectorAll(isIn ? "#door form" : "#desk form, #regroup")) form.reset();
+  for (const form of document.querySelectorAll(isIn ? "#login form" : "#dashboard form, #regroup")) form.reset();
   for (const dialog of document.querySelectorAll("dialog")) dialog.close();
   if (isIn) document.querySelector("h1").focus();
   else (field("card", "code").value ? field("card", "new") : field("unlock", "pin")).focus();
@@ -91,7 +91,7 @@ async function refresh() {
     hasChanged("results", null);
     if (error.status === 401) turnTo(false);
     else say($("trouble"), error.message);
-    $("trouble").hidden = error.status === 401 || !$("door").hidden;
+    $("trouble").hidden = error.status === 401 || !$("login").hidden;
   }
 }
 
@@ -102,7 +102,7 @@ async function poll() {
   if (isLockUntold()) {
     turnTo(false);
     if (!busy.size) await tellLocked();
-  } else if (!document.hidden && $("door").hidden) await refresh();
+  } else if (!document.hidden && $("login").hidden) await refresh();
   setTimeout(poll, POLL_MS);
 }
 

@@ -1,18 +1,14 @@
-"""A sheet as the page is sent it, and the check on what the page sends back."""
-
-from typing import Any
+"""A seat's page as JSON, and the check on the ticks that it sends back."""
 
 from companion.contract.drawing import SEAT_COLOURS
 from companion.contract.phones import Item, SeatContent, SeatPage, Section
 from companion.contract.prompt import Message, seat_name
 from companion.screens.words import Words
-from companion.web.pages import RefusalError
-
-Json = dict[str, Any]
+from companion.web.pages import Json, RefusalError
 
 
-def as_json(page: SeatPage, words: Words) -> Json:
-    """All of it is plain text. The sheet is null until the link has been taken."""
+def seat_json(page: SeatPage, words: Words) -> Json:
+    """Return the page as plain text. Its content is null until the link has been taken."""
 
     def say(message: Message | None) -> str:
         return words.say(message) if message else ""
@@ -23,7 +19,7 @@ def as_json(page: SeatPage, words: Words) -> Json:
     def section(of: Section) -> Json:
         return {"title": say(of.title), "note": say(of.note), "toTick": of.to_tick, "items": list(map(item, of.items))}
 
-    def sheet(of: SeatContent) -> Json:
+    def content(of: SeatContent) -> Json:
         return {
             "title": say(of.title),
             "picture": of.picture,
@@ -37,15 +33,15 @@ def as_json(page: SeatPage, words: Words) -> Json:
         "language": words.language,
         "seat": say(seat_name(page.seat)),
         "colour": SEAT_COLOURS[page.seat - 1],
-        "sheet": sheet(page.content) if page.content else None,
+        "content": content(page.content) if page.content else None,
         "request": {"id": page.request.id, "text": say(page.request.text)} if page.request else None,
         "history": list(map(say, page.history)),
     }
 
 
-def checked_ticks(sheet: SeatContent | None, ticks: object) -> tuple[str, ...]:
-    """The game has the last word. This spares it whatever the sheet already rules out."""
-    sections = [section for section in sheet.sections if section.to_tick] if sheet else []
+def checked_ticks(content: SeatContent | None, ticks: object) -> tuple[str, ...]:
+    """Return the ticks, or refuse any that the page itself rules out. The game checks them again."""
+    sections = [section for section in content.sections if section.to_tick] if content else []
     if not sections:
         raise RefusalError(400, "seat-page.nothing-to-tick")
     offered = [item.id for section in sections for item in section.items]

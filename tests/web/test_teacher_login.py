@@ -16,12 +16,11 @@ from companion.cli import main
 from companion.contract import pin_hash
 from companion.contract.teacher import Hotspot
 from companion.sim.demo.app import Demo
-from companion.sim.demo.doors import doors_for
+from companion.sim.demo.scenarios import scenarios_for
 from companion.store.archive import Archive
-from companion.web.record.serving import serving_record
+from companion.web.server import serving_pages
 from companion.web.teacher import pins
-from companion.web.teacher.guesses import SHARED_GUESSES, Guesser, Guesses
-from companion.web.teacher.sessions import IDLE_S, LONGEST_S
+from companion.web.teacher.sessions import IDLE_S, LONGEST_S, SHARED_GUESSES, Guesser, Guesses
 from tests.store.test_formats import dump
 from tests.web.school import HOTSPOT, PIN, Visitor, hashed, school_in
 
@@ -77,7 +76,7 @@ def test_no_route_changes_a_game_or_tells_a_secret_to_a_stranger(routes, school)
 
 def test_the_virtual_tables_controls_do_not_exist(routes, school, tmp_path):
     teacher, real = school.teacher(), len(routes)
-    Demo(doors_for(shipped_boxes()), tmp_path, None, lambda: 0).app()
+    Demo(scenarios_for(shipped_boxes()), tmp_path, None, lambda: 0).app()
     paths = {route.path for route in routes[:real]}
     virtual = [route for route in routes[real:] if route.path not in paths]
     assert any("POST" in getattr(route, "methods", ()) for route in virtual)
@@ -166,7 +165,7 @@ def test_with_no_pin_only_the_card_gets_in_and_outside_a_kiosk_nothing(tmp_path)
         assert (visitor.unlock(""), visitor.post("card", code=None, new=PIN).status) == (403, 403)
         school.rig.table.kit = school.rig.kit
         school.do(school.rig.restart)
-        with serving_record(school.source, "127.0.0.1", 0) as url:
+        with serving_pages(school.source, "127.0.0.1", 0) as url:
             assert {Visitor(url).unlock(), Visitor(url).post("backup").status} == {404}
 
 

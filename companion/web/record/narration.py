@@ -29,23 +29,27 @@ from companion.engine.turns import LastRound
 from companion.screens.words import Words
 
 
-class Teller:
-    def __init__(self, record: Record, chronicle: RecordView | None, words: Words) -> None:
-        """With no chronicle, it tells only what was stored."""
-        self.record, self.chronicle, self._words = record, chronicle, words
-        self.moments = [*filter(self._is_told, record.set_up), *record.moments]
+class Narrator:
+    """Puts each moment of one record into words."""
+
+    def __init__(self, record: Record, record_view: RecordView | None, words: Words) -> None:
+        """With no view, as for a game that cannot be replayed, it tells only what was stored."""
+        self.record, self.record_view, self._words = record, record_view, words
+        self.moments = [*filter(self._is_listed, record.set_up), *record.moments]
         self._mat = record.box.game.info.mat if record.box else Mat()
-        faces = record.box.kind.faces(record.journal.header.pack) if record.box and chronicle else ()
+        faces = record.box.kind.faces(record.journal.header.pack) if record.box and record_view else ()
         self._names = {face.card: face.name for face in faces}
         self._piles = {face.pile: face.name for face in faces}  # a pile may have more cards than the pack lists
 
     def caveat(self) -> Message | None:
-        if self.chronicle is None:
+        """Return what the timeline cannot show of this game, if anything."""
+        if self.record_view is None:
             return message("page.read-only")
         played_on = self.record.journal.header.layout
-        return self.chronicle.caveat(self.moments[0].state, played_on) if self.moments else None
+        return self.record_view.caveat(self.moments[0].state, played_on) if self.moments else None
 
-    def told(self) -> Iterator[dict[str, Any]]:
+    def lines(self) -> Iterator[dict[str, Any]]:
+        """Yield each moment as JSON, with its evidence and rules."""
         say = self._words.say
         for moment in self.moments:
             entry = moment.entry
@@ -64,10 +68,10 @@ class Teller:
                 ],
             }
 
-    def _is_told(self, in_set_up: Moment) -> bool:
+    def _is_listed(self, in_set_up: Moment) -> bool:
         if not isinstance(in_set_up.entry, Acted):
             return True
-        return bool(self.chronicle and self.chronicle.tell_set_up(in_set_up.before, in_set_up.state))
+        return bool(self.record_view and self.record_view.tell_set_up(in_set_up.before, in_set_up.state))
 
     def _kind(self, moment: Moment) -> str:
         match moment.entry:
@@ -75,7 +79,7 @@ class Teller:
                 return "foul"
             case Undone():
                 return "undo"
-            case Acted() if moment.action and self.chronicle and self.chronicle.corrects(moment.action):
+            case Acted() if moment.action and self.record_view and self.record_view.corrects(moment.action):
                 return "correction"
             case Vouched() | Replaced() | Opened() | Damaged() | Accessed():
                 return "correction"
@@ -112,12 +116,12 @@ class Teller:
     def _move(self, moment: Moment, acted: Acted) -> Message:
         if acted.evidence == BY_TEACHER:
             return _word("teacher-last-round" if acted.action == LastRound.__name__ else "teacher-ended")
-        if self.chronicle is None:
+        if self.record_view is None:
             fields = ", ".join(f"{name} {value}" for name, value in acted.fields.items())
             return _word("stored", action=acted.action, fields=fields)
         if moment.action is None:
-            return self.chronicle.tell_set_up(moment.before, moment.state) or _word("begun")
-        return self.chronicle.tell(moment.before, moment.action, acted.rulings)
+            return self.record_view.tell_set_up(moment.before, moment.state) or _word("begun")
+        return self.record_view.tell(moment.before, moment.action, acted.rulings)
 
     def _rules(self, moment: Moment) -> list[tuple[str, Reason | None]]:
         game = self.record.game
@@ -147,7 +151,7 @@ class Teller:
         return message("page.sensed.waited")
 
     def _label(self, name: str) -> Message:
-        if label := self.chronicle and self.chronicle.label(name):
+        if label := self.record_view and self.record_view.label(name):
             return label
         stem, _, number = name.rpartition("-")
         message_id = f"page.choice.{stem}-n" if number.isdecimal() else f"page.choice.{name}"

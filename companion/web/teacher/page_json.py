@@ -1,11 +1,10 @@
-"""What the teacher is shown, all of it as plain text: how things stand, and the results by group."""
+"""The teacher's page as JSON, all of it plain text: the kiosk's state, and the results by group."""
 
 import csv
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from io import StringIO
 from math import ceil
-from typing import Any
 
 from companion.contract.classroom import LONGEST_LABEL, LONGEST_MINUTES, Day, Ending, Result
 from companion.contract.drawing import SEAT_COLOURS
@@ -15,16 +14,17 @@ from companion.engine.box import Box, by_game
 from companion.packs.csv_table import safe_cell
 from companion.packs.languages import languages
 from companion.screens.words import Words
-from companion.web.teacher.desk import word
+from companion.web.pages import Json
+from companion.web.teacher.client import word
 
-Json = dict[str, Any]
 COLUMNS = ("number", "winners", "points", "ending", "game", "players", "turns", "minutes")
 SEATS = range(1, len(SEAT_COLOURS) + 1)
 
 
-def standing(view: TeacherView, now_ms: int, words: Words) -> Json:
+def state_json(view: TeacherView, now_ms: int, words: Words) -> Json:
+    """Return how the lesson, the game and the readers stand."""
     say, left_ms = words.say, view.left_ms(now_ms)
-    ailing = [_ailment(reader, words) for reader in view.readers if reader.health is not Health.WELL]
+    faults = [_fault_text(reader, words) for reader in view.readers if reader.health is not Health.WELL]
     return {
         "language": words.language,
         "stage": view.stage,
@@ -36,8 +36,8 @@ def standing(view: TeacherView, now_ms: int, words: Words) -> Json:
         "group": view.current.group if view.current else "",
         "left": say(word("left", minutes=ceil(left_ms / 60_000))) if left_ms else "",
         "lost": say(word("missing", cards=", ".join(map(say, view.lost)))) if view.lost else "",
-        "readers": say(word("reader.count", well=len(view.readers) - len(ailing), all=len(view.readers))),
-        "ailing": ailing,
+        "readers": say(word("reader.count", well=len(view.readers) - len(faults), all=len(view.readers))),
+        "faults": faults,
         "hasCard": view.has_card,
         "lesson": vars(view.lesson),
         "longest": {"minutes": LONGEST_MINUTES, "group": LONGEST_LABEL},
@@ -48,19 +48,22 @@ def standing(view: TeacherView, now_ms: int, words: Words) -> Json:
     }
 
 
-def _ailment(reader: Reader, words: Words) -> str:
+def _fault_text(reader: Reader, words: Words) -> str:
     where = word("reader.pad")
     if reader.hub is not None:
         where = word("reader.wired", place=reader.place, hub=reader.hub, port=reader.port or 0)
     return words.say(word(f"reader.{reader.health}", reader=where))
 
 
-class Tally:
+class ResultsReport:
+    """Puts results into words, for the page and for a spreadsheet."""
+
     def __init__(self, boxes: Iterable[Box], words: Words) -> None:
         self._say, self._knows = words.say, words.knows
         self._titles = {game: words.say(box.game.info.name) for game, box in by_game(boxes).items()}
 
     def table(self, days: Sequence[Day], day: int, results: Iterable[Result]) -> Json:
+        """Return one day's results by group, with the list of days."""
         groups: dict[str, list[Json]] = {}
         for result in _spelt_alike(results):
             row = {"number": result.number, "group": result.group, "cells": self._row(result)}
@@ -73,8 +76,8 @@ class Tally:
             "groups": [{"name": name or self._say(word("no-group")), "rows": rows} for name, rows in groups.items()],
         }
 
-    def sheet(self, days: Sequence[Day], results: Iterable[Result]) -> bytes:
-        """As that language's Excel expects it: with its separator, and a byte-order mark, or accents are garbled."""
+    def csv_file(self, days: Sequence[Day], results: Iterable[Result]) -> bytes:
+        """Return results as CSV, with the separator and byte-order mark that the language's Excel expects."""
         by_number, text = {day.number: day for day in days}, StringIO()
         writer = csv.writer(text, delimiter=";" if self._say(word("column.separator")) == ";" else ",")
         writer.writerow(self._headings(("day", "date", "group", *COLUMNS, "played-as")))
@@ -117,7 +120,7 @@ class Tally:
         return ", ".join(f"{self._say(seat_name(seat))} {count}" for seat, count in by_seat if count is not None)
 
     def _tie_break(self, result: Result) -> str:
-        """Say what decided it, if a seat with most points did not win. An older result lacks the counts."""
+        """Return what decided a game, if a seat with most points did not win. An older result lacks the counts."""
         points = [count for count in result.points if count is not None]
         if not points or not 0 < len(result.winners) < points.count(max(points)):
             return ""

@@ -1,15 +1,11 @@
-// What the visitor has before them, in a game with secret hands: shelves of tiles, something to read, and buttons.
+// What the visitor has before them, in a game with secret hands: rows of tiles, something to read, and buttons.
 
+import { $, make } from "/shared/elements.js";
 import { element } from "./board.js";
 
 const PHONE_SIZED = "popup,width=400,height=780";
-const $ = (id) => document.getElementById(id);
 
-function make(tag, className, textContent = "") {
-  return Object.assign(document.createElement(tag), { className, textContent });
-}
-
-export class Desk {
+export class Panel {
   #pick;
   #shown = {};
   #byKeyboard = false;
@@ -22,27 +18,25 @@ export class Desk {
     addEventListener("pointerdown", () => (this.#byKeyboard = false));
   }
 
-  // The hint goes where the visitor is looking.
-  lay(isUsed) {
-    $("desk").hidden = !isUsed;
-    if (isUsed) $("bar").prepend($("hint"));
-    this.#shown = {};
-  }
-
-  show(desk, link) {
-    const { shelves = [], paragraphs = [], buttons = [], covers = false, colour = null } = desk ?? {};
+  show(panel, link) {
+    // It appears when a game first needs it, and then stays. The hint goes where the visitor is looking.
+    if ((panel || link) && $("panel").hidden) {
+      $("panel").hidden = false;
+      $("bar").prepend($("hint"));
+    }
+    const { rows = [], paragraphs = [], buttons = [], covers = false, colour = null } = panel ?? {};
     const was = document.activeElement;
-    $("desk").classList.toggle("covers", covers);
-    $("desk").classList.toggle("bare", !colour);
-    $("desk").style.setProperty("--seat", colour ?? "var(--fern)");
+    $("panel").classList.toggle("covers", covers);
+    $("panel").classList.toggle("bare", !colour);
+    $("panel").style.setProperty("--seat", colour ?? "var(--fern)");
     $("link").hidden = !link;
     if (link) Object.assign($("link"), { href: link.url, textContent: link.text });
-    this.#fill("shelves", shelves, (shelf) => this.#shelf(shelf));
-    this.#fill("reading", paragraphs, (text) => make("p", "", text));
-    this.#fill("keys", buttons, (button) => this.#cued(make("button", "key", button.text), button));
+    this.#fill("rows", rows, (row) => this.#row(row));
+    this.#fill("reading", paragraphs, (text) => make("p", {}, text));
+    this.#fill("keys", buttons, (button) => this.#clickable(make("button", { className: "key" }, button.text), button));
     // Someone on the keyboard stays on their tile while it glows, and is otherwise led to the next thing to do.
     if (this.#byKeyboard && (!was.isConnected || was === document.body)) {
-      const lit = [...$("desk").querySelectorAll(".lit")];
+      const lit = [...$("panel").querySelectorAll(".lit")];
       (lit.find((node) => node.dataset.at === was.dataset.at) ?? lit[0])?.focus();
     }
   }
@@ -54,25 +48,23 @@ export class Desk {
     this.#shown[id] = json;
   }
 
-  #shelf({ title, small, tiles }) {
-    const [shelf, row] = [make("section", small ? "shelf little" : "shelf"), make("div", "tiles")];
-    row.append(...tiles.map((tile) => this.#tile(tile)));
-    shelf.append(make("h2", "", title), row);
-    return shelf;
+  #row({ title, small, tiles }) {
+    const row = make("div", { className: "tiles" }, ...tiles.map((tile) => this.#tile(tile)));
+    return make("section", { className: small ? "tile-row little" : "tile-row" }, make("h2", {}, title), row);
   }
 
   #tile(tile) {
-    const [node, [width, height]] = [make(tile.at ? "button" : "div", tile.good ? "tile good" : "tile"), tile.size];
+    const [node, [width, height]] = [make(tile.at ? "button" : "div", { className: tile.good ? "tile good" : "tile" }), tile.size];
     if (!tile.at) node.role = "img";
     node.ariaLabel = tile.badge ? `${tile.name}, ${tile.badge}` : tile.name;
     node.title = tile.name;
     node.style.setProperty("--width", width);
     element("svg", { viewBox: [-width / 2, -height / 2, width, height].join(" "), "aria-hidden": true }, node).innerHTML = tile.svg;
-    if (tile.badge) node.append(make("small", "", tile.badge));
-    return tile.at ? this.#cued(node, tile) : node;
+    if (tile.badge) node.append(make("small", {}, tile.badge));
+    return tile.at ? this.#clickable(node, tile) : node;
   }
 
-  #cued(node, { at, lit }) {
+  #clickable(node, { at, lit }) {
     node.dataset.at = at;
     node.classList.toggle("lit", lit);
     node.onclick = () => this.#pick(at);

@@ -1,37 +1,37 @@
-"""What a browser is sent. A piece is known by where it lies, and a face-down one by its back alone."""
+"""The virtual table as JSON. A piece is known by where it lies, and a face-down one by its back alone."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import astuple
-from functools import lru_cache
-from typing import Any
+from functools import lru_cache, partial
 
 from companion.config.builds import builds
-from companion.contract.drawing import SEAT_COLOURS, Drawing, seat_mark
+from companion.contract.drawing import SEAT_COLOURS
 from companion.contract.language import Language
 from companion.contract.layout import place_name
-from companion.contract.names import PAD, Place
+from companion.contract.names import PAD, Seat
 from companion.contract.prompt import Message, Qr, Screen, message, seat_name
 from companion.contract.tunes import TUNES
 from companion.engine.artwork import Site
 from companion.engine.demo import DIE, HAND, Click, Tile
 from companion.screens.painter import Painter
+from companion.sim.demo.hands import Journey
 from companion.sim.demo.session import Session
 from companion.station import words_for
-from companion.web.assets import as_data_url
-from companion.web.svg import to_svg
-
-Json = dict[str, Any]
+from companion.web.pages import Json
+from companion.web.svg import oled_json, seat_label, to_svg
 
 BESIDE_PAD_MM = 130
 
 
-class Scenery:
+class TableJson:
+    """Makes what a browser is sent of one session."""
+
     def __init__(self, session: Session) -> None:
         self._session = session
         layout = session.table.kit.layout
-        self._words = words_for([session.door.box])
+        self._words = words_for([session.scenario.box])
         self._painter = Painter(self._words, layout)
-        self._svg, self._oled = lru_cache(512)(self._to_svg), lru_cache(1)(self._paint)
+        self._svg, self._oled = lru_cache(512)(partial(to_svg, words=self._words)), lru_cache(1)(self._paint)
         x, y = layout.spots[PAD].x_mm, layout.spots[PAD].y_mm
         self._sites = {
             DIE: Site((x - BESIDE_PAD_MM, y), (76, 76), message("site.die")),
@@ -45,8 +45,8 @@ class Scenery:
             del self._sites[DIE]
 
     def fixed(self) -> Json:
-        """What stays the same for as long as the page is connected."""
-        info = self._session.door.box.game.info
+        """Return what stays the same for as long as the page is connected."""
+        info = self._session.scenario.box.game.info
         return {
             "title": self._words.say(info.name),
             "loose": self._session.board.loose,
@@ -66,6 +66,7 @@ class Scenery:
         }
 
     def now(self) -> Json:
+        """Return everything that may change."""
         session = self._session
         view, table = session.view, session.table
         clicks = session.clicks()
@@ -78,16 +79,13 @@ class Scenery:
             "marks": self._svg(session.board.draw(view)) if view else "",
             "pieces": list(self._pieces()),
             "readers": {place: type(reading).__name__.lower() for place, reading in sorted(table.readings.items())},
-            "journeys": [
-                {"number": journey.number, "svg": self._svg(journey.back.drawing), "sites": journey.places}
-                for journey in session.hands.journeys
-            ],
+            "journeys": [self._journey(journey) for journey in session.hands.journeys],
             "dice": session.board.dice(view),
-            "cues": [click.site for click in lit if click.site in self._sites and not session.is_simulated(click.seat)],
-            "desk": self._desk(clicks) if view else None,
+            "lit": [click.site for click in lit if click.site in self._sites and not session.is_simulated(click.seat)],
+            "panel": self._panel(clicks) if view else None,
             "hint": self._words.say(session.advice() or self._hint(lit[0] if lit else None)),
-            "errands": {name: self._words.say(message(f"errand.{name}")) for name in session.errands()},
-            "seats": [self._seat(seat, any(click.seat == seat for click in lit)) for seat in session.seats],
+            "shortcuts": {name: self._words.say(message(f"shortcut.{name}")) for name in session.shortcuts()},
+            "seats": [self._seat(seat, lit) for seat in session.seats],
             "sounds": list(session.sounds),
         }
 
@@ -97,42 +95,46 @@ class Scenery:
         for place, site in self._sites.items():
             for height, card in enumerate(piles.get(place, ())[-(site.shows or 0) :]):
                 side = pieces[card].front if card in hands.face_up else pieces[card].back
+                source = hands.moved_from.get(card)
                 yield {
                     "id": card if hands.is_pawn(card) else f"{place}/{height}",
                     "site": place,
-                    "from": self._came_from(place, hands.moved_from.get(card)) if loose else None,
+                    "from": source if loose and source in self._sites and source != place else None,
                     "middle": site.middle_of(height),
                     "scale": site.scale,
                     "name": self._words.say(side.name),
                     "svg": self._svg(side.drawing),
                 }
 
-    def _came_from(self, place: Place, source: Place | None) -> Place | None:
-        return source if source in self._sites and source != place else None
+    def _journey(self, journey: Journey) -> Json:
+        svg = self._svg(journey.side.drawing)
+        return {"number": journey.number, "svg": svg, "faceUp": journey.is_face_up, "sites": journey.places}
 
-    def _desk(self, clicks: Sequence[Click]) -> Json | None:
-        """Of the visitor's seats, the one that has something to do, or else the first."""
+    def _panel(self, clicks: Sequence[Click]) -> Json | None:
+        """Return the panel of the visitor's seat that has something to do, or else of their first.
+
+        A game with no secrets has one only for its buttons.
+        """
         session, say = self._session, self._words.say
         seats = [*(click.seat for click in clicks if click.lit), *session.seats]
-        seat = next((seat for seat in seats if seat in session.people), None)
-        if (desk := session.board.seat_panel(session.view, session.hands.top(), seat)) is None:
-            return None
+        seat = next((seat for seat in seats if seat in session.human_seats), None)
         own = {click.site: click for click in clicks if click.seat in (seat, None)}
+        buttons = [{"at": each.site, "lit": each.lit, "text": say(each.label)} for each in own.values() if each.label]
+        if (panel := session.board.seat_panel(session.view, session.hands.top(), seat)) is None:
+            return {"buttons": buttons} if buttons else None
         return {
             "colour": seat and SEAT_COLOURS[seat - 1],
-            "covers": desk.covers,
-            "paragraphs": list(map(say, desk.paragraphs)),
-            "shelves": [
+            "covers": panel.covers,
+            "paragraphs": list(map(say, panel.paragraphs)),
+            "rows": [
                 {
-                    "title": say(shelf.title),
-                    "small": shelf.small,
-                    "tiles": [self._tile(tile, own.get(tile.site or "")) for tile in shelf.tiles],
+                    "title": say(row.title),
+                    "small": row.small,
+                    "tiles": [self._tile(tile, own.get(tile.site or "")) for tile in row.tiles],
                 }
-                for shelf in desk.shelves
+                for row in panel.shelves
             ],
-            "buttons": [
-                {"at": click.site, "lit": click.lit, "text": say(click.label)} for click in own.values() if click.label
-            ],
+            "buttons": buttons,
         }
 
     def _tile(self, tile: Tile, click: Click | None) -> Json:
@@ -147,7 +149,7 @@ class Scenery:
         }
 
     def _link(self, screen: Screen) -> Json | None:
-        """What a phone would get from the QR code."""
+        """Return the link in the screen's QR code, if it shows a seat's."""
         code = next((part for part in screen.prompt.body if isinstance(part, Qr)), None)
         if code is None or screen.prompt.seat is None:
             return None
@@ -167,18 +169,9 @@ class Scenery:
             hint=click.hint,
         )
 
-    def _seat(self, seat: int, moving: bool) -> Json:
-        return {
-            "seat": seat,
-            "name": self._words.say(seat_name(seat)),
-            "mark": self._svg((seat_mark(seat, (0, 0), 8, SEAT_COLOURS[seat - 1]),)),
-            "simulated": self._session.is_simulated(seat),
-            "moving": moving,
-        }
-
-    def _to_svg(self, drawing: Drawing) -> str:
-        return to_svg(drawing, self._words)
+    def _seat(self, seat: Seat, lit: Sequence[Click]) -> Json:
+        simulated, moving = self._session.is_simulated(seat), any(click.seat == seat for click in lit)
+        return {**seat_label(seat, self._words), "seat": seat, "simulated": simulated, "moving": moving}
 
     def _paint(self, screen: Screen, language: Language) -> Json:
-        frame = self._painter.in_language(language).paint(screen)
-        return {"image": as_data_url(frame.image), "text": frame.text}
+        return oled_json(screen, self._painter.in_language(language))

@@ -14,9 +14,11 @@ from companion.store.archive import Archive
 
 @dataclass
 class Source:
+    """What the daemon shares with the pages' thread."""
+
     boxes: Sequence[Box]
     layout: Layout
     archive: Archive
     snapshot: Snapshot | None = None  # the latest. It is immutable, so the station's thread simply replaces it
-    post: Callable[[PageRequest | TeacherRequest], None] = lambda asked: None  # never for the record. It must not block
+    post: Callable[[PageRequest | TeacherRequest], None] = lambda request: None  # to the station. It must not block
     now_ms: Callable[[], int] = lambda: time.monotonic_ns() // 1_000_000  # the station's clock
