@@ -24,7 +24,7 @@ from companion.contract.pack_form import PackForm
 from companion.contract.paper import Printable
 from companion.contract.prompt import Message, Prompt, message
 from companion.engine.artwork import Artwork, plain_artwork
-from companion.engine.printables import plain_cards
+from companion.engine.printables import plain_printables
 
 if TYPE_CHECKING:
     from companion.engine.game import GameDefinition
@@ -55,8 +55,8 @@ class BoxKind(ABC):
         return plain_artwork(self.faces(pack), layout)
 
     def printables(self, pack: Pack, layout: Layout) -> Sequence[Printable]:
-        """Return what any game with this box needs on paper. By default it is the cards."""
-        return [plain_cards([face for face in self.faces(pack) if face.needs == PAD])]
+        """Return what any game with this box needs on paper. By default: plain cards and, for a tray, a board."""
+        return plain_printables([face for face in self.faces(pack) if face.needs == PAD], layout)
 
 
 @dataclass(frozen=True)

@@ -220,7 +220,8 @@ class Game(ABC, Generic[State, Action, View]):
     def printables(cls, pack: Pack, layout: Layout) -> Sequence[Printable]:
         """Return everything that is needed to play without a box. The default guide is the messages `rule.RULE`."""
         info, rules = cls.info, [cls.info.word(f"rule.{rule}") for rule in cls.info.rules]
-        guide = plain_guide(info.name, info.word("blurb"), info.box.artwork(pack, layout).cover, rules)
+        cover = info.box.artwork(pack, layout).cover
+        guide = plain_guide(info.name, info.word("blurb"), cover, rules, info.house_rules)
         return [guide, *info.box.printables(pack, layout)]
 
     @classmethod

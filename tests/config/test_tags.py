@@ -41,7 +41,7 @@ TAGS = {
 }
 
 
-class Desk:
+class TwoStores:
     def __init__(self, folder, capsys):
         self.file, self.old, self.new, self._capsys = folder / "tags.csv", folder / "old.db", folder / "new.db", capsys
 
@@ -54,7 +54,7 @@ class Desk:
         with open_store(store) as opened:
             opened.commit(writes)
 
-    def take(self, text, *options, encoding="utf-8"):
+    def import_list(self, text, *options, encoding="utf-8"):
         self.file.write_bytes(text.encode(encoding))
         return self.enrol(self.new, "--import", self.file, *options)
 
@@ -69,11 +69,11 @@ class Desk:
 
 
 @pytest.fixture
-def desk(tmp_path, capsys):
-    return Desk(tmp_path, capsys)
+def stores(tmp_path, capsys):
+    return TwoStores(tmp_path, capsys)
 
 
-def sheet(rows, **how):
+def csv_text(rows, **how):
     text = io.StringIO()
     csv.writer(text, **how).writerows(rows)
     return text.getvalue()
@@ -84,38 +84,43 @@ def listing(*rows):
 
 
 SAVED = {
-    "as written": sheet,
-    "semicolons": lambda rows: sheet(rows, delimiter=";"),
-    "tabs": lambda rows: sheet(rows, delimiter="\t"),
-    "a sep line": lambda rows: "sep=;\n" + sheet(rows, delimiter=";", quoting=csv.QUOTE_ALL),
-    "a title and empty rows": lambda rows: sheet([["Our tags"], [], rows[0], [""] * 5, *rows[1:], []]),
-    "columns reversed": lambda rows: sheet(row[::-1] for row in rows),
-    "rows shuffled": lambda rows: sheet([rows[0], *Random(1).sample(rows[1:], len(rows) - 1)]),
-    "capitals and spaces": lambda rows: sheet([*(f" {cell.upper()} " for cell in row[:3]), *row[3:]] for row in rows),
+    "as written": csv_text,
+    "semicolons": lambda rows: csv_text(rows, delimiter=";"),
+    "tabs": lambda rows: csv_text(rows, delimiter="\t"),
+    "a sep line": lambda rows: "sep=;\n" + csv_text(rows, delimiter=";", quoting=csv.QUOTE_ALL),
+    "a title and empty rows": lambda rows: csv_text([["Our tags"], [], rows[0], [""] * 5, *rows[1:], []]),
+    "columns reversed": lambda rows: csv_text(row[::-1] for row in rows),
+    "rows shuffled": lambda rows: csv_text([rows[0], *Random(1).sample(rows[1:], len(rows) - 1)]),
+    "capitals and spaces": lambda rows: csv_text(
+        [*(f" {cell.upper()} " for cell in row[:3]), *row[3:]] for row in rows
+    ),
 }
 
 
 @pytest.mark.slow
 @pytest.mark.parametrize(("way", "encoding"), [*((way, "utf-8") for way in SAVED), ("tabs", "utf-16")])
-def test_a_list_brings_back_every_box_and_tag(desk, way, encoding):
-    assert desk.take(SAVED[way](desk.exported()), encoding=encoding) == 0
-    saved = Archive(desk.new).shelf()
+def test_a_list_brings_back_every_box_and_tag(stores, way, encoding):
+    assert stores.import_list(SAVED[way](stores.exported()), encoding=encoding) == 0
+    saved = Archive(stores.new).shelf()
     assert set(saved.tags) == TAGS
     back = {box.id: box for box in saved.boxes}
     assert len(back) == len(BOXES)
     assert all(is_same_box(box, back[box.id]) for box in BOXES)
 
 
-def test_a_spreadsheet_finds_no_formula_number_or_overlong_cell(desk):
-    rows = desk.exported()
+def test_a_spreadsheet_finds_no_formula_number_or_overlong_cell(stores):
+    rows = stores.exported()
     assert ["rare-species", "male-1", "0x04123456789012"] in [row[:3] for row in rows]
     assert any("Żubr" in row[3] for row in rows)
     assert not [cell for row in rows for cell in row if re.fullmatch(r"(?s)[=+\-@\t\r].*|[\d.e]+|.{32768,}", cell)]
 
 
-def test_a_list_in_windows_1252_is_read(desk):
-    assert desk.take("box;card;uid;note\r\nRare Species;Male 1;04 A1 B2 C3;Zoë\u2019s\r\n", encoding="cp1252") == 0
-    assert desk.tags == {("male-1", "04a1b2c3")}
+def test_a_list_in_windows_1252_is_read(stores):
+    assert (
+        stores.import_list("box;card;uid;note\r\nRare Species;Male 1;04 A1 B2 C3;Zoë\u2019s\r\n", encoding="cp1252")
+        == 0
+    )
+    assert stores.tags == {("male-1", "04a1b2c3")}
 
 
 @pytest.mark.parametrize(
@@ -156,43 +161,43 @@ DOUBTFUL = {
 
 
 @pytest.mark.parametrize("cell", DOUBTFUL)
-def test_a_uid_that_no_reader_is_likely_to_report_is_refused_with_its_cause(desk, cell):
-    assert desk.take(listing(f'rare-species,male-1,"{cell}"')) == 2
-    assert DOUBTFUL[cell] in desk.err
+def test_a_uid_that_no_reader_is_likely_to_report_is_refused_with_its_cause(stores, cell):
+    assert stores.import_list(listing(f'rare-species,male-1,"{cell}"')) == 2
+    assert DOUBTFUL[cell] in stores.err
 
 
 @pytest.mark.parametrize("cell", ["04 61 78 95", "14 61 78 95", "1d:e5:d4:c3:b2:a1:04", "04a1b2c3d4e504", "0x12340000"])
-def test_a_uid_that_only_resembles_a_doubtful_one_is_taken(desk, cell):
-    assert (desk.take(listing(f"rare-species,male-1,{cell}")), desk.err) == (0, "")
+def test_a_uid_that_only_resembles_a_doubtful_one_is_taken(stores, cell):
+    assert (stores.import_list(listing(f"rare-species,male-1,{cell}")), stores.err) == (0, "")
 
 
-def test_a_doubtful_uid_as_an_export_writes_it_is_taken_with_a_warning(desk):
-    assert desk.take(listing("rare-species,male-1,0x8804a1b2")) == 0
-    assert "warning: the UID '0x8804a1b2' begins with the cascade byte" in desk.err
-    assert desk.tags == {("male-1", "8804a1b2")}
+def test_a_doubtful_uid_as_an_export_writes_it_is_taken_with_a_warning(stores):
+    assert stores.import_list(listing("rare-species,male-1,0x8804a1b2")) == 0
+    assert "warning: the UID '0x8804a1b2' begins with the cascade byte" in stores.err
+    assert stores.tags == {("male-1", "8804a1b2")}
 
 
 def test_bytes_that_can_only_be_decimal_are_put_right():
     assert read_uid("4, 161, 178, 12") == "04a1b20c"
 
 
-def test_a_list_in_a_workbook_brings_back_every_tag_and_names_the_sheet_that_is_not_read(desk):
-    book = workbook(desk.file.with_suffix(".xlsx"), Notes=[["Bought in May"]], Sheet1=desk.exported())
-    assert desk.enrol(desk.new, "--import", book) == 0
-    assert set(Archive(desk.new).shelf().tags) == TAGS
-    assert "tags.xlsx, sheet Notes: warning: it is not read" in desk.err
+def test_a_list_in_a_workbook_brings_back_every_tag_and_names_the_sheet_that_is_not_read(stores):
+    book = workbook(stores.file.with_suffix(".xlsx"), Notes=[["Bought in May"]], Sheet1=stores.exported())
+    assert stores.enrol(stores.new, "--import", book) == 0
+    assert set(Archive(stores.new).shelf().tags) == TAGS
+    assert "tags.xlsx, sheet Notes: warning: it is not read" in stores.err
 
 
 @pytest.mark.parametrize(
     ("number", "cause"), [(412e13, "into the number"), (1234e4, "rounded"), (4123456, "leading zero"), (41234567, "")]
 )
-def test_a_uid_that_a_workbook_holds_as_a_number_is_taken_only_if_whole(desk, number, cause):
-    book = workbook(desk.file.with_suffix(".xlsx"), tags=[["box", "card", "uid"], ["rare-species", "male-1", number]])
-    assert desk.enrol(desk.new, "--import", book) == (2 if cause else 0)
-    assert cause in desk.err if cause else desk.tags == {("male-1", "41234567")}
+def test_a_uid_that_a_workbook_holds_as_a_number_is_taken_only_if_whole(stores, number, cause):
+    book = workbook(stores.file.with_suffix(".xlsx"), tags=[["box", "card", "uid"], ["rare-species", "male-1", number]])
+    assert stores.enrol(stores.new, "--import", book) == (2 if cause else 0)
+    assert cause in stores.err if cause else stores.tags == {("male-1", "41234567")}
 
 
-def test_every_bad_row_is_reported_at_once_and_nothing_is_changed(desk):
+def test_every_bad_row_is_reported_at_once_and_nothing_is_changed(stores):
     rows = {
         "rare-species,male-1,04a1b2c3": None,
         "rare-species,male-2,04:A1:B2:C3": "also in row 2",
@@ -205,14 +210,14 @@ def test_every_bad_row_is_reported_at_once_and_nothing_is_changed(desk):
         "endangerd,tent-1,04a1b2c9": "Did you mean endangered?",
         "pack-farm,male-1,04a1b2ca": "--pack",
     }
-    assert desk.take(listing(*rows)) == 2
-    *lines, last = desk.err.splitlines()
+    assert stores.import_list(listing(*rows)) == 2
+    *lines, last = stores.err.splitlines()
     due = [(number, cause) for number, cause in enumerate(rows.values(), 2) if cause]
     for line, (number, cause) in zip(lines, due, strict=True):
         assert line.startswith(f"tags.csv, row {number}: ")
         assert cause in line
     assert last == "Nothing was imported."
-    assert not desk.new.exists()
+    assert not stores.new.exists()
 
 
 @pytest.mark.slow
@@ -229,74 +234,79 @@ def test_every_bad_row_is_reported_at_once_and_nothing_is_changed(desk):
         ("endangered.copy-2", "endangered", "only an own box or a second copy"),
     ],
 )
-def test_spoilt_details_are_refused(desk, old, new, cause):
-    assert desk.take(sheet([cell.replace(old, new) for cell in row] for row in desk.exported())) == 2
-    assert cause in desk.err
+def test_spoilt_details_are_refused(stores, old, new, cause):
+    assert stores.import_list(csv_text([cell.replace(old, new) for cell in row] for row in stores.exported())) == 2
+    assert cause in stores.err
 
 
 @pytest.mark.parametrize(("text", "cause"), [("", "no row of headings"), (listing(), "lists no tags")])
-def test_a_list_that_was_cut_short_is_no_success(desk, text, cause):
-    assert desk.take(text) == 2
-    assert cause in desk.err
+def test_a_list_that_was_cut_short_is_no_success(stores, text, cause):
+    assert stores.import_list(text) == 2
+    assert cause in stores.err
 
 
-def test_a_list_adds_to_a_store_and_may_be_taken_twice(desk):
-    desk.keep(desk.new, Tagged("endangered", "tent-1", "04000001"))
+def test_a_list_adds_to_a_store_and_may_be_taken_twice(stores):
+    stores.keep(stores.new, Tagged("endangered", "tent-1", "04000001"))
     for _ in range(2):
-        assert desk.take(listing("endangered,tent-2,0x04000002")) == 0
-    assert desk.tags == {("tent-1", "04000001"), ("tent-2", "04000002")}
-    assert "already" in desk.out
+        assert stores.import_list(listing("endangered,tent-2,0x04000002")) == 0
+    assert stores.tags == {("tent-1", "04000001"), ("tent-2", "04000002")}
+    assert "already" in stores.out
 
 
-def test_different_tags_are_overwritten_only_with_the_flag_and_leave_no_gap(desk):
-    desk.keep(desk.new, *(Tagged("endangered", f"tent-{n}", f"0400000{n}") for n in (1, 2, 3)))
-    desk.keep(desk.new, Tagged("rare-species", "male-1", "0400000a"), Tagged("rare-species", "male-2", "0400000b"))
-    before, text = desk.tags, listing("rare-species,male-1,0400000b", "rare-species,male-3,04000001")
-    assert desk.take(text) == 2
-    assert re.search("(?s)row 2: .*0400000a.*row 3: .*tent-1.*--overwrite", desk.err)
-    assert desk.tags == before
-    assert desk.take(text, "--overwrite") == 0
-    assert desk.tags == {("male-1", "0400000b"), ("male-3", "04000001"), ("tent-1", "04000003"), ("tent-2", "04000002")}
+def test_different_tags_are_overwritten_only_with_the_flag_and_leave_no_gap(stores):
+    stores.keep(stores.new, *(Tagged("endangered", f"tent-{n}", f"0400000{n}") for n in (1, 2, 3)))
+    stores.keep(stores.new, Tagged("rare-species", "male-1", "0400000a"), Tagged("rare-species", "male-2", "0400000b"))
+    before, text = stores.tags, listing("rare-species,male-1,0400000b", "rare-species,male-3,04000001")
+    assert stores.import_list(text) == 2
+    assert re.search("(?s)row 2: .*0400000a.*row 3: .*tent-1.*--overwrite", stores.err)
+    assert stores.tags == before
+    assert stores.import_list(text, "--overwrite") == 0
+    assert stores.tags == {
+        ("male-1", "0400000b"),
+        ("male-3", "04000001"),
+        ("tent-1", "04000003"),
+        ("tent-2", "04000002"),
+    }
 
 
 @pytest.mark.slow
-def test_another_own_box_of_the_same_id_is_replaced_whole_and_only_with_the_flag(desk):
-    desk.keep(desk.new, replace(BOXES[0], label="Another"), Tagged(BOXES[0].id, "male-9", "04999999"))
-    text = sheet(desk.exported())
-    assert desk.take(text) == 2
-    assert "a different box" in desk.err
-    assert desk.take(text, "--overwrite") == desk.take(text) == 0
-    assert set(Archive(desk.new).shelf().tags) == TAGS
+def test_another_own_box_of_the_same_id_is_replaced_whole_and_only_with_the_flag(stores):
+    stores.keep(stores.new, replace(BOXES[0], label="Another"), Tagged(BOXES[0].id, "male-9", "04999999"))
+    text = csv_text(stores.exported())
+    assert stores.import_list(text) == 2
+    assert "a different box" in stores.err
+    assert stores.import_list(text, "--overwrite") == stores.import_list(text) == 0
+    assert set(Archive(stores.new).shelf().tags) == TAGS
 
 
-def test_a_copy_made_when_our_pack_had_other_pictures_is_still_the_same_box(desk):
+def test_a_copy_made_when_our_pack_had_other_pictures_is_still_the_same_box(stores):
     rows = tuple(replace(row, cells={**row.cells, "picture": "1F699"}) for row in ENDANGERED.pack.tables["cards"])
     earlier = replace(BOXES[2], pack=replace(ENDANGERED.pack, tables={**ENDANGERED.pack.tables, "cards": rows}))
-    desk.keep(desk.new, earlier, unlisted := Tagged(earlier.id, "rope-1", "04999999"))
-    assert desk.take(sheet(desk.exported())) == 0
-    assert set(Archive(desk.new).shelf().tags) == TAGS | {unlisted}
+    stores.keep(stores.new, earlier, unlisted := Tagged(earlier.id, "rope-1", "04999999"))
+    assert stores.import_list(csv_text(stores.exported())) == 0
+    assert set(Archive(stores.new).shelf().tags) == TAGS | {unlisted}
 
 
-def test_a_list_mends_a_store_that_is_damaged(desk):
-    desk.new.write_bytes(b"\xff" * 5000)
-    assert desk.take(listing("rare-species,male-1,04a1b2c3")) == 0
-    assert desk.tags == {("male-1", "04a1b2c3")}
+def test_a_list_mends_a_store_that_is_damaged(stores):
+    stores.new.write_bytes(b"\xff" * 5000)
+    assert stores.import_list(listing("rare-species,male-1,04a1b2c3")) == 0
+    assert stores.tags == {("male-1", "04a1b2c3")}
 
 
-def test_export_works_beside_a_daemon_and_overwrites_only_when_told(desk):
-    desk.keep(desk.old, Tagged("rare-species", "male-1", "04a1b2c3"))
-    desk.file.write_text("mine")
-    with open_store(desk.old):
-        assert desk.enrol(desk.old, "--export", desk.file) == 2
-        assert desk.file.read_text() == "mine"
-        assert desk.enrol(desk.old, "--export", desk.old, "--overwrite") == 2
-        assert desk.enrol(desk.old, "--export", desk.file, "--overwrite") == 0
-        assert desk.enrol(desk.old, "--import", desk.file) == 2
-    assert "0x04a1b2c3" in desk.file.read_text(encoding="utf-8")
+def test_export_works_beside_a_daemon_and_overwrites_only_when_told(stores):
+    stores.keep(stores.old, Tagged("rare-species", "male-1", "04a1b2c3"))
+    stores.file.write_text("mine")
+    with open_store(stores.old):
+        assert stores.enrol(stores.old, "--export", stores.file) == 2
+        assert stores.file.read_text() == "mine"
+        assert stores.enrol(stores.old, "--export", stores.old, "--overwrite") == 2
+        assert stores.enrol(stores.old, "--export", stores.file, "--overwrite") == 0
+        assert stores.enrol(stores.old, "--import", stores.file) == 2
+    assert "0x04a1b2c3" in stores.file.read_text(encoding="utf-8")
 
 
-def test_tags_whose_pack_has_gone_are_exported_with_a_warning(desk):
-    desk.keep(desk.old, Tagged("pack-farm", "male-1", "04a1b2c3"))
-    assert desk.enrol(desk.old, "--export", desk.file) == 0
-    assert "pack-farm,male-1,0x04a1b2c3" in desk.file.read_text(encoding="utf-8")
-    assert "--pack" in desk.err
+def test_tags_whose_pack_has_gone_are_exported_with_a_warning(stores):
+    stores.keep(stores.old, Tagged("pack-farm", "male-1", "04a1b2c3"))
+    assert stores.enrol(stores.old, "--export", stores.file) == 0
+    assert "pack-farm,male-1,0x04a1b2c3" in stores.file.read_text(encoding="utf-8")
+    assert "--pack" in stores.err

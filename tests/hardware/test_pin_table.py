@@ -23,7 +23,7 @@ def rows(build, heading):
 
 
 def drawn(name):
-    """Each wire of a diagram, as its two ends."""
+    """Return each wire of a diagram, as its two ends."""
     connections = yaml.safe_load((HARDWARE / name).read_text(encoding="utf-8"))["connections"]
     ends = ([[(part, pin) for part, pins in end.items() for pin in pins] for end in one[::2]] for one in connections)
     return {wire for starts, stops in ends for wire in zip(starts, stops, strict=True)}

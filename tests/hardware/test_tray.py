@@ -25,7 +25,7 @@ LOPSIDED = {"across": 1.1, "down": 1.0, "track_5": (270, 3), "yellow_12": (103, 
 
 
 def shapes(element, tag, move=lambda x, y: (x, y)):
-    """Each with the way from its own coordinates to the sheet's."""
+    """Yield each shape with the way from its own coordinates to the sheet's."""
     if transform := element.get("transform"):
         left, top, turn = map(float, re.findall(r"-?[\d.]+", transform))
         outer, along, round_ = move, cos(radians(turn)), sin(radians(turn))
@@ -56,7 +56,7 @@ class Sheet:
         self.readers = {place: group for place, group in self.groups.items() if place in LAYOUT.spots}
 
     def from_above(self):
-        """The middle of each antenna, once the sheet is turned over."""
+        """Return the middle of each antenna, once the sheet is turned over."""
         return {place: (-x, y) for place, group in self.readers.items() for x, y in circles(group)}
 
 
@@ -70,7 +70,7 @@ def sheet_for(layout):
 
 
 def overlap(one, other):
-    """By painting both, four dots to the millimetre."""
+    """Find whether two shapes overlap by painting both, four dots to the millimetre."""
     if dist(one[0], other[0]) > 200:
         return False
     pictures = [Image.new("1", (960, 960)) for _ in range(2)]

@@ -49,7 +49,7 @@ def workbook(file, merged=(), **sheets):
 
 
 def edit(file, row, **cells):
-    """Rows are numbered as in a spreadsheet."""
+    """Change some cells of a CSV file. Rows are numbered as in a spreadsheet."""
     rows = grid(file)
     for column, cell in cells.items():
         rows[row - 1][rows[0].index(column)] = cell

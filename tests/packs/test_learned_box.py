@@ -11,8 +11,8 @@ from companion.store.database import open_store
 from tests.harness import rig_in
 from tests.packs.folders import OURS, begun, cells_of, ring, said
 
-LOTS = [CardKind(f"pile-{n}", deck="equipment" if n < 7 else "remedy", copies=2) for n in range(2, 13)]
-PILES = OURS["endangered"].kind.editor.pack([CardKind("pile-1", "=Rope", "26E9", deck="equipment", copies=2), *LOTS])
+KINDS = [CardKind(f"pile-{n}", deck="equipment" if n < 7 else "remedy", copies=2) for n in range(2, 13)]
+PILES = OURS["endangered"].kind.editor.pack([CardKind("pile-1", "=Rope", "26E9", deck="equipment", copies=2), *KINDS])
 OWN = Shelved("endangered.own-1", "endangered", "Attic", PILES, own=True)
 TAGS = [Tagged(OWN.id, f"pile-{n}-{copy}", f"04{n:04x}{copy:02x}") for n in range(1, 13) for copy in (1, 2)]
 

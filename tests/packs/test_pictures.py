@@ -30,7 +30,7 @@ def saved(image, kind="PNG", **options):
 
 
 def box_with(folder, data, name="own.png", typed=None):
-    """Its first animal has this picture."""
+    """Return a box whose first animal has this picture."""
     begun(folder, "rare-species")
     (folder / name).parent.mkdir(exist_ok=True)
     (folder / name).write_bytes(data)

@@ -16,7 +16,7 @@ ANIMALS = [["number", "name"], *([number, f"Bête {number}"] for number in range
 
 
 def taken(file):
-    """The rows of a CSV file, which is removed. Digits become numbers, as when they are typed in a spreadsheet."""
+    """Remove a CSV file and return its rows. Digits become numbers, as they do in a spreadsheet."""
     rows = [[float(cell) if cell.lstrip("-").isdecimal() else cell or None for cell in row] for row in grid(file)]
     file.unlink()
     return rows

@@ -40,7 +40,7 @@ def log_games(scratch, fault="", program="tests.power.playing"):
 
 
 def restart(kit, files):
-    """The stored rulings, and the state that the station resumes at. None if the cut was taken for damage."""
+    """Return the stored rulings and the state that is resumed, or None if the cut was taken for damage."""
     with TemporaryDirectory(dir=MEMORY) as folder, mock.patch.object(salvage, "_checksum", log_checksum):
         for name, content in files.items():
             Path(folder, name).write_bytes(content)
@@ -53,7 +53,7 @@ def restart(kit, files):
 
 
 def screens(calls):
-    """All the rulings so far and the state, before the first screen and at each."""
+    """Return all the rulings so far and the state, before the first screen and at each."""
     shown = [([], None)]
     for screen in (json.loads(call.data) for call in calls if call.kind == "shown"):
         shown.append((shown[-1][0] + screen["rulings"], screen["state"]))
@@ -61,12 +61,12 @@ def screens(calls):
 
 
 def instants(calls):
-    """After each call on the disk, and after each screen that shows a ruling."""
+    """Return the instants to cut at: after each call on the disk, and after each screen that shows a ruling."""
     return [at for at, call in enumerate(calls) if call.kind != "shown" or json.loads(call.data)["rulings"]]
 
 
 def outcomes(calls, seed=1):
-    """For each cut, whether the game came back as last `shown`, as it was `saving`, or else `lost`."""
+    """Tell for each cut whether the game came back as last `shown`, as it was `saving`, or else `lost`."""
     chance, disk, shown, count = random.Random(seed), Disk(), screens(calls), 0
     cuts = Counter(chance.choices(instants(calls), k=CUTS))
     kit = DeviceConfig(shipped_boxes(), load_layout("pad"), lambda: 0)

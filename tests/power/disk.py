@@ -33,7 +33,7 @@ class File:
         self.pending = []
 
     def after_cut(self, chance):
-        """Each unsynced call is lost, done or torn, whatever became of those before it."""
+        """Return its content after a cut. Each unsynced call is lost, done or torn, independently of the others."""
         content = bytearray(self.synced)
         lost = chance.choice([0, 0.1, 0.5, 1])
         for call in self.pending:

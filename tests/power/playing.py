@@ -20,7 +20,7 @@ def log_shown(rulings, state):
 
 
 def commit_late():
-    """Plants the fault of showing first. Returns what then does the commits."""
+    """Plant the fault of showing first, and return what then does the commits."""
     commit, waiting = database.Store.commit, []
 
     def catch_up():
@@ -48,7 +48,7 @@ def play(rig, model):
 
 
 def clear_away(rig, catch_up):
-    """A tidy shutdown, which folds the log in and deletes it."""
+    """Shut down tidily, which folds the log in and deletes it."""
     for card in list(rig.table.lying):
         rig.table.lift(card)
     rig.table.power_off()

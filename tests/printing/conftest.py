@@ -9,5 +9,5 @@ in_colour = lru_cache(128)(pictures.in_colour)
 
 @pytest.fixture(autouse=True)
 def _pictures_drawn_once(monkeypatch):
-    """These tests print the same few pictures over and over."""
+    """Cache the pictures, since these tests print the same few pictures over and over."""
     monkeypatch.setattr(pictures, "in_colour", in_colour)

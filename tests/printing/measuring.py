@@ -48,7 +48,7 @@ class Page:
         return " ".join(self.page.get_textpage().get_text_bounded(*edges).split())
 
     def cuts(self, length_mm):
-        """Where the marks of this length say to cut, across and down."""
+        """Return where the marks of this length say to cut, across and down."""
         marks = [mark for mark in self.outlines if mark.y < self.height - FOOT_MM]
         xs = {round(mark.x, 2) for mark in marks if mark.width < 0.5 and 0 <= mark.height - length_mm < 0.5}
         ys = {round(mark.y, 2) for mark in marks if mark.height < 0.5 and 0 <= mark.width - length_mm < 0.5}
@@ -59,7 +59,7 @@ class Page:
         return [(xs[i], ys[j], xs[i + 1], ys[j + 1]) for j in range(len(ys) - 1) for i in range(len(xs) - 1)]
 
     def picture(self, dots_a_mm):
-        """At exactly this scale, from the top left corner. `render` would stretch the page to whole pixels."""
+        """Render at exactly this scale, from the top left corner. `render` would stretch the page to whole pixels."""
         raw, size = pypdfium2.raw, (round(self.width * dots_a_mm), round(self.height * dots_a_mm))
         bitmap = pypdfium2.PdfBitmap.new_native(*size, raw.FPDFBitmap_BGRx)
         bitmap.fill_rect((255, 255, 255, 255), 0, 0, *size)
@@ -79,7 +79,7 @@ def print_one(box, part, paper="a4", layout=LAYOUT, **options):
 
 @cache
 def shipped(game, paper):
-    """Every file of a game, by its part."""
+    """Return every file of a game, by its part."""
     printed = PdfMaker(BOXES[game], BOXES[game].pack, PAPERS[paper]).everything(LAYOUT)
     return {one.file.removeprefix(f"{game}-").removesuffix(f"-{paper}.pdf"): one for one in printed}
 
@@ -108,7 +108,7 @@ class Glued:
                     yield Outline(one.x + across - origin[0], one.y + down - origin[1], one.width, one.height)
 
     def over(self, point):
-        """The largest square about a point, once for each tile that has a part of it."""
+        """Return the largest square about a point, once for each tile that has a part of it."""
         near = [square for square in self.squares if dist((square.x, square.y), point) < 15]
         return [square for square in near if square.width > max(other.width for other in near) - 0.1]
 

@@ -35,7 +35,7 @@ def owners_layout(folder, across=1.0, down=1.0, **moved):
 
 
 def on_the_tray(file=None):
-    """From the template's SVG, which shows the underside, and has its pin hole at 0, 0."""
+    """Return each reader's middle from the template's SVG, which shows the underside, and has its pin hole at 0, 0."""
     tray = plan_tray(*layout_and_wiring(replace(Settings(), build="tray+track", layout=file), learnt=False))
     svg = ElementTree.fromstring(tray_svg(tray, words_for(shipped_boxes())))
     mm_a_unit = float(svg.get("width").removesuffix("mm")) / float(svg.get("viewBox").split()[2])

@@ -19,7 +19,7 @@ UNBROKEN = "Donaudampfschifffahrtsgesellschaftskapitänsmützenpapagei"
 
 
 def pack(folder, game, **tables):
-    """Ours, with some cells changed: `species={(0, "name"): "Okapi"}`. A table of None is left out."""
+    """Write our pack with cells changed: `species={(0, "name"): "Okapi"}`. A table of None is left out."""
     ours = Path(str(files(f"companion.games.{game.replace('-', '_')}") / "pack"))
     folder = Path(shutil.copytree(ours, folder / "pack"))
     (folder / "pack.toml").write_text(f'format = 1\ngame = "{game}"\nname = "Ours"\n')
@@ -38,7 +38,7 @@ def pack(folder, game, **tables):
 
 
 def females(folder, *names, **options):
-    """What is on each card, well inside its frame, and the warnings."""
+    """Return what is on each card, well inside its frame, and the warnings."""
     box = box_from(pack(folder, "rare-species", species={(row, "name"): name for row, name in enumerate(names)}))
     printed = print_one(box, "cards", **options)
     sheet = pages_of(printed.pdf)[2]

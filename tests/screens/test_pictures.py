@@ -26,15 +26,15 @@ PICTURES = {
     for row in rows
     if "picture" in row.cells
 } | {
-    idea.name: idea.picture
+    suggestion.name: suggestion.picture
     for box in BOXES
     for deck in fitting.decks(box.kind.editor)
-    for idea in box.kind.editor.suggestions(box.pack, deck)
+    for suggestion in box.kind.editor.suggestions(box.pack, deck)
 }
 
 
 def main_colour(code):
-    """The hue in degrees, saturation and brightness of the commonest colour that is not the black of the lines."""
+    """Return the hue in degrees, saturation and brightness of the commonest colour but the lines' black."""
     counted = pixels(code, 192, {}).getcolors(192 * 192)
     _, colour = max((count, colour) for count, colour in counted if colour[3] == 255 and any(colour[:3]))
     hue, saturation, value = rgb_to_hsv(*(level / 255 for level in colour[:3]))

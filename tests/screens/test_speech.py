@@ -17,7 +17,7 @@ def said(rig):
 
 
 def changes(rig, since=0):
-    """Each new text, and whether a timer brought it."""
+    """Return each new text, and whether a timer brought it."""
     words = words_for(rig.kit.boxes)
     heard = [(spoken(snapshot.screen, words), snapshot.timed) for snapshot in rig.seen[since:]]
     return [now for was, now in zip([("", False), *heard], heard, strict=False) if now[0] != was[0]]

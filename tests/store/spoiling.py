@@ -50,7 +50,7 @@ def fill(path, games):
 
 
 def contents(path):
-    """Every row but the summaries and packs, grouped as a game's, in order, or standing alone."""
+    """Return every row but the summaries and packs, grouped as a game's, in order, or standing alone."""
     found = {}
     with closing(sqlite3.connect(path)) as database:
         for table in TABLES:
@@ -75,7 +75,7 @@ class Victim:
         return [at for at in range(PAGE, len(self.bytes), PAGE) if self.bytes[at] in (2, 5)]
 
     def in_page(self, at):
-        """Whose rows lie in the page that has this byte. A row begins with its checksum, and may run over pages."""
+        """Return whose rows lie in this byte's page. A row begins with its checksum, and may run over pages."""
         page = self.bytes[at - at % PAGE :][:PAGE]
         owners = {owner for start in re.findall(rb"(?=([0-9a-f]{8}) )", page) for owner in self._owners.get(start, ())}
         if page[0] == 0:
@@ -100,7 +100,7 @@ class Victim:
         return lost
 
     def _play_on(self, store):
-        """As at a table, where "Not saved" is followed by a press and the move again."""
+        """Store a game as at a table, where "Not saved" is followed by a press and the move again."""
         game = [self._first.header, *self._first.entries, Standing(0)]
         store.load()
         try:
@@ -140,7 +140,7 @@ class Victim:
         return costs
 
     def signposts(self, chance, each):
-        """The file's header, and some bytes of its list of tables and of each inner page."""
+        """Return where the file's header is, and some bytes of its list of tables and of each inner page."""
         header = [at for at in range(108) if at not in FORMAT_NUMBER]
         places = [*header, *chance.sample(range(PAGE - 900, PAGE), 2 * each)]
         for start in self.inner_pages():

@@ -24,7 +24,7 @@ def files_limited_to(size):
 
 
 def full_disk(rig):
-    """With room for a few commits, and for part of another."""
+    """Leave room for a few commits, and for part of another."""
     return files_limited_to(Path(f"{rig.path}-wal").stat().st_size + 30_000)
 
 
@@ -38,7 +38,7 @@ def full_database(rig):
 
 @contextmanager
 def read_only_disk(rig):
-    """The open log turns read-only under SQLite, as when the kernel remounts a failing card."""
+    """Turn the open log read-only under SQLite, as when the kernel remounts a failing card."""
     wal = Path(f"{rig.path}-wal").resolve()
     (held,) = (int(link.name) for link in Path("/proc/self/fd").iterdir() if link.resolve() == wal)
     with wal.open("rb") as reading, wal.open("r+b") as writing:

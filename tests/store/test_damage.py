@@ -38,7 +38,7 @@ def filled(path):
 
 
 def scribble(path, name):
-    """Over the first page of a table or an index."""
+    """Write over the first page of a table or an index."""
     with closing(sqlite3.connect(path)) as database:
         (page,) = database.execute("SELECT rootpage FROM sqlite_master WHERE name = ?", [name]).fetchone()
     with path.open("r+b") as file:

@@ -54,7 +54,7 @@ def plain(value):
 
 
 def within(old, new):
-    """Whether all that was said is still said. Later versions may add keys."""
+    """Return whether all that was said is still said. Later versions may add keys."""
     if isinstance(old, dict):
         return all(within(value, new[key]) for key, value in old.items())
     if isinstance(old, list):

@@ -25,7 +25,7 @@ from companion.games.rare_species.board import (
     word,
 )
 from companion.games.rare_species.pack import PACK_FORM, Animal, read_animals, shown_animals
-from companion.games.rare_species.print.printables import all_printables
+from companion.games.rare_species.print.printables import box_printables
 from companion.games.rare_species.rules import SPECIES, Species
 from companion.games.rare_species.screens.prompts import showcase
 
@@ -91,7 +91,7 @@ class AnimalBox(BoxKind):
         return box_artwork(pack, layout)
 
     def printables(self, pack: Pack, layout: Layout) -> Sequence[Printable]:
-        return [printable for printable in all_printables(pack, layout) if printable.id in ("board", "cards", "parks")]
+        return box_printables(pack, layout)
 
     def showcase(self, pack: Pack, card: Card) -> Prompt | None:
         species = species_of(card)

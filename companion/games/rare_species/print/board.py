@@ -45,6 +45,11 @@ def printed_board(layout: Layout, animals: Sequence[str]) -> Board:
     return Board((*marks, *(mark for seat in SEATS for mark in _cages(layout, seat, side_mm))), crowding(boxes))
 
 
+def squares_board(layout: Layout) -> Board:
+    """Return a board of only the green and yellow squares, for other games that use these cards."""
+    return Board(tuple(_squares(layout, square_mm(layout))))
+
+
 def _space_mm(side_mm: float) -> float:
     return min(SPACE_MM, side_mm - 5)
 

@@ -35,7 +35,7 @@ from companion.games.rare_species import artwork
 from companion.games.rare_species.artwork import CARD_MM, FEMALE_PINK, FLOWER, HERB, MALE_BLUE, PALM, TREE, TROPHY
 from companion.games.rare_species.board import SEATS, word
 from companion.games.rare_species.pack import Animal, read_animals, shown_animals
-from companion.games.rare_species.print.board import GREEN, cage, printed_board, square_mm
+from companion.games.rare_species.print.board import GREEN, cage, printed_board, square_mm, squares_board
 
 PLAY_MM = 3  # between a card and its square, in all
 GUIDE_GREEN = "#2f7a45"
@@ -74,6 +74,12 @@ def all_printables(pack: Pack, layout: Layout) -> Sequence[Printable]:
         Printable("parks", word("print.parks"), paper, [parks]),
         Printable("pawns", message("print.part.pawns"), message("print.stock.pawns"), [figures]),
     )
+
+
+def box_printables(pack: Pack, layout: Layout) -> Sequence[Printable]:
+    """Return what another game needs of this box: the cards, the parks, and a board with none of this game's rules."""
+    parts = {printable.id: printable for printable in all_printables(pack, layout)}
+    return replace(parts["board"], parts=[squares_board(layout)]), parts["cards"], parts["parks"]
 
 
 def _front(species: int, animal: Animal, sex: str, *, small: bool = False) -> Print:
