@@ -1,4 +1,4 @@
-"""The boxes that a device is fitted with: ours, and one for each pack folder in the settings."""
+"""Finds the boxes that commands work on: the shipped ones, those of the settings' packs, and those in a store."""
 
 import logging
 from pathlib import Path
@@ -7,14 +7,31 @@ from companion.catalog import box_from, shipped_boxes
 from companion.config.settings import Settings
 from companion.contract.errors import CompanionError
 from companion.contract.journal import Saved
-from companion.engine.box import Box
+from companion.engine.box import Box, by_game
 from companion.store.archive import Archive
 
 log = logging.getLogger(__name__)
 
+UNFINISHED = "{box} is not all learned yet. Go on with `companion enrol {box}`."
+GAME_OPEN = "A game with {box} is still open, and needs its tags. Finish or stop it first."
+
+
+def game_ids() -> str:
+    return ", ".join(by_game(shipped_boxes()))
+
+
+def box_for_game(name: str) -> Box:
+    """Return the shipped box that a game is played with, taken out for that game."""
+    if (box := by_game(shipped_boxes()).get(name.lower())) is None:
+        raise CompanionError(f"There is no game called {name!r}. Use one of: {game_ids()}.")
+    return box
+
 
 def fitted_boxes(settings: Settings) -> tuple[Box, ...]:
-    """A pack that will not load is logged and left out. Its tags stay in the store until it is mended."""
+    """Return the shipped boxes, and one for each pack folder in the settings.
+
+    A pack that will not load is logged and left out. Its tags stay in the store until it is mended.
+    """
     boxes = {box.id: box for box in shipped_boxes()}
     for folder in settings.packs:
         if (box := _box_or_none(folder)) and boxes.setdefault(box.id, box) is not box:
@@ -25,7 +42,7 @@ def fitted_boxes(settings: Settings) -> tuple[Box, ...]:
 
 
 def stored_shelf(store: Path) -> Saved:
-    """The stored boxes and tags, even beside a running daemon. Before its first start there are none."""
+    """Return the stored boxes and tags, even beside a running daemon. A store that is not yet made has none."""
     try:
         is_new = store.stat().st_size == 0
     except FileNotFoundError:

@@ -35,7 +35,7 @@ def main(args: Namespace) -> int:
 
 
 def _free_folder(stack: ExitStack) -> Path:
-    """Apart from any real table's store, and from any other demo that is running."""
+    """Lock and return a folder for the demo's files, apart from a real table's store and any other demo's."""
     for number in count(1):
         folder = user_data_path("companion") / "demo" / str(number)
         with suppress(StoreInUseError):

@@ -2,7 +2,7 @@
 
 import json
 import sys
-from argparse import ArgumentParser, Namespace
+from argparse import ArgumentParser, ArgumentTypeError, Namespace
 from collections.abc import Sequence
 from dataclasses import replace
 
@@ -22,13 +22,7 @@ ON_PURPOSE = "Add --open to export it all the same, which opens its record to ev
 
 
 def add_arguments(parser: ArgumentParser) -> None:
-    parser.add_argument(
-        "game",
-        nargs="?",
-        type=int,
-        metavar="GAME",
-        help="its number in `companion games` (the latest finished)",
-    )
+    parser.add_argument("game", nargs="?", type=_number, metavar="NUMBER", help="as in `games` (the latest finished)")
     parser.add_argument("--format", choices=("json", "table"), default="json", help="(%(default)s)")
     parser.add_argument(
         "--open",
@@ -36,6 +30,13 @@ def add_arguments(parser: ArgumentParser) -> None:
         help="take an unfinished game too, by default the latest. Its record opens to all, and the table is told",
     )
     add_settings(parser, "store")
+
+
+def _number(typed: str) -> int:
+    try:
+        return int(typed)
+    except ValueError:
+        raise ArgumentTypeError(f"{typed[:20]!r} is not a number. `companion games` lists each game's.") from None
 
 
 def main(args: Namespace) -> int:

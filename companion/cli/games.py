@@ -28,6 +28,7 @@ def main(args: Namespace) -> int:
 
 
 def summary(game: Summary) -> dict[str, object]:
+    """Return a game's public keys, as `games --json` and `export` give them."""
     return {
         "number": game.number,
         "game": game.game,

@@ -28,7 +28,10 @@ def locks_folder() -> Path:
 
 @contextmanager
 def claim_readers(settings: Settings) -> Iterator[None]:
-    """Enter this before opening the store or any hardware. The claim ends with the process, however that ends."""
+    """Hold the readers' lock, or raise ReadersInUseError. Enter it before opening the store or any hardware.
+
+    The claim ends with the process, however that ends.
+    """
     store = Path(os.path.realpath(settings.store))
     with _holding(locks_folder() / "companion-readers.lock", create=True):
         # A daemon that may not write in the folder for locks still holds its store's.

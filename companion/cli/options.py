@@ -1,4 +1,4 @@
-"""What several commands share: the settings with their flags, and the claim on the readers."""
+"""The flags by which any command overrides the settings."""
 
 from argparse import ArgumentParser, BooleanOptionalAction, Namespace
 from pathlib import Path
@@ -27,7 +27,7 @@ _FLAGS: dict[str, tuple[str, dict[str, Any]]] = {
 
 
 def add_settings(parser: ArgumentParser, *keys: str) -> None:
-    """Adds `--settings`, and a flag for each of these keys, or for every key if none is named."""
+    """Add `--settings`, and a flag for each of these keys, or for every key if none is named."""
     group = parser.add_argument_group("settings", "A flag overrides the settings file. See `companion settings`.")
     group.add_argument("--settings", type=Path, metavar="FILE", help="The settings file.")
     defaults = as_values(Settings())
@@ -39,7 +39,7 @@ def add_settings(parser: ArgumentParser, *keys: str) -> None:
 
 
 def settings_of(args: Namespace, base: Settings | None = None) -> Settings:
-    """The flags, over the settings file or over `base`."""
+    """Return the settings file's values, or `base`, with the flags laid over them."""
     settings = base or load_settings(args.settings)
     for key, (flag, _) in _FLAGS.items():
         if is_flagged(args, key):
@@ -52,5 +52,5 @@ def is_flagged(args: Namespace, key: str) -> bool:
 
 
 def _dest(key: str) -> str:
-    """Apart from a command's own arguments, which may have the same names."""
+    """Return a flag's attribute name, prefixed because a command's own arguments may have the same names."""
     return f"setting_{key}"

@@ -6,13 +6,13 @@ from dataclasses import replace
 from pathlib import Path
 
 from companion.catalog import box_id_for, check_pack, shipped_boxes
-from companion.cli.boxes import stored_shelf
+from companion.cli.boxes import GAME_OPEN, UNFINISHED, box_for_game, game_ids, stored_shelf
 from companion.cli.options import add_settings, settings_of
 from companion.contract.errors import CompanionError
 from companion.contract.journal import Saved, Tagged
 from companion.contract.own_box import is_draft
 from companion.contract.pack import Problem
-from companion.engine.box import Box, by_game, shelf
+from companion.engine.box import Box, shelf
 from companion.packs.about import id_for
 from companion.packs.new_pack import start_pack
 from companion.packs.own_pack import CheckedPack
@@ -25,8 +25,8 @@ HAS_MISTAKES = 1
 def add_arguments(parser: ArgumentParser) -> None:
     verbs = parser.add_subparsers(title="commands", metavar="COMMAND", required=True)
     new = verbs.add_parser("new", help="copy our pack, or a learned box, into a folder to edit in a spreadsheet")
-    new.add_argument("game", metavar="GAME")
-    new.add_argument("folder", type=Path, metavar="DIR")
+    new.add_argument("game", metavar="GAME", help=f"one of {game_ids()}. Games that share a box share its packs")
+    new.add_argument("folder", type=Path, metavar="DIR", help="the folder to make")
     new.add_argument("--semicolons", action="store_true", help="for an Excel that writes 1,5 for one and a half")
     new.add_argument(
         "--from", dest="box", metavar="BOX", help="start from this learned box, and move its tags to the pack"
@@ -44,13 +44,13 @@ def main(args: Namespace) -> int:
 
 
 def _new(args: Namespace) -> int:
-    boxes = by_game(shipped_boxes())
-    if (box := boxes.get(args.game.lower())) is None:
-        raise CompanionError(f"There is no game called {args.game!r}. Use one of: {', '.join(boxes)}.")
+    box = box_for_game(args.game)
     if args.box:
         _new_from_learned(args, box.kind.id, settings_of(args).store)
     else:
         print(*_write(args, box), sep="\n")
+    if (game := box.game.info.id) != box.kind.id:
+        print(f"{game} is played with the {box.kind.id} box, so this is a pack for both.")
     print(f"Edit the files, then run `companion pack check {args.folder}`.")
     return 0
 
@@ -60,15 +60,15 @@ def _write(args: Namespace, box: Box) -> list[Path]:
     return start_pack(args.folder, box.kind.id, box.kind.pack_form, box.pack, separator, box.label)
 
 
-def _new_from_learned(args: Namespace, game: str, store: Path) -> None:
-    """A tag is on one card of one box, so the tags are moved."""
-    _learned_box(args.box, game, stored_shelf(store))  # a slip in its name must not create a store
+def _new_from_learned(args: Namespace, kind: str, store: Path) -> None:
+    """Write a learned box as a pack, and move its tags to that, since a tag is on one card of one box."""
+    _learned_box(args.box, kind, stored_shelf(store))  # a slip in its name must not create a store
     new_id = box_id_for(id_for(args.folder))
     with open_store(store) as opened:
         saved = opened.load()
-        box = _learned_box(args.box, game, saved)
+        box = _learned_box(args.box, kind, saved)
         if saved.journal and saved.journal.header.box == box.id:
-            raise CompanionError(f"A game with {box.id} is still open, and needs its tags. Finish or stop it first.")
+            raise CompanionError(GAME_OPEN.format(box=box.id))
         if any(tag.box == new_id for tag in saved.tags):
             raise CompanionError(f"The store already has tags for {new_id}. Give the folder another name.")
         tags = [tag for tag in saved.tags if tag.box == box.id]
@@ -88,14 +88,15 @@ def _new_from_learned(args: Namespace, game: str, store: Path) -> None:
     print(f"To play with these cards, add {args.folder.resolve()} to `packs` in the settings.")
 
 
-def _learned_box(name: str, game: str, saved: Saved) -> Box:
+def _learned_box(name: str, kind: str, saved: Saved) -> Box:
     tagged = {tag.box for tag in saved.tags}
-    boxes = {box.id: box for box in shelf(shipped_boxes(), saved.boxes) if box.kind.id == game and box.id in tagged}
-    if (box := boxes.get(name.lower())) is None:
+    boxes = {box.id: box for box in shelf(shipped_boxes(), saved.boxes) if box.kind.id == kind and box.id in tagged}
+    its_games = {one.info.id for box in boxes.values() for one in box.games}  # any of which means the shipped box
+    if (box := boxes.get(kind if name.lower() in its_games else name.lower())) is None:
         remedy = f"Use one of: {', '.join(boxes)}." if boxes else "Learn one first, or name another store with --store."
-        raise CompanionError(f"There is no learned box of {game} called {name!r}. {remedy}")
+        raise CompanionError(f"There is no learned {kind} box called {name!r}. {remedy}")
     if is_draft(box.pack):
-        raise CompanionError(f"{box.id} is not all learned yet. Go on with `companion enrol {box.id}`.")
+        raise CompanionError(UNFINISHED.format(box=box.id))
     return box
 
 

@@ -33,7 +33,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def main(args: Namespace) -> int:
-    """Every file is played, and the worst outcome gives the exit status."""
+    """Play every file. The worst outcome gives the exit status."""
     depth = _depth(args.depth)
     layout = load_layout(args.build) if args.build is not None else None
     boxes, status = _boxes(args.pack), 0
@@ -51,10 +51,10 @@ def main(args: Namespace) -> int:
 
 
 def _boxes(folders: list[Path]) -> list[Box]:
-    """Scripts name a game, so an owner's box stands in under the id of ours."""
+    """Return the shipped boxes, with each of these packs in the place, and under the id, of the one of its kind."""
     theirs = {box.kind.id: replace(box, id=box.kind.id) for box in map(box_from, folders)}
     if len(theirs) < len(folders):
-        raise CompanionError("Two of those packs are for the same game. Give --pack once for each game.")
+        raise CompanionError("Two of those packs are for the same kind of box. Give --pack once for each kind.")
     return [theirs.get(box.kind.id, box) for box in shipped_boxes()]
 
 
@@ -74,6 +74,5 @@ def _transcript(step: Step) -> str:
         *(f"fix {fix}" for fix in record.get("fixes", [])),
     ]
     screen = " | ".join(record.get("screen", ["(the power is off)"]))
-    return f"{step.line.number:4}  {step.line.text:{LINE_WIDTH}}  {screen}" + (
-        f"   [{', '.join(notes)}]" if notes else ""
-    )
+    line = f"{step.line.number:4}  {step.line.text:{LINE_WIDTH}}  {screen}"
+    return f"{line}   [{', '.join(notes)}]" if notes else line

@@ -6,18 +6,18 @@ from argparse import ArgumentParser, ArgumentTypeError, Namespace
 from importlib.util import find_spec
 from pathlib import Path
 
-from companion.catalog import box_from, check_pack, shipped_boxes
+from companion.catalog import box_from, check_pack
+from companion.cli.boxes import box_for_game, game_ids
 from companion.cli.options import add_settings, settings_of
 from companion.config.layouts import layout_and_wiring
 from companion.contract.errors import CompanionError
-from companion.engine.box import by_game
 from companion.printing.cutouts import Backs
 from companion.printing.files import save
 from companion.printing.paper import MOST_OFFSET_MM, PAPERS
 
 
 def add_arguments(parser: ArgumentParser) -> None:
-    parser.add_argument("game", metavar="GAME", help="the id of a game")
+    parser.add_argument("game", metavar="GAME", help=f"one of {game_ids()}")
     parser.add_argument("--out", type=Path, required=True, metavar="DIR", help="the folder for the PDFs")
     parser.add_argument("--paper", type=str.lower, choices=PAPERS, default="a4", help="(%(default)s)")
     parser.add_argument("--pack", type=Path, metavar="DIR", help="a pack of your own, in place of ours")
@@ -57,18 +57,17 @@ def main(args: Namespace) -> int:
         )
     from companion.printing.pdf_maker import PdfMaker
 
-    shipped = by_game(shipped_boxes())
-    if args.game not in shipped:
-        raise CompanionError(f"There is no game called {args.game!r}. Use one of: {', '.join(shipped)}.")
-    box = box_from(args.pack) if args.pack else shipped[args.game]
-    if box.kind is not shipped[args.game].kind:
-        raise CompanionError(f"{args.pack} is a pack for {box.kind.id}. Print that game, or name another pack.")
-    box, settings = box.for_game(shipped[args.game].game), settings_of(args)
+    shipped = box_for_game(args.game)
+    box = box_from(args.pack) if args.pack else shipped
+    if box.kind is not shipped.kind:
+        games = " and ".join(game.info.id for game in box.games)
+        raise CompanionError(f"{args.pack} is a pack for {games}, and not for {args.game}. Name another game or pack.")
+    box, settings = box.for_game(shipped.game), settings_of(args)
     layout, _ = layout_and_wiring(settings, learnt=False)
     pictures = check_pack(args.pack).picture_files if box.pack.pictures else {}
     originals = {code: args.pack / name for code, name in pictures.items()}
     backs = Backs(args.fold, tuple(args.back_offset))
-    maker = PdfMaker(box, shipped[args.game].pack, PAPERS[args.paper], args.font, originals, settings.language, backs)
+    maker = PdfMaker(box, shipped.pack, PAPERS[args.paper], args.font, originals, settings.language, backs)
     printed = [maker.test_sheet()] if args.test_sheet else maker.everything(layout)
     save(args.out, {one.file: one.pdf for one in printed}, force=args.force)
     for one in printed:

@@ -35,7 +35,7 @@ def main(args: Namespace) -> int:
 
 
 def _write_new(args: Namespace) -> int:
-    """Never beside a file that is in force, which the new one would hide."""
+    """Write a new settings file. Refuse if one is in force, which the new one would hide."""
     file = find_settings(args.settings) or user_file()
     settings = settings_of(args, Settings())
     try:

@@ -4,10 +4,8 @@ import json
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
-from companion.catalog import shipped_boxes
+from companion.cli.boxes import box_for_game, game_ids
 from companion.contract.errors import CompanionError
-from companion.engine.box import by_game
-from companion.sim.scripts.lines import one_of
 from companion.sim.soak.run import add_up, cores, outcomes, readable
 
 MOST_GAMES = 1_000_000
@@ -15,7 +13,7 @@ MOST_PROCESSES = 256
 
 
 def add_arguments(parser: ArgumentParser) -> None:
-    parser.add_argument("--game", required=True, help="the game's id, as in a table script")
+    parser.add_argument("--game", required=True, help=f"one of {game_ids()}")
     parser.add_argument("--games", type=int, default=100, metavar="N", help="how many to play (%(default)s)")
     parser.add_argument("--seed", type=int, default=1, help="the same seed gives the same games (%(default)s)")
     parser.add_argument("--json", action="store_true", help="print one JSON object")
@@ -27,13 +25,12 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 def main(args: Namespace) -> int:
 
-    boxes = by_game(shipped_boxes())
-    box = boxes[one_of(args.game, boxes, "game")]
+    box = box_for_game(args.game)
     processes = min(cores(), MOST_PROCESSES) if args.processes is None else args.processes
     if not (1 <= args.games <= MOST_GAMES and 1 <= processes <= MOST_PROCESSES):
         raise CompanionError(
             f"That cannot be played. Give --games from 1 to {MOST_GAMES:,}, and --processes from 1 to {MOST_PROCESSES}."
         )
-    report = add_up(outcomes(box, args.games, args.seed, processes), args.save, f"{args.game}-{args.seed}")
+    report = add_up(outcomes(box, args.games, args.seed, processes), args.save, f"{box.game.info.id}-{args.seed}")
     print(json.dumps(report) if args.json else "\n".join(readable(report)))
     return 1 if report["failures"] else 0

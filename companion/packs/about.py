@@ -42,7 +42,7 @@ def read_about(file: Path, forms: Mapping[str, PackForm], findings: Findings) ->
     game, pack_id, name = (_text(values, key, file, findings) for key in ("game", "id", "name"))
     game, pack_id = cells.word(game), cells.word(pack_id) or id_for(file.parent)
     if game not in forms:
-        cause = f"there is no game called {game!r}" if game else "it names no game"
+        cause = f"there is no game called {game!r} with a box of its own" if game else "it names no game"
         mistake(f'{cause}. Write game = "NAME", with one of: {", ".join(forms)}.')
     if not re.fullmatch("[a-z0-9]+(-[a-z0-9]+)*", pack_id) or len(pack_id) > LONGEST_ID:
         mistake(f"the id {pack_id!r} will not do. Use up to {LONGEST_ID} letters from a to z, digits and hyphens.")

@@ -1,4 +1,4 @@
-"""`companion enrol`: its front in virtual time, and the whole command at a model pad."""
+"""`companion enrol`: its screens in virtual time, and the whole command at a model pad."""
 
 import json
 import os
@@ -11,12 +11,12 @@ import pytest
 
 from companion.catalog import shipped_boxes
 from companion.cli import main
-from companion.cli.enrol import terminal
-from companion.cli.enrol.terminal import Front
+from companion.cli.enrol.terminal import TerminalEnrolment
 from companion.config.builds import load_layout
 from companion.contract.game import Setup
 from companion.contract.inputs import Empty, Tag
 from companion.contract.journal import Header, Tagged
+from companion.devices.keyboard import Keyboard
 from companion.engine.box import shelved
 from companion.modes.enrolment.actions import BoxAction
 from companion.modes.mode import DeviceConfig
@@ -30,22 +30,22 @@ CARDS = [f"{sex}-{n}" for n in range(1, 13) for sex in ("male", "female")]
 LEARNED = [Tagged("rare-species", card, f"04aa00{n:02}") for n, card in enumerate(CARDS)]
 
 
-class Sitting:
-    def __init__(self, store, errand, box, build="pad"):
+class Session:
+    def __init__(self, store, action, box, build="pad"):
         self.lines, self._store, self._clock, self._uids = [], store, count(0, 300), count(1)
         kit = DeviceConfig(shipped_boxes(), load_layout(build), lambda: 0)
-        self.front = Front(kit, store, self.lines.append, lambda sound: None, 0)
-        self.front.polled(Empty(), 0)
-        self.front.begin(errand, box)
+        self.enrolment = TerminalEnrolment(kit, store, self.lines.append, lambda sound: None, 0)
+        self.enrolment.polled(Empty(), 0)
+        self.enrolment.begin(action, box)
 
     def tap(self, times=1, uid=None):
         for _ in range(times):
             for reading in [Tag(uid or f"0400{next(self._uids):04}")] * 2 + [Empty()] * 3:
-                self.front.polled(reading, next(self._clock))
+                self.enrolment.polled(reading, next(self._clock))
 
     def type(self, *lines):
         for line in lines:
-            self.front.typed(line)
+            self.enrolment.typed(line)
 
     @property
     def said(self):
@@ -57,123 +57,123 @@ class Sitting:
 
 
 @pytest.fixture
-def sit():
+def begin():
     with memory_store() as store:
 
-        def sit(errand, box, *writes, **more):
+        def begin(action, box, *writes, **more):
             store.commit(writes)
-            return Sitting(store, errand, box, **more)
+            return Session(store, action, box, **more)
 
-        sit.store = store
-        yield sit
+        begin.store = store
+        yield begin
 
 
-def test_a_box_is_learned_with_progress_a_step_back_and_a_pause(sit):
-    first = sit(BoxAction.LEARN, "rare-species")
+def test_a_box_is_learned_with_progress_a_step_back_and_a_pause(begin):
+    first = begin(BoxAction.LEARN, "rare-species")
     first.tap(3)
     assert "4 of 24" in first.said
     first.type("B")
     assert "3 of 24" in first.said
     first.type("q")
-    assert first.front.is_finished
-    second = sit(BoxAction.LEARN, "rare-species")
+    assert first.enrolment.is_finished
+    second = begin(BoxAction.LEARN, "rare-species")
     assert "3 of 24" in second.said
     for n in range(22):
         second.tap(uid=f"04bb00{n:02}")
-    assert not second.front.is_finished  # the last tap can still be taken back
+    assert not second.enrolment.is_finished  # the last tap can still be taken back
     second.type("")
-    assert second.front.is_finished
+    assert second.enrolment.is_finished
     assert {card for _, card in second.tags} == set(CARDS)
-    assert sit.store.load().journal is None
+    assert begin.store.load().journal is None
 
 
-def test_a_pile_takes_any_number_until_enter_and_no_hub_is_waited_for(sit):
-    sitting = sit(BoxAction.LEARN, "endangered", build="tray+track")
-    sitting.tap(2)
-    assert "2 of" in sitting.said
-    assert "(1/" in sitting.said
-    assert not set("✓↩◀▶") & set("".join(sitting.lines))
-    sitting.type("")
-    sitting.tap()
-    assert sorted(card[-1] for _, card in sitting.tags) == ["1", "1", "2"]
+def test_a_pile_takes_any_number_until_enter_and_no_hub_is_waited_for(begin):
+    session = begin(BoxAction.LEARN, "endangered", build="tray+track")
+    session.tap(2)
+    assert "2 of" in session.said
+    assert "(1/" in session.said
+    assert not set("✓↩◀▶") & set("".join(session.lines))
+    session.type("")
+    session.tap()
+    assert sorted(card[-1] for _, card in session.tags) == ["1", "1", "2"]
 
 
-def test_a_tag_that_will_not_do_is_explained_each_time(sit):
-    sitting = sit(BoxAction.LEARN, "rare-species")
-    sitting.tap(2, "08112233")
-    assert sum("keeps changing" in line for line in sitting.lines) >= 2
-    assert not sitting.tags
+def test_a_tag_that_will_not_do_is_explained_each_time(begin):
+    session = begin(BoxAction.LEARN, "rare-species")
+    session.tap(2, "08112233")
+    assert sum("keeps changing" in line for line in session.lines) >= 2
+    assert not session.tags
 
 
-def test_a_tag_of_another_box_is_moved_only_on_a_yes(sit):
-    sitting = sit(BoxAction.COPY, "rare-species", *LEARNED)
-    sitting.tap(uid=LEARNED[0].uid)
-    sitting.type("", "n")
-    assert ("rare-species", "male-1") in sitting.tags
-    sitting.type("", "y")
-    assert sitting.tags["rare-species.copy-2", "male-1"] == LEARNED[0].uid
+def test_a_tag_of_another_box_is_moved_only_on_a_yes(begin):
+    session = begin(BoxAction.COPY, "rare-species", *LEARNED)
+    session.tap(uid=LEARNED[0].uid)
+    session.type("", "n")
+    assert ("rare-species", "male-1") in session.tags
+    session.type("", "y")
+    assert session.tags["rare-species.copy-2", "male-1"] == LEARNED[0].uid
 
 
-def test_an_own_box_is_named_by_typing(sit):
-    sitting = sit(BoxAction.OWN, "rare-species")
-    sitting.tap(2)
-    sitting.type("l")
-    assert any("Badger | Bat" in line for line in sitting.lines)
-    sitting.type("unicorn", "be")
-    assert any(line.startswith("Nothing in the list") for line in sitting.lines)
-    assert any(line.startswith("Which of these? Bear") for line in sitting.lines)
-    sitting.type("BEE")
-    sitting.tap(2)
-    sitting.type("")
-    (box,) = sit.store.load().boxes
+def test_an_own_box_is_named_by_typing(begin):
+    session = begin(BoxAction.OWN, "rare-species")
+    session.tap(2)
+    session.type("l")
+    assert any("Badger | Bat" in line for line in session.lines)
+    session.type("unicorn", "be")
+    assert any(line.startswith("Nothing in the list") for line in session.lines)
+    assert any(line.startswith("Which of these? Bear") for line in session.lines)
+    session.type("BEE")
+    session.tap(2)
+    session.type("")
+    (box,) = begin.store.load().boxes
     assert [row.cells["name"] for row in box.pack.tables["species"][:2]] == ["Bee", ""]
 
 
-def test_an_own_box_of_piles_is_made_to_the_end(sit):
-    sitting = sit(BoxAction.OWN, "endangered")
+def test_an_own_box_of_piles_is_made_to_the_end(begin):
+    session = begin(BoxAction.OWN, "endangered")
     for _deck in range(2):
         for _pile in range(6):
-            sitting.tap(2)
-            sitting.type("")
-        sitting.type("no more")
-    assert "24 cards" in sitting.said
+            session.tap(2)
+            session.type("")
+        session.type("no more")
+    assert "24 cards" in session.said
 
 
-def test_a_card_is_picked_by_name_and_replaced(sit):
-    sitting = sit(BoxAction.REPLACE, "rare-species", *LEARNED)
-    sitting.type("female 3")
-    sitting.tap(uid="04ffffff")
-    sitting.type("")
-    assert sitting.front.is_finished
-    assert sitting.tags == {(tag.box, tag.card): tag.uid for tag in LEARNED} | {
+def test_a_card_is_picked_by_name_and_replaced(begin):
+    session = begin(BoxAction.REPLACE, "rare-species", *LEARNED)
+    session.type("female 3")
+    session.tap(uid="04ffffff")
+    session.type("")
+    assert session.enrolment.is_finished
+    assert session.tags == {(tag.box, tag.card): tag.uid for tag in LEARNED} | {
         ("rare-species", "female-3"): "04ffffff"
     }
 
 
 @pytest.mark.parametrize(("answers", "left"), [(["y"], 0), (["n"], 24), (["", "b", "b"], 24)])
-def test_tags_are_forgotten_only_on_a_yes(sit, answers, left):
-    sitting = sit(BoxAction.RELEARN, "rare-species", *LEARNED)
-    sitting.type(*answers)
-    assert len(sitting.tags) == left
+def test_tags_are_forgotten_only_on_a_yes(begin, answers, left):
+    session = begin(BoxAction.RELEARN, "rare-species", *LEARNED)
+    session.type(*answers)
+    assert len(session.tags) == left
 
 
-def test_an_open_game_is_neither_resumed_nor_changed(sit):
+def test_an_open_game_is_neither_resumed_nor_changed(begin):
     box = shipped_boxes()[0]
-    sitting = sit(BoxAction.LEARN, "endangered", *LEARNED, Header(box.id, Setup(2), 1, box.pack, load_layout("pad")))
-    sitting.tap()
-    assert len(sitting.tags) == 25
-    assert sit.store.load().journal.entries == ()
+    session = begin(BoxAction.LEARN, "endangered", *LEARNED, Header(box.id, Setup(2), 1, box.pack, load_layout("pad")))
+    session.tap()
+    assert len(session.tags) == 25
+    assert begin.store.load().journal.entries == ()
 
 
-def test_a_tap_that_cannot_be_saved_ends_it(sit, monkeypatch):
+def test_a_tap_that_cannot_be_saved_ends_it(begin, monkeypatch):
     def full(writes):
         if writes:
             raise StoreError("The disk is full.")
 
-    sitting = sit(BoxAction.LEARN, "rare-species")
-    monkeypatch.setattr(sit.store, "commit", full)
+    session = begin(BoxAction.LEARN, "rare-species")
+    monkeypatch.setattr(begin.store, "commit", full)
     with pytest.raises(StoreError, match="did not count"):
-        sitting.tap()
+        session.tap()
 
 
 @pytest.fixture
@@ -199,7 +199,7 @@ def enrol(bench, tmp_path, monkeypatch, capsys):
             yield "q"
 
         script = doing()
-        monkeypatch.setattr(terminal.Keyboard, "line", lambda self, wait_s=None: next(script))
+        monkeypatch.setattr(Keyboard, "line", lambda self, wait_s=None: next(script))
         status = main(["enrol", "--store", str(tmp_path / "a.db"), "--no-sound", *options.split()])
         return status, "".join(capsys.readouterr())
 
@@ -273,7 +273,7 @@ def test_the_keyboard_gives_whole_lines_and_stops_at_the_end(monkeypatch):
     reading, writing = os.pipe()
     with ExitStack() as stack:
         monkeypatch.setattr(sys, "stdin", stack.enter_context(os.fdopen(reading)))
-        keyboard = terminal.Keyboard()
+        keyboard = Keyboard(sys.stdin, at_end="q")
         os.write(writing, b"b\n\nbe")
         assert [keyboard.line(0) for _ in range(3)] == ["b", "", None]
         os.close(writing)

@@ -4,19 +4,21 @@ It also lists the boxes, and takes their tags to a new SD card.
 """
 
 import json
+import sys
 from argparse import ArgumentParser, Namespace
 from collections import Counter
 from pathlib import Path
 
-from companion.cli.boxes import fitted_boxes, stored_shelf
+from companion.cli.boxes import GAME_OPEN, UNFINISHED, fitted_boxes, stored_shelf
 from companion.cli.enrol.tag_lists import export_tags, import_tags
-from companion.cli.enrol.terminal import Keyboard, enrol, printable
+from companion.cli.enrol.terminal import enrol, printable
 from companion.cli.lock import claim_readers
 from companion.cli.options import add_settings, settings_of
 from companion.config.layouts import layout_and_wiring
 from companion.config.settings import Settings
 from companion.contract.errors import CompanionError
 from companion.contract.journal import Saved
+from companion.devices.keyboard import Keyboard
 from companion.engine.box import Box
 from companion.modes.boxes import Boxes, full_name_of
 from companion.modes.enrolment.actions import BoxAction, actions_for
@@ -26,7 +28,7 @@ from companion.station import words_for
 from companion.store.database import open_store
 
 FLAGS = {
-    BoxAction.OWN: ("--own", "make a box of this game with your own cards"),
+    BoxAction.OWN: ("--own", "make another box of this kind, with your own cards"),
     BoxAction.COPY: ("--copy", "add a second copy of the box"),
     BoxAction.RELEARN: ("--again", "forget the box's tags, and learn them again"),
     BoxAction.NAME: ("--name", "pick names for an own box's cards"),
@@ -39,16 +41,15 @@ WHY_NOT = {
     BoxAction.PILES: "Only a finished own box that is made of piles takes more, and {box} is not one.",
     BoxAction.REMOVE: "{box} is not an own box or a copy, so it stays. To forget its tags, use --again.",
 }
-UNFINISHED = "{box} is not all learned yet. Go on with `companion enrol {box}`."
 
 
 def add_arguments(parser: ArgumentParser) -> None:
-    parser.add_argument("box", nargs="?", metavar="BOX", help="a game or a box, as in --list (it asks)")
+    parser.add_argument("box", nargs="?", metavar="BOX", help="a box, or a game played with it (it asks)")
     what = parser.add_mutually_exclusive_group()
     what.add_argument("--list", action="store_true", help="list the boxes, and how far each is enrolled")
     what.add_argument("--replace", nargs="?", const="", metavar="CARD", help="give one card a new tag (it asks which)")
-    for errand, (flag, about) in FLAGS.items():
-        what.add_argument(flag, dest="errand", action="store_const", const=errand, help=about)
+    for action, (flag, about) in FLAGS.items():
+        what.add_argument(flag, dest="action", action="store_const", const=action, help=about)
     what.add_argument("--export", type=Path, metavar="FILE", help="write every box and tag as CSV")
     what.add_argument("--import", type=Path, metavar="FILE", dest="source", help="take in such a file")
     parser.add_argument("--overwrite", action="store_true", help="let --export replace a file, or --import tags")
@@ -70,7 +71,7 @@ def main(args: Namespace) -> int:
         if args.list:
             _list(kit, stored_shelf(settings.store), args.json)
         else:
-            _at_the_pad(kit, settings, args)
+            _enrol_at_pad(kit, settings, args)
     return 0
 
 
@@ -90,36 +91,38 @@ def _list(kit: DeviceConfig, saved: Saved, as_json: bool = False) -> None:
         name = words.say(box.kind.name if box.id == box.kind.id else full_name_of(box))
         learnt, playable = boxes.tag_count(box), boxes.is_playable(box)
         if as_json:
-            about = {"box": box.id, "game": box.kind.id, "name": name, "own": box.own}
+            about: dict[str, object] = {"box": box.id, "game": box.kind.id, "name": name, "own": box.own}
+            about["games"] = [game.info.id for game in box.games]
             print(json.dumps({**about, "tags": learnt.done, "cards": learnt.total, "playable": playable}))
         else:
             state = "ready" if playable else "unfinished" if learnt.done else "not begun"
+            others = " and ".join(words.say(game.info.name) for game in box.games[1:])
+            name += f" (also for {others})" if others else ""
             print(printable(f"{box.id:{width}}  {learnt.done:3} of {learnt.total or '?':<3}  {state:10}  {name}"))
     here = {box.id for box in boxes.all()}
     for box_id, tags in Counter(tag.box for tag in saved.tags if tag.box not in here and not as_json).items():
         print(printable(f"{box_id:{width}}  {tags:3} tags, kept until its pack is back. Name its folder with --pack."))
 
 
-def _at_the_pad(kit: DeviceConfig, settings: Settings, args: Namespace) -> None:
-    errand, keyboard = BoxAction.REPLACE if args.replace is not None else args.errand or BoxAction.LEARN, Keyboard()
+def _enrol_at_pad(kit: DeviceConfig, settings: Settings, args: Namespace) -> None:
+    action = BoxAction.REPLACE if args.replace is not None else args.action or BoxAction.LEARN
+    keyboard = Keyboard(sys.stdin, at_end="q")
     with claim_readers(settings), open_store(settings.store) as store:
         saved = store.load()
         boxes = Boxes(kit, saved)
         box = _box_called(args.box or _ask(kit, saved, keyboard), boxes)
-        if errand not in actions_for(boxes, box):
-            if errand is not BoxAction.LEARN:
-                raise CompanionError(WHY_NOT.get(errand, UNFINISHED).format(box=box.id))
+        if action not in actions_for(boxes, box):
+            if action is not BoxAction.LEARN:
+                raise CompanionError(WHY_NOT.get(action, UNFINISHED).format(box=box.id))
             print(f"{box.id} is all learned. To change it, use --replace or --again. For another, --copy or --own.")
             return
         card = _kind_called(args.replace, boxes, box) if args.replace else ""
-        if saved.journal and saved.journal.header.box == box.id and errand not in (BoxAction.COPY, BoxAction.OWN):
-            if errand is BoxAction.REMOVE:
-                raise CompanionError(
-                    f"A game with {box.id} is still open, and needs its tags. Finish or stop it first."
-                )
+        if saved.journal and saved.journal.header.box == box.id and action not in (BoxAction.COPY, BoxAction.OWN):
+            if action is BoxAction.REMOVE:
+                raise CompanionError(GAME_OPEN.format(box=box.id))
             print("A game with this box is still open. It will go on with the tags as you leave them.")
         try:
-            enrol(kit, store, keyboard, errand, box.id, card, settings)
+            enrol(kit, store, keyboard, action, box.id, card, settings)
         except KeyboardInterrupt:
             print(f"\n{_outcome(box, boxes, Boxes(kit, store.load()))}")
             raise
@@ -136,20 +139,29 @@ def _ask(kit: DeviceConfig, saved: Saved, keyboard: Keyboard) -> str:
 
 
 def _box_called(name: str, boxes: Boxes) -> Box:
-    """By its id or its label, or else by the start of its id, which for a game means that game's first box."""
+    """Return the box with this id or label, or else the one whose id, or whose game's id, begins so.
+
+    A game means its shipped box. If that is named for another game, say so, since a change to it affects both.
+    """
     wanted = folded(name)
     found = [box for box in boxes.all() if wanted == folded(box.id)]
     found = found or [box for box in boxes.all() if box.label and wanted == folded(box.label)]
     begun = [box for box in boxes.all() if folded(box.id).startswith(wanted)]
     found = found or [box for box in begun if box.id == box.kind.id] or begun
+    games = {game.info.id: game.info.box.id for box in boxes.all() for game in box.games}
+    if not found and len(meant := [game for game in games if folded(game).startswith(wanted)]) == 1:
+        print(f"{meant[0]} is played with the {games[meant[0]]} box, and needs no tags of its own.")
+        return boxes[games[meant[0]]]
     if len(found) > 1:
         raise CompanionError(f"{name!r} fits several boxes. Name one of: {', '.join(box.id for box in found)}.")
     if not found:
-        raise CompanionError(f"There is no box called {name!r}. {nearest(name, [box.id for box in boxes.all()])}")
+        known = dict.fromkeys([*(box.id for box in boxes.all()), *games])
+        raise CompanionError(f"There is no box or game called {name!r}. {nearest(name, known)}")
     return found[0]
 
 
 def _kind_called(name: str, boxes: Boxes, box: Box) -> str:
+    """Return the id of the card, or the pile, that has this id or name."""
     words, faces = words_for([box]), boxes.faces(box)
     found = {
         face.pile or face.card
@@ -163,6 +175,7 @@ def _kind_called(name: str, boxes: Boxes, box: Box) -> str:
 
 
 def _outcome(box: Box, before: Boxes, after: Boxes) -> str:
+    """Return a sentence on how the box, or the one that was added, stands after the action."""
     now = {other.id: other for other in after.all()}
     added = now.keys() - {other.id for other in before.all()}
     if box.id not in now:

@@ -1,4 +1,4 @@
-"""`companion enrol --export` and `--import`. Neither needs the readers."""
+"""Exports the store's tags as a tag list, and imports one. Neither needs the readers."""
 
 import os
 import sys
@@ -62,6 +62,7 @@ def import_tags(file: Path, store: Path, fitted: Sequence[Box], overwrite: bool)
 
 
 def _planned(file: Path, fitted: Sequence[Box], saved: Saved, overwrite: bool) -> tuple[TagList, Merge]:
+    """Read a tag list, and return it with the writes that would merge it. Raise if it cannot be imported."""
     listed = read_tag_list(file, fitted, saved.boxes, is_changeable)
     plan = merge(listed, fitted, saved)
     if plan.gaps or not all(problem.warning for problem in listed.problems):

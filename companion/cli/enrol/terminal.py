@@ -1,8 +1,5 @@
-"""The station's enrolment screens as lines of text, with typed lines for its buttons."""
+"""Enrols at the real pad, with a terminal in place of the OLED and the buttons."""
 
-import os
-import select
-import sys
 from collections.abc import Callable, Sequence
 from contextlib import ExitStack
 from dataclasses import replace
@@ -15,6 +12,7 @@ from companion.contract.owner import STOP
 from companion.contract.prompt import Message, Screen
 from companion.daemon import now_ms
 from companion.devices.buzzer import open_buzzer
+from companion.devices.keyboard import Keyboard
 from companion.devices.pad import PAUSE_MS, open_pad
 from companion.modes.enrolment.actions import BoxAction
 from companion.modes.home import ADD
@@ -33,10 +31,11 @@ BUTTONS = {
 }
 ANSWERS = {"y": "yes", "yes": "yes", "n": "no", "no": "no"}
 SIGNS = {"◀▶": "n or p", "◀": "p", "▶": "n", "✓": "Enter", "↩": "b"}
+FIRST_POLLS = 4  # enough for a card that was left on the pad to settle, so that it is not learned as the first
 
 
-class _Shelf(Store):
-    """A store with its open game hidden, or the station would resume that."""
+class _StoreWithoutGame(Store):
+    """A store with its open game hidden, so that the station does not resume it."""
 
     def __init__(self, store: Store) -> None:
         self._store = store
@@ -53,14 +52,17 @@ class _Shelf(Store):
             raise
 
 
-class Front:
-    """It has no clock and reads no keyboard: it is told the time, the pad's readings and what was typed."""
+class TerminalEnrolment:
+    """Shows the station's enrolment screens as lines of text, and takes typed lines for its buttons.
+
+    It has no clock and reads no keyboard: it is told the time, the pad's readings and what was typed.
+    """
 
     def __init__(
         self, kit: DeviceConfig, store: Store, write: Callable[[str], None], play: Callable[[Sound], None], now_ms: int
     ) -> None:
         self._write, self._play, self._now_ms = write, play, now_ms
-        self._words, self._store = words_for(kit.boxes), _Shelf(store)
+        self._words, self._store = words_for(kit.boxes), _StoreWithoutGame(store)
         self._begun = self._stopped = False
         self._sound: Sound | None = None
         self._said = self._hint = ""
@@ -74,18 +76,18 @@ class Front:
 
     @property
     def is_finished(self) -> bool:
-        """Every errand ends on the first screen."""
+        """Whether the user has stopped, or the station is back on its first screen, where every action ends."""
         return self._stopped or any(choice.startswith(f"{PLAY}:") for choice in self._screen.keys.options)
 
-    def begin(self, errand: BoxAction, box_id: str, card: str = "") -> None:
-        """Goes from the first screen to the errand, by the buttons that a person would press."""
-        if errand is BoxAction.LEARN:
+    def begin(self, action: BoxAction, box_id: str, card: str = "") -> None:
+        """Go from the first screen to the action, by the buttons that a person would press."""
+        if action is BoxAction.LEARN:
             self._choose(f"{PLAY}:{box_id}")
         else:
             self._press(Button.BACK)
-            if errand in (BoxAction.COPY, BoxAction.OWN):
+            if action in (BoxAction.COPY, BoxAction.OWN):
                 self._choose(ADD.id)
-            self._choose(f"{errand}:{box_id}")
+            self._choose(f"{action}:{box_id}")
         if card:
             self._choose(card)
         self._begun, self._sound = True, None
@@ -139,7 +141,7 @@ class Front:
         assert self._screen.keys.picked == choice
 
     def _labels(self) -> dict[str, str]:
-        """Only a choice that is picked shows its words, so this goes once round them all."""
+        """Return the words of each choice, by going once round them all: only a picked one shows its words."""
         labels, options, picked = {}, self._screen.keys.options, self._screen.keys.picked
         for _ in options:
             self._press(Button.NEXT)
@@ -156,6 +158,7 @@ class Front:
         }
 
     def _find(self, word: str) -> None:
+        """Choose the item of a list that a typed word names, or say why it names none."""
         wanted = folded(word)
         by_id = [key for key in self._screen.keys.options if key != PLAY and wanted == folded(key.rpartition(":")[2])]
         labels = {} if len(by_id) == 1 else self._labels()  # going round a long list is slow on a small Pi
@@ -212,49 +215,25 @@ class Front:
 
 
 def printable(text: str) -> str:
-    """An owner's names must not steer the terminal."""
+    """Replace control characters with spaces, so that an owner's names cannot steer the terminal."""
     return "".join(" " if letter < " " or "\x7f" <= letter <= "\x9f" else letter for letter in text)
 
 
-FIRST_POLLS = 4  # enough for a card that was left on the pad to settle, so that it is not learned as the first
-LONGEST_LINE = 1024
-
-
-class Keyboard:
-    """Lines from standard input, without a thread. Python's own buffer would hide them from `select`."""
-
-    def __init__(self) -> None:
-        self._pending = b""
-
-    def line(self, wait_s: float | None = None) -> str | None:
-        """None if no whole line came in time. The end of input counts as `q`."""
-        if sys.stdin is None:
-            return "q"
-        while b"\n" not in self._pending:
-            if not select.select([sys.stdin], [], [], wait_s)[0]:
-                return None
-            more = os.read(sys.stdin.fileno(), LONGEST_LINE)
-            self._pending = self._pending[-LONGEST_LINE:] + (more or (b"\n" if self._pending else b"q\n"))
-        line, _, self._pending = self._pending.partition(b"\n")
-        return line.decode(errors="replace")
-
-
 def enrol(
-    kit: DeviceConfig, store: Store, keyboard: Keyboard, errand: BoxAction, box_id: str, card: str, settings: Settings
+    kit: DeviceConfig, store: Store, keyboard: Keyboard, action: BoxAction, box_id: str, card: str, settings: Settings
 ) -> None:
+    """Carry out an action on a box at the real pad, until it is done or the user stops."""
     with ExitStack() as stack:
         pad = stack.enter_context(open_pad(gain_db=settings.gain_db))
-        play: Callable[[Sound], None] = (
-            stack.enter_context(open_buzzer()).play if settings.sound else lambda sound: None
-        )
-        front = Front(kit, store, lambda line: print(line, flush=True), play, now_ms())
+        play = stack.enter_context(open_buzzer()).play if settings.sound else lambda sound: None
+        enrolment = TerminalEnrolment(kit, store, lambda line: print(line, flush=True), play, now_ms())
         polls = 0
-        while polls < FIRST_POLLS or not front.is_awake:
-            front.polled(pad.poll(), now_ms())
+        while polls < FIRST_POLLS or not enrolment.is_awake:
+            enrolment.polled(pad.poll(), now_ms())
             polls += 1
-        front.begin(errand, box_id, card)
-        while not front.is_finished:
+        enrolment.begin(action, box_id, card)
+        while not enrolment.is_finished:
             if (line := keyboard.line(PAUSE_MS / 1000)) is None:
-                front.polled(pad.poll(), now_ms())
+                enrolment.polled(pad.poll(), now_ms())
             else:
-                front.typed(line)
+                enrolment.typed(line)
