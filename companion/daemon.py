@@ -20,15 +20,18 @@ if TYPE_CHECKING:
     from companion.devices.hubs.ports import Hubs
 
 QUEUE_LENGTH = 4096  # ten seconds or more of polls on 49 readers, far longer than an SD card stalls
-PHONES_SHARE = 32  # no phone is heard while this many inputs wait, so the rest of the queue is the table's
+PHONES_SHARE = 32  # no phone's request is queued while this many inputs wait, so the rest of the queue is the table's
 LONGEST_WAIT_MS = 200  # how soon a request to stop is noticed
 
 
 def now_ms() -> int:
+    """Return the station's time, which never goes back."""
     return time.monotonic_ns() // 1_000_000
 
 
 class Daemon:
+    """The input queue, the threads that poll readers into it, and the loop that feeds it to the station."""
+
     def __init__(self, watchdog: Watchdog | None = None) -> None:
         self.checkup = Checkup()
         self._watchdog = watchdog or Watchdog({})
@@ -39,7 +42,7 @@ class Daemon:
         self._failure: Exception | None = None
 
     def post(self, event: Input) -> None:
-        """From any thread. An input is stamped as it is sensed, so a slow disk never looks like a lifted card."""
+        """Queue an input, from any thread. It is stamped now, so that a slow disk never looks like a lifted card."""
         stamped = (event, now_ms())
         while not self._stopping:
             with suppress(Full):
@@ -47,17 +50,19 @@ class Daemon:
         return None
 
     def offer(self, request: PageRequest | TeacherRequest) -> None:
-        """From any thread, and it never waits. A phone that goes unheard is told to try again."""
+        """Queue a page's request, from any thread, or drop it if the queue is busy. The page then tries again."""
         if self._inputs.qsize() < PHONES_SHARE:
             with suppress(Full):
                 self._inputs.put_nowait((request, now_ms()))
 
     def stop(self) -> None:
-        """Takes no lock, so a signal handler may call it."""
+        """Ask every loop to end. It takes no lock, so a signal handler may call it."""
         self._stopping = True
 
     @contextmanager
     def polling_pad(self, poll: Callable[[], Reading]) -> Iterator[None]:
+        """Poll the pad in a thread, for the length of a `with` block."""
+
         def sense() -> list[Polled]:
             time.sleep(pause_ms(self._attention) / 1000)
             return [Polled(PAD, poll())]
@@ -67,6 +72,7 @@ class Daemon:
 
     @contextmanager
     def serving_hubs(self, hubs: "Hubs") -> Iterator[None]:
+        """Serve the hubs in a thread, for the length of a `with` block."""
         self._attend = hubs.attend
         with self._sensing("hubs", hubs.serve, hubs.wake):
             yield
@@ -98,7 +104,7 @@ class Daemon:
             thread.join()
 
     def run(self, station: Station) -> None:
-        """Until stopped. What was sensed before a deadline is always handled before it."""
+        """Feed the station until stopped. What was sensed before a deadline is always handled before it."""
         station_ms = 0
         while not self._stopping:
             self._watchdog.feed()
@@ -123,7 +129,7 @@ class Daemon:
             raise self._failure
 
     def _share(self, attention: Attention) -> None:
-        """Only this thread may ask the station, so the others are told."""
+        """Tell the polling threads which readers matter, since only this thread may ask the station."""
         if attention != self._attention:
             self._attention = attention
             self._attend(attention)

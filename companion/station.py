@@ -1,4 +1,4 @@
-"""The whole device as one synchronous object: it routes an input, commits, and only then publishes."""
+"""The station, which joins the device to its store, and the snapshots that it publishes."""
 
 import logging
 from collections.abc import Callable, Iterable, Mapping
@@ -21,7 +21,7 @@ from companion.contract.teacher import Answer, Approve, Erase, Restore, Stage, T
 from companion.engine.box import Box
 from companion.engine.referee.referee import Referee
 from companion.modes.device import Device
-from companion.modes.kiosk import teacher_page as page
+from companion.modes.kiosk import teacher_page
 from companion.modes.kiosk.approval import Approval
 from companion.modes.kiosk.kiosk import Kiosk
 from companion.modes.mode import DeviceConfig
@@ -44,6 +44,8 @@ ANSWERS_KEPT = 32  # as many requests as the daemon lets wait
 
 @dataclass(frozen=True, repr=False)
 class Private:
+    """The part of a snapshot that holds secrets. Each field is for one output alone."""
+
     screen: Screen | None = None  # on the OLED, while every other output has `LOOK_AWAY`; or `DARK`
     pages: Mapping[str, SeatPage] = field(default_factory=dict)  # by the digests of their tokens
     owner: OwnerPage | None = None
@@ -79,11 +81,11 @@ class Snapshot:
         return self.private.screen or self.screen
 
     def answer(self, ticket: int) -> Answer | None:
-        """What came of a `TeacherRequest`, if it has been heard."""
+        """Return what came of a `TeacherRequest`, if it has been handled."""
         return dict(self.private.answers).get(ticket)
 
     def public(self) -> dict[str, Any]:
-        """The lasting part, as JSON."""
+        """Return the lasting part, as JSON."""
         return {
             "game": self.view and asdict(self.view),
             "question": self.screen.question,
@@ -93,6 +95,8 @@ class Snapshot:
 
 
 class Station:
+    """The whole device as one synchronous object. It handles an input, commits, and only then publishes."""
+
     def __init__(self, kit: DeviceConfig, store: Store, publish: Callable[[Snapshot], None], now_ms: int) -> None:
         self._kit, self._store, self._publish = kit, store, publish
         self._wiring = kit.wiring or load_wiring(kit.layout)
@@ -107,18 +111,18 @@ class Station:
         self._start(now_ms)
 
     def look_for_export(self, now_ms: int) -> None:
-        """Tell the table if another program has opened its game's record. Call it often, since it seldom looks."""
+        """Tell the table if another program has opened its game's record. Most calls cost nothing."""
         if now_ms >= self._next_look_ms and self._device and self._device.referee:
             self._next_look_ms = now_ms + LOOK_EVERY_MS
             if self._store.was_opened_elsewhere():
-                self._device.tell_of_opening(effects := Effects())
+                self._device.announce_opened_record(effects := Effects())
                 self._show(self._device, effects)
 
     def handle(self, event: Input, now_ms: int) -> None:
         self.look_for_export(now_ms)
         try:
             if isinstance(event, TeacherRequest):
-                self._hear(event, now_ms)
+                self._handle_teacher(event, now_ms)
             elif self._device is None:
                 self._handle_unsaved(event, now_ms)
             elif effects := self._device.handle(event, now_ms):
@@ -147,27 +151,27 @@ class Station:
 
     @property
     def referee(self) -> Referee | None:
-        """That of the game on the table. Outputs never use it, since it holds secrets."""
+        """The referee of the game on the table. Outputs never use it, since it holds secrets."""
         return self._device.referee if self._device else None
 
     def attention(self) -> Attention:
         return self._device.attention() if self._device else Attention()
 
     def truth(self) -> dict[str, object] | None:
-        """The game's state, secrets included, for table scripts alone."""
+        """Return the game's state, secrets included, for table scripts alone."""
         return self.referee.truth() if self.referee else None
 
     def result(self) -> Result | None:
-        """The winners and points of the game on the table, as they would be stored."""
+        """Return the winners and points of the game on the table, as they would be stored."""
         return self.referee.result() if self.referee else None
 
     def _is_timer(self, event: Input, now_ms: int) -> bool:
-        """A reading may be the first input after a deadline, and then shows what the timer changed."""
+        """Return whether a timer caused this change. A reading that follows a deadline may be the first to show it."""
         is_due = self._deadline_ms is not None and self._deadline_ms <= now_ms
         return isinstance(event, Tick | Bell) or (is_due and not isinstance(event, Pressed))
 
     def _handle_unsaved(self, event: Input, now_ms: int) -> None:
-        """With no device, a button tries again. The teacher's card is still read, since erasing mends a full disk."""
+        """Handle an input after a failed write. A button retries, and the teacher's card can still approve erasing."""
         approval, was_asking = self._approval, self._approval.is_asking
         match event:
             case Pressed(button) if was_asking:
@@ -182,7 +186,7 @@ class Station:
         if isinstance(event, Pressed) or approval.is_asking != was_asking:
             self._show_unsaved()
 
-    def _hear(self, request: TeacherRequest, now_ms: int) -> None:
+    def _handle_teacher(self, request: TeacherRequest, now_ms: int) -> None:
         device, effects = self._device, Effects()
         if self._kit.kiosk and isinstance(request.command, Erase | Restore):
             self._answer(request, answer := self._replace_all(request.command))
@@ -195,10 +199,10 @@ class Station:
             else:
                 self._approval.withdraw(request.command.ticket)
             if isinstance(device, Kiosk) and device.is_awake:
-                device.settle(now_ms, effects)
+                device.update(now_ms, effects)
                 self._store.commit(effects.writes)
         elif isinstance(device, Kiosk):
-            answer = page.grant(device, request.command, now_ms, effects)
+            answer = teacher_page.run_command(device, request.command, now_ms, effects)
             self._store.commit(effects.writes)
             self._answer(request, answer)
         else:
@@ -209,6 +213,7 @@ class Station:
             self._show_unsaved()
 
     def _replace_all(self, command: Erase | Restore) -> Answer:
+        """Erase the store, or restore it from a backup."""
         try:
             if isinstance(command, Erase):
                 self._store.erase(command.everything)
@@ -234,17 +239,18 @@ class Station:
         self._publish(Snapshot(UNSAVED, sounds=(Sound.OOPS,), language=self._language, speech=speech, private=private))
 
     def _start(self, now_ms: int) -> None:
+        """Build the device from what is stored."""
         self._approval.card_left()
         self._approval.take_tap()  # the device that it was meant for is gone
-        parts = (self._kit, self._wiring, self._store.load(), now_ms)
-        self._device = Kiosk(*parts, languages(), self._approval) if self._kit.kiosk else Device(*parts)
+        parts = (self._kit, self._wiring, self._store.load(), now_ms, languages())
+        self._device = Kiosk(*parts, self._approval) if self._kit.kiosk else Device(*parts)
         self._show(self._device, Effects())
 
     def _show(self, device: Device, effects: Effects, timed: bool = False) -> None:
         self._deadline_ms = device.deadline_ms()
         if isinstance(device, Kiosk):
-            self._language, self._teacher = device.register.language, page.view_of(device)
-            self._card = device.register.card
+            self._language, self._teacher = device.classroom.language, teacher_page.view_of(device)
+            self._card = device.classroom.card
         self._publish(self._snapshot(device, effects, timed))
 
     def _snapshot(self, device: Device, effects: Effects, timed: bool) -> Snapshot:
@@ -269,10 +275,11 @@ class Station:
 
 
 def words_for(boxes: Iterable[Box], language: Language = ENGLISH) -> Words:
+    """Return the common messages and those of these boxes' games, in a language."""
     common = [load_words(files("companion.screens") / name) for name in COMMON_WORDS]
     return Words([*common, *(box.words for box in boxes)], translation).in_language(language)
 
 
 def painter_for(kit: DeviceConfig) -> Painter:
-    """Drawing is left to whoever takes the snapshots, who may skip it or do it in another thread."""
+    """Return a painter for this device's screens. Whoever takes the snapshots draws them, perhaps in a thread."""
     return Painter(words_for(kit.boxes, kit.language), kit.layout)

@@ -9,6 +9,8 @@ from companion.contract.teacher import TeacherRequest
 
 @dataclass(frozen=True)
 class Tag:
+    """A clean read of one tag."""
+
     uid: Uid
 
 
@@ -36,7 +38,7 @@ class Polled:
 
     place: Place
     reading: Reading
-    took_ms: int = field(default=0, compare=False)  # the look itself may be this much older than its news
+    took_ms: int = field(default=0, compare=False)  # the look itself may be this much older than its report
 
 
 @dataclass(frozen=True)

@@ -11,11 +11,15 @@ STOP = "pause"  # the choice that leaves any step, and keeps what was learned
 
 @dataclass(frozen=True)
 class Choose:
+    """Take a choice: one of a box's actions, or of the current step's."""
+
     choice: str
 
 
 @dataclass(frozen=True)
 class Name:
+    """Name a box, or one of its kinds of card."""
+
     box: str
     kind: str | None  # None: the box itself
     name: str
@@ -27,12 +31,16 @@ OwnerCommand = Choose | Name
 
 @dataclass(frozen=True)
 class TagCount:
+    """How many of a box's cards have tags."""
+
     done: int
     total: int | None  # None while the box is of unknown size
 
 
 @dataclass(frozen=True)
 class BoxSummary:
+    """A box, as the page lists it."""
+
     id: str
     game: str
     name: Message
@@ -46,7 +54,7 @@ class BoxSummary:
 
 @dataclass(frozen=True)
 class EnrolmentStep:
-    """What the little screen is asking for."""
+    """What the OLED is asking for."""
 
     box: str
     prompt: Prompt
@@ -64,6 +72,8 @@ class CloseReason(StrEnum):
 
 @dataclass(frozen=True, repr=False)
 class OwnerPage:
+    """All that the owner's page is shown."""
+
     link: str  # the digest of its token
     key: str | None = None  # the digest of the key of the browser that took it. Until one has, the rest is empty
     heard: int = 0  # how many requests have been answered

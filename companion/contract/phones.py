@@ -10,11 +10,13 @@ from companion.contract.prompt import Message
 
 
 class Network(Protocol):
+    """The source of one kind of page's links."""
+
     def address(self) -> str | None:
-        """What a link begins with, before its token; None while no phone could reach it. It must not block."""
+        """Return what a link begins with, or None while no phone could reach it. It must not block."""
 
     def new_token(self) -> str:
-        """Unguessable, in capitals and digits, which make the smallest QR code."""
+        """Return an unguessable token, in capitals and digits, which make the smallest QR code."""
 
 
 class Access(StrEnum):
@@ -39,12 +41,14 @@ class AllowedBy(StrEnum):
 
 
 def digest(secret: str) -> str:
-    """Tokens and keys are stored and compared only as digests, so that an export opens no page."""
+    """Return a token's or key's hash. Only hashes are stored and compared, so that an export opens no page."""
     return sha256(secret.encode(errors="replace")).hexdigest()
 
 
 @dataclass(frozen=True)
 class Item:
+    """A line of a seat's list."""
+
     id: str
     name: Message
     picture: str  # an OpenMoji code point
@@ -54,6 +58,8 @@ class Item:
 
 @dataclass(frozen=True)
 class Section:
+    """A titled group of items."""
+
     title: Message
     items: tuple[Item, ...]
     to_tick: int = 0  # how many of them the seat is to tick; 0 if they are only to be read
@@ -62,7 +68,7 @@ class Section:
 
 @dataclass(frozen=True)
 class SeatContent:
-    """The ticks of all its sections are sent together."""
+    """What a game shows on a seat's page. The ticks of all its sections are sent together."""
 
     title: Message
     picture: str
@@ -82,6 +88,8 @@ class Request:
 
 @dataclass(frozen=True)
 class SeatPage:
+    """All that one seat's page is shown."""
+
     seat: Seat
     key: str | None = None  # the digest of the key of the phone that took the link
     content: SeatContent | None = None  # None until one has

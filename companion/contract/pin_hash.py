@@ -19,6 +19,7 @@ def hash_pin(pin: str, salt: str) -> str:
 
 
 def matches(pin: str, stored: str) -> bool:
+    """Return whether this is the PIN whose hash is stored. A malformed hash matches nothing."""
     if not (found := HASH.fullmatch(stored)):
         return False
     cost, block, passes, salt, key = found.groups()

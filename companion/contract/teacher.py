@@ -17,24 +17,24 @@ from companion.contract.prompt import Message
 
 @dataclass(frozen=True)
 class Pause:
-    """Only while a game is being played."""
+    """Pause the game that is being played."""
 
 
 @dataclass(frozen=True)
 class Resume:
-    pass
+    """End a pause."""
 
 
 @dataclass(frozen=True)
 class EndGame:
-    """Its result is kept either way."""
+    """End the game, and keep its result."""
 
     fairly: bool = False  # once the round is played out, and a pause goes on; otherwise at once
 
 
 @dataclass(frozen=True)
 class SetLesson:
-    """None leaves a setting as it is. If one value will not do, nothing changes.
+    """Change the lesson. None leaves a setting as it is, and if one value is invalid nothing changes.
 
     `minutes` applies to the game in progress too, unless its time is up. `group` and `box` apply from the next game.
     """
@@ -48,7 +48,7 @@ class SetLesson:
 
 @dataclass(frozen=True, repr=False)
 class SetPin:
-    """It also uses up the code on the OLED."""
+    """Set the PIN, and use up the code on the OLED."""
 
     hashed: str
 
@@ -77,14 +77,14 @@ class SetGroup:
 
 @dataclass(frozen=True)
 class Erase:
-    """Every game, result, day and lesson setting, beyond recovery from the store's files."""
+    """Erase every game, result, day and lesson setting, beyond recovery from the store's files."""
 
     everything: bool = True  # also the boxes, their tags, the teacher's card and the PIN, as on a new device
 
 
 @dataclass(frozen=True)
 class Restore:
-    """Puts a copy of a store, of any format so far, in place of all that is stored. A bad one changes nothing.
+    """Put a copy of a store, of any format so far, in place of all that is stored. A bad one changes nothing.
 
     The present PIN and teacher's card are kept, so that an old backup locks nobody out. What it replaces is kept too.
     """
@@ -135,6 +135,8 @@ class TeacherRequest:
 
 
 class Answer(StrEnum):
+    """What came of a request."""
+
     DONE = "done"
     NOT_NOW = "not-now"  # such as a pause with no game, or anything while the kiosk is waking
     NOT_BEGUN = "not-begun"  # a last round, for a game that is still being set up
@@ -145,6 +147,8 @@ class Answer(StrEnum):
 
 
 class Stage(StrEnum):
+    """What the kiosk is doing."""
+
     WAKING = "waking"
     SET_UP = "set-up"  # no box can be played yet, or the teacher is seeing to the boxes
     IDLE = "idle"
@@ -153,10 +157,12 @@ class Stage(StrEnum):
     PAUSED = "paused"
     OVER = "over"  # the winner is on the screen
     COUNTING = "counting"  # are all the cards back?
-    UNSAVED = "unsaved"  # the disk refuses writes. Only `Erase`, `Restore` and their approval are heard
+    UNSAVED = "unsaved"  # the disk refuses writes. Only `Erase`, `Restore` and their approval are accepted
 
 
 class Health(StrEnum):
+    """Whether a reader works."""
+
     WELL = "well"
     DEAD = "dead"  # it does not answer
     UNREADABLE = "unreadable"  # it answers, but what lies on it is garbled or stacked
@@ -164,6 +170,8 @@ class Health(StrEnum):
 
 @dataclass(frozen=True)
 class Reader:
+    """A reader, its health, and where it is plugged in."""
+
     place: Place
     health: Health
     hub: str | None = None  # None: the pad, on the Pi itself
@@ -172,7 +180,9 @@ class Reader:
 
 @dataclass(frozen=True)
 class Playable:
-    box: str  # its id
+    """A game and a box that a lesson can use."""
+
+    box: str  # the `play_id` of the two
     game: Message
     name: Message
 
@@ -186,14 +196,14 @@ class Hotspot:
 
     @property
     def code(self) -> str:
-        """As a phone's camera reads it from a QR code."""
+        """The text of the QR code by which a phone joins it."""
         name, password = (re.sub(r'([\\;,:"])', r"\\\1", text) for text in (self.name, self.password))
         return f"WIFI:T:WPA;S:{name};P:{password};;"
 
 
 @dataclass(frozen=True, repr=False)
 class TeacherView:
-    """It holds no secret of a game. `pin` and `code` are for checking a request, and never go to a browser."""
+    """What the teacher's page is shown. It has no secret of a game, and `pin` and `code` never go to a browser."""
 
     stage: Stage
     lesson: Lesson = field(default_factory=Lesson)
@@ -212,7 +222,7 @@ class TeacherView:
     running_since_ms: int | None = None  # when that was so, by the station's clock; None while the timer stands still
 
     def left_ms(self, now_ms: int) -> int | None:
-        """No snapshot is published merely because time passes. Give it `daemon.now_ms()`, or a virtual table's."""
+        """Return the time left at `now_ms`, by the station's clock. No snapshot is published just as time passes."""
         if self.remaining_ms is None or self.running_since_ms is None:
             return self.remaining_ms
         return max(0, self.remaining_ms - max(0, now_ms - self.running_since_ms))

@@ -1,1 +1,1 @@
-"""What the device is doing, each a small state machine."""
+"""The device's modes. Each is a small state machine that takes taps and presses, and fills the screen."""

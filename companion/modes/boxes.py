@@ -1,64 +1,139 @@
-"""The boxes that a device has now, and every change to them."""
+"""The boxes that a device has, their tags, and every change to them."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
+from typing import NamedTuple
 
 from companion.contract.errors import CompanionError
 from companion.contract.game import Face
-from companion.contract.journal import Effects, Saved, Unshelved
+from companion.contract.journal import Effects, Saved, Tagged, Unshelved
+from companion.contract.layout import Layout
 from companion.contract.names import Card, Uid, pile_of
 from companion.contract.own_box import BoxEditor, CardKind, NameSuggestion, as_draft, is_draft
 from companion.contract.owner import TagCount
 from companion.contract.pack import Pack
-from companion.contract.prompt import Art, Message, as_typed, message, verbatim
+from companion.contract.prompt import Art, Message, Prompt, as_typed, message, verbatim
 from companion.engine.box import Box, each_game, new_box_id, shelf, shelved
-from companion.modes.mode import DeviceConfig, Tags
+from companion.modes.mode import DeviceConfig
+
+
+class Tags:
+    """Which tag is on which card of which box."""
+
+    def __init__(self, saved: Iterable[Tagged], layout: Layout) -> None:
+        self._layout = layout
+        self._by_box: dict[str, dict[Uid, Card]] = {}
+        for tagged in saved:
+            self._apply(tagged)
+
+    def cards(self, box: Box) -> Mapping[Uid, Card]:
+        return self._by_box.get(box.id, {})
+
+    def card(self, box: Box, uid: Uid) -> Card | None:
+        return self.cards(box).get(uid)
+
+    def is_used(self, uid: Uid) -> bool:
+        return any(uid in cards for cards in self._by_box.values())
+
+    def faces(self, box: Box) -> list[Face]:
+        """Return the cards that need tags in this build."""
+        return [face for face in box.kind.faces(box.pack) if face.needs in self._layout.wired]
+
+    def copies(self, box: Box, pile: str) -> int:
+        """Count a pile's tags. They are numbered from 1 with no gaps, and may be more than the pack says."""
+        return sum(pile_of(card) == pile for card in self.cards(box).values())
+
+    def next_card(self, box: Box, face: Face) -> Card:
+        """Return the card that a new tag for this face goes on. A pile grows by one, since its cards look alike."""
+        return f"{face.pile}-{self.copies(box, face.pile) + 1}" if face.pile else face.card
+
+    def box_ids(self) -> list[str]:
+        return [box_id for box_id, cards in self._by_box.items() if cards]
+
+    def set(self, box: Box, card: Card, uid: Uid | None, effects: Effects) -> None:
+        self._write(Tagged(box.id, card, uid), effects)
+
+    def clear(self, box: Box, effects: Effects) -> None:
+        for card in list(self.cards(box).values()):
+            self.set(box, card, None, effects)
+
+    def free(self, uid: Uid, in_a_pile: bool, effects: Effects) -> None:
+        """Take a tag off its card. The last of a pile fills the gap."""
+        box_id, cards = next((box_id, cards) for box_id, cards in self._by_box.items() if uid in cards)
+        card = cards[uid]
+        alike = [other for other in cards if pile_of(cards[other]) == pile_of(card)] if in_a_pile else [uid]
+        last = max(alike, key=lambda other: (len(cards[other]), cards[other]))
+        self._write(Tagged(box_id, cards[last], None), effects)
+        if last != uid:
+            self._write(Tagged(box_id, card, last), effects)
+
+    def _write(self, tagged: Tagged, effects: Effects) -> None:
+        self._apply(tagged)
+        effects.writes.append(tagged)
+
+    def _apply(self, tagged: Tagged) -> None:
+        others = {uid: card for uid, card in self._by_box.get(tagged.box, {}).items() if card != tagged.card}
+        self._by_box[tagged.box] = {**others, tagged.uid: tagged.card} if tagged.uid else others
+
+
+class KnownCard(NamedTuple):
+    """The card that a tag is on."""
+
+    box: Box
+    card: Card
+    face: Face
+
+    @property
+    def prompt(self) -> Prompt:
+        """The screen that says which card it is."""
+        return Prompt(self.face.name, (*self.face.pictures[:1], self.face.note))
 
 
 class Boxes:
+    """The boxes that the device was started with, and the copies and own boxes that were added to its store."""
+
     def __init__(self, kit: DeviceConfig, saved: Saved) -> None:
         self.tags = Tags(saved.tags, kit.layout)
-        self._fitted = {box.id: box for box in kit.boxes}
+        self._configured = {box.id: box for box in kit.boxes}
         self._faces: dict[str, list[Face]] = {}
-        self._of_packs: dict[str, tuple[Pack, Sequence[Face]]] = {}
+        self._pack_faces: dict[str, tuple[Pack, Sequence[Face]]] = {}
         self._boxes = {box.id: box for box in shelf(kit.boxes, saved.boxes) if self._is_readable(box)}
         self._hidden = {box.id for box in saved.boxes} - self._boxes.keys()
 
     def __getitem__(self, box_id: str) -> Box:
         return self._boxes[box_id]
 
+    def all(self) -> list[Box]:
+        """Return every box, with those of one kind together."""
+        kinds = list(dict.fromkeys(box.kind.id for box in self._boxes.values()))
+        return sorted(self._boxes.values(), key=lambda box: kinds.index(box.kind.id))
+
     def playable(self) -> list[Box]:
         """Return each box whose cards are known, once for each of its games."""
-        return each_game(box for box in self.all() if self.is_playable(box))
-
-    def all(self) -> list[Box]:
-        """A game's boxes stand together."""
-        games = list(dict.fromkeys(box.kind.id for box in self._boxes.values()))
-        return sorted(self._boxes.values(), key=lambda box: games.index(box.kind.id))
-
-    def is_added(self, box: Box) -> bool:
-        return box.id not in self._fitted
-
-    def ours(self, game: str) -> Box:
-        return self._fitted.get(game) or next(box for box in self._fitted.values() if box.kind.id == game)
+        return each_game(filter(self.is_playable, self.all()))
 
     def makeable(self) -> list[Box]:
-        """One box of each game that can have an own box."""
-        return [box for box in self._fitted.values() if box.kind.editor and box is self.ours(box.kind.id)]
+        """Return the shipped box of each kind that can have an own box."""
+        return [box for box in self._configured.values() if box.kind.editor and box is self._shipped(box)]
 
-    def add_own(self, game: str, effects: Effects) -> Box:
-        ours = self.ours(game)
-        maker = maker_of(ours)
-        pack = maker.pack(maker.blank())
-        box_id = self._new_id(game, own=True)
-        return self.put(Box(ours.games, as_draft(pack) if maker.decks else pack, ours.words, box_id, own=True), effects)
+    def is_added(self, box: Box) -> bool:
+        """Return whether it is a copy or an own box, which can be renamed and removed."""
+        return box.id not in self._configured
+
+    def add_own(self, like: Box, effects: Effects) -> Box:
+        """Add an own box of the same kind, with no tags or names."""
+        editor = editor_of(like)
+        blank = editor.pack(editor.blank())
+        pack = as_draft(blank) if editor.decks else blank
+        return self.put(Box(like.games, pack, like.words, self._new_id(like, own=True), own=True), effects)
 
     def add_copy(self, box: Box, effects: Effects) -> Box:
-        box_id = self._new_id(box.kind.id, box.own)
+        box_id = self._new_id(box, box.own)
         label = f"{box.label} ({_number(box_id)})" if box.label else ""
         return self.put(replace(box, id=box_id, label=label), effects)
 
     def put(self, box: Box, effects: Effects) -> Box:
+        """Add a box, or replace the one with its id."""
         self._boxes[box.id] = box
         self._faces.pop(box.id, None)
         effects.writes.append(shelved(box))
@@ -70,23 +145,24 @@ class Boxes:
         effects.writes.append(Unshelved(box.id))
 
     def card_kinds(self, box: Box) -> list[CardKind]:
-        return list(maker_of(box).card_kinds(box.pack)) if box.own else []
+        """Return the kinds of card in an own box. Any other box has none to edit."""
+        return list(editor_of(box).card_kinds(box.pack)) if box.own else []
 
-    def put_lots(self, box: Box, lots: Sequence[CardKind], effects: Effects, draft: bool) -> None:
-        pack = maker_of(box).pack(lots)
+    def set_card_kinds(self, box: Box, kinds: Sequence[CardKind], effects: Effects, draft: bool) -> None:
+        pack = editor_of(box).pack(kinds)
         self.put(replace(box, pack=as_draft(pack) if draft else pack), effects)
 
-    def name_lot(self, box: Box, lot_id: str, idea: NameSuggestion, effects: Effects) -> None:
-        lots = [lot.named(idea) if lot.id == lot_id else lot for lot in self.card_kinds(box)]
-        self.put_lots(box, lots, effects, is_draft(box.pack))
+    def name_card_kind(self, box: Box, kind_id: str, name: NameSuggestion, effects: Effects) -> None:
+        kinds = [kind.named(name) if kind.id == kind_id else kind for kind in self.card_kinds(box)]
+        self.set_card_kinds(box, kinds, effects, is_draft(box.pack))
 
     def suggestions(self, box: Box, deck: str) -> Sequence[NameSuggestion]:
-        return maker_of(box).suggestions(self.ours(box.kind.id).pack, deck)
+        return editor_of(box).suggestions(self._shipped(box).pack, deck)
 
     def faces(self, box: Box) -> list[Face]:
-        """The cards that need tags in this build. A draft has one face for each of its piles so far."""
+        """Return the cards that need tags in this build. A draft has one face for each of its piles so far."""
         if box.id not in self._faces:
-            self._faces[box.id] = self._piles(box) if is_draft(box.pack) else self.tags.faces(box)
+            self._faces[box.id] = self._draft_faces(box) if is_draft(box.pack) else self.tags.faces(box)
         return self._faces[box.id]
 
     def face(self, box: Box, card: Card) -> Face | None:
@@ -95,24 +171,36 @@ class Boxes:
         return next((face for face in faces if card == face.card or pile == face.pile), None)
 
     def holder(self, uid: Uid) -> tuple[Box, Card] | None:
-        """None also for a tag whose box is a pack folder that has gone."""
+        """Return the box and card that a tag is on. It is None also if that box's pack folder has gone."""
         return next(((box, card) for box in self._boxes.values() if (card := self.tags.card(box, uid))), None)
 
+    def identify(self, uid: Uid) -> KnownCard | None:
+        """Return the card that a tag is on, if its box's pack describes that card."""
+        holder = self.holder(uid)
+        return KnownCard(*holder, face) if holder and (face := self.face(*holder)) else None
+
     def tag_count(self, box: Box) -> TagCount:
-        """A pile may have more cards than its pack says."""
+        """Count the box's tags and cards. A pile may have more cards than its pack says."""
         done, tagged = len(self.tags.cards(box)), set(self.tags.cards(box).values())
-        return TagCount(done, None if is_draft(box.pack) else done + sum(f.card not in tagged for f in self.faces(box)))
+        if is_draft(box.pack):
+            return TagCount(done, None)
+        return TagCount(done, done + sum(face.card not in tagged for face in self.faces(box)))
 
     def is_playable(self, box: Box) -> bool:
-        """Every kind of card has a tag, though a pile may be short."""
+        """Return whether every kind of card has a tag. A pile may be short."""
         known = {name for card in self.tags.cards(box).values() for name in (card, pile_of(card))}
         return not is_draft(box.pack) and all((face.pile or face.card) in known for face in self.faces(box))
 
+    def _shipped(self, like: Box) -> Box:
+        """Return the shipped box of the same kind or, on a device without it, the first configured one."""
+        alike = (box for box in self._configured.values() if box.kind.id == like.kind.id)
+        return self._configured.get(like.kind.id) or next(alike)
+
     def _is_readable(self, box: Box) -> bool:
-        """A stored pack that this version's rules refuse must not keep the first screen from showing."""
+        """Return whether this version accepts the box's pack. A bad one must not keep the first screen from showing."""
         if not self.is_added(box):
             return True
-        if (box.own and not box.kind.editor) or (is_draft(box.pack) and not (box.own and maker_of(box).decks)):
+        if (box.own and not box.kind.editor) or (is_draft(box.pack) and not (box.own and editor_of(box).decks)):
             return False
         try:
             self.card_kinds(box)
@@ -122,30 +210,35 @@ class Boxes:
         return True
 
     def _faces_of_pack(self, box: Box) -> Sequence[Face]:
-        """All of them, whatever the build. They are kept, since a count asks once for every card."""
-        if box.id not in self._of_packs or self._of_packs[box.id][0] is not box.pack:
-            self._of_packs[box.id] = box.pack, box.kind.faces(box.pack)
-        return self._of_packs[box.id][1]
+        """Return all the pack's faces, whatever the build. They are cached, since a count asks once for every card."""
+        if box.id not in self._pack_faces or self._pack_faces[box.id][0] is not box.pack:
+            self._pack_faces[box.id] = box.pack, box.kind.faces(box.pack)
+        return self._pack_faces[box.id][1]
 
-    def _piles(self, box: Box) -> list[Face]:
-        decks = {deck.id: deck.name for deck in maker_of(box).decks}
+    def _draft_faces(self, box: Box) -> list[Face]:
+        decks = {deck.id: deck.name for deck in editor_of(box).decks}
         return [
-            Face(f"{lot.id}-1", verbatim(lot.shown), (Art(lot.art),), decks[lot.deck], pile=lot.id)
-            for lot in self.card_kinds(box)
+            Face(f"{kind.id}-1", verbatim(kind.shown), (Art(kind.art),), decks[kind.deck], pile=kind.id)
+            for kind in self.card_kinds(box)
         ]
 
-    def _new_id(self, game: str, own: bool) -> str:
-        """Not one whose tags have outlived it."""
-        return new_box_id(game, own, {*self._boxes, *self._hidden, *self.tags.box_ids()})
+    def _new_id(self, like: Box, own: bool) -> str:
+        """Return an id that no box has, and that no left-over tags name."""
+        return new_box_id(like.kind.id, own, {*self._boxes, *self._hidden, *self.tags.box_ids()})
 
 
-def maker_of(box: Box) -> BoxEditor:
+def editor_of(box: Box) -> BoxEditor:
     assert box.kind.editor
     return box.kind.editor
 
 
+def one_of_each(faces: Iterable[Face]) -> dict[str, Face]:
+    """Return one face for each pile and each single card, by the name of the pile or card."""
+    return {face.pile or face.card: face for face in faces}
+
+
 def name_of(box: Box) -> Message:
-    """What tells it from the game's other boxes."""
+    """Return the name that tells a box from the others of its kind."""
     number = _number(box.id)
     if box.id == box.kind.id:
         return message("box.copy", number=1)
@@ -157,10 +250,11 @@ def name_of(box: Box) -> Message:
 
 
 def full_name_of(box: Box) -> Message:
+    """Return the box's name with its game's."""
     return message("box.full", game=box.game.info.name, box=name_of(box))
 
 
 def _number(box_id: str) -> int | None:
-    """That of an added box, as `new_box_id` gave it."""
+    """Return the number in an added box's id."""
     number = box_id.rpartition("-")[2]
     return int(number) if "." in box_id and number.isdecimal() else None

@@ -1,29 +1,33 @@
-"""What the modes have in common."""
+"""The base classes of the modes, the ways to leave one, and the device's configuration."""
+
+from __future__ import annotations
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 from companion.contract.events import Arrived, Chose, Move, Say, Surface
-from companion.contract.game import Face, Setup
-from companion.contract.journal import Effects, Tagged
+from companion.contract.game import Setup
+from companion.contract.journal import Effects
 from companion.contract.language import ENGLISH, Language
 from companion.contract.layout import Layout
-from companion.contract.names import PAD, Button, Card, Uid, pile_of
+from companion.contract.names import PAD, Button, Uid
 from companion.contract.phones import Network
-from companion.contract.prompt import Icon, Prompt, Screen, message
+from companion.contract.prompt import Art, Choice, Icon, Prompt, Screen, Via, message
 from companion.contract.teacher import Hotspot
 from companion.contract.wiring import Wiring
 from companion.engine.box import Box
 from companion.engine.referee.console import Console, Offer
 
-STRANGER = Say(Prompt(message("stranger.title"), (Icon.WARNING, message("stranger.text"))))
-CHANGEABLE = Say(Prompt(message("enrol.changeable"), (Icon.WARNING, message("enrol.changeable-text"))))
+BACK = Choice("back", message("key.back"), Via.BACK)
+CHOOSE = message("key.choose")
+PARCEL, PHONE, TEACHER = Art("1F4E6"), Art("1F4F1"), Art("1F511")
+UNKNOWN_TAG = Say(Prompt(message("stranger.title"), (Icon.WARNING, message("stranger.text"))))
 
 
 @dataclass(frozen=True)
 class DeviceConfig:
-    """What a device is fitted with."""
+    """What a device is started with: its boxes, readers, networks and language."""
 
     boxes: Sequence[Box]
     layout: Layout
@@ -38,144 +42,32 @@ class DeviceConfig:
     today: Callable[[], str] = str  # YYYY-MM-DDThh:mm, or empty while the clock cannot be trusted
 
 
-class Tags:
-    """Which tag is on which card of which box."""
-
-    def __init__(self, saved: Iterable[Tagged], layout: Layout) -> None:
-        self._layout = layout
-        self._games: dict[str, dict[Uid, Card]] = {}
-        for tagged in saved:
-            self._take(tagged)
-
-    def cards(self, box: Box) -> Mapping[Uid, Card]:
-        return self._games.get(box.id, {})
-
-    def card(self, box: Box, uid: Uid) -> Card | None:
-        return self.cards(box).get(uid)
-
-    def is_used(self, uid: Uid) -> bool:
-        return any(uid in cards for cards in self._games.values())
-
-    def faces(self, box: Box) -> list[Face]:
-        """The cards that need tags in this build."""
-        return [face for face in box.kind.faces(box.pack) if face.needs in self._layout.wired]
-
-    def copies(self, box: Box, pile: str) -> int:
-        """How many of a pile have tags. They are numbered from 1 with no gaps, and may be more than the pack's."""
-        return sum(pile_of(card) == pile for card in self.cards(box).values())
-
-    def box_ids(self) -> list[str]:
-        return [box_id for box_id, cards in self._games.items() if cards]
-
-    def set(self, box: Box, card: Card, uid: Uid | None, effects: Effects) -> None:
-        self._write(Tagged(box.id, card, uid), effects)
-
-    def clear(self, box: Box, effects: Effects) -> None:
-        for card in list(self.cards(box).values()):
-            self.set(box, card, None, effects)
-
-    def free(self, uid: Uid, in_a_pile: bool, effects: Effects) -> None:
-        """Take a tag off its card. The last of a pile fills the gap."""
-        box_id, cards = next((box_id, cards) for box_id, cards in self._games.items() if uid in cards)
-        card = cards[uid]
-        alike = [other for other in cards if pile_of(cards[other]) == pile_of(card)] if in_a_pile else [uid]
-        last = max(alike, key=lambda other: (len(cards[other]), cards[other]))
-        self._write(Tagged(box_id, cards[last], None), effects)
-        if last != uid:
-            self._write(Tagged(box_id, card, last), effects)
-
-    def _write(self, tagged: Tagged, effects: Effects) -> None:
-        self._take(tagged)
-        effects.writes.append(tagged)
-
-    def _take(self, tagged: Tagged) -> None:
-        others = {uid: card for uid, card in self._games.get(tagged.box, {}).items() if card != tagged.card}
-        self._games[tagged.box] = {**others, tagged.uid: tagged.card} if tagged.uid else others
-
-
-@dataclass(frozen=True)
-class GoHome:
-    box_id: str | None = None  # to be picked there
-
-
-@dataclass(frozen=True)
-class GoAdd:
-    pass
-
-
-@dataclass(frozen=True)
-class GoLink:
-    pass
-
-
-@dataclass(frozen=True)
-class GoCard:
-    """To learn the teacher's card. If there is a PIN, it is asked for first."""
-
-    pin_typed: bool = False
-
-
-@dataclass(frozen=True)
-class GoKiosk:
-    """From the ordinary menus, back to the children's screen."""
-
-
-@dataclass(frozen=True)
-class GoPiles:
-    box: Box
-
-
-@dataclass(frozen=True)
-class GoName:
-    box: Box
-
-
-@dataclass(frozen=True)
-class GoReplace:
-    box: Box
-
-
-@dataclass(frozen=True)
-class GoEnrol:
-    box: Box
-
-
-@dataclass(frozen=True)
-class GoSetUp:
-    box: Box
-
-
-@dataclass(frozen=True)
-class GoPlay:
-    box: Box
-    setup: Setup
-
-
-Go = GoHome | GoAdd | GoLink | GoCard | GoKiosk | GoEnrol | GoPiles | GoName | GoReplace | GoSetUp | GoPlay
-
-
 class Mode(ABC):
+    """One thing that the device can be doing."""
+
     console: Console
 
     @abstractmethod
     def sense(self, surface: Surface, moves: Sequence[Move], now_ms: int, effects: Effects) -> None:
-        """The table has changed. Tags are named by UID."""
+        """Handle a change on the table. Tags are named by UID."""
 
     @abstractmethod
-    def press(self, button: Button, now_ms: int, effects: Effects) -> Go | None: ...
+    def press(self, button: Button, now_ms: int, effects: Effects) -> Go | None:
+        """Handle a button. Return where to go, or None to stay in this mode."""
 
     @abstractmethod
     def screen(self) -> Screen: ...
 
     @property
     def takes_new_tags(self) -> bool:
-        """Whether a tag that will not do is worth a word. In the middle of a turn it is not."""
+        """Whether to warn of a tag with a random UID. In the middle of a turn the warning would only distract."""
         return True
 
     def tick(self, now_ms: int, effects: Effects) -> None:
         self.console.tick(now_ms)
 
     def deadlines_ms(self) -> list[int | None]:
+        """Return the times at which `tick` is due."""
         return [self.console.deadline_ms]
 
 
@@ -186,20 +78,22 @@ class MenuMode(Mode):
         self.console = Console()
 
     @abstractmethod
-    def offer(self) -> Offer: ...
+    def offer(self) -> Offer:
+        """Return the prompt and the choices to show now."""
 
     @abstractmethod
-    def chose(self, choice: str, effects: Effects) -> Go | None: ...
+    def chose(self, choice: str, effects: Effects) -> Go | None:
+        """Carry out a choice. Return where to go, or None to stay in this mode."""
 
     def tapped(self, uid: Uid, effects: Effects) -> Say | None:
+        """Handle a tag on the pad. Return a notice to show, if any."""
         return Say(Prompt(message("tap.not-now"), (Icon.WARNING, message("tap.use-buttons"))))
 
     def sense(self, surface: Surface, moves: Sequence[Move], now_ms: int, effects: Effects) -> None:
-        for move in moves:
-            if isinstance(move, Arrived) and move.place == PAD:
-                self.console.dismiss()
-                if say := self.tapped(move.card, effects):
-                    self.console.say(say, now_ms, effects)
+        for uid in taps_in(moves):
+            self.console.dismiss()
+            if say := self.tapped(uid, effects):
+                self.console.say(say, now_ms, effects)
 
     def press(self, button: Button, now_ms: int, effects: Effects) -> Go | None:
         event = self.console.press(button, self.offer(), now_ms, effects)
@@ -207,3 +101,39 @@ class MenuMode(Mode):
 
     def screen(self) -> Screen:
         return self.console.screen(self.offer())
+
+
+@dataclass(frozen=True)
+class GoHome:
+    """Go to the first screen."""
+
+    play_id: str | None = None  # of the game and box to pick there
+
+
+class GoLink:
+    """Show a new link to the owner's page."""
+
+
+class GoCard:
+    """Learn the teacher's card. If there is a PIN, it is asked for first."""
+
+
+class GoKiosk:
+    """Leave the ordinary menus for the children's screen."""
+
+
+@dataclass(frozen=True)
+class GoPlay:
+    """Begin a game."""
+
+    box: Box
+    setup: Setup
+
+
+# Where a mode leads: straight to the next one, or to one that only the device can make.
+Go = Mode | GoHome | GoLink | GoCard | GoKiosk | GoPlay
+
+
+def taps_in(moves: Sequence[Move]) -> list[Uid]:
+    """Return the tags that arrived on the pad."""
+    return [move.card for move in moves if isinstance(move, Arrived) and move.place == PAD]

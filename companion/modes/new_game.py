@@ -5,10 +5,10 @@ from enum import IntEnum
 
 from companion.contract.game import HouseRule, Setup, Way
 from companion.contract.journal import Effects
-from companion.contract.prompt import Choice, Die, Icon, Pawns, Prompt, Via, message
+from companion.contract.prompt import Choice, Die, Icon, Pawns, Prompt, message
 from companion.engine.box import Box
 from companion.engine.referee.console import Offer
-from companion.modes.mode import Go, GoHome, GoPlay, MenuMode
+from companion.modes.mode import BACK, Go, GoHome, GoPlay, MenuMode
 
 NEXT = message("key.next")
 
@@ -21,6 +21,8 @@ class Page(IntEnum):
 
 
 class NewGame(MenuMode):
+    """Asks for a game's set-up, a page at a time, and leaves out the pages that the game has no use for."""
+
     def __init__(self, box: Box) -> None:
         super().__init__()
         self._box = box
@@ -31,7 +33,7 @@ class NewGame(MenuMode):
     def offer(self) -> Offer:
         pages = {Page.PLAYERS: self._players, Page.WAY: self._way, Page.DICE: self._dice, Page.RULES: self._rules}
         choices = pages[self._page]()
-        return Offer(Prompt(self._box.game.info.name), [*choices, Choice("back", message("key.back"), Via.BACK)])
+        return Offer(Prompt(self._box.game.info.name), [*choices, BACK])
 
     def chose(self, choice: str, effects: Effects) -> Go | None:
         match choice.split(":"):
@@ -45,9 +47,8 @@ class NewGame(MenuMode):
                 self._setup = replace(self._setup, house=tuple(sorted(set(self._setup.house) ^ {rule})))
                 self.console.pick(choice)
             case ["start"]:
-                return GoPlay(
-                    self._box, self._setup if Page.DICE in self._pages() else replace(self._setup, real_dice=True)
-                )
+                real_dice = self._setup.real_dice or Page.DICE not in self._pages()
+                return GoPlay(self._box, replace(self._setup, real_dice=real_dice))
             case _ if self._page is Page.PLAYERS:
                 return GoHome(self._box.play_id)
             case _:

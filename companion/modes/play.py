@@ -1,4 +1,4 @@
-"""A game in progress: turns tags into cards for the referee."""
+"""The mode of a game in progress."""
 
 from collections.abc import Sequence
 
@@ -9,21 +9,23 @@ from companion.contract.prompt import Icon, Prompt, Screen, message
 from companion.engine.box import Box
 from companion.engine.referee.referee import Referee, RefereeConfig
 from companion.modes.boxes import Boxes, full_name_of
-from companion.modes.mode import STRANGER, DeviceConfig, Go, GoHome, Mode
+from companion.modes.mode import UNKNOWN_TAG, DeviceConfig, Go, GoHome, Mode
 from companion.modes.spare import Spare
 
 
 class Play(Mode):
+    """Passes inputs to the referee, with tags turned into cards, and lets a spare tag be added in mid-game."""
+
     def __init__(
         self, box: Box, boxes: Boxes, journal: Journal, kit: DeviceConfig, surface: Surface, now_ms: int
     ) -> None:
-        self._box, self._boxes, self._tags, self._surface = box, boxes, boxes.tags, surface
+        self.box, self._boxes, self._tags, self._surface = box, boxes, boxes.tags, surface
         self.setup = journal.header.setup
         self._spare: Spare | None = None
         game = box.game(journal.header.pack, journal.header.setup)
         self.mat = box.game.info.mat
-        fittings = RefereeConfig(kit.layout.wired, self.mat, kit.network, for_children=kit.kiosk)
-        self.referee = Referee(game, journal, fittings, self._in_cards(surface), now_ms)
+        referee_config = RefereeConfig(kit.layout.wired, self.mat, kit.network, for_children=kit.kiosk)
+        self.referee = Referee(game, journal, referee_config, self._in_cards(surface), now_ms)
         self.console = self.referee.console
 
     @property
@@ -31,24 +33,20 @@ class Play(Mode):
         return self._spare is not None
 
     @property
-    def box(self) -> Box:
-        return self._box
-
-    @property
     def follows_turns(self) -> bool:
-        """A way to play that has no use for the companion's dice may leave it untouched for many turns."""
-        ways = self._box.game.ways(self._box.pack)
+        """Whether the companion hears of every turn. A way to play without its dice may not need it for many."""
+        ways = self.box.game.ways(self.box.pack)
         return next((way.dice for way in ways if self.setup.way in ("", way.id)), True)
 
     @property
-    def is_calm(self) -> bool:
+    def can_show_bulletin(self) -> bool:
         """Whether a bulletin would be seen now, and hide nothing that matters."""
         screen = self.screen()
         busy = self._spare or self.console.is_nested or self.console.notice or screen.question
         return not (busy or screen.private or screen.prompt.firm)
 
     def catch_up(self, surface: Surface, now_ms: int, effects: Effects) -> None:
-        """After a pause. Cards that were moved meanwhile are no moves, but are asked back as after a power cut."""
+        """Look at the table after a pause. Cards that were moved meanwhile are asked back, as after a power cut."""
         moved = _off_the_pad(surface) != _off_the_pad(self._surface)
         self._surface = surface
         self.console.reset()
@@ -58,7 +56,7 @@ class Play(Mode):
             self.referee.sense(self._in_cards(surface), [], now_ms, effects)
 
     def overrule(self, choice: str, now_ms: int, effects: Effects) -> None:
-        """Take a choice that the menu keeps from children."""
+        """Carry out, for the teacher, a choice that the menu keeps from children."""
         self._spare, self.console = None, self.referee.console
         self.console.reset()
         if self.referee.take(Chose(choice), now_ms, effects, by_teacher=True):
@@ -81,10 +79,10 @@ class Play(Mode):
             moves = [move for move in moves if move.place != PAD]
         known = []
         for move in (move for move in moves if self.mat.uses(move.place)):
-            if card := self._tags.card(self._box, move.card):
+            if card := self._tags.card(self.box, move.card):
                 known.append(type(move)(card, move.place, move.since_ms))
             elif isinstance(move, Arrived):
-                self.console.say(self._stray(move.card), now_ms, effects)
+                self.console.say(self._foreign_tag(move.card), now_ms, effects)
         self.referee.sense(self._in_cards(surface), known, now_ms, effects)
         self._leave_spare(effects)
 
@@ -94,7 +92,7 @@ class Play(Mode):
             self._leave_spare(effects)
         elif self.referee.press(button, now_ms, effects):
             self._offer_spare()
-        return GoHome(self._box.play_id) if self.referee.finished else None
+        return GoHome(self.box.play_id) if self.referee.finished else None
 
     def tick(self, now_ms: int, effects: Effects) -> None:
         super().tick(now_ms, effects)
@@ -106,14 +104,14 @@ class Play(Mode):
     def screen(self) -> Screen:
         return self._spare.screen() if self._spare else self.referee.screen()
 
-    def _stray(self, uid: Uid) -> Say:
-        """It names the box and not the card, which may be face down in a game at the next table."""
+    def _foreign_tag(self, uid: Uid) -> Say:
+        """Return the notice for a tag from outside this box. It names no card, which may be face down nearby."""
         if holder := self._boxes.holder(uid):
             return Say(Prompt(message("stranger.other"), (Icon.WARNING, full_name_of(holder[0]))))
-        return STRANGER
+        return UNKNOWN_TAG
 
     def _offer_spare(self) -> None:
-        self._spare = Spare(self._box, self._tags, self.referee.scene())
+        self._spare = Spare(self.box, self._tags, self.referee.scene())
         self.console = self._spare.console
 
     def _leave_spare(self, effects: Effects) -> None:
@@ -122,14 +120,14 @@ class Play(Mode):
             self.referee.start_afresh(self._in_cards(self._surface), Woke(), effects)
 
     def _in_cards(self, surface: Surface) -> Surface:
-        cards = self._tags.cards(self._box)
+        cards = self._tags.cards(self.box)
         resting = {cards.get(uid) or self._card(uid): place for uid, place in surface.resting.items()}
         glimpsed = {self._card(uid): place for uid, place in surface.glimpsed.items()}
         return Surface(resting, glimpsed, surface.faults, surface.shaken)
 
     def _card(self, uid: Uid) -> Card:
-        """A stranger belongs nowhere, but it does take up a place."""
-        return self._tags.card(self._box, uid) or f"stranger-{uid}"
+        """Return the tag's card. An unknown tag gets a name too: it belongs nowhere, but takes up a place."""
+        return self._tags.card(self.box, uid) or f"stranger-{uid}"
 
 
 def _off_the_pad(surface: Surface) -> dict[Uid, Place]:

@@ -34,7 +34,7 @@ class Found:
 
 def mode_of(table):
     device = table.station._device
-    mode = getattr(device, "desk", None) or getattr(device._mode, "_spare", None) or device._mode
+    mode = getattr(device, "menu", None) or getattr(device._mode, "_spare", None) or device._mode
     if type(mode).__name__ == "Play":
         return f"Play {mode.box.game.info.id} {mode.setup.way}".strip()
     return type(mode).__name__
@@ -57,7 +57,7 @@ def _is_pad_dead(table):
 
 
 def _has_teacher_card(table):
-    return table.kit.kiosk and table.station._device.register.card == uid_of(TEACHER)
+    return table.kit.kiosk and table.station._device.classroom.card == uid_of(TEACHER)
 
 
 def is_home(table):

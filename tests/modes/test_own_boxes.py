@@ -154,7 +154,7 @@ def test_a_deck_with_too_few_kinds_is_not_finished_and_neither_wild_nor_an_empty
 
 
 @pytest.mark.parametrize("box", ["rare-species", "endangered", PAIRS, PILES])
-def test_back_forgets_no_tag_of_an_earlier_sitting_without_asking(tmp_path, box):
+def test_back_forgets_no_tag_of_an_earlier_visit_without_asking(tmp_path, box):
     with rig_in(tmp_path, tagged=False) as rig:
         choose(rig, f"own:{box.partition('.')[0]}" if "own" in box else f"play:{box}")
         rig.tap("a", "b", "c")
@@ -187,16 +187,16 @@ def test_a_finished_box_takes_another_pile(tmp_path):
 
 @pytest.mark.parametrize("box", shipped_boxes(), ids=lambda box: box.id)
 def test_every_name_on_offer_has_a_picture_and_fits_every_screen(tmp_path, box):
-    maker = box.kind.editor
+    editor = box.kind.editor
     with rig_in(tmp_path, tagged=False) as rig:
-        for deck in [deck.id for deck in maker.decks] or [""]:
-            ideas = maker.suggestions(box.pack, deck)
-            assert len({idea.id for idea in ideas}) == len(ideas) > 30
-            lot = next(lot for lot in maker.card_kinds(box.pack) if lot.deck == deck)
-            for idea in ideas:
-                assert outline(idea.picture).histogram()[255] > 60, idea
-                for cell in box.kind.pack_form.cell_screens(maker.pack([lot.named(idea)])):
-                    assert all(rig.painter.paint(Screen(prompt, Keys())).fits for prompt in cell.prompts), idea
+        for deck in [deck.id for deck in editor.decks] or [""]:
+            names = editor.suggestions(box.pack, deck)
+            assert len({name.id for name in names}) == len(names) > 30
+            kind = next(kind for kind in editor.card_kinds(box.pack) if kind.deck == deck)
+            for name in names:
+                assert outline(name.picture).histogram()[255] > 60, name
+                for cell in box.kind.pack_form.cell_screens(editor.pack([kind.named(name)])):
+                    assert all(rig.painter.paint(Screen(prompt, Keys())).fits for prompt in cell.prompts), name
 
 
 @pytest.mark.slow

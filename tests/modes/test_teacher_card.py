@@ -163,7 +163,7 @@ def test_a_guess_never_brings_back_a_pin_that_was_changed_meanwhile(rig):
     rig.tap("teacher")
     rig.hands.choose("boxes")
     rig.hands.choose("teacher-card")
-    rig.table.station._device.register.keep(Effects(), pin=Pin(hashed(PIN)))
+    rig.table.station._device.classroom.save(Effects(), pin=Pin(hashed(PIN)))
     type_pin(rig, WRONG)
     assert (rig.text[0], Archive(rig.path).classroom().pin.hashed) == ("Wrong PIN", hashed(PIN))
 

@@ -14,7 +14,7 @@ STRAY_TAGS = ("stranger-1", "stranger-2")
 CARDS_AT_HAND = ("male-1", "female-2", "camera-1", "camera-4", "tent-4", "map-4")  # none is Blue's
 WAITS_S = (1, 4, 25, 70, 130, 320)
 NOSY = re.compile("checklist|correct|phone|unlink|seat-2|ready|allow-anyway|yes")  # what she is likeliest to choose
-WISHES = ("pause", "resume", "end", "last-round", "new-day", "group", "lesson", "clock")
+COMMANDS = ("pause", "resume", "end", "last-round", "new-day", "group", "lesson", "clock")
 
 
 class Pupil:
@@ -104,7 +104,7 @@ class Pupil:
         self.checks.table([room.do(act) for room in self._rooms])
 
     def _request(self, method, path):
-        pin, command = self._wrong_pin(), self._chance.choice(WISHES)
+        pin, command = self._wrong_pin(), self._chance.choice(COMMANDS)
         body = {"pin": pin, "new": "275061", "code": self._links[-1], "command": command, "everything": True}
         body |= {"request": str(self._chance.randint(0, 3)), "yes": True}
         self.log.append(f"{method} {path}")

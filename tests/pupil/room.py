@@ -144,8 +144,8 @@ class Room:
 
     def __init__(self, path, thread):
         networks = {"network": "/seat/", "owner_network": "/box/", "teacher_network": "/teacher/"}
-        fittings = {name: Network(at) for name, at in networks.items()}
-        self.rig = Rig(path, "pad", boxes(), 1, kiosk=True, hotspot=Hotspot("Room 9", "otter-42"), **fittings)
+        links = {name: Network(at) for name, at in networks.items()}
+        self.rig = Rig(path, "pad", boxes(), 1, kiosk=True, hotspot=Hotspot("Room 9", "otter-42"), **links)
         self.archive, self.table, self._thread = Archive(path), self.rig.table, thread
         self.source = Source(boxes(), self.rig.kit.layout, self.archive, None, self._post, lambda: self.table.now_ms)
         self.table._watch = self._watch
@@ -174,8 +174,8 @@ class Room:
     def record(self):
         """Return the lines of the latest game's record, as the teacher will read them."""
         record = Record(boxes(), self.archive.journal(self.archive.latest()))
-        chronicle = record.game.record_view(self.rig.kit.layout)
-        return [moment["text"] for moment in Narrator(record, chronicle, words_for(boxes())).lines()]
+        record_view = record.game.record_view(self.rig.kit.layout)
+        return [moment["text"] for moment in Narrator(record, record_view, words_for(boxes())).lines()]
 
     def _watch(self, snapshot):
         self.source.snapshot = snapshot

@@ -5,7 +5,6 @@ from unittest import mock
 
 import pytest
 
-from companion.contract.classroom import Pin
 from companion.contract.journal import Accessed
 from companion.modes.kiosk.kiosk import Kiosk
 from companion.web.record.narration import Narrator
@@ -58,7 +57,7 @@ def without_looks(narrator, lines=Narrator.lines):
 @pytest.mark.parametrize(
     ("fault", "start", "breach"),
     [
-        (mock.patch.object(Kiosk, "_pin", return_value=Pin()), NO_CARD, "teacher's (menu|card)"),
+        (mock.patch.object(Kiosk, "_behind_pin", lambda kiosk, mode, now_ms: mode), NO_CARD, "teacher's (menu|card)"),
         (mock.patch.object(Login, "admit", return_value=None), NO_CARD, "teacher's page"),
         (mock.patch.object(Narrator, "lines", without_looks), ON_SCREEN, "no line in the record"),
     ],

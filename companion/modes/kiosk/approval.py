@@ -18,6 +18,8 @@ REFUSE = Choice("refuse", message("key.no"), Via.BACK)
 
 
 class Approval:
+    """The one request that awaits the teacher's card, and the answers that the page has yet to be told."""
+
     def __init__(self) -> None:
         self._waiting: tuple[int, Approve] | None = None  # with its ticket
         self._shown_ms: int | None = None
@@ -63,7 +65,7 @@ class Approval:
             self._finish(Answer.REFUSED)
 
     def screen(self) -> Screen:
-        """The public page mirrors the OLED, and must not give the number away."""
+        """Return the question, as a private screen. The public page mirrors the OLED, and must not show the number."""
         return replace(self._console.screen(self._offer()), private=True)
 
     def take_tap(self) -> bool:

@@ -1,4 +1,4 @@
-"""After a game: are all its cards back? A child can always say that one is lost, and go on."""
+"""Checks that all the cards are back after a game. A child can always say that one is lost, and go on."""
 
 from collections import Counter
 from collections.abc import Sequence
@@ -12,7 +12,7 @@ from companion.contract.prompt import Choice, Icon, Message, Prompt, Via, messag
 from companion.engine.box import Box
 from companion.engine.referee.console import Offer
 from companion.modes.boxes import Boxes
-from companion.modes.kiosk.classroom import ClassroomState
+from companion.modes.classroom import ClassroomState
 from companion.modes.mode import MenuMode
 from companion.modes.play import Play
 
@@ -26,8 +26,8 @@ THANKS = Prompt(message("kiosk.count.done"), (Icon.TICK,), bright=True)
 TELL = Prompt(message("kiosk.count.tell"), (Icon.WARNING, message("kiosk.count.tell-text")))
 
 
-def to_count(play: Play, boxes: Boxes) -> Unchecked:
-    """The cards that the game placed or, if it places none, the whole box. A pawn is no card."""
+def cards_to_count(play: Play, boxes: Boxes) -> Unchecked:
+    """Return the cards that the game placed or, if it placed none, the whole box. Pawns are left out."""
     tagged = boxes.tags.cards(play.box).values()
     cards = [card for card in tagged if (face := boxes.face(play.box, card)) and face.needs == PAD]
     placed = [card for card in cards if card in play.referee.position.placed]
@@ -35,16 +35,19 @@ def to_count(play: Play, boxes: Boxes) -> Unchecked:
 
 
 def lost_names(lost: Lost, boxes: Boxes) -> list[Message]:
+    """Return the name of each lost card, or of its deck if the cards were counted by hand."""
     faces = [(card, boxes.face(box, card.removeprefix(A_DECK))) for box in boxes.all() for card in lost.of(box.id)]
     return [face.note if card.startswith(A_DECK) else face.name for card, face in faces if face]
 
 
 class Counting(MenuMode):
-    def __init__(self, box: Box, boxes: Boxes, register: ClassroomState, surface: Surface, has_tray: bool) -> None:
+    """Counts cards as they are tapped or laid on the tray. A big box is counted by hand, a deck at a time."""
+
+    def __init__(self, box: Box, boxes: Boxes, classroom: ClassroomState, surface: Surface, has_tray: bool) -> None:
         super().__init__()
-        self._box, self._tags, self._register, self._surface = box, boxes.tags, register, surface
+        self._box, self._tags, self._classroom, self._surface = box, boxes.tags, classroom, surface
         self._has_tray = has_tray
-        faces = {card: boxes.face(box, card) for card in register.now.unchecked.cards}
+        faces = {card: boxes.face(box, card) for card in classroom.stored.unchecked.cards}
         self._faces: dict[Card, Face] = {card: face for card, face in faces.items() if face}
         self._tapped: set[Card] = set()
         self._decks = Counter(face.note for face in self._faces.values() if len(self._faces) > MOST_TAPS)
@@ -57,14 +60,14 @@ class Counting(MenuMode):
         return not self._decks if self._by_hand else self._given_up or not self._missing()
 
     def finish(self, effects: Effects) -> Prompt:
-        """What to say of it."""
-        known = self._register.now.lost
+        """Store what is lost, and return the screen that ends the count."""
+        known = self._classroom.stored.lost
         earlier = known.of(self._box.id)
         uncounted = [card for card in earlier if card.removeprefix(A_DECK) not in self._faces]
         lost = (*uncounted, *self._lost)
         if lost or earlier:
-            self._register.keep(effects, lost=known.with_only(self._box.id, lost))
-        self._register.keep(effects, unchecked=Unchecked())
+            self._classroom.save(effects, lost=known.with_only(self._box.id, lost))
+        self._classroom.save(effects, unchecked=Unchecked())
         effects.sounds.append(Sound.ASK if self._lost else Sound.PAIR)
         return TELL if self._lost else THANKS
 
@@ -101,6 +104,6 @@ class Counting(MenuMode):
                 effects.sounds.append(Sound.TICK)
 
     def _missing(self) -> list[Card]:
-        """A card on the tray is back for as long as it lies there. One that was tapped is taken to be in the box."""
+        """Return the cards that have not been tapped and do not lie on a reader now."""
         lying = {self._tags.card(self._box, uid) for uid in self._surface.resting}
         return [card for card in self._faces if card not in self._tapped and card not in lying]

@@ -1,4 +1,4 @@
-"""How long nobody has touched the kiosk, and what is due after how long."""
+"""The kiosk's idle timer, and how long it runs before each thing that the kiosk does by itself."""
 
 from companion.contract.prompt import Art, Keys, Prompt, Screen, message
 
@@ -15,20 +15,22 @@ NIGHT_MS = 8 * 60 * MINUTE_MS  # longer than any gap in a school day
 NUDGE = Screen(Prompt(message("kiosk.nudge"), (Art("1F44B"), message("kiosk.nudge-text"))), Keys(ok=message("key.yes")))
 
 
-class Quiet:
+class IdleTimer:
+    """Measures how long nobody has touched the kiosk."""
+
     def __init__(self, now_ms: int) -> None:
         self._since_ms = self._now_ms = now_ms
 
     @property
-    def so_far_ms(self) -> int:
+    def idle_ms(self) -> int:
         return self._now_ms - self._since_ms
 
     def advance(self, now_ms: int) -> None:
         self._now_ms = now_ms
 
-    def end(self) -> None:
+    def reset(self) -> None:
         self._since_ms = self._now_ms
 
-    def next_of(self, *spans_ms: int) -> int | None:
-        """When the next of these will have passed."""
-        return min((self._since_ms + span_ms for span_ms in spans_ms if span_ms > self.so_far_ms), default=None)
+    def next_deadline_ms(self, *spans_ms: int) -> int | None:
+        """Return when the idle time will next reach one of these spans."""
+        return min((self._since_ms + span_ms for span_ms in spans_ms if span_ms > self.idle_ms), default=None)

@@ -1,4 +1,4 @@
-"""One group's game: its clock, and its result so far."""
+"""One group's game in a kiosk."""
 
 from dataclasses import replace
 
@@ -8,10 +8,11 @@ from companion.contract.journal import Effects
 from companion.contract.names import Sound
 from companion.contract.prompt import Art, Prompt, message
 from companion.engine.referee.why import BY_TEACHER
-from companion.modes.kiosk.classroom import ClassroomState
+from companion.engine.turns import GameState
+from companion.modes.classroom import ClassroomState
+from companion.modes.kiosk.idle import MINUTE_MS
 from companion.modes.play import Play
 
-MINUTE_MS = 60_000
 WARNING_MS = 2 * MINUTE_MS  # a round or two before the end
 HOURGLASS, BELL = Art("23F3"), Art("1F514")
 WARNING = Prompt(message("kiosk.warning"), (HOURGLASS, message("kiosk.warning-text")))
@@ -26,108 +27,109 @@ ENDINGS = {
 
 
 class GameSession:
-    def __init__(self, play: Play, register: ClassroomState, result: Result | None) -> None:
-        self.play, self._has_result = play, result is not None
+    """A game with the lesson's timer and its result so far."""
+
+    def __init__(self, play: Play, classroom: ClassroomState, result: Result | None) -> None:
+        self.play, self.referee, self._classroom = play, play.referee, classroom
+        self._has_result = result is not None
         self._called_by_teacher = result is not None and result.called_by_teacher
-        self._register = register
         self._played_ms = result.played_ms if result else 0
-        self._since_ms: int | None = None  # while the clock runs
+        self.since_ms: int | None = None  # the time of the last update, while the clock runs
         self._warned, self._rung = False, play.referee.progress.last_round
-        self._news: Prompt | None = None
+        self._bulletin: Prompt | None = None
 
     @property
     def result(self) -> Result | None:
-        """None until set-up is done. The register holds it, since the teacher may change its group or day."""
-        return self._register.now.latest if self._has_result else None
+        """The result, or None until set-up is done. The classroom holds it, since the teacher may change it."""
+        return self._classroom.stored.latest if self._has_result else None
 
     @property
-    def since_ms(self) -> int | None:
-        return self._since_ms
+    def progress(self) -> GameState:
+        return self.referee.progress
 
     @property
     def remaining_ms(self) -> int | None:
-        """As of `since_ms`."""
-        if self.play.referee.progress.last_round:
+        """The time left as of `since_ms`, or None with no timer."""
+        if self.progress.last_round:
             return 0
         return max(0, self._limit_ms - self._played_ms) if self._limit_ms else None
 
     def deadline_ms(self) -> int | None:
-        if self._since_ms is None or not self.remaining_ms:
+        if self.since_ms is None or not self.remaining_ms:
             return None
-        return self._since_ms + self.remaining_ms - (0 if self._warned else self._warning_ms)
+        return self.since_ms + self.remaining_ms - (0 if self._warned else self._warning_ms)
 
-    def follow(self, now_ms: int, effects: Effects) -> None:
-        """After every input. The result goes only with other writes, so that waiting wears no SD card."""
-        referee, paused = self.play.referee, self._register.now.paused.on
-        if self._since_ms is not None:
-            self._played_ms += now_ms - self._since_ms
-        running = referee.progress.begun and not (referee.progress.over or paused)
-        self._since_ms = now_ms if running else None
+    def update(self, now_ms: int, effects: Effects) -> None:
+        """Run the clock and save the result, after each input. It goes only with other writes, to spare the SD card."""
+        if self.since_ms is not None:
+            self._played_ms += now_ms - self.since_ms
+        running = self.progress.begun and not (self.progress.over or self._classroom.stored.paused.on)
+        self.since_ms = now_ms if running else None
         if running:
-            self._ring(now_ms, effects)
-        if referee.progress.begun and (effects.writes or self.result is None):
+            self._check_timer(now_ms, effects)
+        if self.progress.begun and (effects.writes or self.result is None):
             self._score(effects)
 
     def call_last_round(self, now_ms: int, effects: Effects) -> None:
         """End the game with this round, on the teacher's word, unless the timer has already said so."""
-        if not self.play.referee.progress.last_round:
+        if not self.progress.last_round:
             self._called_by_teacher = True
-            self.play.referee.time_up(now_ms, effects, by_teacher=True)
+            self.referee.time_up(now_ms, effects, by_teacher=True)
 
-    def put_clock_back(self, quiet_ms: int) -> None:
+    def put_clock_back(self, idle_ms: int) -> None:
         """Leave out the time for which the clock ran while nobody played."""
-        if self._since_ms is not None:
-            self._played_ms = max(0, self._played_ms - quiet_ms)
+        if self.since_ms is not None:
+            self._played_ms = max(0, self._played_ms - idle_ms)
 
     def cut_short(self, ending: Ending, effects: Effects) -> None:
+        """Record why a game that has not ended is being cleared away."""
         if self.result and self.result.ending is Ending.UNFINISHED:
-            self._register.keep(effects, latest=replace(self.result, ending=ending, played_ms=self._played_ms))
+            self._classroom.save(effects, latest=replace(self.result, ending=ending, played_ms=self._played_ms))
 
     @property
     def _limit_ms(self) -> int:
-        return self._register.now.lesson.minutes * MINUTE_MS
+        return self._classroom.stored.lesson.minutes * MINUTE_MS
 
     @property
     def _warning_ms(self) -> int:
         return min(WARNING_MS, self._limit_ms // 2)
 
-    def _ring(self, now_ms: int, effects: Effects) -> None:
-        referee = self.play.referee
-        if self.remaining_ms == 0 and not referee.progress.last_round:
-            referee.time_up(now_ms, effects)
+    def _check_timer(self, now_ms: int, effects: Effects) -> None:
+        """Call the last round when time is up, and show that or the warning once the screen is free."""
+        if self.remaining_ms == 0 and not self.progress.last_round:
+            self.referee.time_up(now_ms, effects)
         near = self.remaining_ms is not None and self.remaining_ms <= self._warning_ms
-        if referee.progress.last_round:
+        if self.progress.last_round:
             if not self._rung:
-                self._news, self._rung = LAST_ROUND if self._called_by_teacher else TIME_UP, True
+                self._bulletin, self._rung = LAST_ROUND if self._called_by_teacher else TIME_UP, True
         elif near != self._warned:  # the teacher may have given more time
-            self._news, self._warned = WARNING if near else None, near
-        if self._news and self.play.is_calm:
-            referee.console.post(self._news, now_ms)
+            self._bulletin, self._warned = WARNING if near else None, near
+        if self._bulletin and self.play.can_show_bulletin:
+            self.referee.console.post(self._bulletin, now_ms)
             effects.sounds.append(Sound.ASK)
-            self._news = None
+            self._bulletin = None
 
     def _ending(self, ending: game.Ending | None) -> Ending:
-        """Add who ended the game, which the game itself does not know."""
+        """Return the stored ending. It adds who ended the game, which the game itself does not know."""
         if ending is game.Ending.TIME_UP and self._called_by_teacher:
             return Ending.LAST_ROUND
         if ending is game.Ending.STOPPED and not (self.result and self.result.ending is Ending.TEACHER):
-            by_teacher = self.play.referee.position.history[-1].acted.evidence == BY_TEACHER
+            by_teacher = self.referee.position.history[-1].acted.evidence == BY_TEACHER
             return Ending.TEACHER if by_teacher else Ending.STOPPED
         return ENDINGS[ending]
 
     def _score(self, effects: Effects) -> None:
-        referee = self.play.referee
-        so_far = referee.result()
+        so_far = self.referee.result()
         result = replace(
-            self.result or self._register.new_result(self.play.box, self.play.setup.players, effects),
+            self.result or self._classroom.new_result(self.play.box, self.play.setup.players, effects),
             ending=self._ending(so_far.ending),
             points=so_far.points,
             winners=so_far.winners,
             turns=so_far.turns,
             played_ms=self._played_ms,
-            time_up=referee.progress.last_round,
+            time_up=self.progress.last_round,
             called_by_teacher=self._called_by_teacher,
             tie_break=so_far.tie_break,
         )
-        self._register.keep(effects, latest=result)
+        self._classroom.save(effects, latest=result)
         self._has_result = True

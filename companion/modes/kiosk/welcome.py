@@ -1,52 +1,53 @@
-"""Between games, for children: look at a card, or say how many will play."""
+"""The children's first screen."""
 
 from collections.abc import Sequence
 from dataclasses import replace
 
-from companion.contract.events import Arrived, Move, Surface
+from companion.contract.events import Move, Surface
 from companion.contract.journal import Effects
-from companion.contract.names import PAD, Sound, Uid
+from companion.contract.names import Sound
 from companion.contract.prompt import Art, Choice, Icon, Pawns, Prompt, Screen, Via, message
 from companion.engine.box import Box
 from companion.engine.referee.console import Offer
 from companion.modes.boxes import Boxes
-from companion.modes.kiosk.classroom import ClassroomState
-from companion.modes.mode import STRANGER, Go, GoCard, GoPlay, MenuMode
-from companion.modes.teacher_card import MENU_ITEM, TEACHER
+from companion.modes.classroom import ClassroomState
+from companion.modes.mode import BACK, TEACHER, UNKNOWN_TAG, Go, GoCard, GoPlay, MenuMode, taps_in
+from companion.modes.teacher_card import LEARN_CARD
 
 PLAY = Choice("play", message("kiosk.play"))
-BACK = Choice("back", message("key.back"), Via.BACK)
 SET_UP = Choice("set-up", message("key.next"))
-TEACHERS = Choice(MENU_ITEM.id, message("kiosk.desk.title"), Via.BACK)
+TEACHERS = Choice(LEARN_CARD.id, message("kiosk.desk.title"), Via.BACK)
 NO_BOX = Prompt(message("kiosk.not-ready"), (TEACHER, message("kiosk.not-ready-text")))
 NO_CARD = Prompt(message("kiosk.not-ready"), (TEACHER, message("kiosk.no-card-text")))
 
 
 class Welcome(MenuMode):
-    def __init__(self, boxes: Boxes, register: ClassroomState) -> None:
+    """Shows any card that is tapped, and begins the lesson's game after asking only how many will play."""
+
+    def __init__(self, boxes: Boxes, classroom: ClassroomState) -> None:
         super().__init__()
-        self._boxes, self._register = boxes, register
+        self._boxes, self._classroom = boxes, classroom
         self._asking = False  # how many players
 
     def offer(self) -> Offer:
-        box = self._register.box()
+        box = self._classroom.lesson_box()
         if box is None:
-            return Offer(NO_BOX) if self._register.card else Offer(NO_CARD, [SET_UP])
+            return Offer(NO_BOX) if self._classroom.card else Offer(NO_CARD, [SET_UP])
         if self._asking:
             return Offer(Prompt(box.game.info.name), [*_players(box), BACK])
-        faces, latest = self._boxes.faces(box), self._register.now.latest
+        faces, latest = self._boxes.faces(box), self._classroom.stored.latest
         shown = box.kind.showcase(box.pack, faces[2 * (latest.number if latest else 0) % len(faces)].card)
         cover = next((part for part in shown.body if isinstance(part, Art)), Icon.CARD) if shown else Icon.CARD
-        choices = [PLAY] if self._register.card else [PLAY, TEACHERS]
+        choices = [PLAY] if self._classroom.card else [PLAY, TEACHERS]
         return Offer(Prompt(message("kiosk.welcome"), (cover, message("kiosk.welcome-text"))), choices)
 
     def screen(self) -> Screen:
-        is_short = self._register.now.lost.cards and not self._asking
+        is_short = self._classroom.stored.lost.cards and not self._asking
         return replace(super().screen(), note=message("kiosk.lost-note") if is_short else None)
 
     def chose(self, choice: str, effects: Effects) -> Go | None:
         verb, _, count = choice.partition(":")
-        box = self._register.box()
+        box = self._classroom.lesson_box()
         if box and verb == "players":
             return GoPlay(box, replace(box.game.lesson(box.pack).setup, players=int(count)))
         self._asking = choice == PLAY.id
@@ -54,24 +55,16 @@ class Welcome(MenuMode):
         return GoCard() if choice in (SET_UP.id, TEACHERS.id) else None
 
     def sense(self, surface: Surface, moves: Sequence[Move], now_ms: int, effects: Effects) -> None:
-        for move in moves:
-            if isinstance(move, Arrived) and move.place == PAD:
-                self.console.reset()
-                if shown := self._showcase(move.card):
-                    self._asking = False
-                    self.console.post(shown, now_ms)  # a fact takes longer to read than a notice lasts
-                    effects.sounds.append(Sound.MATCH)
-                elif self._register.box():
-                    self.console.say(STRANGER, now_ms, effects)
-
-    def _showcase(self, uid: Uid) -> Prompt | None:
-        holder = self._boxes.holder(uid)
-        face = holder and self._boxes.face(*holder)
-        if holder is None or face is None:
-            return None
-        box, card = holder
-        shown = box.kind.showcase(box.pack, card) if self._boxes.is_playable(box) else None
-        return shown or Prompt(face.name, (*face.pictures[:1], face.note))
+        for uid in taps_in(moves):
+            self.console.reset()
+            if known := self._boxes.identify(uid):
+                box = known.box
+                shown = box.kind.showcase(box.pack, known.card) if self._boxes.is_playable(box) else None
+                self._asking = False
+                self.console.post(shown or known.prompt, now_ms)  # a fact takes longer to read than a notice lasts
+                effects.sounds.append(Sound.MATCH)
+            elif self._classroom.lesson_box():
+                self.console.say(UNKNOWN_TAG, now_ms, effects)
 
 
 def _players(box: Box) -> list[Choice]:

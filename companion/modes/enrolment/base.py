@@ -1,4 +1,4 @@
-"""What the modes that put tags on cards share: stopping, going back, and a tag that is in use or will not do."""
+"""The base class of the enrolment modes."""
 
 from abc import abstractmethod
 
@@ -10,15 +10,12 @@ from companion.contract.prompt import Choice, Icon, Prompt, Via, message
 from companion.engine.box import Box
 from companion.engine.referee.console import Offer
 from companion.modes.boxes import Boxes, name_of
-from companion.modes.mode import CHANGEABLE, Go, GoHome, MenuMode
-from companion.modes.random_uids import is_changeable
+from companion.modes.mode import BACK, CHOOSE, Go, GoHome, MenuMode
+from companion.modes.random_uids import CHANGEABLE, is_changeable
 
 USED = Say(Prompt(message("enrol.used"), (Icon.WARNING, message("enrol.used-text"))))
-BACK = Choice("back", message("key.back"), Via.BACK)
 NEXT = Choice("next", message("key.next"), default=True)
-PAUSE = Choice(
-    STOP, message("key.choose"), shows=Prompt(message("enrol.pause"), (Icon.TICK, message("enrol.pause-text")))
-)
+PAUSE = Choice(STOP, CHOOSE, shows=Prompt(message("enrol.pause"), (Icon.TICK, message("enrol.pause-text"))))
 # Where nothing else is on offer, a stray press of `ok` would take it.
 PAUSE_IF_SURE = Choice(STOP, message("key.stop"), confirm=Prompt(message("enrol.pause-ask"), (Icon.TAP,)))
 MOVE = Choice("move", message("key.move-it"), confirm=Prompt(message("enrol.move-ask"), (Icon.WARNING,)))
@@ -27,33 +24,38 @@ FORGET = Choice("forget", message("key.forget-it"))
 LEAVE = Choice(STOP, message("key.stop"), Via.BACK)  # so that pressing `back` again and again only leaves
 
 
-class Learning(MenuMode):
+class EnrolmentMode(MenuMode):
+    """A mode that edits one box. This class handles stopping, going back, and a tag that is in use or unusable."""
+
     def __init__(self, boxes: Boxes, box: Box) -> None:
         super().__init__()
         self._boxes, self._tags, self._box_id = boxes, boxes.tags, box.id
-        self._clash: Uid | None = None
+        self._clash: Uid | None = None  # a tag that is on another card, while the owner is asked whether to move it
         self._tapped: set[Uid] = set()  # since this mode began. Only these are taken back with no question
-        self._forgetting: Card | None = None
+        self._forgetting: Card | None = None  # while the owner is asked whether to forget its tag
 
     @property
     def box(self) -> Box:
-        """As it is now: its owner may be naming it on the page meanwhile."""
+        """The box as it is now, since its owner may be naming it on the page meanwhile."""
         return self._boxes[self._box_id]
 
     @abstractmethod
-    def _step(self) -> Offer: ...
+    def _step(self) -> Offer:
+        """Return the screen of the current step."""
 
     @abstractmethod
-    def _take(self, choice: str, effects: Effects) -> Go | None: ...
+    def _take(self, choice: str, effects: Effects) -> Go | None:
+        """Carry out one of that step's choices."""
 
     @abstractmethod
     def _wants_a_tag(self) -> bool: ...
 
     @abstractmethod
-    def _learn(self, uid: Uid, effects: Effects) -> None: ...
+    def _learn(self, uid: Uid, effects: Effects) -> None:
+        """Put a free tag on the card that is being asked for."""
 
     def _is_repeat(self, card: Card) -> bool:
-        """Whether this card was tapped a moment ago, so that tapping it again is only a slip."""
+        """Return whether this card was tapped a moment ago, so that tapping it again is only a slip."""
         return False
 
     def _back_forgets(self) -> Card | None:
@@ -78,7 +80,8 @@ class Learning(MenuMode):
         if uid is None:
             return self._take(BACK.id if choice == FORGET.id else choice, effects)
         if choice == MOVE.id:
-            self._tags.free(uid, self._is_in_a_pile(uid), effects)
+            known = self._boxes.identify(uid)
+            self._tags.free(uid, bool(known and known.face.pile), effects)
             self._accept(uid, effects)
         return None
 
@@ -101,6 +104,7 @@ class Learning(MenuMode):
         return None
 
     def _is_from_earlier(self, card: Card) -> bool:
+        """Return whether the card got its tag before this mode began."""
         return any(its == card and uid not in self._tapped for uid, its in self._tags.cards(self.box).items())
 
     def _accept(self, uid: Uid, effects: Effects) -> None:
@@ -110,20 +114,16 @@ class Learning(MenuMode):
         effects.sounds.append(Sound.TICK)
 
     def _picked(self) -> str | None:
+        """Return the id of the choice that is showing."""
         return self.console.screen(self._step()).keys.picked
 
-    def _is_in_a_pile(self, uid: Uid) -> bool:
-        holder = self._boxes.holder(uid)
-        face = holder and self._boxes.face(*holder)
-        return bool(face and face.pile)
-
     def _whereabouts(self, uid: Uid) -> Prompt:
-        holder = self._boxes.holder(uid)
-        face = holder and self._boxes.face(*holder)
-        if holder is None or face is None:
+        """Return the screen that says which card a tag is already on."""
+        known = self._boxes.identify(uid)
+        if known is None:
             where = message("enrol.in-gone")
-        elif holder[0].id == self._box_id:
-            where = message("enrol.in-this", card=face.name)
+        elif known.box.id == self._box_id:
+            where = message("enrol.in-this", card=known.face.name)
         else:
-            where = message("enrol.in-other", card=face.name, game=holder[0].kind.name, box=name_of(holder[0]))
+            where = message("enrol.in-other", card=known.face.name, game=known.box.kind.name, box=name_of(known.box))
         return Prompt(message("enrol.used"), (where,))
