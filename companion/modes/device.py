@@ -76,8 +76,7 @@ class Device:
     def deadline_ms(self) -> int | None:
         if self._mode is None:
             return self._awake_by_ms
-        deadlines_ms = [at_ms for at_ms in self._mode.deadlines_ms() if at_ms is not None]
-        return min(deadlines_ms) if deadlines_ms else None
+        return min((at_ms for at_ms in self._mode.deadlines_ms() if at_ms is not None), default=None)
 
     def attention(self) -> Attention:
         """Return which readers matter now."""

@@ -4,6 +4,7 @@ from companion.catalog import shipped_boxes
 from companion.config.builds import load_layout
 from companion.contract.classroom import Pin
 from companion.contract.teacher import Hotspot
+from companion.engine.box import by_game
 from companion.modes.mode import DeviceConfig
 from companion.sim.scripts.lines import lines_of
 from companion.sim.scripts.opening import Opening
@@ -32,6 +33,7 @@ COUNT = "choose stop; choose leave"
 TOURS = {
     "own boxes": f"game rare-species; switch-on; {OWN_BOXES}",
     "rare species": f"game rare-species; start; {SPARE}; roll 3; tap female-3; choose put-right; press back; {COUNT}",
+    "pairs": f"game pairs; start; {SPARE}; tap male-2; tap female-3; {COUNT}",
     "on a tray": "game rare-species; build tray+track; start; lift female-1; choose replace-card; press ok",
     "endangered": f"game endangered; start; {SPARE}; roll 4; tap rope-8; choose thrown; roll 7; choose yes",
     "free board": "game endangered; way free; start; choose square-trade",
@@ -53,14 +55,14 @@ def scripts():
 
 
 def follow(name, text, meet):
-    """Act out a table script, on a device with both games and every page, and hand each state to `meet`.
+    """Act out a table script, on a device with every game and every page, and hand each state to `meet`.
 
     It knows three more lines. `switch-on` stands for `start` and begins no game, `no-teacher` leaves a kiosk
     without her card, and `pin` sets her PIN.
     """
     lines, boxes = list(lines_of(text)), shipped_boxes()
     game = next(line.words[0] for line in lines if line.verb == "game")
-    opening = Opening(next(box for box in boxes if box.game.info.id == game))
+    opening = Opening(by_game(boxes)[game])
     for line in lines:
         if line.verb in opening.verbs:
             opening.take(line)
@@ -70,7 +72,7 @@ def follow(name, text, meet):
     if opening.kiosk != "new":
         has_card = kit.kiosk and all(line.verb != "no-teacher" for line in lines)
         stick_tags(store, [opening.box], opening.extras, teacher=has_card)
-        stick_tags(store, [box for box in boxes if box is not opening.box])
+        stick_tags(store, [box for box in boxes if box.id != opening.box.id])
     if any(line.verb == "pin" for line in lines):
         store.commit([Pin(pins.hashed(PIN))])
     table = VirtualTable(kit, store, lambda snapshot: meet(table, where))

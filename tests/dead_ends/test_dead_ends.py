@@ -10,7 +10,7 @@ from tests.dead_ends.search import Search, way_home
 
 MODES = {
     *("Home", "AddBox", "Enrol", "Piles", "Naming", "Replacing", "ShowLink", "LearnCard", "NewGame", "Spare"),
-    *("Play rare-species", "Play endangered full", "Play endangered free", "Play endangered claims"),
+    *("Play rare-species", "Play pairs", "Play endangered full", "Play endangered free", "Play endangered claims"),
     *("Welcome", "TeacherMenu", "AdminMenu", "Counting", "TypePin"),
 }
 

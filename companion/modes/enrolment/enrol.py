@@ -72,7 +72,7 @@ class Enrol(EnrolmentMode):
         singles = [each for each in self._faces if not each.pile]
         title = message("enrol.title", number=singles.index(face) + 1, total=len(singles))
         unnamed = {card: ask for kind in self._boxes.card_kinds(self.box) if not kind.name for card, ask in kind.cards}
-        # Any pair will do for a new kind. One that has lost a tag is known by its number, which its other cards tell.
+        # Any cards will do for a new kind. One that has lost a tag is known by its number, which its other cards tell.
         is_new = not any(map(self._count, self._faces[self._at + 1 :]))
         if face.card in unnamed and is_new:
             return Prompt(title, (Icon.TAP, *face.pictures[1:], unnamed[face.card]))

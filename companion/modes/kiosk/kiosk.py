@@ -165,12 +165,7 @@ class Kiosk(Device):
         """End the game at once, on the teacher's word."""
         assert self.session
         self.resume(now_ms, effects)
-        referee = self.session.referee
         self.session.play.overrule(teacher_menu.STOP.id, now_ms, effects)
-        if not (referee.progress.over or referee.finished):  # a game need not have a way of its own to stop
-            self.session.update(now_ms, effects)
-            self.session.cut_short(Ending.TEACHER, effects)
-            self._close(self.session, effects)
 
     @property
     def _surface(self) -> Surface:
@@ -213,12 +208,8 @@ class Kiosk(Device):
             return idle.LONG_TASK_MS if self.menu.is_being_copied else idle.TEACHER_MENU_MS
         if isinstance(self._mode, LearnCard) and self.classroom.has_pin:
             return idle.ADMIN_MENU_MS
-        busy = (
-            self._keypad
-            or isinstance(self._mode, EnrolmentMode | LearnCard | TypePin | ShowLink)
-            or self._owner.is_open
-        )
-        return idle.LONG_TASK_MS if busy else idle.ADMIN_MENU_MS
+        is_slow_mode = isinstance(self._mode, EnrolmentMode | LearnCard | TypePin | ShowLink)
+        return idle.LONG_TASK_MS if is_slow_mode or self._keypad or self._owner.is_open else idle.ADMIN_MENU_MS
 
     def _route(self, event: Input, sensed: Sensed, now_ms: int, effects: Effects) -> None:
         answered = self._owner.requests_answered
@@ -354,13 +345,10 @@ class Kiosk(Device):
         if progress.begun and not progress.over and is_pad_dead and self._kit.layout.wired == {PAD}:
             self.pause(effects)
         else:
-            session.cut_short(Ending.ABANDONED, effects)
-            self._close(session, effects)
+            session.abandon(effects)
+            effects.writes.append(Closed())
+            self._clear_table(session, effects)
         self._idle.reset()  # so that whoever comes by sees what became of it
-
-    def _close(self, session: GameSession, effects: Effects) -> None:
-        effects.writes.append(Closed())
-        self._clear_table(session, effects)
 
     def _clear_table(self, session: GameSession, effects: Effects) -> None:
         self.session = self.menu = self._keypad = None

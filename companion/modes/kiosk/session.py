@@ -81,10 +81,11 @@ class GameSession:
         if self.since_ms is not None:
             self._played_ms = max(0, self._played_ms - idle_ms)
 
-    def cut_short(self, ending: Ending, effects: Effects) -> None:
-        """Record why a game that has not ended is being cleared away."""
+    def abandon(self, effects: Effects) -> None:
+        """Mark the result as abandoned, unless the game had ended."""
         if self.result and self.result.ending is Ending.UNFINISHED:
-            self._classroom.save(effects, latest=replace(self.result, ending=ending, played_ms=self._played_ms))
+            result = replace(self.result, ending=Ending.ABANDONED, played_ms=self._played_ms)
+            self._classroom.save(effects, latest=result)
 
     @property
     def _limit_ms(self) -> int:
