@@ -154,4 +154,4 @@ def _cards(table):
     device = table.station._device
     box = device._mode.box if device.referee else table.kit.boxes[0]
     shipped = next(fitted for fitted in table.kit.boxes if fitted.kind is box.kind)
-    return [face.card for face in device._boxes.faces(shipped)]
+    return [face.card for face in device.boxes.faces(shipped)]

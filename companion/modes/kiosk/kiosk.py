@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from companion.contract.classroom import Ending, Paused, TeacherCard, Unchecked
+from companion.contract.classroom import Paused, TeacherCard, Unchecked
 from companion.contract.events import Move, Surface
 from companion.contract.inputs import Attention, Fault, Input, PageRequest, Polled, Pressed
 from companion.contract.journal import Closed, Effects, Journal, Saved
