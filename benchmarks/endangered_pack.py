@@ -11,11 +11,9 @@ from random import Random
 from statistics import median, quantiles
 
 from companion.catalog import shipped_boxes
-from companion.games.endangered.soak.account import Account
-from companion.games.endangered.soak.box import Box
-from companion.games.endangered.soak.onlooker import Onlooker
+from companion.games.endangered.soak.model import Box, Model
 from companion.games.endangered.soak.playing import play
-from companion.games.endangered.soak.table import Habits, Table
+from companion.games.endangered.soak.table import Habits, Observer, Table
 
 GAMES = 2000
 # Both are assumed, not measured.
@@ -24,18 +22,18 @@ SET_UP_MIN = 8
 LESSON_MIN = 45
 
 
-def played(box: Box, players: int, pass_enter: bool, number: int) -> Account:
+def played(box: Box, players: int, pass_enter: bool, number: int) -> Model:
     chance = Random(f"{players}:{pass_enter}:{number}")
-    account = Account(box, players, chance)
-    play(Table(account, Onlooker(chance), chance, Habits(), pass_enter))
-    return account
+    model = Model(box, players, chance)
+    play(Table(model, Observer(chance), chance, Habits(), pass_enter))
+    return model
 
 
 def minutes(turns: float) -> float:
     return SET_UP_MIN + turns * TURN_S / 60
 
 
-def row(games: list[Account], rule: str) -> str:
+def row(games: list[Model], rule: str) -> str:
     turns = [game.turns + 1 for game in games]
     middle, p90 = median(turns), quantiles(turns, n=10)[-1]
     in_time = sum(minutes(each) <= LESSON_MIN for each in turns) / len(games)
@@ -45,7 +43,7 @@ def row(games: list[Account], rule: str) -> str:
     )
 
 
-def shares(games: list[Account]) -> list[str]:
+def shares(games: list[Model]) -> list[str]:
     """Return lines that compare each animal's wins with a fair share: one game in as many as there are players."""
     wins = Counter(game.players[game.winner - 1].animal for game in games if game.winner)
     fair: dict[str, float] = {}

@@ -14,8 +14,8 @@ from companion.contract.inputs import PageRequest
 from companion.contract.journal import Acted
 from companion.contract.names import PAD, Button
 from companion.contract.phones import digest
+from companion.games.endangered.gestures.meanings import beyond_doubt, meanings
 from companion.games.endangered.mat import DISCARD_SLOTS, SEAT_SLOTS
-from companion.games.endangered.meanings import beyond_doubt, meanings
 from companion.games.endangered.rules.cards import Holder
 from companion.modes.mode import DeviceConfig
 from companion.sim.hands import TableHands

@@ -11,13 +11,11 @@ from companion.contract.journal import Evidence
 from companion.contract.own_box import CardKind
 from companion.contract.prompt import VERBATIM, Keys, Message, Prompt, Screen, message, seat_name, verbatim
 from companion.engine.referee.why import sensed
-from companion.games.endangered import lesson
-from companion.games.endangered.lesson_view import LessonView
 from companion.games.endangered.mat import MAT
 from companion.games.endangered.pack import Deck
-from companion.games.endangered.prompts import prompt
 from companion.games.endangered.rules.state import MoveOutcome, News, Step
-from companion.games.endangered.view import Named
+from companion.games.endangered.screens.prompts import prompt
+from companion.games.endangered.view import LessonView, Named
 from companion.screens.lettering import unshowable, width_px, words_in
 from companion.station import words_for
 from tests.harness import rig_in
@@ -149,7 +147,7 @@ def _news_and_turns():
     views.append(replace(view, step=Step.PLAY, lost=NOTEBOOK, news=News(MoveOutcome.SENT_BACK, 1, lost="notebook")))
     views += [replace(view, step=Step.ROLL, rule=rule, news=news) for rule in ("E6", "E7") for news in _all_news()]
     counting = replace(view, step=Step.TALLY, lesson=LessonView(tallying=Deck.EQUIPMENT))
-    return [*map(prompt, views), *(lesson.prompt(replace(counting, news=news)) for news in _all_news())]
+    return [*map(prompt, views), *(prompt(replace(counting, news=news)) for news in _all_news())]
 
 
 def _reasons():

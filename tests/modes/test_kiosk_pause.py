@@ -5,7 +5,7 @@ import pytest
 from companion.cli import main
 from companion.contract.names import Sound
 from tests.games.endangered.test_phones import Tokens
-from tests.games.endangered.test_secrets import Party
+from tests.games.endangered.test_secrets import TwoSeats
 from tests.harness import rig_in
 
 
@@ -38,8 +38,8 @@ def test_a_record_that_is_opened_during_a_pause_is_told_then_and_when_play_goes_
 
 
 def test_a_record_that_is_opened_while_the_others_look_away_is_told_once_they_look_back(rig):
-    party = Party(rig)
-    party.choose("checklist", "seat-2", "ready")
+    seats = TwoSeats(rig)
+    seats.choose("checklist", "seat-2", "ready")
     export_open(rig)
     rig.press("back")
     assert rig.table.snapshot.private.screen is None
@@ -50,28 +50,28 @@ def test_a_record_that_is_opened_while_the_others_look_away_is_told_once_they_lo
 
 
 def test_a_phones_no_is_heard_while_the_teachers_menu_is_open(rig):
-    party = Party(rig)
-    party.choose("checklist", "seat-1")
+    seats = TwoSeats(rig)
+    seats.choose("checklist", "seat-1")
     rig.tap("teacher")
-    party.answer(False)
-    assert (party.page.request, "allow" in rig.hands.offered()) == (None, False)
+    seats.answer(False)
+    assert (seats.page.request, "allow" in rig.hands.offered()) == (None, False)
     rig.press("ok")
-    assert not party.has_shown_a_secret
+    assert not seats.has_shown_a_secret
 
 
 def test_ending_a_pause_in_the_usual_way_allows_nothing_that_was_asked_before_it(rig):
-    party = Party(rig)
-    party.choose("checklist", "seat-1")
+    seats = TwoSeats(rig)
+    seats.choose("checklist", "seat-1")
     rig.tap("teacher")
     rig.table.wait(3_600_000)
     rig.tap("teacher")
     assert "allow" in rig.hands.offered()
     rig.press("ok")
-    assert ("Show the list?" in rig.text[0], party.page.request is None) == (True, False)
+    assert ("Show the list?" in rig.text[0], seats.page.request is None) == (True, False)
 
 
 def test_a_look_that_a_pause_and_a_power_cut_have_ended_is_announced_when_play_goes_on(rig):
-    Party(rig).choose("checklist", "seat-2", "ready")
+    TwoSeats(rig).choose("checklist", "seat-2", "ready")
     rig.tap("teacher")
     rig.restart()
     rig.tap("teacher", "teacher")

@@ -18,7 +18,7 @@ from companion.store.database import Store
 from companion.store.errors import StoreError
 from companion.web.teacher import pins
 from tests.games.endangered.test_phones import Tokens
-from tests.games.endangered.test_secrets import Party
+from tests.games.endangered.test_secrets import TwoSeats
 from tests.harness import rig_in
 from tests.kiosk_tour import store_while_off
 from tests.modes.test_kiosk import ask, told
@@ -204,18 +204,18 @@ def test_with_a_pin_only_the_pin_ends_a_pause_while_the_card_cannot_be_read(rig,
 
 def test_the_teacher_answers_for_a_phone_with_one_press_and_having_no_card_does_not_skip_her(tmp_path):
     with rig_in(tmp_path, network=Tokens(), kiosk=True) as rig:
-        party = Party(rig)
+        seats = TwoSeats(rig)
         store_while_off(rig, Pin(hashed(PIN)))
-        party.choose("checklist", "seat-1")
+        seats.choose("checklist", "seat-1")
         rig.tap("teacher")
         assert rig.table.snapshot.panel.keys.picked == "allow"
         rig.tap("teacher")
         store_while_off(rig, TeacherCard())
-        party.choose("checklist", "seat-1")
+        seats.choose("checklist", "seat-1")
         rig.table.wait(45_000)
         assert rig.hands.offered() == ()
         ask(rig, Pause())
         rig.press("ok")
         type_pin(rig, PIN)
-        party.choose("allow", "ready")
-        assert party.lines == ["Red's list was shown on the little screen. The teacher allowed it."]
+        seats.choose("allow", "ready")
+        assert seats.lines == ["Red's list was shown on the little screen. The teacher allowed it."]

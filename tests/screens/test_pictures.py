@@ -10,7 +10,7 @@ from PIL import Image, ImageChops, ImageStat
 
 from companion.catalog import shipped_boxes
 from companion.contract.drawing import Label
-from companion.games.endangered import artwork
+from companion.games.endangered.art import artwork
 from companion.games.endangered.pack import read_pack
 from companion.printing.pictures import pixels
 from companion.screens.art import outline

@@ -11,7 +11,7 @@ from urllib.parse import urlsplit
 from companion.catalog import shipped_boxes
 from companion.contract.prompt import Qr
 from companion.games.endangered.mat import SEAT_SLOTS
-from companion.games.endangered.script import touch
+from companion.games.endangered.scripts.lines import touch
 from companion.sim.virtual_table import stick_tags
 from companion.store.archive import Archive
 from companion.web.network import new_token

@@ -7,7 +7,7 @@ from playwright.sync_api import expect
 
 from companion.contract.phones import Item, SeatContent, Section
 from companion.contract.prompt import verbatim
-from companion.games.endangered.game import EndangeredGestures
+from companion.games.endangered.gestures.reader import EndangeredGestures
 from tests.sim.demo.serving import open_page
 from tests.web.access import barriers
 from tests.web.seats import PHONE_SIZE, room_in

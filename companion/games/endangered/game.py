@@ -1,90 +1,43 @@
 """Joins this folder's parts into what the referee asks of a game."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 from typing import get_args
 
 from companion.contract.events import Ruling
-from companion.contract.game import Chance, Face, HouseRule, Lesson, Reason, Scene, Setup
+from companion.contract.game import Chance, HouseRule, Lesson, Reason, Setup
 from companion.contract.game import Way as WayToPlay
 from companion.contract.layout import Layout
-from companion.contract.names import Card, Seat
+from companion.contract.names import Seat
 from companion.contract.pack import Pack
 from companion.contract.paper import Printable
-from companion.contract.prompt import Art, Message, Pawns, Prompt, seat_name, verbatim
 from companion.contract.soak import Seating
-from companion.engine.box import BoxKind
 from companion.engine.game import Game, GameInfo
-from companion.engine.gestures import NO_SCENE, Gestures
+from companion.engine.gestures import NO_SCENE
 from companion.engine.moves import LegalMove
-from companion.games.endangered import choices, facts, lesson, mat, moves, reasons, rules
-from companion.games.endangered.chronicle import EndangeredRecord
-from companion.games.endangered.dispute import DISPUTE
-from companion.games.endangered.export import EndangeredExporter
-from companion.games.endangered.lesson_view import lesson_view, score
-from companion.games.endangered.memory import PRIVATE, GestureState
-from companion.games.endangered.notices import word
-from companion.games.endangered.own import EndangeredEditor, filled
-from companion.games.endangered.pack import Deck, Kind, read_pack
-from companion.games.endangered.pack_check import FORM
-from companion.games.endangered.props import EndangeredBoard
+from companion.games.endangered import mat, moves, rules
+from companion.games.endangered.box import EndangeredBox, filled
+from companion.games.endangered.demo.board import EndangeredBoard
+from companion.games.endangered.demo.dispute import DISPUTE
+from companion.games.endangered.gestures.reader import EndangeredGestures
+from companion.games.endangered.gestures.state import GestureState
+from companion.games.endangered.pack import read_pack
+from companion.games.endangered.print.printables import printables
+from companion.games.endangered.record.page import EndangeredRecord
 from companion.games.endangered.rules import set_up
 from companion.games.endangered.rules.actions import Action
 from companion.games.endangered.rules.state import PASS_ENTER, State, Way
-from companion.games.endangered.script import Words
-from companion.games.endangered.sheet import sheet
-from companion.games.endangered.sheets import sheets
-from companion.games.endangered.soak.people import EndangeredPlayers
-from companion.games.endangered.truth import truth
-from companion.games.endangered.view import View, seat_view, table_view
-
-
-class EndangeredBox(BoxKind):
-    id = "endangered"
-    pack_form = FORM
-    editor = EndangeredEditor()
-
-    def showcase(self, pack: Pack, card: Card) -> Prompt | None:
-        return facts.showcase(read_pack(filled(pack)), card)
-
-    def faces(self, pack: Pack) -> Sequence[Face]:
-        contents = read_pack(filled(pack))
-        reader = next((square.reader for square in contents.tracks[Deck.EQUIPMENT] if square.reader), None)
-        cards = [
-            Face(card, _name(kind), (Art(kind.picture),), word(f"deck.{kind.deck}"), pile=kind.id)
-            for kind in contents.kinds.values()
-            for card in kind.cards
-        ]
-        return cards + [
-            Face(pawn, word("pawn.name", name=seat_name(seat)), (Pawns((seat,)),), word("notice.pawn-text"), reader)
-            for seat, pawn in mat.PAWNS.items()
-            if reader
-        ]
-
-
-class EndangeredGestures(Gestures[State, GestureState, View]):
-    read = staticmethod(lesson.read)
-    prompt = staticmethod(lesson.prompt)
-    menu = staticmethod(choices.menu)
-    choices = staticmethod(lesson.choices)
-    sheet = staticmethod(sheet)
-
-    def __init__(self, setup: Setup) -> None:
-        self._setup = setup
-
-    def recall(self, state: State, scene: Scene) -> GestureState:
-        return GestureState()
-
-    def view(self, state: State, recent: GestureState, scene: Scene, seat: Seat | None) -> View:
-        view = table_view(state, recent, scene, self._setup.real_dice)
-        view = replace(view, lesson=lesson_view(state, recent, scene.now_ms, self._setup.teach))
-        return seat_view(view, state, recent, scene, seat) if seat else view
-
-    def alone_with(self, view: View) -> Seat | None:
-        return view.busy.seat if view.busy and view.busy.doing in PRIVATE else None
+from companion.games.endangered.rules.turns import score
+from companion.games.endangered.screens import prompts, reasons
+from companion.games.endangered.scripts.export import EndangeredExporter
+from companion.games.endangered.scripts.lines import EndangeredWords, truth
+from companion.games.endangered.soak.players import EndangeredPlayers
+from companion.games.endangered.view import View
+from companion.games.endangered.words import word
 
 
 class Endangered(Game[State, Action, View]):
+    """The game. Its cards have no zones, since they are only touched to the readers."""
+
     info = GameInfo(
         id="endangered",
         box=EndangeredBox(),
@@ -108,7 +61,7 @@ class Endangered(Game[State, Action, View]):
     finish = staticmethod(rules.finish)
     move_values = staticmethod(moves.move_values)
     score = staticmethod(score)
-    prompt = staticmethod(lesson.prompt)
+    prompt = staticmethod(prompts.prompt)
     explain_foul = staticmethod(reasons.explain_foul)
     truth = staticmethod(truth)
 
@@ -140,19 +93,19 @@ class Endangered(Game[State, Action, View]):
 
     @classmethod
     def ways(cls, pack: Pack) -> Sequence[WayToPlay]:
-        """Where nobody has typed the squares in, claims alone need nothing more."""
+        """Return the ways to play. Without squares in the pack, moves cannot be followed."""
         ways = list(Way) if pack.tables.get("squares") else [Way.CLAIMS, Way.FREE]
         return [WayToPlay(way.value, word(f"way.{way}"), word(f"way.{way}-text"), way is Way.FULL) for way in ways]
 
     @classmethod
     def lesson(cls, pack: Pack) -> Lesson:
-        """`pass-enter` takes a third off a game. More than four would spend the lesson on their checklists."""
+        """Return a kiosk's set-up. `pass-enter` takes a third off a game, and five checklists would fill a lesson."""
         way = cls.ways(pack)[0]
         return Lesson(Setup(2, (PASS_ENTER,), real_dice=not way.dice, way=way.id, teach=True), range(2, 5))
 
     @classmethod
-    def script_words(cls, pack: Pack) -> Words:
-        return Words()
+    def script_words(cls, pack: Pack) -> EndangeredWords:
+        return EndangeredWords()
 
     @classmethod
     def demo_board(cls, pack: Pack, layout: Layout) -> EndangeredBoard:
@@ -160,13 +113,8 @@ class Endangered(Game[State, Action, View]):
 
     @classmethod
     def printables(cls, pack: Pack, layout: Layout) -> Sequence[Printable]:
-        return sheets(pack, layout)
+        return printables(pack, layout)
 
     @classmethod
     def soak_players(cls, pack: Pack, seating: Seating, chance: Chance) -> EndangeredPlayers:
         return EndangeredPlayers(pack, seating, chance)
-
-
-def _name(kind: Kind) -> Message:
-    """Both decks have a WILD."""
-    return word(f"wild.{kind.deck}") if kind.id == kind.deck.wild else verbatim(kind.name)

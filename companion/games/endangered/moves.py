@@ -13,15 +13,15 @@ from companion.contract.game import Zone
 from companion.contract.names import Card, Place, Seat
 from companion.contract.prompt import Message, message, seat_name, verbatim
 from companion.engine.moves import LegalMove, Press, RollDice, Several, TapFrom, Value
-from companion.games.endangered import places, rules
+from companion.games.endangered import mat, rules
 from companion.games.endangered.mat import DISCARD_SLOTS, SEAT_SLOTS
-from companion.games.endangered.notices import word
 from companion.games.endangered.pack import HAND, Contents, Deck, Does
 from companion.games.endangered.rules import actions
 from companion.games.endangered.rules.cards import Holder
 from companion.games.endangered.rules.claims import claimed_deck
 from companion.games.endangered.rules.state import Stage, State, Step, Way
 from companion.games.endangered.view import View
+from companion.games.endangered.words import word
 
 FREE_DRAWS = (1, 2, 3)  # how many cards a free board's squares may ask for
 UNNAMED = (Does.START, Does.DRAW, Does.MOVE, Does.GO_TO, Does.LOSE)  # squares that a free board has no plain choice for
@@ -49,7 +49,7 @@ def move_values(state: State, move: LegalMove) -> list[Value]:
             cards = state.pack.cards(state.player(seat).deck)
             return [card for card in cards if _may_move(state, move.action(card))] or [None] * bool(otherwise)
         case Several(zone=Zone(name)):
-            deck = next(deck for deck in Deck if places.hand(seat, deck) == name)
+            deck = next(deck for deck in Deck if mat.hand(seat, deck) == name)
             return list(_possible_hands(state, Holder(deck, seat)))
         case Several():
             deck = claimed_deck(state, seat) or Deck.EQUIPMENT
@@ -77,7 +77,7 @@ def _step_moves(contents: Contents, view: View) -> Iterator[LegalMove]:
         case Step.TURN | Step.ROLL | Step.SQUARE:
             yield from _landings(contents, view) if view.way is Way.FREE else [_roll(seat)]
             if view.step is Step.TURN and view.has_discards:
-                yield _gain(seat, deck, places.discards(deck), actions.Retrieve, word("cue.roll-or-take"))
+                yield _gain(seat, deck, mat.discards(deck), actions.Retrieve, word("cue.roll-or-take"))
         case Step.RISK:
             yield LegalMove(seat, RollDice(1), _risk, word("cue.risk", lost=_lost(view)))
         case Step.SWITCH:
@@ -108,7 +108,7 @@ def _card_moves(view: View) -> Iterator[LegalMove]:
         case Step.RUMMAGE:
             name = "dug" if count > 0 else "dig-more" if count else "dig" if view.has_discards else "dig-none"
             hint = word(f"cue.{name}", count=abs(count))
-            yield from [_gain(seat, deck, places.discards(deck), actions.Retrieve, hint)] * view.has_discards
+            yield from [_gain(seat, deck, mat.discards(deck), actions.Retrieve, hint)] * view.has_discards
             yield from [_discard(view, hint)] * (count > -HAND)
             yield from [_press(seat, ["done"], actions.Done, hint)] * (not count)
         case Step.TRADE:
@@ -117,16 +117,16 @@ def _card_moves(view: View) -> Iterator[LegalMove]:
             yield from _draws(view, hint) if count else ()
             yield _press(seat, ["done"], actions.Done, hint)
         case Step.LOSE_WILD:  # it is one move, since whether the hand has a WILD is secret
-            touch = Touch(Zone(places.hand(seat, deck)), places.discards(deck), DISCARD_SLOTS[deck], otherwise="none")
+            touch = Touch(Zone(mat.hand(seat, deck)), mat.discards(deck), DISCARD_SLOTS[deck], otherwise="none")
             yield LegalMove(seat, touch, _lose_wild, word("cue.lose-wild"))
         case Step.TAKE:
             for rival in view.company[1:]:
-                yield _gain(seat, deck, places.hand(rival, deck), partial(actions.Steal, seat=rival), word("cue.take"))
+                yield _gain(seat, deck, mat.hand(rival, deck), partial(actions.Steal, seat=rival), word("cue.take"))
         case Step.PASS:
             yield from (_pass(view, giver) for giver in view.awaited)
         case Step.JOIN:
             for taker in view.awaited:
-                yield _gain(taker, deck, places.MIX, partial(actions.Receive, seat=taker), word("cue.mix"))
+                yield _gain(taker, deck, mat.MIX, partial(actions.Receive, seat=taker), word("cue.mix"))
 
 
 def _landings(contents: Contents, view: View) -> Iterator[LegalMove]:
@@ -146,7 +146,7 @@ def _landings(contents: Contents, view: View) -> Iterator[LegalMove]:
 def _calls(contents: Contents, view: View) -> Iterator[LegalMove]:
     """Yield what players may call the companion for with claims only, apart from a claim."""
     for seat, player in enumerate(view.seats, 1):
-        show = Several(("wild", f"seat-{seat}"), HAND, Zone(places.hand(seat, player.deck)))
+        show = Several(("wild", f"seat-{seat}"), HAND, Zone(mat.hand(seat, player.deck)))
         yield LegalMove(seat, show, partial(actions.ShowHand, seat), word("menu.wild-text"))
         for kind in contents.allowed(None, Deck.EQUIPMENT) if player.stage is Stage.INNER else ():
             choices = ["lose", f"seat-{seat}", f"kind-{kind}"]
@@ -169,28 +169,28 @@ def _claims(view: View) -> Iterator[LegalMove]:
         if player.must_copy:
             yield LegalMove(seat, Several(choices, HAND), partial(actions.Copy, seat), hint)
         else:
-            show = Several(choices, HAND, Zone(places.hand(seat, deck)))
+            show = Several(choices, HAND, Zone(mat.hand(seat, deck)))
             yield LegalMove(seat, show, partial(actions.Claim, seat), hint)
 
 
 def _draws(view: View, hint: Message) -> Iterator[LegalMove]:
     """E8: the discards may be shuffled in whenever the table likes."""
     for shuffled in [False] * (view.has_pile or not view.has_discards) + [True] * view.has_discards:
-        yield _gain(view.actor, view.deck, places.draw_pile(view.deck), partial(actions.Draw, shuffled=shuffled), hint)
+        yield _gain(view.actor, view.deck, mat.draw_pile(view.deck), partial(actions.Draw, shuffled=shuffled), hint)
 
 
 def _pass(view: View, giver: Seat) -> LegalMove:
     left = view.company[(view.company.index(giver) + 1) % len(view.company)]
-    touch = Touch(Zone(places.hand(giver, view.deck)), places.passed_to(left), SEAT_SLOTS[left])
+    touch = Touch(Zone(mat.hand(giver, view.deck)), mat.passed_to(left), SEAT_SLOTS[left])
     return LegalMove(giver, touch, partial(actions.Pass, seat=giver), word("cue.pass", name=seat_name(left)))
 
 
 def _gain(seat: Seat, deck: Deck, source: Place, action: Callable[[Card], actions.Action], hint: Message) -> LegalMove:
-    return LegalMove(seat, Touch(Zone(source), places.hand(seat, deck), SEAT_SLOTS[seat]), action, hint)
+    return LegalMove(seat, Touch(Zone(source), mat.hand(seat, deck), SEAT_SLOTS[seat]), action, hint)
 
 
 def _discard(view: View, hint: Message) -> LegalMove:
-    touch = Touch(Zone(places.hand(view.actor, view.deck)), places.discards(view.deck), DISCARD_SLOTS[view.deck])
+    touch = Touch(Zone(mat.hand(view.actor, view.deck)), mat.discards(view.deck), DISCARD_SLOTS[view.deck])
     return LegalMove(view.actor, touch, actions.Discard, hint)
 
 

@@ -4,6 +4,7 @@ import re
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 from enum import StrEnum
+from functools import cached_property
 
 from companion.contract.names import Card, Place, pile_of
 from companion.contract.pack import Pack, Row
@@ -16,7 +17,7 @@ PARAGRAPHS = ("about", "trip", "threats", "help")
 
 
 class Deck(StrEnum):
-    """Each has its own track, so it names that too."""
+    """One of the two decks. Each has its own track, so it names that too."""
 
     EQUIPMENT = "equipment"
     REMEDY = "remedy"
@@ -56,6 +57,8 @@ NUMBERED = (Does.DRAW, Does.MOVE, Does.GO_TO, Does.ENTER)  # their value is a nu
 
 @dataclass(frozen=True)
 class Kind:
+    """A kind of card, of which a deck has several copies."""
+
     id: str
     deck: Deck
     name: str
@@ -88,6 +91,8 @@ class Pamphlet:
 
 @dataclass(frozen=True, eq=False)
 class Contents:
+    """A pack, once it has been read."""
+
     kinds: Mapping[str, Kind]
     tracks: Mapping[Deck, Sequence[Square]]  # from square 1, clockwise; both are empty, or neither
     pamphlets: Mapping[str, Pamphlet]
@@ -95,16 +100,22 @@ class Contents:
     def kind(self, card: Card) -> Kind | None:
         return self.kinds.get(pile_of(card))
 
-    def cards(self, deck: Deck) -> list[Card]:
-        return [card for kind in self.kinds.values() if kind.deck is deck for card in kind.cards]
+    def cards(self, deck: Deck) -> Sequence[Card]:
+        return self._decks[deck]
 
     def allowed(self, pamphlet: str | None, deck: Deck) -> list[str]:
-        """The kinds that may be ticked. With no pamphlet, any may."""
+        """Return the kinds that may be ticked. With no pamphlet, any may."""
         listed = self.pamphlets[pamphlet].kinds if pamphlet else self.kinds
         return [kind for kind in listed if self.kinds[kind].deck is deck and kind != deck.wild]
 
     def numbers(self, deck: Deck, does: Does) -> list[int]:
+        """Return the numbers of a track's squares of one kind."""
         return [number for number, square in enumerate(self.tracks[deck], 1) if square.does is does]
+
+    @cached_property
+    def _decks(self) -> Mapping[Deck, Sequence[Card]]:
+        kinds = self.kinds.values()
+        return {deck: tuple(card for kind in kinds if kind.deck is deck for card in kind.cards) for deck in Deck}
 
 
 def read_pack(pack: Pack) -> Contents:
@@ -115,7 +126,7 @@ def read_pack(pack: Pack) -> Contents:
 
 
 def survey(pack: Pack, findings: Findings) -> Contents:
-    """Reads on past each mistake. A square that cannot be read stands as `nothing`, and a bad number as 0."""
+    """Read a pack, going on past each mistake. A square that cannot be read is `nothing`, and a bad number 0."""
     cards = pack.tables.get("cards", ())
     kinds = _kinds(cards, findings)
     # A card's own mistake is not reported again wherever the card is named.
@@ -174,7 +185,7 @@ def _tracks(rows: Sequence[Row], equipment: _Plain, findings: Findings) -> dict[
 
 
 def _in_order(rows: Sequence[Row], astray: int, findings: Findings) -> list[Row]:
-    """By their numbers, since a spreadsheet may have sorted them by anything."""
+    """Sort a track's rows by their numbers, since a spreadsheet may have sorted them by anything."""
     numbered: dict[int, Row] = {}
     unnumbered = []
     for row in rows:

@@ -7,8 +7,8 @@ from companion.contract.pack import Pack, Problem, Row
 from companion.contract.pack_form import Cell, CellScreens, Findings, PackForm, Table, duplicate_names
 from companion.contract.prompt import Art, Icon, Prompt, message, seat_name, verbatim
 from companion.games.endangered.mat import PAWN_READERS, PAWNS, SEAT_SLOTS
-from companion.games.endangered.notices import word
 from companion.games.endangered.pack import HAND, NUMBERED, PARAGRAPHS, TRACKS, Contents, Deck, Does, survey
+from companion.games.endangered.words import word
 
 MOST_PLAYERS = len(SEAT_SLOTS)
 MOST_CARDS = 2000  # ten times a real box; each needs a tag, and a place in a small computer's memory
@@ -47,6 +47,7 @@ PAMPHLETS = Table(
 
 
 def check(pack: Pack) -> Iterator[Problem]:
+    """Yield the pack's mistakes and warnings."""
     findings = Findings()
     contents = survey(pack, findings)
     cards, squares = pack.tables.get("cards", ()), pack.tables.get("squares", ())
@@ -71,7 +72,7 @@ def _unusable(contents: Contents, cards: Sequence[Row]) -> Iterator[Problem]:
 
 
 def _locked_out(contents: Contents, cards: Sequence[Row]) -> Iterator[Problem]:
-    """Where there are more players than pamphlets, any one pamphlet may go to all the rest."""
+    """Warn of kinds with too few copies. With more players than pamphlets, any one may go to all the rest."""
     sharers = max(0, MOST_PLAYERS - len(contents.pamphlets))
     for row in cards:
         kind = contents.kinds.get(row.cells["id"])

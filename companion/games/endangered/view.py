@@ -2,17 +2,41 @@
 
 from dataclasses import dataclass, field, replace
 
-from companion.contract.game import Scene
+from companion.contract.game import Scene, Setup
 from companion.contract.names import Seat, pile_of
-from companion.games.endangered.lesson_view import NO_LESSON, LessonView
+from companion.games.endangered.gestures.state import Activity, Doing, GestureState, Request
 from companion.games.endangered.mat import DISCARD_SLOTS, SEAT_SLOTS
-from companion.games.endangered.memory import Activity, Doing, Errand, GestureState
 from companion.games.endangered.pack import HAND, Deck, Kind, Pamphlet
 from companion.games.endangered.rules.cards import Holder
 from companion.games.endangered.rules.claims import claimed_deck, correctable
 from companion.games.endangered.rules.exchanges import awaited
 from companion.games.endangered.rules.set_up import free_pamphlets, has_dealt
-from companion.games.endangered.rules.state import ChecklistMedium, News, Stage, State, Step, Way
+from companion.games.endangered.rules.state import SET_UP, ChecklistMedium, News, Stage, State, Step, Way
+from companion.games.endangered.rules.turns import may_lack_hand
+
+TOLD_MS = 5000  # the result is shown this long, then each winner's fact, and then the result for good
+
+
+@dataclass(frozen=True)
+class Saved:
+    """A winner's animal, with its fact."""
+
+    seat: Seat
+    picture: str
+    fact: str
+
+
+@dataclass(frozen=True)
+class LessonView:
+    """What the table may see of a lesson: a first turn, the last round, its result, and the animals saved."""
+
+    first_turn: bool = False  # of a seat that is being taught
+    last_round: bool = False
+    tallying: Deck | None = None
+    may_lack_hand: bool = False
+    leaders: tuple[Seat, ...] = ()
+    points: tuple[int, ...] = ()  # none until the last hand has been counted
+    saved: Saved | None = None
 
 
 @dataclass(frozen=True)
@@ -27,6 +51,8 @@ class Named:
 
 @dataclass(frozen=True)
 class SeatView:
+    """What the whole table knows of one seat."""
+
     animal: Named | None
     keeping: ChecklistMedium | None
     sealed: bool
@@ -47,9 +73,11 @@ class SeatView:
 
 @dataclass(frozen=True)
 class Busy:
+    """What may be shown of an activity."""
+
     doing: Doing
     seat: Seat
-    errand: Errand | None
+    request: Request | None
     deck: Deck
     counted: int
 
@@ -66,6 +94,8 @@ class Half:
 
 @dataclass(frozen=True)
 class Secret:
+    """What only one seat may see."""
+
     seat: Seat
     halves: tuple[Half, ...]
     paragraphs: tuple[str, ...]
@@ -77,6 +107,8 @@ class Secret:
 
 @dataclass(frozen=True)
 class View:
+    """The game as the table sees it or, with a `secret`, as one seat does."""
+
     way: Way
     real_dice: bool
     slots: bool  # the build has them, and they all work
@@ -103,29 +135,30 @@ class View:
     busy: Busy | None
     options: tuple[Named, ...]  # the pamphlets or kinds that are on offer to the whole table, or a correction's two
     track_length: int
-    secret: Secret | None = None
-    lesson: LessonView = NO_LESSON
+    secret: Secret | None
+    lesson: LessonView
 
 
-def table_view(state: State, recent: GestureState, scene: Scene, real_dice: bool) -> View:
+def table_view(state: State, recent: GestureState, scene: Scene, setup: Setup) -> View:
     task, activity, news = state.task, recent.activity, state.news
     waiting = tuple(awaited(state)) if task.step in (Step.JOIN, Step.PASS) else ()
     lost = state.pack.kinds.get(task.kind if task.rule == "E20" else news.lost if news else "")
+    deck = state.player(task.seat).deck
     return View(
         way=state.way,
-        real_dice=real_dice,
+        real_dice=setup.real_dice,
         slots=scene.sensed.issuperset([*DISCARD_SLOTS.values(), *(SEAT_SLOTS[seat] for seat in state.seats)]),
         online=scene.online,
         seats=tuple(_seat(state, scene, seat) for seat in state.seats),
         turn=state.turn,
         step=task.step,
         actor=waiting[0] if waiting else task.seat,
-        deck=state.player(task.seat).deck,
+        deck=deck,
         rule=task.rule,
         count=len(state.cards[state.hand(task.seat)]) - HAND if task.step is Step.RUMMAGE else task.count,
         company=tuple(state.company(task.seat)),
         awaited=waiting,
-        has_pile=_has_pile(state, state.player(task.seat).deck),
+        has_pile=state.cards.count(deck) < len(state.pack.cards(deck)),
         has_discards=bool(state.cards[state.discards(task.seat)]),
         may_throw_back=task.step is Step.DISCARD and bool(task.fresh),
         passing=task.onward[0] if task.onward else None,
@@ -138,10 +171,13 @@ def table_view(state: State, recent: GestureState, scene: Scene, real_dice: bool
         busy=_busy(activity) if activity else None,
         options=_options(state, activity),
         track_length=len(state.pack.tracks[activity.deck]) if activity else 0,
+        secret=None,
+        lesson=_lesson_view(state, recent, scene.now_ms, setup.teach),
     )
 
 
 def seat_view(view: View, state: State, recent: GestureState, scene: Scene, seat: Seat) -> View:
+    """Return the table's view with one seat's secret added."""
     animal, activity = state.player(seat).animal, recent.activity
     paragraphs = state.pack.pamphlets[animal].paragraphs if animal else ()
     secret = Secret(seat, tuple(_half(state, seat, deck) for deck in Deck), paragraphs, seat in recent.misticked)
@@ -150,13 +186,8 @@ def seat_view(view: View, state: State, recent: GestureState, scene: Scene, seat
     return replace(view, secret=secret)
 
 
-def _has_pile(state: State, deck: Deck) -> bool:
-    held = sum(len(cards) for holder, cards in state.cards.held.items() if holder.deck is deck)
-    return held < sum(kind.copies for kind in state.pack.kinds.values() if kind.deck is deck)
-
-
 def _busy(activity: Activity) -> Busy:
-    return Busy(activity.doing, activity.seat, activity.errand, activity.deck, len(activity.cards))
+    return Busy(activity.doing, activity.seat, activity.request, activity.deck, len(activity.cards))
 
 
 def _half(state: State, seat: Seat, deck: Deck) -> Half:
@@ -195,3 +226,25 @@ def _kind(kind: Kind) -> Named:
 
 def _animal(pamphlet: Pamphlet) -> Named:
     return Named(pamphlet.id, pamphlet.animal, pamphlet.picture, pamphlet.country)
+
+
+def _lesson_view(state: State, recent: GestureState, now_ms: int, teach: bool) -> LessonView:
+    first_round = state.turns < (1 if state.way is Way.CLAIMS else len(state.players))
+    told = -1 if recent.won_at_ms is None else (now_ms - recent.won_at_ms) // TOLD_MS - 1
+    saved = saved_by_winners(state)
+    return LessonView(
+        first_turn=teach and first_round and state.task.step not in SET_UP,
+        last_round=state.last_round,
+        tallying=Deck(state.task.kind) if state.task.step is Step.TALLY else None,
+        may_lack_hand=may_lack_hand(state),
+        leaders=state.leaders,
+        points=state.tallies if state.leaders else (),
+        saved=saved[told] if told in range(len(saved)) else None,
+    )
+
+
+def saved_by_winners(state: State) -> list[Saved]:
+    pamphlets: dict[Seat, Pamphlet | None] = {
+        seat: state.pack.pamphlets.get(state.player(seat).animal or "") for seat in state.winners
+    }
+    return [Saved(seat, each.picture, each.fact) for seat, each in pamphlets.items() if each and each.fact]

@@ -9,7 +9,7 @@ import pytest
 from companion.games.endangered.mat import PAWN_READERS, PAWNS
 from companion.games.endangered.pack import read_pack
 from companion.games.endangered.rules.state import Step
-from companion.games.endangered.script import SLOTS, touch
+from companion.games.endangered.scripts.lines import SLOTS, touch
 from companion.sim.virtual_table import stick_tags
 from companion.store.database import memory_store
 from tests.games.endangered.boxes import box_with, rows, squares

@@ -11,7 +11,7 @@ import pytest
 from companion.config.builds import load_layout
 from companion.contract.events import Arrived, WakeAt
 from companion.contract.names import Sound
-from companion.games.endangered.game import EndangeredGestures
+from companion.games.endangered.gestures.reader import EndangeredGestures
 from companion.games.endangered.pack import Deck, read_pack
 from companion.games.endangered.rules.claims import lacking
 from companion.modes.mode import DeviceConfig

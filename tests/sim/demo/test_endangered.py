@@ -12,7 +12,7 @@ from companion.config.builds import builds
 from companion.contract.errors import CompanionError
 from companion.contract.inputs import PageRequest
 from companion.contract.names import pile_of
-from companion.games.endangered import places
+from companion.games.endangered import mat
 from companion.games.endangered.pack import Deck, Does, read_pack
 from companion.sim.demo.live import LiveTable
 from companion.sim.demo.moves import FAULTS, make_move
@@ -25,9 +25,9 @@ from tests.sim.demo.collector import next_move
 SCENARIOS = scenarios_for(shipped_boxes())
 CONTENTS = read_pack(SCENARIOS["endangered"].box.pack)
 PILE, DISCARDS, HAND = (
-    places.draw_pile(Deck.EQUIPMENT),
-    places.discards(Deck.EQUIPMENT),
-    places.hand(1, Deck.EQUIPMENT),
+    mat.draw_pile(Deck.EQUIPMENT),
+    mat.discards(Deck.EQUIPMENT),
+    mat.hand(1, Deck.EQUIPMENT),
 )
 
 
@@ -83,9 +83,9 @@ def assert_the_referee_agrees(session):
     truth, seats = session.hands.truth(), range(1, len(session.pawns) + 1)
     for seat, stage in zip(seats, truth["stages"], strict=True):
         deck = Deck.REMEDY if stage == "inner" else Deck.EQUIPMENT
-        assert sorted(pile(session, places.hand(seat, deck))) == truth["hands"][seat - 1]
+        assert sorted(pile(session, mat.hand(seat, deck))) == truth["hands"][seat - 1]
         assert sorted(session.hands.notes[seat]) == truth["checklists"][seat - 1]
-    assert {deck: pile(session, places.discards(deck)) for deck in Deck} == truth["discards"]
+    assert {deck: pile(session, mat.discards(deck)) for deck in Deck} == truth["discards"]
 
 
 @pytest.mark.slow
@@ -119,7 +119,7 @@ def test_a_visitor_plays_a_game_through_and_is_sent_nothing_that_is_hidden(tmp_p
                 return  # Blue is about to say so
             real, twin = hands.top(), {}
             for deck in Deck:
-                hidden = [places.draw_pile(deck), places.hand(2, deck)]
+                hidden = [mat.draw_pile(deck), mat.hand(2, deck)]
                 cards = [card for place in hidden for card in real.piles.get(place, ())]
                 chance.shuffle(cards)
                 twin |= {place: [cards.pop() for _ in real.piles.get(place, ())] for place in hidden}
@@ -207,7 +207,7 @@ def test_ok_throws_the_new_cards_and_a_card_from_the_wrong_pile_goes_back(tmp_pa
         set_up(session)
         land(session, Deck.EQUIPMENT, lambda square: square.does is Does.DRAW)
         before = dict(session.table.lying)
-        session.click(places.draw_pile(Deck.REMEDY))
+        session.click(mat.draw_pile(Deck.REMEDY))
         assert (session.table.lying, TableJson(session).now()["oled"]["text"][0]) == (before, "Wrong deck")
         session.click(PILE)
         make_move(session, {"do": "press", "button": "ok"})
@@ -229,7 +229,7 @@ def test_an_empty_pile_is_shuffled_and_the_discards_are_dug_in_by_clicks(tmp_pat
             assert session.pick(tile)
         assert pile_of(pile(session, HAND)[-1]) == pile_of(buried)
 
-        session.hands.rearrange(dict.fromkeys(pile(session, PILE), places.hand(8, Deck.EQUIPMENT)))
+        session.hands.rearrange(dict.fromkeys(pile(session, PILE), mat.hand(8, Deck.EQUIPMENT)))
         hints = []
         play(session, lambda: not session.hands.truth()["discards"]["equipment"], lambda now: hints.append(now["hint"]))
         assert [hint for hint in hints if "Shuffle the discards" in hint]

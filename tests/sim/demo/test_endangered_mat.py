@@ -5,9 +5,9 @@ import pytest
 
 from companion.catalog import shipped_boxes
 from companion.config.builds import load_layout
-from companion.games.endangered import artwork
+from companion.games.endangered.art import artwork
+from companion.games.endangered.art.rings import square_middles, square_size
 from companion.games.endangered.pack import Deck, read_pack
-from companion.games.endangered.rings import square_middles, square_size
 from companion.station import words_for
 from companion.web.svg import to_svg
 

@@ -14,11 +14,13 @@ from companion.cli import main
 from companion.contract.game import Fix
 from companion.contract.names import pile_of
 from companion.contract.prompt import Art, verbatim
-from companion.games.endangered import game, gestures, notices, soak, taps
-from companion.games.endangered.rules import claims, exchanges, last_round, moves
+from companion.games.endangered import soak
+from companion.games.endangered.gestures import reader, taps
+from companion.games.endangered.rules import claims, exchanges, squares, turns
 from companion.games.endangered.rules.actions import Draw
 from companion.games.endangered.rules.cards import Cards
-from companion.games.endangered.soak import people
+from companion.games.endangered.screens import notices
+from companion.games.endangered.soak import players
 from companion.sim.soak import game as soak_game
 from companion.sim.soak.game import play_game
 from companion.sim.soak.room import FailureKind
@@ -51,14 +53,14 @@ def proper(monkeypatch):
 @pytest.fixture
 def missing_taps(monkeypatch):
     monkeypatch.setattr(soak_game, "PROPER_SHARE", 0)
-    monkeypatch.setattr(people, "MISSING_SHARE", 1)
-    monkeypatch.setattr(people, "MISSED_TAPS", 0.2)
+    monkeypatch.setattr(players, "MISSING_SHARE", 1)
+    monkeypatch.setattr(players, "MISSED_TAPS", 0.2)
 
 
 @pytest.mark.slow
 def test_a_slice_of_games_meets_every_rule_and_every_mess_and_nothing_fails(monkeypatch, tmp_path, capsys):
-    monkeypatch.setattr(people, "EARLY_SHUFFLES", 0.03)
-    monkeypatch.setattr(people, "CLUMSINESS", (0.1,))
+    monkeypatch.setattr(players, "EARLY_SHUFFLES", 0.03)
+    monkeypatch.setattr(players, "CLUMSINESS", (0.1,))
     options = ["--games", "15", "--seed", "4", "--processes", "1", "--save", str(tmp_path)]
     status = main(["soak", "--game", "endangered", "--json", *options])
     report = json.loads(capsys.readouterr().out)
@@ -72,7 +74,7 @@ def test_a_slice_of_games_meets_every_rule_and_every_mess_and_nothing_fails(monk
     assert [mess for mess in [*messes.split(), "wrong_slots"] if not did.get(mess)] == []
 
 
-def test_people_read_the_companions_dice_from_the_screen():
+def test_players_read_the_companions_dice_from_the_screen():
     outcome, script = play_game(BOX, 1, 23)
     assert outcome.failure is None
     assert "roll" in script.lines
@@ -84,8 +86,8 @@ def test_games_with_many_missed_taps_end_with_the_right_winner(missing_taps):
 
 
 def test_a_wrong_ruling_is_saved_as_a_script_that_fails_until_it_is_mended(monkeypatch, tmp_path):
-    ahead = moves._ahead
-    monkeypatch.setattr(moves, "_ahead", lambda state, steps: ahead(state, steps + (steps == 7)))
+    ahead = squares._ahead
+    monkeypatch.setattr(squares, "_ahead", lambda state, steps: ahead(state, steps + (steps == 7)))
     script = tmp_path / "wrong.table"
     script.write_text(assert_caught(FULL, FailureKind.WRONG_RULING, "pawns|ruled"))
     assert main(["play", str(script)]) == 1
@@ -95,7 +97,7 @@ def test_a_wrong_ruling_is_saved_as_a_script_that_fails_until_it_is_mended(monke
 
 @pytest.mark.parametrize("numbers", [FULL, FREE, CLAIMS])
 def test_a_false_claim_that_is_allowed_is_caught(monkeypatch, numbers):
-    monkeypatch.setattr(people, "FALSE_CLAIMS", 0.1)
+    monkeypatch.setattr(players, "FALSE_CLAIMS", 0.1)
     monkeypatch.setattr(claims, "lacking", lambda checklist, cards: [])
     assert_caught(numbers, FailureKind.WRONG_RULING, "E18.*E22|winners")
 
@@ -103,10 +105,10 @@ def test_a_false_claim_that_is_allowed_is_caught(monkeypatch, numbers):
 @pytest.mark.slow
 @pytest.mark.parametrize("numbers", [FULL, FREE, CLAIMS])
 def test_a_wrong_count_when_time_is_up_is_caught(monkeypatch, numbers):
-    monkeypatch.setattr(people, "TIMED_SHARE", 1)
-    monkeypatch.setattr(people, "LAST_BELL_TURN", 1)
+    monkeypatch.setattr(players, "TIMED_SHARE", 1)
+    monkeypatch.setattr(players, "LAST_BELL_TURN", 1)
     assert first_failure(numbers[:1]) is None
-    monkeypatch.setattr(last_round, "pile_of", lambda card: "camera")
+    monkeypatch.setattr(turns, "pile_of", lambda card: "camera")
     assert_caught(numbers, FailureKind.WRONG_RULING, "The scores are")
 
 
@@ -123,9 +125,9 @@ def test_screens_that_rightly_name_an_earlier_seat_pass(number):
 
 
 def test_a_count_that_begins_before_the_round_is_over_is_caught(monkeypatch, missing_taps):
-    monkeypatch.setattr(people, "TIMED_SHARE", 1)
-    monkeypatch.setattr(people, "LAST_BELL_TURN", 1)
-    monkeypatch.setattr(last_round, "is_complete", lambda state: state.last_round)
+    monkeypatch.setattr(players, "TIMED_SHARE", 1)
+    monkeypatch.setattr(players, "LAST_BELL_TURN", 1)
+    monkeypatch.setattr(turns, "is_complete", lambda state: state.last_round)
     assert_caught((*FULL, *FREE), FailureKind.WRONG_RULING, "E23")
 
 
@@ -153,7 +155,7 @@ def test_a_hand_of_seven_is_caught_after_missed_taps(monkeypatch, missing_taps):
 
 def test_a_card_from_the_wrong_place_that_is_believed_is_caught(monkeypatch):
     monkeypatch.setattr(soak_game, "PROPER_SHARE", 0)
-    monkeypatch.setattr(people, "CLUMSINESS", (0.3,))
+    monkeypatch.setattr(players, "CLUMSINESS", (0.3,))
     monkeypatch.setattr(taps, "_ask", lambda meaning, card, place: taps.Act(meaning.once_confirmed[-1]))
     assert_caught(FULL, FailureKind.WRONG_RULING, "nothing was said")
 
@@ -176,16 +178,16 @@ def test_a_drawn_card_on_the_screen_is_caught(monkeypatch, shown):
         is_drawn = isinstance(action, Draw) and action.card
         return [notices.notice("pawn", shown(state.pack.kinds[pile_of(action.card)]))] if is_drawn else []
 
-    monkeypatch.setattr(gestures, "_announce", announce)
+    monkeypatch.setattr(reader, "_announce", announce)
     assert_caught(FREE, FailureKind.LEAK, "^screen names")
 
 
 @pytest.mark.parametrize("numbers", [FULL, FREE])  # the first game is drawn, and its page's JSON built
 def test_a_checklist_in_the_public_view_is_caught(monkeypatch, numbers):
-    view = game.table_view
-    monkeypatch.setattr(people, "PAPER_SHARE", 0)
+    view = reader.table_view
+    monkeypatch.setattr(players, "PAPER_SHARE", 0)
     monkeypatch.setattr(
-        game, "table_view", lambda state, *rest: replace(view(state, *rest), rule=" ".join(state.player(1).checklist))
+        reader, "table_view", lambda state, *rest: replace(view(state, *rest), rule=" ".join(state.player(1).checklist))
     )
     assert_caught(numbers, FailureKind.LEAK, r"^game\.rule names")
 
@@ -203,7 +205,7 @@ def test_a_private_screen_that_is_mirrored_is_caught(monkeypatch):
     assert_caught(CLAIMS, FailureKind.LEAK, "^screen names")
 
 
-def test_the_people_import_nothing_that_they_check():
+def test_the_players_import_nothing_that_they_check():
     allowed = r"companion\.(contract\.|games\.endangered\.soak)"
     for path in Path(soak.__file__).parent.glob("*.py"):
         nodes = list(ast.walk(ast.parse(path.read_text())))

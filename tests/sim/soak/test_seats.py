@@ -13,8 +13,8 @@ from companion.contract.prompt import Map, Message, Pawns, Scores, message, seat
 from companion.engine.referee.console import Console
 from companion.engine.referee.referee import Referee
 from companion.games.endangered.game import Endangered
-from companion.games.endangered.rules import claims, last_round
-from companion.games.endangered.soak import people as endangered_people
+from companion.games.endangered.rules import claims, turns
+from companion.games.endangered.soak import players as endangered_players
 from companion.games.rare_species.game import RareSpecies
 from companion.sim.soak.game import play_game
 from companion.sim.soak.room import FailureKind
@@ -89,8 +89,8 @@ def _renamed(part):
 
 @pytest.fixture
 def timed(monkeypatch):
-    monkeypatch.setattr(endangered_people, "TIMED_SHARE", 1)
-    monkeypatch.setattr(endangered_people, "LAST_BELL_TURN", 1)
+    monkeypatch.setattr(endangered_players, "TIMED_SHARE", 1)
+    monkeypatch.setattr(endangered_players, "LAST_BELL_TURN", 1)
 
 
 @pytest.mark.slow
@@ -189,13 +189,13 @@ def test_rules_that_give_a_winning_claim_to_another_seat_are_caught(monkeypatch)
 
 
 def test_rules_that_give_the_count_to_another_seat_are_caught(monkeypatch, timed):
-    settled = last_round._settled
+    settled = turns._settled
 
     def misgiven(state):
         after = settled(state)
         return replace(after, leaders=(other(after.winner),)) if after.winner else after
 
-    monkeypatch.setattr(last_round, "_settled", misgiven)
+    monkeypatch.setattr(turns, "_settled", misgiven)
     assert_caught(ENDANGERED, "The screen endangered.over.wins has")
 
 

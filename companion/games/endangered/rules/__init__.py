@@ -4,20 +4,13 @@ from dataclasses import replace
 
 from companion.contract.events import Refusal, Ruling
 from companion.contract.game import Ending
-from companion.games.endangered.rules import claims, exchanges, last_round, moves, set_up, turns
-from companion.games.endangered.rules.actions import (
-    Action,
-    Correct,
-    Done,
-    EndRound,
-    Exchanging,
-    Moving,
-    Preparing,
-)
+from companion.games.endangered.rules import claims, exchanges, set_up, squares, turns
+from companion.games.endangered.rules.actions import Action, Correct, Done, EndRound, Exchanging, Moving, Preparing
 from companion.games.endangered.rules.state import SET_UP, Outcome, State, Step, Task
 
 
 def apply(state: State, action: Action) -> Outcome:
+    """Apply one of this game's own actions, and pass the turn on if nothing is left of it."""
     outcome = _apply(replace(state, news=None, skipped=()), action)
     if isinstance(outcome, Refusal):
         return outcome
@@ -26,8 +19,8 @@ def apply(state: State, action: Action) -> Outcome:
         return after, rulings
     if state.task.step in SET_UP:
         return turns.begin(replace(after, begun=True)), [*rulings, Ruling("E1"), Ruling("E3")]
-    if last_round.is_complete(after):
-        return last_round.begin_tally(replace(after, turns=after.turns + 1)), [*rulings, Ruling("E23")]
+    if turns.is_complete(after):
+        return turns.begin_tally(replace(after, turns=after.turns + 1)), [*rulings, Ruling("E23")]
     return turns.end(after), rulings
 
 
@@ -39,17 +32,18 @@ def _apply(state: State, action: Action) -> Outcome:
     if state.task.step in SET_UP:
         return Refusal("E3")
     if isinstance(action, EndRound):
-        return last_round.declared_complete(state)
-    if isinstance(action, Done) and last_round.may_lack_hand(state):
-        return last_round.tally(state, ())
+        return turns.declared_complete(state)
+    if isinstance(action, Done) and turns.may_lack_hand(state):
+        return turns.tally(state, ())
     if isinstance(action, Moving):
-        return moves.apply(state, action)
+        return squares.apply(state, action)
     if isinstance(action, Correct):
         return claims.correct(state, action)
     return claims.apply(state, action)
 
 
 def finish(state: State) -> State:
+    """Drop what was left of the turn, if the game was stopped."""
     if state.ending is Ending.STOPPED:
         return replace(state, tasks=(Task(Step.OVER, state.turn),), news=None, skipped=())
     return state

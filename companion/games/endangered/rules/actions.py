@@ -17,7 +17,7 @@ class Adopt:
 
 @dataclass(frozen=True)
 class Keep:
-    """The checklist will come later, from a phone or from paper."""
+    """Says that the checklist will come later, from a phone or from paper."""
 
     seat: Seat
     keeping: str
@@ -32,14 +32,14 @@ class Seal:
 
 @dataclass(frozen=True)
 class StartOver:
-    """Before the deal: this seat chooses again."""
+    """Lets a seat choose again, before the deal."""
 
     seat: Seat
 
 
 @dataclass(frozen=True)
 class Undeal:
-    """The last card dealt goes back."""
+    """Puts back the last card that was dealt."""
 
 
 @dataclass(frozen=True)
@@ -50,7 +50,7 @@ class Roll:
 
 @dataclass(frozen=True)
 class Land:
-    """Free board: the kind of square that the mover is on."""
+    """Names the kind of square that the mover is on, on a free board."""
 
     does: str
     number: int = 0
@@ -59,7 +59,7 @@ class Land:
 
 @dataclass(frozen=True)
 class DoubleSix:
-    """Free board: said before the square is."""
+    """Says, on a free board and before the square is named, that the roll was a double six."""
 
 
 @dataclass(frozen=True)
@@ -93,12 +93,12 @@ class Discard:
 
 @dataclass(frozen=True)
 class ThrowBack:
-    """All that was just drawn or taken is discarded, in the order it came."""
+    """Discards all that was just drawn or taken, in the order it came."""
 
 
 @dataclass(frozen=True)
 class Retrieve:
-    """From the discards: the top one (E4), or any (E10)."""
+    """Takes a discard: the top one (E4), or any (E10)."""
 
     card: Card | None
     vouched: bool = False
@@ -120,7 +120,7 @@ class Pass:
 
 @dataclass(frozen=True)
 class Receive:
-    """Dealt back, after JOIN FORCES."""
+    """Takes a card that is dealt back after JOIN FORCES."""
 
     card: Card | None
     seat: Seat  # to whom
@@ -129,7 +129,7 @@ class Receive:
 
 @dataclass(frozen=True)
 class Copy:
-    """One deck's half of a paper checklist is entered."""
+    """Enters one deck's half of a paper checklist."""
 
     seat: Seat
     kinds: tuple[str, ...]
@@ -137,7 +137,7 @@ class Copy:
 
 @dataclass(frozen=True)
 class Correct:
-    """One tick of a checklist is changed, in front of the table."""
+    """Changes one tick of a checklist, in front of the table."""
 
     seat: Seat
     wrong: str
@@ -146,7 +146,7 @@ class Correct:
 
 @dataclass(frozen=True)
 class Claim:
-    """To enter, to come back or to win: the seat's stage says which."""
+    """Shows six cards, to enter, to come back or to win. The seat's stage says which."""
 
     seat: Seat
     cards: tuple[Card, ...]
@@ -162,7 +162,7 @@ class Recount:
 
 @dataclass(frozen=True)
 class ShowHand:
-    """Claims only: LOSE A WILD is settled."""
+    """Shows six cards to settle LOSE A WILD, with claims only."""
 
     seat: Seat
     cards: tuple[Card, ...]
@@ -171,7 +171,7 @@ class ShowHand:
 
 @dataclass(frozen=True)
 class Lose:
-    """Claims only: this seat has landed where that equipment is lost."""
+    """Says, with claims only, that a seat has landed where this equipment is lost."""
 
     seat: Seat
     kind: str
@@ -185,7 +185,7 @@ class PutPawn:
 
 @dataclass(frozen=True)
 class EndRound:
-    """Claims only, where turns are not followed: the table says that the last round is complete."""
+    """Says that the last round is complete, with claims only, where turns are not followed."""
 
 
 Preparing = Adopt | Keep | Seal | StartOver | Undeal

@@ -21,12 +21,16 @@ class Holder(NamedTuple):
 
 @dataclass(frozen=True)
 class Cards:
-    """Where a holder is asked for, None is the draw pile."""
+    """The cards that each holder is believed to have. A holder of None is the draw pile."""
 
     held: Mapping[Holder, Held] = field(default_factory=dict)
 
     def __getitem__(self, holder: Holder) -> Held:
         return self.held.get(holder, ())
+
+    def count(self, deck: Deck) -> int:
+        """Return how many of a deck's cards are out of its draw pile."""
+        return sum(len(held) for holder, held in self.held.items() if holder.deck is deck)
 
     def holder_of(self, card: Card) -> Holder | None:
         return next((holder for holder, held in self.held.items() if card in held), None)
@@ -42,16 +46,17 @@ class Cards:
         return Cards({**self.held, holder: tuple(held)})
 
     def without(self, card: Card) -> "Cards":
-        """It is not where it was believed to be, so some unseen card is."""
+        """Put an unseen card in this one's place, since it is not where it was believed to be."""
         if holder := self.holder_of(card):
             return self.with_held(holder, [None if other == card else other for other in self[holder]])
         return self
 
     def forgetting(self, holder: Holder) -> "Cards":
+        """Make all of a holder's cards unseen."""
         return self.with_held(holder, [None] * len(self[holder]))
 
     def finding(self, holder: Holder | None, card: Card) -> "Cards":
-        """It is there, whatever was believed. With no unseen card there for it to be, none of the rest is sure."""
+        """Believe that a holder has this card. If it had no unseen card for it to be, its others become unseen."""
         if self.holder_of(card) == holder:
             return self
         cards = self.without(card)
@@ -62,7 +67,7 @@ class Cards:
         return cards.with_held(holder, held)
 
     def taking(self, holder: Holder | None, card: Card | None) -> "Cards":
-        """An unseen card may have been any of them."""
+        """Take a card from a holder. An unseen card may have been any, so the rest become unseen."""
         if card is None:
             return self.with_held(holder, self.forgetting(holder)[holder][1:]) if holder else self
         cards = self.finding(holder, card)
@@ -75,7 +80,29 @@ class Cards:
         return self.taking(source, card).adding(target, card)
 
     def counting(self, holder: Holder, cards: Sequence[Card]) -> "Cards":
+        """Believe that a holder has exactly these cards."""
         counted = self
         for card in cards:
             counted = counted.without(card)
         return counted.with_held(holder, cards)
+
+
+@dataclass(frozen=True)
+class Shuffles:
+    """What is known of shuffles (E8). No reader sees one, and by the time a draw shows it there may be new discards."""
+
+    buried: frozenset[Card] = frozenset()  # under the top discard when the old pile was last drawn from
+    unsure: frozenset[Card] = frozenset()  # held nowhere: in the draw pile, or left out of a shuffle
+
+    def drawing(self, card: Card | None, discards: Held) -> "Shuffles":
+        if card is None or card in self.unsure:  # it may have come from a new pile
+            return self.finding(card)
+        return Shuffles(self.buried.union(filter(None, discards[:-1])), self.unsure)
+
+    def shuffling(self, discards: Held) -> "Shuffles":
+        """Note a shuffle. It came after the last draw from the old pile, and may have left the top discard out."""
+        known = frozenset(filter(None, discards))
+        return Shuffles(self.buried - known, self.unsure | (known - self.buried))
+
+    def finding(self, card: Card | None) -> "Shuffles":
+        return Shuffles(self.buried - {card}, self.unsure - {card})

@@ -7,7 +7,7 @@ from companion.contract.events import Refusal, Ruling
 from companion.contract.game import Ending
 from companion.contract.names import Card, Seat, pile_of
 from companion.games.endangered.pack import HAND, Deck, Does
-from companion.games.endangered.rules import last_round, moves, turns
+from companion.games.endangered.rules import squares, turns
 from companion.games.endangered.rules.actions import Claim, Copy, Correct, Done, Recount, ShowHand, Showing
 from companion.games.endangered.rules.cards import Holder
 from companion.games.endangered.rules.exchanges import MISPLACED
@@ -37,7 +37,7 @@ def apply(state: State, action: Showing | Copy) -> Outcome:
     match action:
         case Claim() if state.ticked(seat, deck):
             if state.task.step is Step.TALLY:
-                return last_round.tally(counted, cards)
+                return turns.tally(counted, cards)
             return _claim(counted, hand, cards)
         case Recount() if state.task.step in RECOUNTABLE and state.player(seat).stage is not Stage.WAITING:
             return counted, [Ruling("E3", seat)]
@@ -49,7 +49,7 @@ def apply(state: State, action: Showing | Copy) -> Outcome:
 
 
 def correct(state: State, action: Correct) -> Outcome:
-    """E2: swap one tick for another of the same deck."""
+    """Swap one tick for another of the same deck (E2)."""
     seat, player = action.seat, state.player(action.seat)
     decks = [deck for deck in correctable(state, seat) if action.wrong in state.ticked(seat, deck)]
     if not decks or action.right in player.checklist or action.right not in state.pack.allowed(player.animal, decks[0]):
@@ -68,12 +68,12 @@ def correctable(state: State, seat: Seat) -> list[Deck]:
     is_asked = task.step in (Step.ENTER, Step.TALLY) and seat == task.seat
     if not (is_asked or task.step in BETWEEN_MOVES or is_about_to_go_in(state)):
         return []
-    decks = [Deck.REMEDY] if player.stage in last_round.PROVEN else list(Deck)
+    decks = [Deck.REMEDY] if player.stage in turns.PROVEN else list(Deck)
     return [deck for deck in decks if state.ticked(seat, deck) and len(state.pack.allowed(player.animal, deck)) > HAND]
 
 
 def claimed_deck(state: State, seat: Seat) -> Deck | None:
-    """Which hand a claim by this seat would be about, if it may make one now. No secret has a part in that."""
+    """Return the hand that this seat's claim would be about, if it may make one now. No secret has a part in that."""
     stage, task = state.player(seat).stage, state.task
     if task.step is Step.TALLY:
         return Deck(task.kind) if seat == task.seat else None
@@ -88,11 +88,12 @@ def claimed_deck(state: State, seat: Seat) -> Deck | None:
 
 
 def is_about_to_go_in(state: State) -> bool:
-    """E19's draw follows the last move with no pause, so until its first card is drawn it is still between moves."""
+    """Return whether E19's first card has yet to be drawn. It follows the last move at once, so it is between moves."""
     return (state.task.step, state.task.rule, state.task.count) == (Step.DRAW, "E19", HAND)
 
 
 def lacking(checklist: Sequence[str], cards: Sequence[Card | None]) -> list[str]:
+    """Return the ticked kinds that are not among these cards."""
     held = {pile_of(card) for card in cards if card}
     return [kind for kind in checklist if kind not in held]
 
@@ -113,26 +114,25 @@ def _claim(state: State, hand: Holder, cards: Sequence[Card]) -> Outcome:
         return replace(state, tasks=(Task(Step.OVER, seat),), winner=seat, ending=Ending.PLAYED_OUT), rulings
     back = player.stage is Stage.SENT_BACK
     state = replace(state.with_player(seat, covered=tuple(covered)), cards=state.cards.with_held(hand, cards))
-    return _enter(state, seat, MoveOutcome.RETURNS if back else MoveOutcome.ENTERS), [
-        Ruling("E21" if back else "E18", seat)
-    ]
+    outcome, rule = (MoveOutcome.RETURNS, "E21") if back else (MoveOutcome.ENTERS, "E18")
+    return _enter(state, seat, outcome), [Ruling(rule, seat)]
 
 
 def _refuse(state: State, seat: Seat) -> Outcome:
-    """It costs nothing: at ENTER it is the same as "no"."""
-    outcome = moves.apply(state, Done()) if state.task.step is Step.ENTER else (state, [])
+    """Turn down a false claim. It costs nothing, and at ENTER it is the same as a "no" there."""
+    outcome = squares.apply(state, Done()) if state.task.step is Step.ENTER else (state, [])
     assert not isinstance(outcome, Refusal)
     after, rulings = outcome
     after = after.next() if state.way is Way.CLAIMS else after
     return after if after.news else after.telling(MoveOutcome.REFUSED, seat), [Ruling("E22", seat), *rulings]
 
 
-def _enter(state: State, seat: Seat, tidings: MoveOutcome) -> State:
+def _enter(state: State, seat: Seat, outcome: MoveOutcome) -> State:
     if state.way is Way.CLAIMS:
-        return state.with_player(seat, stage=Stage.INNER).telling(tidings, seat).next()
+        return state.with_player(seat, stage=Stage.INNER).telling(outcome, seat).next()
     square = state.player(seat).square
     state = state.with_player(seat, stage=Stage.WAITING, square=square and _nearest_enter(state, square))
-    state = state.telling(tidings, seat)
+    state = state.telling(outcome, seat)
     if seat == state.turn and state.task.step is Step.TURN:  # their next turn is the one that they have yet to begin
         return turns.begin(state)
     return replace(state, tasks=() if seat == state.turn else state.tasks)  # E6: no extra go

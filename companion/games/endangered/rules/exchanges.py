@@ -47,7 +47,7 @@ def apply(state: State, action: Exchanging) -> Outcome:
 
 
 def awaited(state: State) -> list[Seat]:
-    """E11, E12: the seats whose cards have still to be seen."""
+    """Return the seats whose cards have still to be seen (E11, E12)."""
     return [seat for seat in state.company(state.turn) if seat not in dict(state.task.given)]
 
 
@@ -126,7 +126,7 @@ def _retrieved(state: State, card: Card | None, vouched: bool) -> State | None:
 
 
 def _was_left_out(state: State, card: Card) -> bool:
-    """Whether it may have been, from a shuffle."""
+    """Return whether a card may have been left out of a shuffle."""
     return card in state.shuffles.unsure and not state.cards.holder_of(card)
 
 
@@ -139,7 +139,7 @@ def _steal(state: State, steal: Steal) -> Outcome:
 
 
 def _pass(state: State, passed: Pass) -> Outcome:
-    """Nothing changes hands until all have chosen."""
+    """Note a seat's passed card. Nothing changes hands until all have chosen."""
     card, cards = passed.card, state.cards
     if card:
         if not (passed.vouched or cards.may_hold(state.hand(passed.seat), card)):
@@ -158,7 +158,7 @@ def _pass(state: State, passed: Pass) -> Outcome:
 
 
 def _receive(state: State, received: Receive) -> Outcome:
-    """Giving needs no taps: each card tells whose it was."""
+    """Note a card that is dealt back. Giving needs no taps, since each card tells whose it was."""
     card, cards = received.card, state.cards
     dealt = [other for _, other in state.task.given]
     hands = [state.hand(seat) for seat in state.company(state.turn)]

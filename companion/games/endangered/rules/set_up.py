@@ -39,13 +39,13 @@ def has_dealt(state: State) -> bool:
 
 
 def free_pamphlets(state: State) -> list[str]:
-    """If there are too few to go round, they are shared."""
+    """Return the pamphlets that nobody has. If there are too few to go round, they are shared."""
     taken = {player.animal for player in state.players}
     return [pamphlet for pamphlet in state.pack.pamphlets if pamphlet not in taken] or list(state.pack.pamphlets)
 
 
 def is_valid(state: State, seat: Seat, kinds: Sequence[str], decks: Sequence[Deck]) -> bool:
-    """Six different kinds of each of these decks, all from the seat's pamphlet, and nothing else."""
+    """Return whether these are six different kinds of each of these decks, all from the seat's pamphlet."""
     allowed = [set(state.pack.allowed(state.player(seat).animal, deck)) for deck in decks]
     return len(kinds) == HAND * len(decks) and all(len(each.intersection(kinds)) == HAND for each in allowed)
 
@@ -56,7 +56,7 @@ def _is_choosing(state: State, seat: Seat) -> bool:
 
 
 def _planned(state: State) -> State:
-    """The next seat need not wait for a phone, but the deal does."""
+    """List the tasks that are left of set-up. The next seat need not wait for a phone, but the deal does."""
     tasks = []
     for seat, player in enumerate(state.players, 1):
         tasks += [Task(Step.ANIMAL, seat)] * bool(state.pack.pamphlets and not player.animal)

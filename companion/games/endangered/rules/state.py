@@ -8,20 +8,23 @@ from companion.contract.events import Refusal, Ruling
 from companion.contract.names import Card, Seat
 from companion.engine.turns import GameState
 from companion.games.endangered.pack import Contents, Deck
-from companion.games.endangered.rules.cards import Cards, Holder
-from companion.games.endangered.rules.shuffles import Shuffles
+from companion.games.endangered.rules.cards import Cards, Holder, Shuffles
 
 PASS_ENTER = "pass-enter"
 DOUBLE_SIX = 12
 
 
 class Way(StrEnum):
+    """How much of the game the companion follows."""
+
     FULL = "full"
     FREE = "free"
     CLAIMS = "claims"
 
 
 class Step(StrEnum):
+    """What the game waits for."""
+
     ANIMAL = "animal"
     CHECKLIST = "checklist"
     PHONES = "phones"  # some are still being ticked
@@ -57,6 +60,8 @@ class ChecklistMedium(StrEnum):
 
 
 class Stage(StrEnum):
+    """How far a seat has come."""
+
     OUTER = "outer"
     WAITING = "waiting"  # on ENTER, until their next turn
     INNER = "inner"
@@ -83,7 +88,7 @@ class MoveOutcome(StrEnum):
 
 @dataclass(frozen=True)
 class News:
-    """Nothing in it is secret."""
+    """What the last move came to. Nothing in it is secret."""
 
     what: MoveOutcome
     seat: Seat
@@ -94,6 +99,8 @@ class News:
 
 @dataclass(frozen=True)
 class Task:
+    """One step that a seat has still to take in this turn."""
+
     step: Step
     seat: Seat
     rule: str = ""  # that each card moves under
@@ -154,7 +161,7 @@ class State(GameState):
         return Holder(self.player(seat).deck)
 
     def company(self, seat: Seat) -> list[Seat]:
-        """E17, E18: who shares this seat's track and is not waiting to enter, from this seat round to the left."""
+        """Return the seats on this seat's track that are not waiting to enter, from it to the left (E17, E18)."""
         stages = (Stage.INNER,) if self.player(seat).stage is Stage.INNER else (Stage.OUTER, Stage.SENT_BACK)
         playing = [other for other, player in enumerate(self.players, 1) if player.stage in stages]
         return sorted(playing, key=lambda other: other < seat)
@@ -167,11 +174,11 @@ class State(GameState):
         return replace(self, players=(*self.players[: seat - 1], changed, *self.players[seat:]))
 
     def next(self, *tasks: Task) -> "State":
-        """The present task gives way to these."""
+        """Return the state with these tasks in place of the present one."""
         return replace(self, tasks=(*tasks, *self.tasks[1:]))
 
     def telling(self, what: MoveOutcome, seat: Seat, rolled: int | None = None) -> "State":
-        """A roll that has been told stays told."""
+        """Return the state with this news. A roll that the earlier news told is kept."""
         rolled = rolled or (self.news.rolled if self.news else None)
         return replace(self, news=News(what, seat, self.player(seat).square, rolled))
 

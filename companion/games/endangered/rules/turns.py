@@ -1,25 +1,34 @@
-"""Whose turn it is, and how it begins."""
+"""Whose turn it is and how it begins, and E23: the last round, after which most cards wins."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 
+from companion.contract.events import Refusal, Ruling
+from companion.contract.game import Ending, Score
+from companion.contract.names import Card, Seat, pile_of
 from companion.engine.turns import go_again
 from companion.games.endangered.pack import HAND, Deck
-from companion.games.endangered.rules.state import Stage, State, Step, Task, Way
+from companion.games.endangered.rules.cards import Holder
+from companion.games.endangered.rules.state import Outcome, Stage, State, Step, Task, Way
+
+ALL_CARDS = HAND * len(Deck)
+PROVEN = (Stage.WAITING, Stage.INNER)  # a good claim has shown their equipment, which nobody can touch
 
 
 def end(state: State) -> State:
-    """E3: play passes to the left, and E7: past those who miss a turn."""
+    """Pass the turn to the left (E3), past those who miss one (E7)."""
     state = go_again(state)
     if state.way is Way.CLAIMS:
         return begin(state)
-    seat = state.turn % len(state.players) + 1
-    while misses := state.player(seat).misses:
+    state = replace(state, turn=state.next_seat)
+    while misses := state.player(seat := state.turn).misses:
         state = replace(state.with_player(seat, misses=misses - 1), skipped=(*state.skipped, seat))
-        seat = seat % len(state.players) + 1
-    return begin(replace(state, turn=seat, skipped=tuple(other for other in state.skipped if other != seat)))
+        state = replace(state, turn=state.next_seat)
+    return begin(replace(state, skipped=tuple(other for other in state.skipped if other != state.turn)))
 
 
 def begin(state: State) -> State:
+    """Set the first tasks of a turn. A seat that waits on ENTER goes in."""
     seat = state.turn
     if state.way is Way.CLAIMS:
         return replace(state, tasks=(Task(Step.PLAY, seat),))
@@ -32,3 +41,59 @@ def begin(state: State) -> State:
     )
     draw = () if state.cards[state.hand(seat)] else (Task(Step.DRAW, seat, "E19", HAND),)
     return replace(state, tasks=(*draw, Task(Step.ROLL, seat, "E19")))
+
+
+def is_complete(state: State) -> bool:
+    """Return whether the turn that is ending completes the last round: all who are left would miss theirs."""
+    later = state.players[state.turn :]
+    return state.last_round and state.way is not Way.CLAIMS and all(player.misses for player in later)
+
+
+def begin_tally(state: State) -> State:
+    """Ask for every hand that could count (E23), whatever the referee believes of it.
+
+    So a missed tap cannot decide the game, and who is asked for what follows from the pawns, which tells no secret.
+    """
+    tasks = [Task(Step.TALLY, seat, "E23", kind=deck.value) for seat in state.seats for deck in _owed(state, seat)]
+    tallies = tuple(HAND if player.stage in PROVEN else 0 for player in state.players)
+    return _settled(replace(state, tasks=(*tasks, Task(Step.OVER, state.turn)), tallies=tallies))
+
+
+def declared_complete(state: State) -> Outcome:
+    if not state.last_round or state.task.step is not Step.PLAY:
+        return Refusal("E23")
+    return begin_tally(state), [Ruling("E23")]
+
+
+def tally(state: State, cards: Sequence[Card]) -> Outcome:
+    """Count one hand. A WILD counts as any card that is lacking (E9), and a second copy as nothing."""
+    seat, deck, kinds = state.task.seat, Deck(state.task.kind), [pile_of(card) for card in cards]
+    collected = len(set(kinds).intersection(state.ticked(seat, deck))) + kinds.count(deck.wild)
+    tallies = tuple(had + collected * (other == seat) for other, had in enumerate(state.tallies, 1))
+    return _settled(replace(state.next(), tallies=tallies)), [Ruling("E23", seat)]
+
+
+def may_lack_hand(state: State) -> bool:
+    """Return whether the hand to count may not exist. With claims only, nobody says when a seat draws its six."""
+    task = state.task
+    return task.step is Step.TALLY and state.way is Way.CLAIMS and task.kind == Deck.REMEDY
+
+
+def _owed(state: State, seat: Seat) -> list[Deck]:
+    stage = state.player(seat).stage
+    has_remedies = stage is not Stage.OUTER if state.way is Way.CLAIMS else bool(state.cards[Holder(Deck.REMEDY, seat)])
+    return [*[Deck.EQUIPMENT] * (stage not in PROVEN), *[Deck.REMEDY] * has_remedies]
+
+
+def _settled(state: State) -> State:
+    if state.task.step is not Step.OVER:
+        return state
+    leaders = tuple(seat for seat, cards in enumerate(state.tallies, 1) if cards == max(state.tallies))
+    return replace(state, ending=Ending.TIME_UP, leaders=leaders, winner=leaders[0] if len(leaders) == 1 else None)
+
+
+def score(state: State) -> Score:
+    """Return the cards that were counted. Unless time ran out, only the winner's were."""
+    return Score(
+        state.tallies if state.leaders else tuple(ALL_CARDS if seat == state.winner else None for seat in state.seats)
+    )

@@ -1,1 +1,1 @@
-"""Simulated people for a soak. They never import the rules."""
+"""Simulated players for a soak, with a model of the rules of their own. They never import the game's."""

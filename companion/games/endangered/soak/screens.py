@@ -1,16 +1,20 @@
-"""Whom each screen must name, by the people's account."""
+"""What the screens must and must not show, by the players' model: whom each names, and no secret."""
 
-from collections.abc import Collection, Iterator
+import re
+from collections.abc import Collection, Iterable, Iterator, Set
 from dataclasses import dataclass
 
 from companion.contract.names import Seat
+from companion.contract.pack import Pack
 from companion.contract.prompt import Message, Screen
 from companion.contract.soak import ADDRESSEE, MARKED, PAWNS, SCORES
-from companion.games.endangered.soak.account import Account
+from companion.games.endangered.soak.model import WILDS, Model
 
 RESULTS = ("over.wins", "tally.tie", "saved")
 TO_THE_CALLER = ("hush.", "count.", "risk.which", "ask.six")  # whoever has something checked
 TO_NOBODY = ("play.", "last.round", "last.ask", "tally.none", "tick.", "read.", "menu.", "who.", "ask.", "notice.")
+A_WILD = "a WILD"  # its name and picture, which also serve for the LOSE A WILD square
+TELLING = ("screen", "game.lost", "game.news", "game.options")  # the outputs that E20 needs a kind for
 
 
 def title_of(screen: Screen) -> str:
@@ -91,20 +95,20 @@ class Seats:
         return [self.points] if where == SCORES else [winners] if where == PAWNS else winners
 
 
-def seats_at(account: Account, step: str, actor: Seat, newsmaker: Seat | None) -> Seats:
+def seats_at(model: Model, step: str, actor: Seat, newsmaker: Seat | None) -> Seats:
     over = step == "over"
     return Seats(
         actor,
         newsmaker=newsmaker,
-        skipped=account.skipped,
-        squares=tuple((player.deck, player.square) for player in account.players),
-        winners=tuple(account.winners) if over else (),
-        points=tuple(map(account.collected, account.players)) if over else (),
+        skipped=model.skipped,
+        squares=tuple((player.deck, player.square) for player in model.players),
+        winners=tuple(model.winners) if over else (),
+        points=tuple(map(model.collected, model.players)) if over else (),
     )
 
 
 class SetUp:
-    """Seats choose in turn from the first, each beginning with its animal. Then the first is dealt to."""
+    """The seats to be named in set-up. Each chooses in turn, from its animal on. Then the first is dealt to."""
 
     def __init__(self) -> None:
         self._seat, self._title = 0, ""
@@ -114,3 +118,41 @@ class SetUp:
         self._seat += title == "animal.title" != self._title
         self._title = title
         return Seats(1 if title == "deal.title" else self._seat).on(screen, where)
+
+
+class Secrecy:
+    """What is secret: every card and every kind, held or not, unless a square has shown it."""
+
+    def __init__(self, pack: Pack) -> None:
+        rows = pack.tables["cards"]
+        self._signs = {
+            row.need(column): A_WILD if row.need("id") in WILDS.values() else row.need("id")
+            for row in rows
+            for column in ("name", "picture")
+        }
+        ids = "|".join(re.escape(row.need("id")) for row in rows)
+        self._ids = re.compile(rf"(?<![a-z])(?:{ids})(?:-[0-9]+)?(?![a-z])")
+        self._found: dict[str, Set[str]] = {}
+        self._shown: set[str] = set()
+        self.talk_of_wilds = True  # the screen may be about that square, and not about a card that has moved
+
+    def named_in(self, text: str) -> Set[str]:
+        """Return the kinds and cards that a text names. A card's own id is never allowed, even where its kind is."""
+        if text not in self._found:
+            self._found[text] = {name for sign, name in self._signs.items() if sign in text} | {
+                *self._ids.findall(text)
+            }
+        return self._found[text]
+
+    def may_name(self, output: str, now_ms: int) -> Set[str]:
+        if output not in TELLING:
+            return frozenset()
+        a_wild = (self.talk_of_wilds and output == "screen") or not self._shown.isdisjoint(WILDS.values())
+        return self._shown | {A_WILD} if a_wild else self._shown
+
+    def show_only(self, kinds: Iterable[str]) -> None:
+        self._shown = set(kinds)
+
+    def foresee(self, kinds: Iterable[str]) -> None:
+        """Allow these kinds too. While a move is being made, the companion knows first what it comes to."""
+        self._shown.update(kinds)

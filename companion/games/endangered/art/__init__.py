@@ -1,0 +1,1 @@
+"""Drawings of the mat and its pieces, for pages and for paper."""

@@ -1,0 +1,1 @@
+"""Reading taps, presses and phones."""

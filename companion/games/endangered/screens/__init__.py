@@ -1,0 +1,1 @@
+"""What the OLED and a seat's page show, made from the view."""
