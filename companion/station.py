@@ -97,13 +97,13 @@ class Snapshot:
 class Station:
     """The whole device as one synchronous object. It handles an input, commits, and only then publishes."""
 
-    def __init__(self, kit: DeviceConfig, store: Store, publish: Callable[[Snapshot], None], now_ms: int) -> None:
-        self._kit, self._store, self._publish = kit, store, publish
-        self._wiring = kit.wiring or load_wiring(kit.layout)
+    def __init__(self, config: DeviceConfig, store: Store, publish: Callable[[Snapshot], None], now_ms: int) -> None:
+        self._config, self._store, self._publish = config, store, publish
+        self._wiring = config.wiring or load_wiring(config.layout)
         self._device: Device | None = None
         self._deadline_ms: int | None = None
         self._next_look_ms = now_ms
-        self._language = kit.language  # the last shown, which outlives a device that is dropped
+        self._language = config.language  # the last shown, which outlives a device that is dropped
         self._teacher: TeacherView | None = None  # and so do these three
         self._card: Uid | None = None  # the teacher's
         self._approval = Approval()
@@ -188,12 +188,12 @@ class Station:
 
     def _handle_teacher(self, request: TeacherRequest, now_ms: int) -> None:
         device, effects = self._device, Effects()
-        if self._kit.kiosk and isinstance(request.command, Erase | Restore):
+        if self._config.kiosk and isinstance(request.command, Erase | Restore):
             self._answer(request, answer := self._replace_all(request.command))
             if answer is Answer.DONE:
                 self._start(now_ms)
                 return
-        elif self._kit.kiosk and isinstance(request.command, Approve | Withdraw):
+        elif self._config.kiosk and isinstance(request.command, Approve | Withdraw):
             if isinstance(request.command, Approve):
                 self._approval.wait_for_card(request.ticket, request.command)
             else:
@@ -242,8 +242,8 @@ class Station:
         """Build the device from what is stored."""
         self._approval.card_left()
         self._approval.take_tap()  # the device that it was meant for is gone
-        parts = (self._kit, self._wiring, self._store.load(), now_ms, languages())
-        self._device = Kiosk(*parts, self._approval) if self._kit.kiosk else Device(*parts)
+        parts = (self._config, self._wiring, self._store.load(), now_ms, languages())
+        self._device = Kiosk(*parts, self._approval) if self._config.kiosk else Device(*parts)
         self._show(self._device, Effects())
 
     def _show(self, device: Device, effects: Effects, timed: bool = False) -> None:
@@ -280,6 +280,6 @@ def words_for(boxes: Iterable[Box], language: Language = ENGLISH) -> Words:
     return Words([*common, *(box.words for box in boxes)], translation).in_language(language)
 
 
-def painter_for(kit: DeviceConfig) -> Painter:
+def painter_for(config: DeviceConfig) -> Painter:
     """Return a painter for this device's screens. Whoever takes the snapshots draws them, perhaps in a thread."""
-    return Painter(words_for(kit.boxes, kit.language), kit.layout)
+    return Painter(words_for(config.boxes, config.language), config.layout)

@@ -41,7 +41,7 @@ class Wifi:
 def enrolment(folder):
     with rig_in(folder, tagged=False) as rig:
         rig.hands.choose("play:endangered")
-        for kind in dict.fromkeys(face.pile for face in rig.kit.boxes[1].kind.faces(rig.kit.boxes[1].pack)):
+        for kind in dict.fromkeys(face.pile for face in rig.config.boxes[1].kind.faces(rig.config.boxes[1].pack)):
             if kind:
                 rig.tap(f"{kind}-1")
                 rig.press("next", "next", "ok")
@@ -53,7 +53,7 @@ def enrolment(folder):
 def set_up(folder):
     with rig_in(folder, "tray") as rig:
         rig.tap("explorer-1")
-        rig.table.kit = replace(rig.kit, network=(wifi := Wifi()))
+        rig.table.config = replace(rig.config, network=(wifi := Wifi()))
         rig.restart()
         for choice in ("play:endangered", "players:2", "way:full", "dice:real", "house:pass-enter", "start"):
             rig.hands.choose(choice)
@@ -134,7 +134,7 @@ def games(folder):
     for number, (build, players, setup) in enumerate(GAMES):
         (folder / str(number)).mkdir()
         with rig_in(folder / str(number), build, seed=number) as rig:
-            words = rig.kit.boxes[1].game.script_words(rig.kit.boxes[1].pack)
+            words = rig.config.boxes[1].game.script_words(rig.config.boxes[1].pack)
             words.settings["paper"](["2"])
             rig.new_game(players, game="endangered", **setup)
             words.start(rig.hands, players, ())

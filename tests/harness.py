@@ -25,9 +25,9 @@ def records(text, build=None, depth=SlotReaders):
 class Rig:
     def __init__(self, path, build, boxes, seed, **fittings):
         self.path, self.seen = path, []
-        self.kit = DeviceConfig(boxes, load_layout(build), lambda: seed, **fittings)
-        self.table = VirtualTable(self.kit, path, self.seen.append)
-        self.hands, self.painter = TableHands(self.table), painter_for(self.kit)
+        self.config = DeviceConfig(boxes, load_layout(build), lambda: seed, **fittings)
+        self.table = VirtualTable(self.config, path, self.seen.append)
+        self.hands, self.painter = TableHands(self.table), painter_for(self.config)
 
     @property
     def text(self):
@@ -56,18 +56,20 @@ class Rig:
         self.hands.switch_on()
 
     def new_game(self, players=2, game=None, **setup):
-        self.hands.new_game(game or self.kit.boxes[0].game.info.id, Setup(players, **setup))
+        self.hands.new_game(game or self.config.boxes[0].game.info.id, Setup(players, **setup))
 
     def begin(self, players=2, **setup):
         self.new_game(players, **setup)
-        self.kit.boxes[0].game.script_words(self.kit.boxes[0].pack).start(self.hands, players, setup.get("house", ()))
+        self.config.boxes[0].game.script_words(self.config.boxes[0].pack).start(
+            self.hands, players, setup.get("house", ())
+        )
 
 
 @contextmanager
 def rig_in(folder, build="pad", boxes=None, tagged=True, seed=1, **fittings):
     rig = Rig(folder / "store.db", build, boxes or shipped_boxes(), seed, **fittings)
     if tagged:
-        stick_tags(rig.path, rig.kit.boxes, teacher=rig.kit.kiosk)
+        stick_tags(rig.path, rig.config.boxes, teacher=rig.config.kiosk)
     rig.hands.switch_on()
     try:
         yield rig

@@ -10,19 +10,19 @@ from tests.harness import rig_in
 
 def open_lesson(rig, game, **changes):
     """As a kiosk would begin it. Returns the set-up."""
-    box = next(box for box in rig.kit.boxes if box.id == game)
+    box = next(box for box in rig.config.boxes if box.id == game)
     setup = replace(box.game.lesson(box.pack).setup, **changes)
     rig.table.power_off()
     with open_store(rig.path) as store:
         closing = [Closed()] if store.load().journal else []
-        store.commit([*closing, Header(game, setup, 1, box.pack, rig.kit.layout)])
+        store.commit([*closing, Header(game, setup, 1, box.pack, rig.config.layout)])
     rig.hands.switch_on()
     return setup
 
 
 def begin_lesson(rig, game, **changes):
     setup = open_lesson(rig, game, **changes)
-    box = next(box for box in each_game(rig.kit.boxes) if box.play_id == game)
+    box = next(box for box in each_game(rig.config.boxes) if box.play_id == game)
     box.game.script_words(box.pack).start(rig.hands, setup.players, setup.house)
 
 

@@ -81,7 +81,7 @@ def sitting(path, text):
 
 
 def source_of(game):
-    return Source(shipped_boxes(), game.table.kit.layout, Archive(game.path), game.table.snapshot)
+    return Source(shipped_boxes(), game.table.config.layout, Archive(game.path), game.table.snapshot)
 
 
 @contextmanager
@@ -166,9 +166,9 @@ class Rabble:
     def __init__(self, path, build, setup, seed, mess=0.2):
         self.path, self.wifi, self._chance, self._mess = path, Wifi(), random.Random(seed), mess
         boxes = [box for box in shipped_boxes() if box.kind.id == "endangered"]
-        kit = DeviceConfig(boxes, load_layout(build), lambda: seed, self.wifi)
-        stick_tags(path, kit.boxes, self.EXTRAS)
-        self.table = VirtualTable(kit, path, lambda snapshot: None)
+        config = DeviceConfig(boxes, load_layout(build), lambda: seed, self.wifi)
+        stick_tags(path, config.boxes, self.EXTRAS)
+        self.table = VirtualTable(config, path, lambda snapshot: None)
         self.hands, self._last, self._showing = TableHands(self.table), "tent-1", []
         self.hands.switch_on()
         self.hands.new_game("endangered", setup)

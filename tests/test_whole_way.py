@@ -39,8 +39,8 @@ def test_an_own_pack_with_blank_tags_is_played_to_the_end_on_a_tray_wired_in_any
     assert wiring == tray.physical != tray.default
 
     seen, readers = [], ChipReaders(layout, wiring, physical=tray.physical)
-    kit = DeviceConfig((*shipped_boxes(), box), layout, lambda: 1, wiring=wiring)
-    table = VirtualTable(kit, settings.store, seen.append, readers)
+    config = DeviceConfig((*shipped_boxes(), box), layout, lambda: 1, wiring=wiring)
+    table = VirtualTable(config, settings.store, seen.append, readers)
     hands = TableHands(table)
     hands.switch_on()
     hands.choose(f"play:{box.id}")
@@ -73,7 +73,7 @@ def test_an_own_pack_with_blank_tags_is_played_to_the_end_on_a_tray_wired_in_any
     rules = [ruling.rule for entry in entries if isinstance(entry, Acted) for ruling in entry.rulings]
     assert rules == [rule for record in expected for rule in record["rulings"]]
     assert truth["winners"] == expected[-1]["state"]["winners"] != []
-    painter = painter_for(kit)
+    painter = painter_for(config)
     assert any("Axolotl" in text for screen in {one.screen for one in seen} for text in painter.paint(screen).text)
     assert not readers.warnings
     assert not list(readers.air.clashes(100))

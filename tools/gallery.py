@@ -74,7 +74,7 @@ def first_use(folder):
         rig.tap("male-1", "male-1")
         rig.table.readers.lay("pad", ["08123456"], rig.table.now_ms)
         rig.table.wait(1000)
-        rig.tap(*(face.card for face in rig.kit.boxes[0].kind.faces(rig.kit.boxes[0].pack)[1:]), "male-1")
+        rig.tap(*(face.card for face in rig.config.boxes[0].kind.faces(rig.config.boxes[0].pack)[1:]), "male-1")
         rig.press("ok", "next", "next", "ok", "next", "ok", "next", "ok", "next", "ok", *["next"] * 3, "ok")
         rig.tap("female-1", *(f"male-{n}" for n in (1, *range(1, 13), 1)))
         rig.press("ok")
@@ -97,7 +97,7 @@ def tray_set_up(folder):
         for n in range(1, 13):
             rig.put(f"male-{n}", f"green-{n}")
         rig.press("back", "ok", "back")
-        for place in load_wiring(rig.kit.layout).places_on("1"):
+        for place in load_wiring(rig.config.layout).places_on("1"):
             rig.table.set_fault(place, Dead())
         rig.table.wait(3000)
         for n in range(1, 13):

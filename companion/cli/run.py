@@ -44,20 +44,20 @@ def main(args: Namespace) -> int:
     make_room_for_pages()
     settings, lan = settings_of(args), Lan(hotspot=hotspot_address(os.environ))
     layout, wiring = layout_and_wiring(settings)
-    kit = DeviceConfig(
+    config = DeviceConfig(
         fitted_boxes(settings), layout, lambda: secrets.randbits(63), lan, OwnerNetwork(lan), wiring=wiring
     )
-    kit = replace(kit, language=settings.language, kiosk=settings.kiosk, today=today)
-    kit = replace(kit, teacher_network=TeacherNetwork(lan), hotspot=installed_hotspot(os.environ))
+    config = replace(config, language=settings.language, kiosk=settings.kiosk, today=today)
+    config = replace(config, teacher_network=TeacherNetwork(lan), hotspot=installed_hotspot(os.environ))
     if is_flagged(args, "ports") and not wiring.hubs:
         raise CompanionError(f"The {settings.build} build has no hubs. Leave out --port, or add --build tray.")
-    painter, daemon = painter_for(kit), Daemon(watchdog := Watchdog(os.environ))
-    source = Source(kit.boxes, kit.layout, Archive(settings.store), post=daemon.offer)
+    painter, daemon = painter_for(config), Daemon(watchdog := Watchdog(os.environ))
+    source = Source(config.boxes, config.layout, Archive(settings.store), post=daemon.offer)
     with ExitStack() as stack:
         stack.enter_context(claim_readers(settings))
         with watchdog.starting_slowly():
             store = stack.enter_context(open_store(settings.store))
-            store.fill_standings(lambda journal: Record(kit.boxes, journal).standing)
+            store.fill_standings(lambda journal: Record(config.boxes, journal).standing)
         pad = stack.enter_context(open_pad(gain_db=settings.gain_db))
         oled = stack.enter_context(open_oled(settings.oled, heartbeat=watchdog.watch("OLED", lambda: None)))
 
@@ -68,7 +68,7 @@ def main(args: Namespace) -> int:
         stack.enter_context(open_buttons(pressed))
         buzzer = stack.enter_context(open_buzzer()) if settings.sound else None
         speaker = stack.enter_context(
-            open_speaker(words_for(kit.boxes), settings.speech, card=settings.speaker, volume=settings.volume)
+            open_speaker(words_for(config.boxes), settings.speech, card=settings.speaker, volume=settings.volume)
         )
 
         def publish(snapshot: Snapshot) -> None:
@@ -80,7 +80,7 @@ def main(args: Namespace) -> int:
 
         for number in (signal.SIGINT, signal.SIGTERM):
             stack.callback(signal.signal, number, signal.signal(number, lambda *_: daemon.stop()))
-        station = Station(kit, store, publish, now_ms())
+        station = Station(config, store, publish, now_ms())
         stack.enter_context(daemon.polling_pad(pad.poll))
         hubs = None
         if wiring.hubs:

@@ -87,7 +87,7 @@ class Gestures(ABC, Generic[State, GestureState, View]):
         """Return the seat that has the screen to itself. It is then made from that seat's view, and is private."""
         return None
 
-    def sheet(self, view: View) -> SeatContent | None:
+    def seat_content(self, view: View) -> SeatContent | None:
         """Return a seat's own page, from that seat's view."""
         return None
 

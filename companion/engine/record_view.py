@@ -50,7 +50,7 @@ class SeatSummary:
     points: int | None  # None: the game keeps no score
     note: Message
     moving: bool  # it is this seat's turn, or it has won
-    spreads: tuple[CardRow, ...] = ()
+    card_rows: tuple[CardRow, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -60,7 +60,7 @@ class Sketch:
     pieces: Drawing  # over the board
     headline: Message
     standings: tuple[SeatSummary, ...]
-    spreads: tuple[CardRow, ...] = ()  # that are no seat's
+    card_rows: tuple[CardRow, ...] = ()  # that are no seat's
 
 
 class RecordView:

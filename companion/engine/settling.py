@@ -28,7 +28,7 @@ class Sighting:
     asked_ms: int = 0  # when the poll that last read it began. It was here then or later, but perhaps not at `last_ms`
 
 
-class Table:
+class TagTracker:
     """Where each tag lies, by its UID, as far as the readings have settled it."""
 
     def __init__(

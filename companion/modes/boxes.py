@@ -92,12 +92,12 @@ class KnownCard(NamedTuple):
 class Boxes:
     """The boxes that the device was started with, and the copies and own boxes that were added to its store."""
 
-    def __init__(self, kit: DeviceConfig, saved: Saved) -> None:
-        self.tags = Tags(saved.tags, kit.layout)
-        self._configured = {box.id: box for box in kit.boxes}
+    def __init__(self, config: DeviceConfig, saved: Saved) -> None:
+        self.tags = Tags(saved.tags, config.layout)
+        self._configured = {box.id: box for box in config.boxes}
         self._faces: dict[str, list[Face]] = {}
         self._pack_faces: dict[str, tuple[Pack, Sequence[Face]]] = {}
-        self._boxes = {box.id: box for box in shelf(kit.boxes, saved.boxes) if self._is_readable(box)}
+        self._boxes = {box.id: box for box in shelf(config.boxes, saved.boxes) if self._is_readable(box)}
         self._hidden = {box.id for box in saved.boxes} - self._boxes.keys()
 
     def __getitem__(self, box_id: str) -> Box:

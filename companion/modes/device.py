@@ -16,7 +16,7 @@ from companion.contract.wiring import Wiring
 from companion.engine.box import Box, by_game
 from companion.engine.referee.menu import OPENED
 from companion.engine.referee.referee import Referee
-from companion.engine.settling import Table
+from companion.engine.settling import TagTracker
 from companion.modes.boxes import Boxes
 from companion.modes.classroom import ClassroomState
 from companion.modes.enrolment.base import EnrolmentMode
@@ -46,14 +46,14 @@ class Device:
     """The table, the boxes and the current mode. It does no I/O: each input returns what to write and sound."""
 
     def __init__(
-        self, kit: DeviceConfig, wiring: Wiring, saved: Saved, now_ms: int, languages: Sequence[Language]
+        self, config: DeviceConfig, wiring: Wiring, saved: Saved, now_ms: int, languages: Sequence[Language]
     ) -> None:
-        self._kit, self._wiring, self._saved = kit, wiring, saved
-        self.boxes = Boxes(kit, saved)
-        self.classroom = ClassroomState(saved.classroom, self.boxes, kit.language, languages)
+        self._config, self._wiring, self._saved = config, wiring, saved
+        self.boxes = Boxes(config, saved)
+        self.classroom = ClassroomState(saved.classroom, self.boxes, config.language, languages)
         self._owner = OwnerLink(self.boxes)
         self._random_uids = RandomUidDetector(self.boxes.tags.is_used)
-        self._table = Table(self._is_known, self._home_of, lambda place: place in self._mat.touched)
+        self._tracker = TagTracker(self._is_known, self._home_of, lambda place: place in self._mat.touched)
         self._mode: Mode | None = None
         self._announcement: Prompt | None = None  # about the game, kept until the table can see it
         self._awake_by_ms = now_ms + LONGEST_WAKING_MS
@@ -68,7 +68,7 @@ class Device:
 
     @property
     def faults(self) -> list[Place]:
-        return sorted(self._relevant(self._table.surface.faults))
+        return sorted(self._relevant(self._tracker.surface.faults))
 
     def owner_page(self) -> OwnerPage | None:
         return self._owner.page(self._mode)
@@ -86,18 +86,18 @@ class Device:
         if isinstance(self._mode, EnrolmentMode):
             awaited.add(PAD)  # a tap that is missed here would put the next tag on the wrong card
         if not playing or self._mat.used is None:
-            return Attention(playing, self._table.unsettled() | awaited)
-        urgent = self._table.unsettled() | awaited | self._mat.touched
-        return Attention(playing, urgent, self._kit.layout.wired - self._mat.used)
+            return Attention(playing, self._tracker.unsettled() | awaited)
+        urgent = self._tracker.unsettled() | awaited | self._mat.touched
+        return Attention(playing, urgent, self._config.layout.wired - self._mat.used)
 
     def handle(self, event: Input, now_ms: int) -> Effects | None:
         """Handle an input. Return None if nothing came of it, as with nearly every poll."""
-        was = self._table.surface
-        moves = self._table.take(event, now_ms) if isinstance(event, Polled) else []
+        was = self._tracker.surface
+        moves = self._tracker.take(event, now_ms) if isinstance(event, Polled) else []
         if self._mode is None:
             return self._wake(now_ms)
         random_uid = isinstance(event, Polled) and self._is_random_uid(event, self._mode, now_ms)
-        if isinstance(event, Polled) and self._table.surface is was and not random_uid:
+        if isinstance(event, Polled) and self._tracker.surface is was and not random_uid:
             return None
         effects = Effects()
         self._route(event, Sensed(was, moves, random_uid), now_ms, effects)
@@ -152,14 +152,14 @@ class Device:
         if self._mode is None:
             return WAKING
         if isinstance(self._mode, Play) and self._lacks_reader(self._mode):
-            prompt = trouble_prompt([PAD], self._table.surface.faults, self._wiring, self._mat)
+            prompt = trouble_prompt([PAD], self._tracker.surface.faults, self._wiring, self._mat)
             return Screen(prompt, Keys(back=message("key.menu")))
         return self._mode.screen()
 
     @property
     def _surface(self) -> Surface:
         """The table as the modes are shown it."""
-        return self._table.surface
+        return self._tracker.surface
 
     @property
     def _mat(self) -> Mat:
@@ -183,11 +183,11 @@ class Device:
 
     def _lacks_reader(self, play: Play) -> bool:
         """Return whether the game waits for its only reader, which has failed. The menu and the ending still work."""
-        blind = self._kit.layout.wired == {PAD} and PAD in self._table.surface.faults
+        blind = self._config.layout.wired == {PAD} and PAD in self._tracker.surface.faults
         return blind and not (play.console.is_nested or play.referee.progress.over)
 
     def _report_faults(self, mode: Mode, known: Collection[Place], now_ms: int, effects: Effects) -> None:
-        faults = self._table.surface.faults
+        faults = self._tracker.surface.faults
         relevant = self._relevant(faults)
         if new := [place for place in relevant if place not in known]:
             mode.console.post(trouble_prompt(new, faults, self._wiring, self._mat), now_ms)
@@ -197,7 +197,7 @@ class Device:
 
     def _wake(self, now_ms: int) -> Effects | None:
         """Enter the first mode, once every reader has been read or the wait is over."""
-        if now_ms < self._awake_by_ms and not self._table.knows(self._kit.layout.wired):
+        if now_ms < self._awake_by_ms and not self._tracker.knows(self._config.layout.wired):
             return None
         effects = Effects()
         self._mode = self._first_mode(now_ms, effects)
@@ -225,7 +225,7 @@ class Device:
 
     def _box_of(self, journal: Journal) -> Box:
         """Return a stored game's box, from its header's pack. So a game outlasts edits to its box or pack folder."""
-        if box := by_game(self._kit.boxes).get(journal.header.game):
+        if box := by_game(self._config.boxes).get(journal.header.game):
             return Box(box.games, journal.header.pack, box.words, journal.header.box)
         raise CompanionError(f"The stored game, {journal.header.game}, is not installed. Start a new game.")
 
@@ -241,11 +241,11 @@ class Device:
                 return self._behind_pin(LearnCard(self.boxes.tags, self.classroom), now_ms)
             case GoLink():
                 self._owner.close()
-                return ShowLink(self._kit.owner_network)
+                return ShowLink(self._config.owner_network)
             case GoPlay(box, setup):
                 self._owner.close()
                 box = self.boxes[box.id].for_game(box.game)  # it may have been named since it was chosen
-                header = Header(box.game.info.id, setup, self._kit.new_seed(), box.pack, self._kit.layout, box.id)
+                header = Header(box.game.info.id, setup, self._config.new_seed(), box.pack, self._config.layout, box.id)
                 effects.writes.append(header)
                 return self._play(box, Journal(header), now_ms, effects)
 
@@ -254,9 +254,9 @@ class Device:
         return TypePin(self.classroom, message("kiosk.pin.for-card"), mode, now_ms) if self.classroom.has_pin else mode
 
     def _home(self, play_id: str | None = None) -> Mode:
-        return Home(self.boxes, play_id, has_page=self._kit.owner_network is not None)
+        return Home(self.boxes, play_id, has_page=self._config.owner_network is not None)
 
     def _play(self, box: Box, journal: Journal, now_ms: int, effects: Effects) -> Play:
-        play = Play(box, self.boxes, journal, self._kit, self._surface, now_ms)
+        play = Play(box, self.boxes, journal, self._config, self._surface, now_ms)
         play.referee.begin(effects)
         return play

@@ -17,14 +17,14 @@ class Play(Mode):
     """Passes inputs to the referee, with tags turned into cards, and lets a spare tag be added in mid-game."""
 
     def __init__(
-        self, box: Box, boxes: Boxes, journal: Journal, kit: DeviceConfig, surface: Surface, now_ms: int
+        self, box: Box, boxes: Boxes, journal: Journal, config: DeviceConfig, surface: Surface, now_ms: int
     ) -> None:
         self.box, self._boxes, self._tags, self._surface = box, boxes, boxes.tags, surface
         self.setup = journal.header.setup
         self._spare: Spare | None = None
         game = box.game(journal.header.pack, journal.header.setup)
         self.mat = box.game.info.mat
-        referee_config = RefereeConfig(kit.layout.wired, self.mat, kit.network, for_children=kit.kiosk)
+        referee_config = RefereeConfig(config.layout.wired, self.mat, config.network, for_children=config.kiosk)
         self.referee = Referee(game, journal, referee_config, self._in_cards(surface), now_ms)
         self.console = self.referee.console
 

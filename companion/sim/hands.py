@@ -36,7 +36,7 @@ class TableHands:
         self._table.wait(duration_ms)
 
     def senses(self, place: Place) -> bool:
-        return place in self._table.kit.layout.wired
+        return place in self._table.config.layout.wired
 
     def tap(self, card: Card, hold_ms: int) -> None:
         self.put(card, PAD)
@@ -62,7 +62,7 @@ class TableHands:
             self.wait(PRESS_MS)
 
     def new_game(self, game: str, setup: Setup) -> None:
-        if self._table.kit.kiosk:  # where any game but the lesson's is the teacher's to set up
+        if self._table.config.kiosk:  # where any game but the lesson's is the teacher's to set up
             self.tap(TEACHER, TAP_MS)
             self.wait(CLEAR_MS)
             self.choose("boxes")

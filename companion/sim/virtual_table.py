@@ -42,13 +42,17 @@ class VirtualTable:
     """Simulated cards, readers and buttons that drive a real station. `watch` is called with each snapshot."""
 
     def __init__(
-        self, kit: DeviceConfig, store: Path | Store, watch: Callable[[Snapshot], None], readers: Readers | None = None
+        self,
+        config: DeviceConfig,
+        store: Path | Store,
+        watch: Callable[[Snapshot], None],
+        readers: Readers | None = None,
     ) -> None:
-        self.kit = kit
+        self.config = config
         self.now_ms = 0
         self.lying: dict[Card, Place] = {}  # a card that is not here is in a hand
         self.readings: dict[Place, Reading] = {}  # each reader's latest
-        self.readers = readers or SlotReaders(kit.layout)
+        self.readers = readers or SlotReaders(config.layout)
         self.station: Station | None = None
         self.snapshot: Snapshot | None = None
         self._store, self._watch = store, watch
@@ -56,7 +60,7 @@ class VirtualTable:
 
     def power_on(self) -> None:
         store = self._open_while_on.enter_context(_opened(self._store))
-        self.station = Station(self.kit, store, self._publish, self.now_ms)
+        self.station = Station(self.config, store, self._publish, self.now_ms)
         self.readers.power_on(self.now_ms)
 
     def power_off(self) -> None:
@@ -74,7 +78,7 @@ class VirtualTable:
         self._lay(place)
 
     def set_fault(self, place: Place, fault: ReaderFault | None) -> None:
-        if place in self.kit.layout.wired:
+        if place in self.config.layout.wired:
             self.readers.set_fault(place, fault, self.now_ms)
 
     def press(self, button: Button) -> None:
@@ -107,7 +111,7 @@ class VirtualTable:
         self.now_ms = end_ms
 
     def _lay(self, place: Place) -> None:
-        if place in self.kit.layout.wired:
+        if place in self.config.layout.wired:
             uids = [uid_of(card) for card, where in self.lying.items() if where == place]
             self.readers.lay(place, uids, self.now_ms)
 

@@ -33,8 +33,8 @@ LEARNED = [Tagged("rare-species", card, f"04aa00{n:02}") for n, card in enumerat
 class Session:
     def __init__(self, store, action, box, build="pad"):
         self.lines, self._store, self._clock, self._uids = [], store, count(0, 300), count(1)
-        kit = DeviceConfig(shipped_boxes(), load_layout(build), lambda: 0)
-        self.enrolment = TerminalEnrolment(kit, store, self.lines.append, lambda sound: None, 0)
+        config = DeviceConfig(shipped_boxes(), load_layout(build), lambda: 0)
+        self.enrolment = TerminalEnrolment(config, store, self.lines.append, lambda sound: None, 0)
         self.enrolment.polled(Empty(), 0)
         self.enrolment.begin(action, box)
 

@@ -62,8 +62,8 @@ def test_a_whole_game_is_exported_with_each_card_where_it_went_and_is_not_marked
 
 def test_a_game_that_was_moved_to_another_build_is_still_exported(tmp_path, run):
     with sitting(tmp_path / "a.db", "game rare-species; build tray; start; power off") as game:
-        object.__setattr__(game.table.kit, "layout", load_layout("pad"))
-        game.table.readers = type(game.table.readers)(game.table.kit.layout)
+        object.__setattr__(game.table.config, "layout", load_layout("pad"))
+        game.table.readers = type(game.table.readers)(game.table.config.layout)
         game.do("power on; tap male-3; tap female-3")
         check_replay(game, run("export", "--open", "--format", "table"), "pad")
 

@@ -216,7 +216,7 @@ def test_a_phone_scans_the_oled_and_seals_a_list(bench, choosing, tmp_path, monk
         assert phone.path.removeprefix("/seat/") not in caplog.text
 
     monkeypatch.setattr(Interface, "is_reachable", True)  # loopback stands in for the Wi-Fi
-    choosing.table.kit = replace(choosing.kit, network=SimpleNamespace(address=lambda: "anywhere"))
+    choosing.table.config = replace(choosing.config, network=SimpleNamespace(address=lambda: "anywhere"))
     assert run_daemon(tmp_path / "real.db", Player(bench, choosing), scan_and_seal) == 0
 
 

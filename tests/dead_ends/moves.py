@@ -50,7 +50,7 @@ def make(table, move):
 def _trouble(table, move):
     match move:
         case "kill", *places:
-            for place in sorted(table.kit.layout.wired) if places == ["all"] else places:
+            for place in sorted(table.config.layout.wired) if places == ["all"] else places:
                 table.set_fault(place, Dead())
         case ("stack",):
             for card in STACK:
@@ -99,9 +99,9 @@ def possible(table, cards, chance):
     moves = [("pick", choice) for choice in picks]
     moves += [("press", button) for button in ("back", "ok", "next")]
     moves += [("tap", card) for card in (*chance.sample(cards, 2), f"stranger-{chance.randrange(90)}")]
-    moves += [("wait", seconds) for seconds in (WAITS_S if table.kit.kiosk else WAITS_S[:2])]
-    moves += [("teacher",)] * table.kit.kiosk + [("time-up",), ("power-cut",)]
-    if tray := sorted(table.kit.layout.wired - {PAD}):
+    moves += [("wait", seconds) for seconds in (WAITS_S if table.config.kiosk else WAITS_S[:2])]
+    moves += [("teacher",)] * table.config.kiosk + [("time-up",), ("power-cut",)]
+    if tray := sorted(table.config.layout.wired - {PAD}):
         card = chance.choice(sorted(table.lying) or cards)
         moves += [("put", card, "park"), ("put", card, chance.choice(tray))]
         moves += [KILL_ALL, ("kill", *chance.sample(tray, chance.choice((1, 3, 12))))]

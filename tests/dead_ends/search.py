@@ -42,7 +42,7 @@ def mode_of(table):
 
 def kind_of(table):
     """Return what tells one kind of state from another: the build, mode, step, screen, buttons and broken readers."""
-    screen, layout, faults = table.snapshot.panel, table.kit.layout, set(table.snapshot.faults)
+    screen, layout, faults = table.snapshot.panel, table.config.layout, set(table.snapshot.faults)
     truth, teacher = table.station.truth() or {}, table.snapshot.private.teacher
     return (
         (layout.build, mode_of(table), truth.get("step"), teacher and (teacher.stage, _has_teacher_card(table))),
@@ -57,13 +57,13 @@ def _is_pad_dead(table):
 
 
 def _has_teacher_card(table):
-    return table.kit.kiosk and table.station._device.classroom.card == uid_of(TEACHER)
+    return table.config.kiosk and table.station._device.classroom.card == uid_of(TEACHER)
 
 
 def is_home(table):
     """Whether it is at the first screen, with no menu or question over it. A kiosk's is the children's."""
     screen, mode = table.snapshot.panel, mode_of(table)
-    if table.kit.kiosk:
+    if table.config.kiosk:
         return mode == "Welcome" and not any(choice.startswith("players:") for choice in screen.keys.options)
     return mode == "Home" and any(choice.startswith("play:") for choice in screen.keys.options)
 
@@ -126,7 +126,7 @@ class Search:
     def break_readers(self):
         """Kill the pad in every state that has been met, and on a tray every reader."""
         for found in list(self.unexplored):
-            for move in (moves.KILL_PAD, moves.KILL_ALL)[: len(found.table.kit.layout.wired)]:
+            for move in (moves.KILL_PAD, moves.KILL_ALL)[: len(found.table.config.layout.wired)]:
                 self._try(found, move)
 
     def explore(self, most_states):
@@ -152,6 +152,6 @@ class Search:
 def _cards(table):
     """Return the cards of the game in progress or, between games, of the first box."""
     device = table.station._device
-    box = device._mode.box if device.referee else table.kit.boxes[0]
-    shipped = next(fitted for fitted in table.kit.boxes if fitted.kind is box.kind)
+    box = device._mode.box if device.referee else table.config.boxes[0]
+    shipped = next(fitted for fitted in table.config.boxes if fitted.kind is box.kind)
     return [face.card for face in device.boxes.faces(shipped)]

@@ -67,15 +67,17 @@ def follow(name, text, meet):
         if line.verb in opening.verbs:
             opening.take(line)
     pages = {"network": Wifi(), "owner_network": Wifi(), "teacher_network": Wifi(), "hotspot": Hotspot("box", "secret")}
-    kit = DeviceConfig(boxes, load_layout(opening.build), lambda: opening.seed or 0, kiosk=bool(opening.kiosk), **pages)
+    config = DeviceConfig(
+        boxes, load_layout(opening.build), lambda: opening.seed or 0, kiosk=bool(opening.kiosk), **pages
+    )
     store, where = WriteLog(), name
     if opening.kiosk != "new":
-        has_card = kit.kiosk and all(line.verb != "no-teacher" for line in lines)
+        has_card = config.kiosk and all(line.verb != "no-teacher" for line in lines)
         stick_tags(store, [opening.box], opening.extras, teacher=has_card)
         stick_tags(store, [box for box in boxes if box.id != opening.box.id])
     if any(line.verb == "pin" for line in lines):
         store.commit([Pin(pins.hashed(PIN))])
-    table = VirtualTable(kit, store, lambda snapshot: meet(table, where))
+    table = VirtualTable(config, store, lambda snapshot: meet(table, where))
     stage, pace_ms = StepRunner(opening, table), 1000
     for line in lines:
         where = f"{name}, line {line.number}"

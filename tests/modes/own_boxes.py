@@ -121,7 +121,7 @@ def shelf_tour(folder):
         for _ in range(2):
             choose(rig, "add-box", "own:rare-species", "pause")
         for wifi in (Wifi(None), Wifi()):
-            rig.table.kit = replace(rig.kit, owner_network=wifi)
+            rig.table.config = replace(rig.config, owner_network=wifi)
             rig.restart()
             choose(rig, "page")
             rig.press("next", "back")

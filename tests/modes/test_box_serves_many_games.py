@@ -129,7 +129,7 @@ def test_a_kiosk_plays_pairs_to_a_winner_through_a_power_cut_and_counts_only_its
     with rig_in(tmp_path, build, kiosk=True) as rig:
         ask(rig, SetLesson(box="pairs"))
         choose(rig, "play", "players:2")
-        box = rig.kit.boxes[0]
+        box = rig.config.boxes[0]
         box.games[1].script_words(box.pack).start(rig.hands, 2, ())
         places = dict(rig.table.lying)
         take_pairs(rig, 1)

@@ -118,7 +118,7 @@ def test_a_game_resumes_though_its_pack_folder_has_gone(tmp_path):
     pack = Pack("Zoo", {"species": (replace(first, cells={**first.cells, "name": "Okapi"}), *rest)})
     with rig_in(tmp_path, boxes=[replace(ours, id="zoo", pack=pack)]) as rig:
         rig.new_game(game="zoo")
-        rig.table.kit = replace(rig.kit, boxes=shipped_boxes())
+        rig.table.config = replace(rig.config, boxes=shipped_boxes())
         rig.restart()
         rig.tap("male-1")
         assert rig.text[1] == "Next to Okapi"

@@ -103,7 +103,7 @@ def test_a_loss_from_one_box_outlasts_a_loss_from_another_and_its_finding(rig):
         rig.hands.choose("leave")
 
     rig.new_game(game="endangered")
-    rig.kit.boxes[1].game.script_words(rig.kit.boxes[1].pack).start(rig.hands, 2, ())
+    rig.config.boxes[1].game.script_words(rig.config.boxes[1].pack).start(rig.hands, 2, ())
     stop()
     rig.press("ok", "back")
     rig.table.wait(5000)

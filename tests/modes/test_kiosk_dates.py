@@ -17,7 +17,7 @@ MONDAY, NEXT_MONDAY = "2027-01-11", "2027-01-18"
 class Kiosk:
     def __init__(self, school):
         self.school, self.teacher, self.time_server = school, school.teacher(), ""
-        school.rig.table.kit = replace(school.rig.table.kit, today=lambda: self.time_server)
+        school.rig.table.config = replace(school.rig.table.config, today=lambda: self.time_server)
         self.pull_plug()
 
     def play(self):

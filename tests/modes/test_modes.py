@@ -71,7 +71,7 @@ def test_after_any_mess_every_screen_fits_the_game_resumes_and_buttons_get_out(t
     chance = random.Random(seed)
     with rig_in(tmp_path, build, seed=seed) as rig:
         rig.begin(players=2 + seed % 3, real_dice=seed % 2 == 0)
-        laid_out, places = dict(rig.table.lying), [*rig.kit.layout.wired, "park"]
+        laid_out, places = dict(rig.table.lying), [*rig.config.layout.wired, "park"]
         for _ in range(400):
             card = chance.choice([*CARDS, "stranger-1"])
             match chance.randrange(8):

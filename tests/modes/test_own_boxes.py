@@ -19,7 +19,7 @@ from tests.modes.own_boxes import CARDS, PAIRS, PILES, cells, choose, make_pairs
 
 
 def record_of(rig):
-    page = RecordPage(Source(rig.kit.boxes, rig.kit.layout, Archive(rig.path), rig.table.snapshot))
+    page = RecordPage(Source(rig.config.boxes, rig.config.layout, Archive(rig.path), rig.table.snapshot))
     timeline = page.timeline()
     return json.dumps([page.live(), timeline, *map(page.picture, range(0, len(timeline["moments"]), 5))])
 

@@ -39,13 +39,13 @@ def log_games(scratch, fault="", program="tests.power.playing"):
     return list(read_log(log))
 
 
-def restart(kit, files):
+def restart(config, files):
     """Return the stored rulings and the state that is resumed, or None if the cut was taken for damage."""
     with TemporaryDirectory(dir=MEMORY) as folder, mock.patch.object(salvage, "_checksum", log_checksum):
         for name, content in files.items():
             Path(folder, name).write_bytes(content)
         with open_store(Path(folder, "store.db")) as store:
-            station = Station(kit, store, lambda snapshot: None, 0)
+            station = Station(config, store, lambda snapshot: None, 0)
             station.handle(Tick(), station.next_deadline_ms())
             if list(Path(folder).glob("*damaged*")):
                 return None
@@ -69,14 +69,14 @@ def outcomes(calls, seed=1):
     """Tell for each cut whether the game came back as last `shown`, as it was `saving`, or else `lost`."""
     chance, disk, shown, count = random.Random(seed), Disk(), screens(calls), 0
     cuts = Counter(chance.choices(instants(calls), k=CUTS))
-    kit = DeviceConfig(shipped_boxes(), load_layout("pad"), lambda: 0)
+    config = DeviceConfig(shipped_boxes(), load_layout("pad"), lambda: 0)
     for at, call in enumerate(calls):
         if call.kind == "shown":
             count += 1
         else:
             disk.take(call)
         for _ in range(cuts[at]):
-            found = restart(kit, disk.after_cut(chance))
+            found = restart(config, disk.after_cut(chance))
             yield "shown" if found == shown[count] else "saving" if [found] == shown[count + 1 : count + 2] else "lost"
 
 

@@ -33,7 +33,7 @@ def commit_late():
 
 def play(rig, model):
     rig.new_game(model.players)
-    words = rig.kit.boxes[0].game.script_words(rig.kit.boxes[0].pack)
+    words = rig.config.boxes[0].game.script_words(rig.config.boxes[0].pack)
     words.settings["males"](list(map(str, model.males)))
     words.settings["females"](list(map(str, model.females)))
     words.start(rig.hands, model.players, ())

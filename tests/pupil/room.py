@@ -147,7 +147,7 @@ class Room:
         links = {name: Network(at) for name, at in networks.items()}
         self.rig = Rig(path, "pad", boxes(), 1, kiosk=True, hotspot=Hotspot("Room 9", "otter-42"), **links)
         self.archive, self.table, self._thread = Archive(path), self.rig.table, thread
-        self.source = Source(boxes(), self.rig.kit.layout, self.archive, None, self._post, lambda: self.table.now_ms)
+        self.source = Source(boxes(), self.rig.config.layout, self.archive, None, self._post, lambda: self.table.now_ms)
         self.table._watch = self._watch
         self._cookies = SimpleCookie()
 
@@ -174,7 +174,7 @@ class Room:
     def record(self):
         """Return the lines of the latest game's record, as the teacher will read them."""
         record = Record(boxes(), self.archive.journal(self.archive.latest()))
-        record_view = record.game.record_view(self.rig.kit.layout)
+        record_view = record.game.record_view(self.rig.config.layout)
         return [moment["text"] for moment in Narrator(record, record_view, words_for(boxes())).lines()]
 
     def _watch(self, snapshot):

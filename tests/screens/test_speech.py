@@ -13,12 +13,12 @@ from tests.lesson_tour import begin_lesson
 
 
 def said(rig):
-    return spoken(rig.table.snapshot.screen, words_for(rig.kit.boxes))
+    return spoken(rig.table.snapshot.screen, words_for(rig.config.boxes))
 
 
 def changes(rig, since=0):
     """Return each new text, and whether a timer brought it."""
-    words = words_for(rig.kit.boxes)
+    words = words_for(rig.config.boxes)
     heard = [(spoken(snapshot.screen, words), snapshot.timed) for snapshot in rig.seen[since:]]
     return [now for was, now in zip([("", False), *heard], heard, strict=False) if now[0] != was[0]]
 
@@ -90,7 +90,7 @@ def test_neither_words_nor_their_timing_depend_on_a_face_down_card(tmp_path):
     def heard(first, second):
         with rig_in(tmp_path / first, "tray", kiosk=True) as rig:
             rig.new_game()
-            script = rig.kit.boxes[0].game.script_words(rig.kit.boxes[0].pack)
+            script = rig.config.boxes[0].game.script_words(rig.config.boxes[0].pack)
             script.settings["females"](
                 [first, second, *(str(n) for n in range(1, 13) if str(n) not in (first, second))]
             )

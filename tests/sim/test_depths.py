@@ -58,10 +58,10 @@ def test_a_whole_game_of_endangered_is_the_same_at_both_depths(build):
 
 def test_enrolment_misses_no_quick_tap_at_chip_depth(tmp_path):
     rig = Rig(tmp_path / "store.db", "pad", shipped_boxes(), seed=1)
-    rig.table.readers = ChipReaders(rig.kit.layout)
+    rig.table.readers = ChipReaders(rig.config.layout)
     rig.hands.switch_on()
     rig.hands.choose("play:rare-species")
-    for face in rig.kit.boxes[0].kind.faces(rig.kit.boxes[0].pack)[:24]:
+    for face in rig.config.boxes[0].kind.faces(rig.config.boxes[0].pack)[:24]:
         rig.hands.tap(face.card, 150)
         rig.hands.wait(300)
     assert rig.text[0] == "All learned!"

@@ -84,8 +84,10 @@ class School:
         self.rig, self._thread, self.lan = Rig(folder / "store.db", build, shipped_boxes(), seed=1), thread, Lan()
         table, self.posted, self.archive = self.rig.table, [], Archive(self.rig.path)
         networks = {"teacher_network": TeacherNetwork(self.lan), "owner_network": OwnerNetwork(self.lan)}
-        table.kit = replace(self.rig.kit, kiosk=True, hotspot=HOTSPOT, **networks)
-        self.source = Source(table.kit.boxes, table.kit.layout, self.archive, None, self._post, lambda: table.now_ms)
+        table.config = replace(self.rig.config, kiosk=True, hotspot=HOTSPOT, **networks)
+        self.source = Source(
+            table.config.boxes, table.config.layout, self.archive, None, self._post, lambda: table.now_ms
+        )
         table._watch = lambda snapshot: setattr(self.source, "snapshot", snapshot)
 
     def do(self, act, *values):
@@ -97,7 +99,7 @@ class School:
 
     def play(self):
         self.choose("play", "players:2")
-        box = self.rig.kit.boxes[0]
+        box = self.rig.config.boxes[0]
         self.do(box.game.script_words(box.pack).start, self.rig.hands, 2, box.game.lesson(box.pack).setup.house)
 
     def play_as(self, teacher, group):
@@ -210,7 +212,7 @@ def school_in(folder, build="pad", pin=PIN):
     with ThreadPoolExecutor(1) as thread:
         school = School(folder, thread, build)
         with open_store(school.rig.path) as store:
-            stick_tags(store, school.rig.kit.boxes, teacher=True)
+            stick_tags(store, school.rig.config.boxes, teacher=True)
             store.commit([Pin(hashed(pin) if pin else "")])
         school.do(school.rig.hands.switch_on)
         try:

@@ -73,8 +73,8 @@ class Room:
     def __init__(self, folder, thread, boxes):
         self.rig, self._thread = Rig(folder / "store.db", "pad", boxes, seed=1), thread
         self.posted, self.is_deaf, self.port = [], False, 0
-        self.rig.table.kit = replace(self.rig.kit, network=self)
-        self._source = Source(boxes, self.rig.kit.layout, Archive(self.rig.path), post=self._post)
+        self.rig.table.config = replace(self.rig.config, network=self)
+        self._source = Source(boxes, self.rig.config.layout, Archive(self.rig.path), post=self._post)
         self.rig.table._watch = lambda snapshot: setattr(self._source, "snapshot", snapshot)
         self._serving = ExitStack()
 
@@ -133,7 +133,7 @@ def room_in(folder, boxes=None):
     folder.mkdir(exist_ok=True)
     with ThreadPoolExecutor(1) as thread:
         room = Room(folder, thread, boxes or shipped_boxes())
-        stick_tags(room.rig.path, room.rig.kit.boxes)
+        stick_tags(room.rig.path, room.rig.config.boxes)
         room.switch_on()
         try:
             room.new_game()

@@ -65,9 +65,9 @@ class Room:
 @contextmanager
 def room_in(folder):
     rig, lan = Rig(folder / "store.db", "pad", shipped_boxes(), seed=1), Lan()
-    rig.table.kit = replace(rig.kit, owner_network=OwnerNetwork(lan))
+    rig.table.config = replace(rig.config, owner_network=OwnerNetwork(lan))
     with ThreadPoolExecutor(1) as thread:
-        source = Source(rig.kit.boxes, rig.kit.layout, Archive(rig.path))
+        source = Source(rig.config.boxes, rig.config.layout, Archive(rig.path))
         source.post = lambda phoned: thread.submit(rig.table.send_request, phoned)
         rig.table._watch = lambda snapshot: setattr(source, "snapshot", snapshot)
         room = Room(rig, thread)

@@ -84,7 +84,7 @@ def test_the_timeline_has_the_evidence_the_rules_the_fouls_and_the_board_at_each
     with sitting(tmp_path / "a.db", f"{START}; {moves}") as game, visiting(game) as ask:
         moments = ask.json("/timeline")["moments"]
         pictures = [ask.json(f"/timeline/{index}")["pieces"] for index in range(len(moments))]
-        spots = game.table.kit.layout.spots
+        spots = game.table.config.layout.spots
     assert [moment["kind"] for moment in moments] == ["move", "foul", "move", "move", "undo", "correction", "move"]
     assert [moment["undone"] for moment in moments].index(True) == 3
     assert moments[1]["evidence"].endswith("female” was lifted from yellow 9.")

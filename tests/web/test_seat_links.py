@@ -75,7 +75,7 @@ def rig(tmp_path):
 
 
 def choose_an_animal(rig, lan):
-    rig.table.kit = replace(rig.kit, network=lan)
+    rig.table.config = replace(rig.config, network=lan)
     rig.restart()
     rig.new_game(2, "endangered")
     rig.hands.choose("animal-tiger")

@@ -163,7 +163,7 @@ def test_with_no_pin_only_the_card_gets_in_and_outside_a_kiosk_nothing(tmp_path)
     with school_in(tmp_path, pin="") as school:
         visitor = school.visitor()
         assert (visitor.unlock(""), visitor.post("card", code=None, new=PIN).status) == (403, 403)
-        school.rig.table.kit = school.rig.kit
+        school.rig.table.config = school.rig.config
         school.do(school.rig.restart)
         with serving_pages(school.source, "127.0.0.1", 0) as url:
             assert {Visitor(url).unlock(), Visitor(url).post("backup").status} == {404}

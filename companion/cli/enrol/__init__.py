@@ -67,11 +67,11 @@ def main(args: Namespace) -> int:
         import_tags(args.source, settings.store, fitted, args.overwrite)
     else:
         layout, wiring = layout_and_wiring(settings, learnt=False)
-        kit = DeviceConfig(fitted, layout, lambda: 0, wiring=wiring)
+        config = DeviceConfig(fitted, layout, lambda: 0, wiring=wiring)
         if args.list:
-            _list(kit, stored_shelf(settings.store), args.json)
+            _list(config, stored_shelf(settings.store), args.json)
         else:
-            _enrol_at_pad(kit, settings, args)
+            _enrol_at_pad(config, settings, args)
     return 0
 
 
@@ -84,8 +84,8 @@ def _check_flags(args: Namespace) -> None:
         raise CompanionError("--json goes with --list. Add that, or leave it out.")
 
 
-def _list(kit: DeviceConfig, saved: Saved, as_json: bool = False) -> None:
-    boxes, words = Boxes(kit, saved), words_for(kit.boxes)
+def _list(config: DeviceConfig, saved: Saved, as_json: bool = False) -> None:
+    boxes, words = Boxes(config, saved), words_for(config.boxes)
     width = max(len(box.id) for box in boxes.all())
     for box in boxes.all():
         name = words.say(box.kind.name if box.id == box.kind.id else full_name_of(box))
@@ -104,13 +104,13 @@ def _list(kit: DeviceConfig, saved: Saved, as_json: bool = False) -> None:
         print(printable(f"{box_id:{width}}  {tags:3} tags, kept until its pack is back. Name its folder with --pack."))
 
 
-def _enrol_at_pad(kit: DeviceConfig, settings: Settings, args: Namespace) -> None:
+def _enrol_at_pad(config: DeviceConfig, settings: Settings, args: Namespace) -> None:
     action = BoxAction.REPLACE if args.replace is not None else args.action or BoxAction.LEARN
     keyboard = Keyboard(sys.stdin, at_end="q")
     with claim_readers(settings), open_store(settings.store) as store:
         saved = store.load()
-        boxes = Boxes(kit, saved)
-        box = _box_called(args.box or _ask(kit, saved, keyboard), boxes)
+        boxes = Boxes(config, saved)
+        box = _box_called(args.box or _ask(config, saved, keyboard), boxes)
         if action not in actions_for(boxes, box):
             if action is not BoxAction.LEARN:
                 raise CompanionError(WHY_NOT.get(action, UNFINISHED).format(box=box.id))
@@ -122,15 +122,15 @@ def _enrol_at_pad(kit: DeviceConfig, settings: Settings, args: Namespace) -> Non
                 raise CompanionError(GAME_OPEN.format(box=box.id))
             print("A game with this box is still open. It will go on with the tags as you leave them.")
         try:
-            enrol(kit, store, keyboard, action, box.id, card, settings)
+            enrol(config, store, keyboard, action, box.id, card, settings)
         except KeyboardInterrupt:
-            print(f"\n{_outcome(box, boxes, Boxes(kit, store.load()))}")
+            print(f"\n{_outcome(box, boxes, Boxes(config, store.load()))}")
             raise
-        print(_outcome(box, boxes, Boxes(kit, store.load())))
+        print(_outcome(box, boxes, Boxes(config, store.load())))
 
 
-def _ask(kit: DeviceConfig, saved: Saved, keyboard: Keyboard) -> str:
-    _list(kit, saved)
+def _ask(config: DeviceConfig, saved: Saved, keyboard: Keyboard) -> str:
+    _list(config, saved)
     print("Which box? Type its name as on the left, or the start of it.", flush=True)
     answer = (keyboard.line() or "").strip()
     if answer in ("", "q"):

@@ -59,15 +59,20 @@ class TerminalEnrolment:
     """
 
     def __init__(
-        self, kit: DeviceConfig, store: Store, write: Callable[[str], None], play: Callable[[Sound], None], now_ms: int
+        self,
+        config: DeviceConfig,
+        store: Store,
+        write: Callable[[str], None],
+        play: Callable[[Sound], None],
+        now_ms: int,
     ) -> None:
         self._write, self._play, self._now_ms = write, play, now_ms
-        self._words, self._store = words_for(kit.boxes), _StoreWithoutGame(store)
+        self._words, self._store = words_for(config.boxes), _StoreWithoutGame(store)
         self._begun = self._stopped = False
         self._sound: Sound | None = None
         self._said = self._hint = ""
-        self._station = Station(kit, self._store, self._published, now_ms)
-        for place in kit.layout.wired - {PAD}:  # the hubs are not opened, and the station need not wait for them
+        self._station = Station(config, self._store, self._published, now_ms)
+        for place in config.layout.wired - {PAD}:  # the hubs are not opened, and the station need not wait for them
             self._station.handle(Polled(place, Empty()), now_ms)
 
     @property
@@ -220,13 +225,19 @@ def printable(text: str) -> str:
 
 
 def enrol(
-    kit: DeviceConfig, store: Store, keyboard: Keyboard, action: BoxAction, box_id: str, card: str, settings: Settings
+    config: DeviceConfig,
+    store: Store,
+    keyboard: Keyboard,
+    action: BoxAction,
+    box_id: str,
+    card: str,
+    settings: Settings,
 ) -> None:
     """Carry out an action on a box at the real pad, until it is done or the user stops."""
     with ExitStack() as stack:
         pad = stack.enter_context(open_pad(gain_db=settings.gain_db))
         play = stack.enter_context(open_buzzer()).play if settings.sound else lambda sound: None
-        enrolment = TerminalEnrolment(kit, store, lambda line: print(line, flush=True), play, now_ms())
+        enrolment = TerminalEnrolment(config, store, lambda line: print(line, flush=True), play, now_ms())
         polls = 0
         while polls < FIRST_POLLS or not enrolment.is_awake:
             enrolment.polled(pad.poll(), now_ms())

@@ -241,7 +241,7 @@ class Referee:
         return self._view.of(lambda: self._gestures.view(state, recent, scene, None), state, recent, scene)
 
     def pages(self) -> dict[str, SeatPage]:
-        return self._links.pages(lambda seat: self._gestures.sheet(self._view_of(seat)), self._consent.pending)
+        return self._links.pages(lambda seat: self._gestures.seat_content(self._view_of(seat)), self._consent.pending)
 
     def _view_of(self, seat: Seat) -> Any:
         return self._gestures.view(self.position.state, self._recent, self.scene(), seat)

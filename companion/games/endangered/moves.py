@@ -77,14 +77,14 @@ def _step_moves(contents: Contents, view: View) -> Iterator[LegalMove]:
         case Step.TURN | Step.ROLL | Step.SQUARE:
             yield from _landings(contents, view) if view.way is Way.FREE else [_roll(seat)]
             if view.step is Step.TURN and view.has_discards:
-                yield _gain(seat, deck, mat.discards(deck), actions.Retrieve, word("cue.roll-or-take"))
+                yield _gain(seat, deck, mat.discards(deck), actions.Retrieve, word("hint.roll-or-take"))
         case Step.RISK:
-            yield LegalMove(seat, RollDice(1), _risk, word("cue.risk", lost=_lost(view)))
+            yield LegalMove(seat, RollDice(1), _risk, word("hint.risk", lost=_lost(view)))
         case Step.SWITCH:
             for rival in view.company[1:]:
-                yield _press(seat, [f"seat-{rival}"], partial(actions.Switch, rival), word("cue.switch"))
+                yield _press(seat, [f"seat-{rival}"], partial(actions.Switch, rival), word("hint.switch"))
         case Step.ENTER:
-            yield _press(seat, ["no"], actions.Done, word("cue.stay-out"))
+            yield _press(seat, ["no"], actions.Done, word("hint.stay-out"))
         case Step.OTHER:
             yield _press(seat, ["done"], actions.Done, verbatim(view.text) if view.text else word("other.how"))
         case Step.TALLY if view.lesson.may_lack_hand:
@@ -100,33 +100,33 @@ def _card_moves(view: View) -> Iterator[LegalMove]:
     seat, deck, count = view.actor, view.deck, view.count
     match view.step:
         case Step.DRAW:
-            yield from _draws(view, word("cue.draw", count=count))
+            yield from _draws(view, word("hint.draw", count=count))
         case Step.DISCARD:
-            hint = word("cue.lost", lost=_lost(view)) if view.lost else word("cue.discard", count=count)
+            hint = word("hint.lost", lost=_lost(view)) if view.lost else word("hint.discard", count=count)
             yield _discard(view, hint)
             yield from [_press(seat, ["thrown"], actions.ThrowBack, hint)] * view.may_throw_back
         case Step.RUMMAGE:
             name = "dug" if count > 0 else "dig-more" if count else "dig" if view.has_discards else "dig-none"
-            hint = word(f"cue.{name}", count=abs(count))
+            hint = word(f"hint.{name}", count=abs(count))
             yield from [_gain(seat, deck, mat.discards(deck), actions.Retrieve, hint)] * view.has_discards
             yield from [_discard(view, hint)] * (count > -HAND)
             yield from [_press(seat, ["done"], actions.Done, hint)] * (not count)
         case Step.TRADE:
-            hint = word("cue.trading", count=count) if count else word("cue.trade")
+            hint = word("hint.trading", count=count) if count else word("hint.trade")
             yield _discard(view, hint)
             yield from _draws(view, hint) if count else ()
             yield _press(seat, ["done"], actions.Done, hint)
         case Step.LOSE_WILD:  # it is one move, since whether the hand has a WILD is secret
             touch = Touch(Zone(mat.hand(seat, deck)), mat.discards(deck), DISCARD_SLOTS[deck], otherwise="none")
-            yield LegalMove(seat, touch, _lose_wild, word("cue.lose-wild"))
+            yield LegalMove(seat, touch, _lose_wild, word("hint.lose-wild"))
         case Step.TAKE:
             for rival in view.company[1:]:
-                yield _gain(seat, deck, mat.hand(rival, deck), partial(actions.Steal, seat=rival), word("cue.take"))
+                yield _gain(seat, deck, mat.hand(rival, deck), partial(actions.Steal, seat=rival), word("hint.take"))
         case Step.PASS:
             yield from (_pass(view, giver) for giver in view.awaited)
         case Step.JOIN:
             for taker in view.awaited:
-                yield _gain(taker, deck, mat.MIX, partial(actions.Receive, seat=taker), word("cue.mix"))
+                yield _gain(taker, deck, mat.MIX, partial(actions.Receive, seat=taker), word("hint.mix"))
 
 
 def _landings(contents: Contents, view: View) -> Iterator[LegalMove]:
@@ -161,11 +161,11 @@ def _claims(view: View) -> Iterator[LegalMove]:
         if (deck := player.may_claim) is None:
             continue
         choices: tuple[str, ...] = ("claim", f"seat-{seat}")
-        hint = word("cue.win" if deck is Deck.REMEDY else "cue.go-back")
+        hint = word("hint.win" if deck is Deck.REMEDY else "hint.go-back")
         if view.step is Step.TALLY:
-            choices, hint = ("count",), word("cue.count")
+            choices, hint = ("count",), word("hint.count")
         elif view.step is Step.ENTER:
-            choices, hint = ("yes",), word("cue.enter")
+            choices, hint = ("yes",), word("hint.enter")
         if player.must_copy:
             yield LegalMove(seat, Several(choices, HAND), partial(actions.Copy, seat), hint)
         else:
@@ -182,7 +182,7 @@ def _draws(view: View, hint: Message) -> Iterator[LegalMove]:
 def _pass(view: View, giver: Seat) -> LegalMove:
     left = view.company[(view.company.index(giver) + 1) % len(view.company)]
     touch = Touch(Zone(mat.hand(giver, view.deck)), mat.passed_to(left), SEAT_SLOTS[left])
-    return LegalMove(giver, touch, partial(actions.Pass, seat=giver), word("cue.pass", name=seat_name(left)))
+    return LegalMove(giver, touch, partial(actions.Pass, seat=giver), word("hint.pass", name=seat_name(left)))
 
 
 def _gain(seat: Seat, deck: Deck, source: Place, action: Callable[[Card], actions.Action], hint: Message) -> LegalMove:
@@ -199,7 +199,7 @@ def _press(seat: Seat, choices: Sequence[str], action: Callable[[], actions.Acti
 
 
 def _roll(seat: Seat) -> LegalMove:
-    return LegalMove(seat, RollDice(2), actions.Roll, word("cue.roll"))
+    return LegalMove(seat, RollDice(2), actions.Roll, word("hint.roll"))
 
 
 def _risk(number: int) -> actions.Risk:

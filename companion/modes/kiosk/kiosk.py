@@ -36,8 +36,8 @@ def _paused(text: str, ok: str | None = None) -> Screen:
 
 
 PAUSED = _paused("kiosk.paused-text")
-PAUSED_WITHOUT_CARD = _paused("kiosk.paused-no-card", ok="kiosk.desk.go-on")
-PAUSED_FOR_PIN = _paused("kiosk.paused-pin", ok="kiosk.desk.title")
+PAUSED_WITHOUT_CARD = _paused("kiosk.paused-no-card", ok="kiosk.menu.go-on")
+PAUSED_FOR_PIN = _paused("kiosk.paused-pin", ok="kiosk.menu.title")
 PIN_NEEDED = Prompt(message("kiosk.pin.needed"), (Icon.WARNING, message("kiosk.pin.needed-text")))
 COVER = Screen(
     Prompt(message("private.title"), (Art("1F648"), message("private.text"))),
@@ -51,14 +51,14 @@ class Kiosk(Device):
 
     def __init__(
         self,
-        kit: DeviceConfig,
+        config: DeviceConfig,
         wiring: Wiring,
         saved: Saved,
         now_ms: int,
         languages: Sequence[Language],
         approval: Approval,
     ) -> None:
-        super().__init__(kit, wiring, saved, now_ms, languages)
+        super().__init__(config, wiring, saved, now_ms, languages)
         self.session: GameSession | None = None
         self.menu: TeacherMenu | None = None
         self._keypad: TypePin | None = None  # over a paused game, while the teacher's card cannot be read
@@ -85,8 +85,8 @@ class Kiosk(Device):
         return self._idle.idle_ms >= idle.DARK_MS and (self.session is None or self.is_paused)
 
     def readers(self) -> tuple[Reader, ...]:
-        faults = self._table.surface.faults
-        return self._readers.of(lambda: reader_health(self._kit.layout, self._wiring, faults), faults)
+        faults = self._tracker.surface.faults
+        return self._readers.of(lambda: reader_health(self._config.layout, self._wiring, faults), faults)
 
     def attention(self) -> Attention:
         """Read the pad promptly between games too, since a child's tap is brief."""
@@ -134,7 +134,7 @@ class Kiosk(Device):
 
     def update(self, now_ms: int, effects: Effects) -> None:
         """Update the result, and clear away a finished game or count, after each input."""
-        self.classroom.read_clock(self._kit.today(), now_ms, effects)
+        self.classroom.read_clock(self._config.today(), now_ms, effects)
         if self._approval.take_tap():
             self._card_tapped(now_ms, effects)
         if self.session:
@@ -170,7 +170,7 @@ class Kiosk(Device):
     @property
     def _surface(self) -> Surface:
         """The table without the teacher's card, which no mode may see."""
-        surface, card = self._table.surface, self.classroom.card
+        surface, card = self._tracker.surface, self.classroom.card
         if card not in surface.resting and card not in surface.glimpsed:
             return surface
         resting, glimpsed = (
@@ -188,7 +188,7 @@ class Kiosk(Device):
 
         A pad that is merely unreadable does not count: any child can do that with two cards.
         """
-        return self.classroom.card is not None and self._table.surface.faults.get(PAD) != Fault()
+        return self.classroom.card is not None and self._tracker.surface.faults.get(PAD) != Fault()
 
     @property
     def _patience_ms(self) -> tuple[int, int]:
@@ -265,7 +265,7 @@ class Kiosk(Device):
         if card in taps_in(sensed.moves):
             if not self._approval.card_arrived(now_ms):
                 self._card_tapped(now_ms, effects)
-        elif card is None or self._table.surface.resting.get(card) != PAD or PAD in self._table.surface.faults:
+        elif card is None or self._tracker.surface.resting.get(card) != PAD or PAD in self._tracker.surface.faults:
             self._approval.card_left()
 
     def _note_found(self, moves: Sequence[Move], effects: Effects) -> None:
@@ -291,7 +291,7 @@ class Kiosk(Device):
 
     def _open_menu(self, effects: Effects, by_card: bool = True) -> None:
         play = self.session.play if self.session else None
-        self.menu = TeacherMenu(self._kit, self.boxes, self.classroom, play, self.is_counting, by_card)
+        self.menu = TeacherMenu(self._config, self.boxes, self.classroom, play, self.is_counting, by_card)
         if self.is_paused:  # she has come to play on, and her ✓ must not allow what a pupil asked before the pause
             self.menu.console.pick(teacher_menu.GO_ON.id)
         self.pause(effects)
@@ -341,8 +341,8 @@ class Kiosk(Device):
         """End a game that its players have left. One whose only reader is dead is paused instead."""
         session.update(now_ms, effects)
         session.put_clock_back(idle_ms)
-        progress, is_pad_dead = session.progress, self._table.surface.faults.get(PAD) == Fault()
-        if progress.begun and not progress.over and is_pad_dead and self._kit.layout.wired == {PAD}:
+        progress, is_pad_dead = session.progress, self._tracker.surface.faults.get(PAD) == Fault()
+        if progress.begun and not progress.over and is_pad_dead and self._config.layout.wired == {PAD}:
             self.pause(effects)
         else:
             session.abandon(effects)
@@ -381,10 +381,10 @@ class Kiosk(Device):
 
     def _home(self, play_id: str | None = None) -> Mode:
         if self._is_admin:
-            return AdminMenu(self.boxes, play_id, has_page=self._kit.owner_network is not None)
+            return AdminMenu(self.boxes, play_id, has_page=self._config.owner_network is not None)
         for box in self.boxes.playable():
             if box.id == self.classroom.stored.unchecked.box:
-                return Counting(box, self.boxes, self.classroom, self._surface, self._kit.layout.wired != {PAD})
+                return Counting(box, self.boxes, self.classroom, self._surface, self._config.layout.wired != {PAD})
         return Welcome(self.boxes, self.classroom)
 
     def _play(self, box: Box, journal: Journal, now_ms: int, effects: Effects) -> Play:

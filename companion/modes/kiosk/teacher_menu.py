@@ -23,11 +23,11 @@ from companion.modes.play import Play
 MINUTES = (0, 5, 10, 15, 20, 25, 30, 45, 60)
 GROUPS = ("", *"12345678")
 GLOBE, SPEAKER, SUN, PEOPLE, SIGNAL = Art("1F310"), Art("1F50A"), Art("1F31E"), Art("1F465"), Art("1F4F6")
-CHANGE = message("kiosk.desk.change")
+CHANGE = message("kiosk.menu.change")
 
 
 def _word(name: str, /, **values: int | str | Message) -> Message:
-    return message(f"kiosk.desk.{name}", **values)
+    return message(f"kiosk.menu.{name}", **values)
 
 
 def _item(choice: str, name: str, picture: Part, text: Message | None = None, key: Message = CHOOSE) -> Choice:
@@ -52,7 +52,7 @@ class TeacherMenu(MenuMode):
 
     def __init__(
         self,
-        kit: DeviceConfig,
+        config: DeviceConfig,
         boxes: Boxes,
         classroom: ClassroomState,
         play: Play | None,
@@ -62,7 +62,13 @@ class TeacherMenu(MenuMode):
         super().__init__()
         self.closing_choice: str | None = None  # for the kiosk to carry out
         self.link: ShowLink | None = None
-        self._kit, self._boxes, self._classroom, self._play, self._counting = kit, boxes, classroom, play, counting
+        self._config, self._boxes, self._classroom, self._play, self._counting = (
+            config,
+            boxes,
+            classroom,
+            play,
+            counting,
+        )
         self._by_card = by_card  # if not, the PIN opened it, and the PIN alone must not set another
         self._page: str | None = None
         self._pages: dict[str, Callable[[], Sequence[Choice]]] = {
@@ -120,7 +126,7 @@ class TeacherMenu(MenuMode):
             case ["found"]:
                 classroom.save(effects, lost=Lost())
             case [PIN.id]:
-                self.link = ShowLink(self._kit.teacher_network)
+                self.link = ShowLink(self._config.teacher_network)
             case _ if choice in self._pages:
                 self._page = choice
                 self.console.reset()
@@ -163,7 +169,7 @@ class TeacherMenu(MenuMode):
             *([_item("game", "game", PARCEL, full_name_of(box), CHANGE)] if box and has_choice else []),
             _item("group", "group", PEOPLE, _group(lesson.group), CHANGE),
             *[replace(day, confirm=Prompt(_word("day-ask"), asked))] * classroom.has_results_today,
-            *[WIFI] * (self._kit.hotspot is not None),
+            *[WIFI] * (self._config.hotspot is not None),
             *[PIN] * self._by_card,
         ]
 
@@ -182,11 +188,11 @@ class TeacherMenu(MenuMode):
         return _values("group", PEOPLE, {f"group:{label}": _group(label) for label in (*GROUPS, now)}, f"group:{now}")
 
     def _wifi(self) -> list[Choice]:
-        assert self._kit.hotspot
-        name, password = as_typed(self._kit.hotspot.name), as_typed(self._kit.hotspot.password)
+        assert self._config.hotspot
+        name, password = as_typed(self._config.hotspot.name), as_typed(self._config.hotspot.password)
         shows = Prompt(_word("wifi"), (_word("wifi-shown", name=name, password=password),))
-        ways = {"code": Prompt(_word("wifi"), (Qr(self._kit.hotspot.code), message("link.scan"))), "password": shows}
-        if address := self._kit.teacher_network and self._kit.teacher_network.address():
+        ways = {"code": Prompt(_word("wifi"), (Qr(self._config.hotspot.code), message("link.scan"))), "password": shows}
+        if address := self._config.teacher_network and self._config.teacher_network.address():
             host, _, path = address.partition("//")[2].partition("/")
             ways["address"] = Prompt(_word("page"), (as_typed(f"{host}\n/{path.rstrip('/')}"),))
         return [Choice(way, message("key.done"), shows=shown, default=way == "code") for way, shown in ways.items()]

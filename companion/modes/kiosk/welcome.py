@@ -16,7 +16,7 @@ from companion.modes.teacher_card import LEARN_CARD
 
 PLAY = Choice("play", message("kiosk.play"))
 SET_UP = Choice("set-up", message("key.next"))
-TEACHERS = Choice(LEARN_CARD.id, message("kiosk.desk.title"), Via.BACK)
+TEACHERS = Choice(LEARN_CARD.id, message("kiosk.menu.title"), Via.BACK)
 NO_BOX = Prompt(message("kiosk.not-ready"), (TEACHER, message("kiosk.not-ready-text")))
 NO_CARD = Prompt(message("kiosk.not-ready"), (TEACHER, message("kiosk.no-card-text")))
 

@@ -51,10 +51,10 @@ class Lap:
 class Stopwatch(ChipReaders):
     """Chip-depth readers that also time each snapshot from the reading that caused it."""
 
-    def __init__(self, kit: DeviceConfig, seed: int) -> None:
-        super().__init__(kit.layout, seed=seed)
+    def __init__(self, config: DeviceConfig, seed: int) -> None:
+        super().__init__(config.layout, seed=seed)
         self.laps: list[Lap] = []
-        self._painter = painter_for(kit)
+        self._painter = painter_for(config)
         self._shown: Image | None = None
         self._committed_ms = self._shown_ms = 0.0
         self._read_s = time.perf_counter()

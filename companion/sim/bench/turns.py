@@ -41,11 +41,11 @@ class Turns:
     def __init__(self, boxes: Sequence[Box], layout: Layout, store_path: Path) -> None:
         self.tap, self.instant_tap, self.arrive, self.lift = Timings(), Timings(), Timings(), Timings()
         (box,) = [box for box in boxes if box.game.info.id == GAME]
-        kit = DeviceConfig([box], layout, lambda: SEED)
-        stick_tags(store_path, kit.boxes)
+        config = DeviceConfig([box], layout, lambda: SEED)
+        stick_tags(store_path, config.boxes)
         self._words, self._chance = box.game.script_words(box.pack), Random(SEED)
-        self._watch = Stopwatch(kit, SEED)
-        self._table = VirtualTable(kit, store_path, self._note, self._watch)
+        self._watch = Stopwatch(config, SEED)
+        self._table = VirtualTable(config, store_path, self._note, self._watch)
         self._hands = TableHands(self._table)
 
     def play(self, turns: int) -> None:

@@ -52,7 +52,7 @@ class LiveTable:
     def __init__(self, session: Session, clock_s: Callable[[], float]) -> None:
         self.session, self.page_json = session, TableJson(session)
         self._guide = DisputeGuide(session) if session.scenario.staged else None
-        self._source = Source([session.scenario.box], session.table.kit.layout, Archive(session.store_path))
+        self._source = Source([session.scenario.box], session.table.config.layout, Archive(session.store_path))
         self._page = RecordPage(self._source)
         self._clock_s, self._then_ms = clock_s, round(clock_s() * 1000)
 

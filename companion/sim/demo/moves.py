@@ -48,7 +48,7 @@ def make_move(session: Session, move: Mapping[str, object]) -> None:
         case "build":
             session.switch_build(field("build", builds()))
         case "fault":
-            place, kind = field("at", sorted(session.table.kit.layout.wired)), field("kind", [*FAULTS, "ghost"])
+            place, kind = field("at", sorted(session.table.config.layout.wired)), field("kind", [*FAULTS, "ghost"])
             session.table.set_fault(place, _ghost(session, place) if kind == "ghost" else FAULTS[kind])
     session.advance(0)
 
@@ -62,7 +62,7 @@ def _handle(session: Session, handling: str, place: Place) -> None:
 
 def _ghost(session: Session, place: Place) -> Ghost | None:
     """Return crosstalk from the nearest card that lies on another reader."""
-    layout, piles = session.table.kit.layout, session.hands.top().piles
+    layout, piles = session.table.config.layout, session.hands.top().piles
     here = layout.spots[place]
 
     def distance_mm(other: Place) -> int:

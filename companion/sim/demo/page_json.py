@@ -28,7 +28,7 @@ class TableJson:
 
     def __init__(self, session: Session) -> None:
         self._session = session
-        layout = session.table.kit.layout
+        layout = session.table.config.layout
         self._words = words_for([session.scenario.box])
         self._painter = Painter(self._words, layout)
         self._svg, self._oled = lru_cache(512)(partial(to_svg, words=self._words)), lru_cache(1)(self._paint)
@@ -72,7 +72,7 @@ class TableJson:
         clicks = session.clicks()
         lit = [click for click in clicks if click.lit]
         return {
-            "build": table.kit.layout.build,
+            "build": table.config.layout.build,
             "oled": self._oled(session.screen, session.snapshot.language),
             "link": self._link(session.screen),
             "public": session.snapshot.public(),

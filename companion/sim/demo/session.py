@@ -157,8 +157,8 @@ class Session:
         self.human_seats = set(state.people)
         self.board = box.game.demo_board(box.pack, layout)
         stick_tags(self.store_path, [box], teacher=is_kiosk)
-        kit = DeviceConfig([box], layout, lambda: self._chance.getrandbits(63), self._network, kiosk=is_kiosk)
-        self.table = VirtualTable(kit, self.store_path, self._hear)
+        config = DeviceConfig([box], layout, lambda: self._chance.getrandbits(63), self._network, kiosk=is_kiosk)
+        self.table = VirtualTable(config, self.store_path, self._hear)
         self.hands = PlayersHands(self.table, self.board, self._chance)
         self.hands.notes = {int(seat): note for seat, note in state.notes.items()}
         for card, place in state.lying.items():
@@ -170,7 +170,7 @@ class Session:
 
     def _to_save(self) -> saved.SavedTable:
         hands, table = self.hands, self.table
-        build, humans = table.kit.layout.build, sorted(self.human_seats)
+        build, humans = table.config.layout.build, sorted(self.human_seats)
         pieces = dict(table.lying), sorted(hands.face_up), dict(hands.came_from)
         notes = {str(seat): list(note) for seat, note in hands.notes.items()}
         return saved.SavedTable(build, humans, *pieces, notes=notes)

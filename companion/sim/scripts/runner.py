@@ -103,15 +103,15 @@ class Recorder:
 
     def __init__(self, opening: Opening, layout: Layout, store_path: Path, depth: Depth) -> None:
         box = opening.box
-        kit = DeviceConfig(
+        config = DeviceConfig(
             [box], layout, lambda: opening.seed or 0, language=opening.language, kiosk=bool(opening.kiosk)
         )
         if opening.kiosk != "new":
-            stick_tags(store_path, kit.boxes, opening.extras, teacher=kit.kiosk)
+            stick_tags(store_path, config.boxes, opening.extras, teacher=config.kiosk)
         self._archive = Archive(store_path)
         self._seen: list[Snapshot] = []
-        self.table = VirtualTable(kit, store_path, self._seen.append, depth(layout))
-        self._steps, self._painter = StepRunner(opening, self.table), painter_for(kit)
+        self.table = VirtualTable(config, store_path, self._seen.append, depth(layout))
+        self._steps, self._painter = StepRunner(opening, self.table), painter_for(config)
 
     def step(self, line: Line, pace_ms: int) -> tuple[dict[str, Any], Frame | None]:
         self._seen.clear()

@@ -93,7 +93,7 @@ class StepRunner:
         )
 
     def _place(self, word: str) -> Place:
-        return one_of(word, [*self.table.kit.layout.spots, *UNSENSED_PLACES], "place")
+        return one_of(word, [*self.table.config.layout.spots, *UNSENSED_PLACES], "place")
 
     def _card(self, word: str) -> Card:
         if not re.fullmatch("stranger-[0-9]+", word):

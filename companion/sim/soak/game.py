@@ -58,15 +58,15 @@ def play_table(
     """Play a game with these opening lines. `name` is the seed and number that a failure's script cites."""
     (seed, number), opening = name, Opening(box)
     _read(opening, lines)
-    kit, setup = DeviceConfig([box], load_layout(opening.build), lambda: opening.seed or 0), opening.setup
-    seating = Seating(setup.players, setup.house, setup.real_dice, kit.layout.wired, proper, setup.way)
+    config, setup = DeviceConfig([box], load_layout(opening.build), lambda: opening.seed or 0), opening.setup
+    seating = Seating(setup.players, setup.house, setup.real_dice, config.layout.wired, proper, setup.way)
     players = box.game.soak_players(box.pack, seating, chance) or RandomPlayers(box, seating, chance)
     _read(opening, list(players.settings))
     script = ScriptLog([*lines, *players.settings])
-    leaks = LeakWatch(players.secrets, painter_for(kit) if number % DRAWN_EVERY == 0 else None)
+    leaks = LeakWatch(players.secrets, painter_for(config) if number % DRAWN_EVERY == 0 else None)
     failure = None
     with memory_store() as store:
-        room = SoakRoom(opening, kit, store, script, leaks, proper)
+        room = SoakRoom(opening, config, store, script, leaks, proper)
         try:
             players.play(room)
         except Exception as error:  # a crash is a finding too, and must not cost the other games

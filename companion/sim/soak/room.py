@@ -80,13 +80,13 @@ class SoakRoom:
     """The `Room` that simulated players are given. It raises `GameFailedError` at the first disagreement."""
 
     def __init__(
-        self, opening: Opening, kit: DeviceConfig, store: Store, script: ScriptLog, leaks: LeakWatch, proper: bool
+        self, opening: Opening, config: DeviceConfig, store: Store, script: ScriptLog, leaks: LeakWatch, proper: bool
     ) -> None:
         self.rules: Counter[str] = Counter()
         self.fouls: Counter[str] = Counter()
         self.questions = 0
-        stick_tags(store, kit.boxes)
-        self._steps = StepRunner(opening, VirtualTable(kit, store, self._watch))
+        stick_tags(store, config.boxes)
+        self._steps = StepRunner(opening, VirtualTable(config, store, self._watch))
         self._table, self._script, self._leaks, self._proper = self._steps.table, script, leaks, proper
         self._screens = ScreenWatch()
         self._ruled: list[Call] = []

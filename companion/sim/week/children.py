@@ -22,11 +22,11 @@ LOSING_SHARE = 0.1  # of counts, in which a card has gone under a cupboard
 class Children:
     def __init__(self, table: VirtualTable, box: Box, chance: Random) -> None:
         self._table, self._box, self._chance = table, box, chance
-        self._board = box.game.demo_board(box.pack, table.kit.layout)
+        self._board = box.game.demo_board(box.pack, table.config.layout)
         self.hands = PlayersHands(table, self._board, chance)
         self._robot = self._board.robot(chance)
         self._cards = [face.card for face in box.kind.faces(box.pack) if face.needs == PAD]
-        self._others = [face.card for other in table.kit.boxes for face in other.kind.faces(other.pack)]
+        self._others = [face.card for other in table.config.boxes for face in other.kind.faces(other.pack)]
         self._pawns: dict[Card, Place] = {}
 
     @property
@@ -66,7 +66,7 @@ class Children:
         self._table.wait(CLEAR_MS)
         found = self._chance.sample(self._cards, len(self._cards) - (self._chance.random() < LOSING_SHARE))
         slots = [
-            place for place, spot in self._table.kit.layout.spots.items() if spot.slot and self.hands.senses(place)
+            place for place, spot in self._table.config.layout.spots.items() if spot.slot and self.hands.senses(place)
         ]
         for card in found:
             if LOST.id not in self.hands.offered():

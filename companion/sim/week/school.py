@@ -71,8 +71,8 @@ class School:
         self._watch(snapshot)
 
     def _set_table(self, build: str) -> None:
-        kit = DeviceConfig(self._boxes, load_layout(build), lambda: self._chance.getrandbits(63), kiosk=True)
-        self._table = VirtualTable(kit, self._store, self._see)
+        config = DeviceConfig(self._boxes, load_layout(build), lambda: self._chance.getrandbits(63), kiosk=True)
+        self._table = VirtualTable(config, self._store, self._see)
         self._children = Children(self._table, self._boxes[0], self._chance)
 
     def _morning(self, build: str) -> None:

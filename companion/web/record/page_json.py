@@ -166,14 +166,14 @@ class RecordPage:
                 "note": say(summary.note),
                 "points": summary.points,
                 "moving": summary.moving,
-                "spreads": [self._card_row(row) for row in summary.spreads],
+                "card_rows": [self._card_row(row) for row in summary.card_rows],
             }
             for summary in (sketch.standings if sketch else ())
         ]
         return {
             "pieces": to_svg(sketch.pieces, self._words) if sketch else "",
             "seats": seats,
-            "spreads": [self._card_row(row) for row in (sketch.spreads if sketch else ())],
+            "card_rows": [self._card_row(row) for row in (sketch.card_rows if sketch else ())],
         }
 
     def _card_row(self, row: CardRow) -> Json:

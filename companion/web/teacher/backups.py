@@ -161,15 +161,15 @@ class Backups:
     def _check(self, file: Path) -> Losses:
         """Count the losses, and try a spare station on a copy: a backup that crashes one would at every start."""
         source = self._station.source
-        kit, shown = DeviceConfig(source.boxes, source.layout, lambda: 0, kiosk=True), list[Snapshot]()
+        config, shown = DeviceConfig(source.boxes, source.layout, lambda: 0, kiosk=True), list[Snapshot]()
         with _refusing_damage():
             copy = backup.read_backup(file)
         with closing(Store(copy.database, file)) as store:
             losses = backup.losses(self._store, copy)  # outside the guard, or a full disk would be called damage
             with _refusing_damage():
-                station = Station(kit, store, shown.append, 0)
+                station = Station(config, store, shown.append, 0)
                 station.handle(Tick(), station.next_deadline_ms() or 0)
-                painter_for(kit).paint(shown[-1].panel)
+                painter_for(config).paint(shown[-1].panel)
         return losses
 
 

@@ -33,7 +33,7 @@ def check_replay(script, game):
     rulings = [rule for record in played for rule in record["rulings"]]
     assert rulings[rulings.index("E1") :] == stored[stored.index("E1") :]
     assert played[-1]["state"] == json.loads(json.dumps(game.table.station.truth()))
-    assert f"build {game.table.kit.layout.build}\n" in script
+    assert f"build {game.table.config.layout.build}\n" in script
 
 
 @pytest.mark.parametrize(

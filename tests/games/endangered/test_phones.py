@@ -22,7 +22,7 @@ class Tokens(Wifi):
 @pytest.fixture
 def rig(tmp_path):
     with rig_in(tmp_path) as rig:
-        rig.table.kit = replace(rig.kit, network=Tokens())
+        rig.table.config = replace(rig.config, network=Tokens())
         rig.restart()
         rig.new_game(game="endangered", way="claims")
         yield rig

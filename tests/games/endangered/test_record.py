@@ -21,8 +21,8 @@ def taps(cards):
     return "; ".join(f"tap {card}" for card in cards.split())
 
 
-def spreads(holder):
-    return {spread["title"]: [card["name"] for card in spread["cards"]] for spread in holder["spreads"]}
+def card_rows(holder):
+    return {row["title"]: [card["name"] for card in row["cards"]] for row in holder["card_rows"]}
 
 
 @pytest.mark.slow
@@ -65,7 +65,7 @@ def test_the_live_page_has_eight_pawns_with_their_animals_and_whose_turn_it_is(t
     ]
     heads = re.findall(r'<circle cx="([^"]+)" cy="([^"]+)" r="(?:7.5|9.75)"', live["pieces"])
     assert len(set(heads)) == 8
-    assert not any(spreads(holder) for holder in (live, *live["seats"]))
+    assert not any(card_rows(holder) for holder in (live, *live["seats"]))
 
 
 def test_an_open_record_tells_the_set_up_and_each_move_and_lays_out_every_hand_and_list(tmp_path):
@@ -95,13 +95,13 @@ def test_an_open_record_tells_the_set_up_and_each_move_and_lays_out_every_hand_a
         ("move", "“Map” came to rest on Blue slot.", "E7"),
         ("correction", "The table answered yes to “From Blue's hand?”.", "E7"),
     ]
-    assert spreads(drew["seats"][1])["Hand"] == ["Rope"] * 6
-    red, blue = map(spreads, last["seats"])
+    assert card_rows(drew["seats"][1])["Hand"] == ["Rope"] * 6
+    red, blue = map(card_rows, last["seats"])
     assert (red["Hand"], red["Set aside"]) == (["Laws"], ["Camera", "Tent", "Torch", "Map", "Boots", "WILD"])
     assert red["Equipment list: sealed on the screen"] == ["Camera", "Tent", "Torch", "Map", "Boots", "Radio"]
-    assert [card["ticked"] for card in last["seats"][0]["spreads"][2]["cards"]] == [*[True] * 5, False]
+    assert [card["ticked"] for card in last["seats"][0]["card_rows"][2]["cards"]] == [*[True] * 5, False]
     assert (blue["Hand"], blue["Remedy list: on paper, not sealed"]) == (["Not seen"] * 6, [])
-    assert spreads(last) == {"Equipment discards, top first (1)": ["Boat"]}
+    assert card_rows(last) == {"Equipment discards, top first (1)": ["Boat"]}
 
 
 @pytest.mark.slow
@@ -128,13 +128,13 @@ def test_a_browser_follows_the_card_in_question_and_drops_the_hands_when_the_rec
         source = source_of(game)
         with serving_pages(source, "127.0.0.1", 0) as url, closing(open_page(browser, f"{url}#moves")) as page:
             page.get_by_role("button", name="Teal drew WILD.").click()
-            marked = page.locator("#spreads .marked")
+            marked = page.locator("#card-rows .marked")
             assert (marked.inner_text(), marked.bounding_box()["y"] < page.viewport_size["height"]) == ("WILD", True)
             page.set_viewport_size({"width": 360, "height": 740})
             assert page.evaluate("document.documentElement.scrollWidth") == 360
             assert page.problems == []
             game.do("choose undo")
             source.snapshot = game.table.snapshot
-            page.locator("#spreads article").first.wait_for(state="detached")
+            page.locator("#card-rows article").first.wait_for(state="detached")
             # A request that is on its way as the record closes is refused.
             assert [problem for problem in page.problems if "403" not in problem] == []

@@ -63,7 +63,7 @@ class TwoSeats:
     def lines(self):
         """The record's lines about secrets, whether or not it is open."""
         record = Record(boxes := shipped_boxes(), Archive(self.rig.path).journal(1))
-        chronicle = record.game.record_view(self.rig.kit.layout)
+        chronicle = record.game.record_view(self.rig.config.layout)
         told = Narrator(record, chronicle, words_for(boxes)).lines()
         return [line["text"] for line in told if line["kind"] == "correction"]
 
@@ -100,7 +100,7 @@ def test_a_look_outlasts_an_undo_and_a_restart_and_is_on_the_live_page_and_in_bo
     rig.tap(*(f"{kind}-1" for kind in TIGER_EQUIPMENT))
     seats.choose("checklist", "seat-2", "ready", "undo")
     rig.restart()
-    live = RecordPage(Source(rig.kit.boxes, rig.kit.layout, Archive(rig.path), rig.table.snapshot)).live()
+    live = RecordPage(Source(rig.config.boxes, rig.config.layout, Archive(rig.path), rig.table.snapshot)).live()
     assert ["looks at the list: 1" in seat["note"] for seat in live["seats"]] == [False, True]
     seats.choose("stop")
     main(["export", "--store", str(rig.path)])

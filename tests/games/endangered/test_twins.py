@@ -156,8 +156,8 @@ class Outputs(logging.Handler):
     def __init__(self, build):
         super().__init__()
         self.all, self.private = [], []
-        self._kit = DeviceConfig([BOX], load_layout(build), lambda: 0, NETWORK)
-        painter = painter_for(self._kit)
+        self._config = DeviceConfig([BOX], load_layout(build), lambda: 0, NETWORK)
+        painter = painter_for(self._config)
         self._pixels = cache(lambda screen: painter.paint(screen).digest)
 
     def emit(self, record):
@@ -166,7 +166,7 @@ class Outputs(logging.Handler):
     def play(self, text):
         with memory_store() as store:
             stick_tags(store, [BOX])
-            self.table = VirtualTable(self._kit, store, self._publish)
+            self.table = VirtualTable(self._config, store, self._publish)
             stage = StepRunner(Opening(BOX), self.table)
             for line in lines_of(text.replace(";", "\n")):
                 stage.act(line, 1000)

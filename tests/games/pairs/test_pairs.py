@@ -43,7 +43,7 @@ def test_random_games_go_as_the_written_rules_say(players, build):
 def test_an_exported_game_plays_again_with_the_same_rulings(tmp_path, capsys, build):
     with rig_in(tmp_path, build) as rig:
         rig.new_game(game="pairs", house=("six-species",))
-        rig.kit.boxes[0].games[-1].script_words(rig.kit.boxes[0].pack).start(rig.hands, 2, ())
+        rig.config.boxes[0].games[-1].script_words(rig.config.boxes[0].pack).start(rig.hands, 2, ())
         rig.tap("male-1", "female-2")
         rig.put("male-1", "green-1")
         rig.put("female-2", "yellow-2")

@@ -69,7 +69,7 @@ def test_a_mistake_in_a_pack_is_named_with_its_line(cells, error):
 def test_with_a_hub_out_of_order_its_males_are_tapped_and_the_game_begins(tmp_path):
     with rig_in(tmp_path, "tray") as rig:
         rig.new_game()
-        for place in load_wiring(rig.kit.layout).places_on("2"):
+        for place in load_wiring(rig.config.layout).places_on("2"):
             rig.table.set_fault(place, Dead())
         for n in range(1, 13):
             rig.table.put(f"male-{13 - n}", f"green-{n}")

@@ -108,11 +108,11 @@ class Outputs(logging.Handler):
         opening = Opening(BOX)
         for line in self._lines[:start]:
             opening.take(line)
-        kit = DeviceConfig([BOX], load_layout(opening.build), lambda: opening.seed or 0)
-        self._painter, pace_ms = painter_for(kit), 1000
+        config = DeviceConfig([BOX], load_layout(opening.build), lambda: opening.seed or 0)
+        self._painter, pace_ms = painter_for(config), 1000
         with memory_store() as store:
-            stick_tags(store, kit.boxes)
-            self._stage = StepRunner(opening, VirtualTable(kit, store, self._publish))
+            stick_tags(store, config.boxes)
+            self._stage = StepRunner(opening, VirtualTable(config, store, self._publish))
             for line in self._lines[start:]:
                 if line.verb == "pace":
                     pace_ms = duration_ms(line.words[0])

@@ -282,7 +282,7 @@ def meddle(session, chance, moves):
     for _ in range(moves):
         do = chance.choices(["pick", "press", "seat", "fault", "build"], [30, 25, 1, 0.5, 0.3])[0]
         at = chance.choice(
-            sorted(session.table.kit.layout.wired)
+            sorted(session.table.config.layout.wired)
             if do == "fault"
             else [*(click.site for click in session.clicks()), ""]
         )

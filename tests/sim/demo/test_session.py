@@ -98,7 +98,7 @@ def test_no_run_of_moves_breaks_a_table_or_loses_a_piece(tmp_path, seed):
                 "pad",
                 "hand",
             ]
-            at = chance.choice(sorted(session.table.kit.layout.wired) if do == "fault" else sites)
+            at = chance.choice(sorted(session.table.config.layout.wired) if do == "fault" else sites)
             button, kind = chance.choice(["ok", "next", "back"]), chance.choice([*FAULTS, "ghost"])
             make_move(session, {"do": do, "at": at, "button": button, "kind": kind, "build": chance.choice(builds())})
             session.advance(chance.choice([100, 900]))

@@ -9,7 +9,7 @@ import pytest
 from companion.config.builds import load_layout, load_wiring
 from companion.contract.events import Left
 from companion.contract.inputs import Attention, Empty, Fault, Tag, Unreadable
-from companion.engine.settling import Table
+from companion.engine.settling import TagTracker
 from companion.sim.hubs import ChipReaders
 from companion.sim.readers import Corrupt, Dead, Deaf, Dropout, Garbling, Ghost
 from companion.sim.virtual_table import uid_of
@@ -97,7 +97,7 @@ def rig(tmp_path):
         rig.begin()
         rig.hands.choose("roll-3")
         rig.table.power_off()
-        rig.table.readers = rig.readers = ChipReaders(rig.kit.layout)
+        rig.table.readers = rig.readers = ChipReaders(rig.config.layout)
         for card, place in list(rig.table.lying.items()):
             rig.table.put(card, place)
         rig.hands.switch_on()
@@ -168,7 +168,11 @@ def test_the_hubs_ticks_wrap_mid_move(rig):
 
 @pytest.mark.parametrize(("duration_ms", "lifts"), [(500, 0), (850, 6)])
 def test_half_a_second_unread_is_no_lift_at_any_point_of_the_scan(duration_ms, lifts):
-    readers, table, moves = ChipReaders(replace(FULL, wired=frozenset({"pad", "green-1"}))), Table(bool, {}.get), []
+    readers, table, moves = (
+        ChipReaders(replace(FULL, wired=frozenset({"pad", "green-1"}))),
+        TagTracker(bool, {}.get),
+        [],
+    )
     readers.lay("green-1", [uid_of("card")], 0)
     readers.power_on(0)
     for until_ms in range(1000, 14_000, 2031):

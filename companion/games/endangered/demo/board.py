@@ -153,13 +153,13 @@ class EndangeredBoard(DemoBoard):
 def _rosette(view: View, winner: Seat) -> Drawing:
     """Draw the winner's banner, clear of the dice, which start another game."""
     animal, y = view.seats[winner - 1].animal, -178
-    saved = word("desk.saved", name=verbatim(animal.name)) if animal else word("name")
+    saved = word("panel.saved", name=verbatim(animal.name)) if animal else word("name")
     return (
         Rect((0, y), (420, 112), Ink(PAPER, SEAT_COLOURS[winner - 1], 7), 22),
         Disc((-155, y), 44, Ink(artwork.GOOD)),
         Picture((-155, y), animal.picture if animal else CONFETTI, 78),
         Picture((160, y), TROPHY, 88),
-        Label((5, y - 16), word("desk.winner", name=seat_name(winner)), 36, INK, 220),
+        Label((5, y - 16), word("panel.winner", name=seat_name(winner)), 36, INK, 220),
         Label((5, y + 24), saved, 16, INK, 220),
     )
 

@@ -23,20 +23,20 @@ def all_clicks(contents: Contents, view: View, top: Tabletop, now: Situation) ->
     if now.question:
         return _answer(mover.at(view.busy.seat) if view.busy else mover, now.question)
     if "allow-anyway" in now.offered:  # a seat's page has been asked, and has not answered
-        return [mover.button("anyway", word("cue.anyway"), choose("allow-anyway"))]
+        return [mover.button("anyway", word("hint.anyway"), choose("allow-anyway"))]
     if "stop" in now.offered or "page-1" in now.offered:  # somebody is in the menu, and is left in peace
         return []
     if view.step is Step.OVER:
-        return [Click(DIE, None, word("cue.again"), starts_over=True, label=word("button.again"))]
+        return [Click(DIE, None, word("hint.again"), starts_over=True, label=word("button.again"))]
     if view.way is not Way.FULL:
-        return [Click(NOWHERE, None, word("cue.full-only"))]
+        return [Click(NOWHERE, None, word("hint.full-only"))]
     if view.step is Step.ANIMAL and any(mover.count(mat.hand(seat, Deck.EQUIPMENT)) for seat in SEAT_SLOTS):
-        return [Click(DIE, None, word("cue.gather"), deals=True, label=word("button.gather"))]
+        return [Click(DIE, None, word("hint.gather"), deals=True, label=word("button.gather"))]
     if view.busy:
         return _busy(mover.at(view.busy.seat, view.busy.deck), view.busy)
     match view.step:
         case Step.ANIMAL:
-            return [mover.click(animal, word("cue.animal"), choose(animal)) for animal in now.offered]
+            return [mover.click(animal, word("hint.animal"), choose(animal)) for animal in now.offered]
         case Step.CHECKLIST | Step.PHONES:
             return _keeping(mover)
         case Step.DEAL:
@@ -47,14 +47,14 @@ def all_clicks(contents: Contents, view: View, top: Tabletop, now: Situation) ->
 def _answer(mover: Mover, question: str) -> list[Click]:
     if (answer := ANSWERS.get(question.partition("-")[0])) is None or "yes" not in mover.offered:
         return []
-    hint = word("cue.shuffled" if question == "shuffled" else "cue.question")
+    hint = word("hint.shuffled" if question == "shuffled" else "hint.question")
     return [Click(f"key-{answer}", mover.seat, hint, (choose(answer),), label=word(f"button.{answer}"))]
 
 
 def _keeping(mover: Mover) -> list[Click]:
     """Return the clicks that choose where a checklist is kept. One of them ticks it at random."""
     on_page = mover.view.step is Step.PHONES
-    hint = word("cue.on-page" if on_page else "cue.keeping")
+    hint = word("hint.on-page" if on_page else "hint.keeping")
     ticking = [choose("screen")]
     for deck in Deck:
         allowed = mover.at(mover.seat, deck).own.allowed
@@ -68,34 +68,34 @@ def _deal(mover: Mover) -> Click:
     view, pile = mover.view, mat.draw_pile(Deck.EQUIPMENT)
     later = [seat for seat in range(view.actor + 1, len(view.seats) + 1) for _ in range(HAND)]
     dealing = [mover.gain(pile, seat=seat) for seat in [view.actor] * view.count + later]
-    return mover.click(pile, word("cue.deal"), *dealing, label=word("button.deal"))
+    return mover.click(pile, word("hint.deal"), *dealing, label=word("button.deal"))
 
 
 def _busy(mover: Mover, busy: Busy) -> list[Click]:
-    back = mover.button("back", word("cue.buttons"), Button.BACK, lit=False)
+    back = mover.button("back", word("hint.buttons"), Button.BACK, lit=False)
     match busy.doing:
         case Doing.COUNTING:
             # Each card goes to the end of the hand once it has been touched.
             touches = [mover.gain(mover.hand, card) for card in mover.own.hand[: HAND - busy.counted]]
-            return [mover.click(SEAT_SLOTS[busy.seat], word("cue.count"), *touches, label=word("button.count")), back]
+            return [mover.click(SEAT_SLOTS[busy.seat], word("hint.count"), *touches, label=word("button.count")), back]
         case Doing.TAKING:
-            return [mover.button("yes", word("cue.question"), choose("take"))]
+            return [mover.button("yes", word("hint.question"), choose("take"))]
         case Doing.CORRECTING | Doing.AGREEING:
             return [back]
         case Doing.HUSHING | Doing.COVERED:
-            return [mover.button("ready", word("cue.hush"), choose("ready")), back]
+            return [mover.button("ready", word("hint.hush"), choose("ready")), back]
         case Doing.TICKING:
             return [*_ticks(mover), back]
         case Doing.LINKING:
-            return [mover.click(NOWHERE, word("cue.link"), Button.BACK), back]
+            return [mover.click(NOWHERE, word("hint.link"), Button.BACK), back]
         case Doing.READING:
-            return [mover.button("done", word("cue.read"), Button.BACK)]
+            return [mover.button("done", word("hint.read"), Button.BACK)]
     return []
 
 
 def _ticks(mover: Mover) -> list[Click]:
     own, full = mover.own, "done" in mover.offered
-    hint = word("cue.ticked") if full else word(f"cue.tick-{own.deck}", count=HAND - len(own.ticked))
+    hint = word("hint.ticked") if full else word(f"hint.tick-{own.deck}", count=HAND - len(own.ticked))
     ticks = [
         mover.click(f"tick-{kind}", hint, choose(f"tick-{kind}"), lit=not full and kind not in own.ticked)
         for kind in own.allowed

@@ -95,7 +95,7 @@ def clicks_for_moves(mover: Mover, moves: Sequence[LegalMove]) -> list[Click]:
         return clicks
     # The card that is asked for is not there, as after a wrong answer, so the referee is told that it missed one.
     from_whom = [choose(f"seat-{rival}") for rival in view.company[1:2]]
-    return [mover.button("no-tap", word("cue.no-tap"), choose("no-tap"), *from_whom)]
+    return [mover.button("no-tap", word("hint.no-tap"), choose("no-tap"), *from_whom)]
 
 
 def _clicks(mover: Mover, move: LegalMove) -> list[Click]:
@@ -119,7 +119,7 @@ def _clicks(mover: Mover, move: LegalMove) -> list[Click]:
 def _roll(mover: Mover, dice: RollDice, hint: Message) -> Click:
     faces = ("even", "odd") if dice.dice == 1 else tuple(f"roll-{total}" for total in dice.totals)
     if mover.view.step is Step.TURN and any(map(mover.own.helps, mover.own.discards[-1:])):
-        hint = word("cue.roll-or-take")
+        hint = word("hint.roll-or-take")
     return mover.click(DIE, hint, Choose(faces if mover.view.real_dice else ("roll",)), label=word("button.roll"))
 
 
@@ -160,7 +160,7 @@ def _draw(mover: Mover, touch: Touch, hint: Message) -> list[Click]:
     own, count, pile = mover.own, mover.view.count, touch.zone.site
     if not mover.count(pile):
         turning: list[HandStep] = [*[Carry(mat.discards(own.deck), pile)] * len(own.discards), Shuffle(pile)]
-        return [mover.click(pile, word("cue.shuffle"), *turning, label=word("button.shuffle"))] if own.discards else []
+        return [mover.click(pile, word("hint.shuffle"), *turning, label=word("button.shuffle"))] if own.discards else []
     wrong = [mat.draw_pile(deck) for deck in Deck if deck is not own.deck]  # for the referee to turn away
     return [
         mover.click(pile, hint, *[mover.carry(touch)] * count, label=word("button.draw", count=count)),
@@ -197,7 +197,7 @@ def _from_hand(mover: Mover, touch: Touch, hint: Message) -> list[Click]:
     only = own.deck.wild if view.step is Step.LOSE_WILD else view.lost.id if view.lost else None
     right = [card for card in (own.hand[:-1] if view.rule == "E4" else own.hand) if only in (None, pile_of(card))]
     if touch.otherwise and not right:
-        return [mover.button("no-wild", word("cue.no-wild"), choose(touch.otherwise))]
+        return [mover.button("no-wild", word("hint.no-wild"), choose(touch.otherwise))]
     return [
         mover.click(card_tile(index), hint, mover.carry(touch, card), lit=card in right)
         for index, card in enumerate(own.hand)
@@ -214,6 +214,6 @@ def _next_to_give(mover: Mover) -> Seat | None:
 
 def _give(giver: Mover) -> list[Click]:
     return [
-        giver.click(card_tile(index), word("cue.join"), Carry(giver.hand, mat.MIX, card))
+        giver.click(card_tile(index), word("hint.join"), Carry(giver.hand, mat.MIX, card))
         for index, card in enumerate(giver.own.hand)
     ]

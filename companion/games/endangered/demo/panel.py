@@ -29,7 +29,7 @@ def front(kind: Kind) -> Side:
 
 def seat_panel(contents: Contents, view: View, top: Tabletop, seat: Seat | None) -> SeatPanel:
     if seat is None:
-        return SeatPanel(paragraphs=(word("desk.watching"),))
+        return SeatPanel(paragraphs=(word("panel.watching"),))
     busy = view.busy if view.busy and view.busy.seat == seat else None
     animal, is_moving = view.seats[seat - 1].animal, view.actor == seat
     pamphlet = tuple(map(verbatim, contents.pamphlets[animal.id].paragraphs)) if animal else ()
@@ -37,7 +37,7 @@ def seat_panel(contents: Contents, view: View, top: Tabletop, seat: Seat | None)
         return SeatPanel((_to_tick(contents, own_view(contents, view, top, seat, busy.deck)),), pamphlet, covers=True)
     if is_moving and view.step is Step.ANIMAL and not view.busy:
         animals = tuple(Tile(_animal(animal), ANIMAL_MM, f"animal-{animal.id}") for animal in view.options)
-        return SeatPanel((TileRow(word("desk.animals"), animals),), covers=True)
+        return SeatPanel((TileRow(word("panel.animals"), animals),), covers=True)
     if is_moving and view.step in (Step.CHECKLIST, Step.PHONES):
         return SeatPanel(tuple(_on_offer(contents, animal)), pamphlet, covers=True)
     if view.step in SET_UP and not view.seats[seat - 1].sealed:
@@ -55,12 +55,12 @@ def _hand(contents: Contents, own: OwnView) -> TileRow:
             front(contents.kinds[pile_of(card)]),
             CARD_MM,
             card_tile(index),
-            word("desk.keep" if keep else "desk.spare"),
+            word("panel.keep" if keep else "panel.spare"),
             keep,
         )
         for index, (card, keep) in enumerate(zip(own.hand, _keepers(own), strict=True))
     ]
-    return TileRow(word("desk.hand", name=seat_name(own.seat)), tuple(tiles))
+    return TileRow(word("panel.hand", name=seat_name(own.seat)), tuple(tiles))
 
 
 def _keepers(own: OwnView) -> Iterator[bool]:
@@ -79,10 +79,10 @@ def _list(contents: Contents, own: OwnView, is_outside: bool) -> TileRow:
     def tile(kind: str) -> Tile:
         # A WILD is tied to no kind, so until there are enough of them any of the missing cards would help.
         badge = "got" if kind not in missing else "wild" if own.is_complete else "need"
-        return Tile(front(contents.kinds[kind]), CARD_MM, None, word(f"desk.{badge}"), badge != "need")
+        return Tile(front(contents.kinds[kind]), CARD_MM, None, word(f"panel.{badge}"), badge != "need")
 
     short = own.short(own.hand)
-    title = word("desk.list", count=short) if short else word("desk.list-enter" if is_outside else "desk.list-whole")
+    title = word("panel.list", count=short) if short else word("panel.list-enter" if is_outside else "panel.list-whole")
     return TileRow(title, tuple(map(tile, own.wanted)), small=True)
 
 
@@ -92,14 +92,14 @@ def _discards(contents: Contents, own: OwnView) -> TileRow:
 
     def tile(kind: Kind) -> Tile:
         helps = own.helps(cards[kind.id])
-        return Tile(front(kind), CARD_MM, discard_tile(kind.id), word("desk.helps") if helps else None, helps)
+        return Tile(front(kind), CARD_MM, discard_tile(kind.id), word("panel.helps") if helps else None, helps)
 
-    return TileRow(word("desk.discards"), tuple(tile(kind) for kind in contents.kinds.values() if kind.id in cards))
+    return TileRow(word("panel.discards"), tuple(tile(kind) for kind in contents.kinds.values() if kind.id in cards))
 
 
 def _on_offer(contents: Contents, animal: Named | None) -> Iterator[TileRow]:
     if animal:
-        yield TileRow(word("desk.animal"), (Tile(_animal(animal), ANIMAL_MM),), small=True)
+        yield TileRow(word("panel.animal"), (Tile(_animal(animal), ANIMAL_MM),), small=True)
     for deck in Deck:
         kinds = [contents.kinds[kind] for kind in contents.allowed(animal.id if animal else None, deck)]
         yield TileRow(word(f"deck.{deck}"), tuple(Tile(front(kind), CARD_MM) for kind in kinds), small=True)
@@ -109,10 +109,10 @@ def _to_tick(contents: Contents, own: OwnView) -> TileRow:
     def tile(kind: str) -> Tile:
         ticked = kind in own.ticked
         return Tile(
-            front(contents.kinds[kind]), CARD_MM, f"tick-{kind}", word("desk.ticked") if ticked else None, ticked
+            front(contents.kinds[kind]), CARD_MM, f"tick-{kind}", word("panel.ticked") if ticked else None, ticked
         )
 
-    title = word("desk.ticking", deck=word(f"deck.{own.deck}"), count=len(own.ticked))
+    title = word("panel.ticking", deck=word(f"deck.{own.deck}"), count=len(own.ticked))
     return TileRow(title, tuple(map(tile, own.allowed)))
 
 

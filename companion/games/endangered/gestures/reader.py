@@ -122,7 +122,7 @@ class EndangeredGestures(Gestures[State, GestureState, View]):
     prompt = staticmethod(prompts.prompt)
     menu = staticmethod(choices.menu)
     choices = staticmethod(choices.choices)
-    sheet = staticmethod(seat_page)
+    seat_content = staticmethod(seat_page)
 
     def __init__(self, setup: Setup) -> None:
         self._setup = setup

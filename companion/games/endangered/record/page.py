@@ -46,7 +46,7 @@ class EndangeredRecord(RecordView):
 
     def reveal(self, state: State, homes: Mapping[Card, Place], marked: Card | None) -> Sketch:
         public = self.sketch(self._game.view(state, None))
-        standings = (replace(each, spreads=_seat_rows(state, each.seat, marked)) for each in public.standings)
+        standings = (replace(each, card_rows=_seat_rows(state, each.seat, marked)) for each in public.standings)
         pieces = (*public.pieces, *self._top_discards(state))
         return Sketch(pieces, public.headline, (*standings,), _discard_rows(state, marked))
 

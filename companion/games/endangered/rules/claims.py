@@ -43,7 +43,7 @@ def apply(state: State, action: Showing | Copy) -> Outcome:
             return counted, [Ruling("E3", seat)]
         case ShowHand() if state.task.step is Step.PLAY:
             has_wild = deck.wild in map(pile_of, cards)
-            told = counted.telling(MoveOutcome.LOSES_WILD if has_wild else MoveOutcome.NO_WILD, seat)
+            told = counted.with_outcome(MoveOutcome.LOSES_WILD if has_wild else MoveOutcome.NO_WILD, seat)
             return told.next(), [Ruling("E16", seat)]
     return Refusal("E22")
 
@@ -124,15 +124,15 @@ def _refuse(state: State, seat: Seat) -> Outcome:
     assert not isinstance(outcome, Refusal)
     after, rulings = outcome
     after = after.next() if state.way is Way.CLAIMS else after
-    return after if after.news else after.telling(MoveOutcome.REFUSED, seat), [Ruling("E22", seat), *rulings]
+    return after if after.news else after.with_outcome(MoveOutcome.REFUSED, seat), [Ruling("E22", seat), *rulings]
 
 
 def _enter(state: State, seat: Seat, outcome: MoveOutcome) -> State:
     if state.way is Way.CLAIMS:
-        return state.with_player(seat, stage=Stage.INNER).telling(outcome, seat).next()
+        return state.with_player(seat, stage=Stage.INNER).with_outcome(outcome, seat).next()
     square = state.player(seat).square
     state = state.with_player(seat, stage=Stage.WAITING, square=square and _nearest_enter(state, square))
-    state = state.telling(outcome, seat)
+    state = state.with_outcome(outcome, seat)
     if seat == state.turn and state.task.step is Step.TURN:  # their next turn is the one that they have yet to begin
         return turns.begin(state)
     return replace(state, tasks=() if seat == state.turn else state.tasks)  # E6: no extra go

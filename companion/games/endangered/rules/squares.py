@@ -56,7 +56,9 @@ def apply(state: State, action: Moving) -> Outcome:
             return _lose(state, seat, kind)
         case PutPawn(seat, square) if way is Way.FULL and step in (*BETWEEN_MOVES, Step.OTHER):
             if state.player(seat).stage is not Stage.WAITING and 0 < square <= len(_track(state, seat)):
-                return state.with_player(seat, square=square).telling(MoveOutcome.MOVED, seat), [Ruling("E7", seat)]
+                return state.with_player(seat, square=square).with_outcome(MoveOutcome.MOVED, seat), [
+                    Ruling("E7", seat)
+                ]
     return Refusal("E4")
 
 
@@ -64,7 +66,7 @@ def _roll(state: State, total: int) -> Ruled:
     seat, again = state.turn, total == DOUBLE_SIX
     state = replace(state, tasks=(*state.tasks, *[_extra_go(state)] * again))
     rulings = [Ruling("E5", seat), *[Ruling("E6", seat)] * again]
-    state, more = _walk(state.telling(MoveOutcome.MOVED, seat, total), total)
+    state, more = _walk(state.with_outcome(MoveOutcome.MOVED, seat, total), total)
     return state, rulings + more
 
 
@@ -77,7 +79,7 @@ def _walk(state: State, steps: int, switched: bool = False, sent: bool = False) 
     path = [_ahead(state, step if steps > 0 else -step) for step in range(1, abs(steps) + 1)]
     enters = [square for square in path if _track(state, seat)[square - 1].does is Does.ENTER]
     if PASS_ENTER in state.house and state.player(seat).stage is Stage.OUTER and enters and end not in enters:
-        passing = state.with_player(seat, square=enters[0]).telling(MoveOutcome.MOVED, seat)
+        passing = state.with_player(seat, square=enters[0]).with_outcome(MoveOutcome.MOVED, seat)
         return passing.next(Task(Step.ENTER, seat, "E18", onward=(end, switched, sent))), []
     return _land(state, end, switched, sent)
 
@@ -85,7 +87,7 @@ def _walk(state: State, steps: int, switched: bool = False, sent: bool = False) 
 def _land(state: State, number: int, switched: bool = False, sent: bool = False) -> Ruled:
     """Put the pawn on a square and obey it. It is sent on only once, so that no pack can keep it going round."""
     seat = state.turn
-    state = state.with_player(seat, square=number).telling(
+    state = state.with_player(seat, square=number).with_outcome(
         MoveOutcome.SWITCHED if switched else MoveOutcome.MOVED, seat
     )
     square = _track(state, seat)[number - 1]
@@ -94,7 +96,7 @@ def _land(state: State, number: int, switched: bool = False, sent: bool = False)
             state, rulings = _walk(state, square.number, switched, sent=True)
         else:
             state, rulings = _land(state, square.number, switched, sent=True)
-        return state.telling(MoveOutcome.SENT_ON, seat), [Ruling("E7", seat), *rulings]
+        return state.with_outcome(MoveOutcome.SENT_ON, seat), [Ruling("E7", seat), *rulings]
     return _obey(state, square, switched)
 
 
@@ -103,7 +105,7 @@ def _obey(state: State, square: Square, switched: bool) -> Ruled:
     if does is Does.SWITCH and switched:
         return state.next(), []
     if does in IN_COMPANY and len(state.company(seat)) == 1:
-        return state.next().telling(MoveOutcome.ALONE, seat), [Ruling("E17", seat)]
+        return state.next().with_outcome(MoveOutcome.ALONE, seat), [Ruling("E17", seat)]
     if step_and_rule := (IN_COMPANY | ON_THEIR_OWN).get(does):
         return state.next(Task(step_and_rule[0], seat, step_and_rule[1], kind=square.text)), []
     match does:
@@ -111,7 +113,7 @@ def _obey(state: State, square: Square, switched: bool) -> Ruled:
             return state.next(*(Task(step, seat, "E7", square.number) for step in (Step.DRAW, Step.DISCARD))), []
         case Does.MISS:
             missing = state.with_player(seat, misses=state.player(seat).misses + 1)
-            return missing.next().telling(MoveOutcome.MISSES, seat), [Ruling("E7", seat)]
+            return missing.next().with_outcome(MoveOutcome.MISSES, seat), [Ruling("E7", seat)]
         case Does.AGAIN:
             return state.next(Task(Step.ROLL, seat, "E7")), [Ruling("E7", seat)]
         case Does.LOSE:
@@ -122,7 +124,7 @@ def _obey(state: State, square: Square, switched: bool) -> Ruled:
 def _switch(state: State, other: Seat) -> Ruled:
     here, there = state.player(state.turn).square, state.player(other).square
     if there is None:
-        return state.next(Task(Step.SQUARE, state.turn, "E13")).telling(MoveOutcome.SWITCHED, state.turn), []
+        return state.next(Task(Step.SQUARE, state.turn, "E13")).with_outcome(MoveOutcome.SWITCHED, state.turn), []
     return _land(state.with_player(other, square=here), there, switched=True)
 
 
@@ -142,23 +144,25 @@ def _done(state: State) -> Outcome:
         case Step.TRADE:
             return state.next(*[Task(Step.DRAW, seat, task.rule, task.count)] * bool(task.count)), ruled
         case Step.LOSE_WILD if all(card and pile_of(card) != state.player(seat).deck.wild for card in hand):
-            return state.next().telling(MoveOutcome.NO_WILD, seat), ruled
+            return state.next().with_outcome(MoveOutcome.NO_WILD, seat), ruled
     return Refusal(task.rule or "E4")
 
 
 def _lose(state: State, seat: Seat, kind: str) -> Ruled:
     if kind in state.player(seat).checklist:
         return state.next(Task(Step.RISK, seat, "E20", kind=kind)), []
-    return state.next().telling(MoveOutcome.SAFE, seat), [Ruling("E20", seat)]
+    return state.next().with_outcome(MoveOutcome.SAFE, seat), [Ruling("E20", seat)]
 
 
 def _risk(state: State, odd: bool, number: int | None) -> State:
     seat, kind = state.task.seat, state.task.kind
     if not odd:
-        return state.next().telling(MoveOutcome.STAYS, seat, number)
+        return state.next().with_outcome(MoveOutcome.STAYS, seat, number)
     player = state.player(seat)
     start = player.square and state.pack.numbers(Deck.EQUIPMENT, Does.START)[0]
-    state = state.with_player(seat, stage=Stage.SENT_BACK, square=start).telling(MoveOutcome.SENT_BACK, seat, number)
+    state = state.with_player(seat, stage=Stage.SENT_BACK, square=start).with_outcome(
+        MoveOutcome.SENT_BACK, seat, number
+    )
     lost = Deck.EQUIPMENT.wild if kind in player.covered else kind
     if state.way is Way.CLAIMS:
         told = replace(state.news, lost=lost) if state.news else None

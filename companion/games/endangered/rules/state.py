@@ -177,7 +177,7 @@ class State(GameState):
         """Return the state with these tasks in place of the present one."""
         return replace(self, tasks=(*tasks, *self.tasks[1:]))
 
-    def telling(self, what: MoveOutcome, seat: Seat, rolled: int | None = None) -> "State":
+    def with_outcome(self, what: MoveOutcome, seat: Seat, rolled: int | None = None) -> "State":
         """Return the state with this news. A roll that the earlier news told is kept."""
         rolled = rolled or (self.news.rolled if self.news else None)
         return replace(self, news=News(what, seat, self.player(seat).square, rolled))

@@ -3,7 +3,7 @@
 import { $, make, say } from "/shared/elements.js";
 import { word } from "/shared/words.js";
 import { ask, showPieces, showSeats } from "./parts.js";
-import { showSpreads } from "./spreads.js";
+import { showCardRows } from "./card-rows.js";
 
 export class Timeline {
   #record = null;
@@ -33,8 +33,8 @@ export class Timeline {
 
   close() {
     this.#record = null;
-    for (const id of ["moment", "moments", "spreads"]) $(id).replaceChildren();
-    $("spreads").hidden = true;
+    for (const id of ["moment", "moments", "card-rows"]) $(id).replaceChildren();
+    $("card-rows").hidden = true;
   }
 
   async show(at = this.#at) {
@@ -47,7 +47,7 @@ export class Timeline {
     const picture = await ask(`timeline/${at}`);
     if (this.#at !== at || this.#record !== record) return; // overtaken by a later click
     showPieces(picture.pieces);
-    showSeats($("past-seats"), showSpreads(picture) ? [] : picture.seats);
+    showSeats($("past-seats"), showCardRows(picture) ? [] : picture.seats);
   }
 
   #row({ kind, undone, text }, at) {

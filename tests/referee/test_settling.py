@@ -2,13 +2,13 @@ import pytest
 
 from companion.contract.events import Arrived, Left
 from companion.contract.inputs import Empty, Fault, Polled, Tag, Unreadable
-from companion.engine.settling import Table
+from companion.engine.settling import TagTracker
 
 A, B = Tag("aa"), Tag("bb")
 
 
 def new_table(homes=None):
-    return Table(lambda uid: uid in ("aa", "bb"), (homes or {}).get)
+    return TagTracker(lambda uid: uid in ("aa", "bb"), (homes or {}).get)
 
 
 def feed(table, *polls):

@@ -10,11 +10,11 @@ function card({ name, picture, ticked, marked }) {
   return make("li", { className: marked ? "marked" : "" }, ...parts);
 }
 
-const spread = ({ title, cards }) => [make("h3", {}, title), make("ul", {}, ...cards.map(card))];
+const cardRow = ({ title, cards }) => [make("h3", {}, title), make("ul", {}, ...cards.map(card))];
 
-function seat({ mark, name, note, moving, spreads }) {
+function seat({ mark, name, note, moving, card_rows }) {
   const heading = make("h2", {}, seatMark(mark), name, make("small", {}, note));
-  return make("article", { className: moving ? "moving" : "" }, heading, ...spreads.flatMap(spread));
+  return make("article", { className: moving ? "moving" : "" }, heading, ...card_rows.flatMap(cardRow));
 }
 
 // Unlike scrollIntoView, this never moves the page from under a thumb.
@@ -25,11 +25,11 @@ function bringIntoView(panel, part) {
 }
 
 // Returns whether there were any.
-export function showSpreads({ seats, spreads }) {
-  const panel = $("spreads");
-  const common = spreads.length ? [make("article", {}, ...spreads.flatMap(spread))] : [];
+export function showCardRows({ seats, card_rows }) {
+  const panel = $("card-rows");
+  const common = card_rows.length ? [make("article", {}, ...card_rows.flatMap(cardRow))] : [];
   // Seats with no score have only this to show, so the panel is there before anything is dealt.
-  panel.hidden = !common.length && seats.every((each) => each.points !== null && !each.spreads.length);
+  panel.hidden = !common.length && seats.every((each) => each.points !== null && !each.card_rows.length);
   panel.replaceChildren(...(panel.hidden ? [] : [...common, ...seats.map(seat)]));
   bringIntoView(panel, panel.querySelector("article:has(h2):has(.marked)") ?? panel.querySelector(".moving"));
   return !panel.hidden;
