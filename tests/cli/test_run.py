@@ -212,7 +212,7 @@ def test_a_phone_scans_the_oled_and_seals_a_list(bench, choosing, tmp_path, monk
         bench.press("ok")
         bench.panel.wait_for(codes)
         phone = Phone(codes()[0].text.replace("SEAT", "seat")).join()
-        assert phone.send(phone.six_of_each()).sheet["status"].startswith("Your list is sealed")
+        assert phone.send(phone.six_of_each()).content["status"].startswith("Your list is sealed")
         assert phone.path.removeprefix("/seat/") not in caplog.text
 
     monkeypatch.setattr(Interface, "is_reachable", True)  # loopback stands in for the Wi-Fi

@@ -195,7 +195,7 @@ def test_pages_show_an_own_picture_and_take_no_name_for_markup(tmp_path):
     (code,) = box.pack.pictures
     with room_in(tmp_path / "room", [box]) as room:
         phone = room.seat("tiger")
-        sheet, live, art = phone.look().sheet, json.loads(phone.get("/live").text), phone.get(f"/art/{code}.svg")
+        sheet, live, art = phone.look().content, json.loads(phone.get("/live").text), phone.get(f"/art/{code}.svg")
         assert phone.get(f"/art/own-{'0' * 16}.svg").status == 404
     assert (sheet["picture"], sheet["title"][:10]) == (code, "<i>{0}</i>")
     assert f"/art/{code}.svg" in live["pieces"]

@@ -102,6 +102,8 @@ class Tray:
         self.physical = self.default if seed is None else shuffled(self.default, seed)
         self.physical = replace(self.physical, sockets=rewire(self.physical.sockets))
         self.readers = ChipReaders(self.layout, self.default, physical=self.physical, seed=seed or 0)
+        for chip in self.readers.chips.values():
+            _watch_writes(chip)
         self.cables = ModelCables(self.readers)
         self.owner = Owner(self.readers, self.cables, **how)
 
@@ -113,9 +115,14 @@ class Tray:
         return Calibration(probe, self.owner, self.default, believed or self.default, learnt).run(places)
 
 
+def _watch_writes(chip):
+    """Send writes through `chip.on_write`, which a test can replace after a driver has taken hold of `chip.write`."""
+    chip.on_write, chip.write = chip.write, lambda address, value: chip.on_write(address, value)
+
+
 def when_read(chip, times, step):
-    """Just before that spell of its field, counting those with a card in it."""
-    write, spells = chip.write, []
+    """Take a step just before the chip's field comes on for that time, counting only those with a card in it."""
+    write, spells = chip.on_write, []
 
     def counting(address, value):
         if (address, value) == FIELD_ON and chip._field._tags:
@@ -124,4 +131,4 @@ def when_read(chip, times, step):
                 step()
         write(address, value)
 
-    chip.write = counting
+    chip.on_write = counting

@@ -52,14 +52,14 @@ def blamed(found):
 
 
 def at_every_field(chip, step):
-    write = chip.write
+    write = chip.on_write
 
     def writing(address, value):
         write(address, value)
         if chip.field_on:
             step()
 
-    chip.write = writing
+    chip.on_write = writing
 
 
 def drop_out(tray, place, chip):

@@ -56,7 +56,7 @@ def test_a_list_is_sealed_on_the_seats_own_page_which_then_follows_the_turns(bro
 def test_on_a_phone_a_turn_is_in_sight_and_big_enough_to_touch(browser, tmp_path):
     with serving(tmp_path, speed=20) as url:
         page = open_page(browser, f"{url}/table/endangered", viewport=PHONE, has_touch=True, is_mobile=True)
-        while page.locator(".row:not(.little) .tile.lit small").count() < 7:
+        while page.locator(".tile-row:not(.little) .tile.lit small").count() < 7:
             click_next(page)
         for thing in (*page.locator(".tile").all(), page.locator("#hint"), page.locator("#table")):
             expect(thing).to_be_in_viewport(ratio=0.99)
