@@ -36,7 +36,7 @@ from companion.store.database import Store, open_store
 from companion.store.errors import StoreError
 from tests.harness import SCRIPTS, records, rig_in
 from tests.modes.own_boxes import Wifi
-from tools import gallery
+from tools import fitting, gallery
 
 MINUTE_MS = 60_000
 RESERVED = {"stop", "replace-card", "open-record"}
@@ -86,10 +86,9 @@ def test_a_kiosk_rules_a_whole_game_as_any_table_does_and_keeps_its_result():
 
 @pytest.mark.slow
 def test_every_message_is_met_in_use_and_fits_in_every_language():
-    screens, painter = gallery.kiosk_screens(), gallery.painter()
+    screens = gallery.kiosk_screens()
     ours = [screen for screen in screens if any(word.startswith("kiosk.") for word in gallery.messages_in(screen))]
-    frames = [painter.in_language(language).paint(screen) for language in languages() for screen in ours]
-    assert [frame.text for frame in frames if not frame.fits] == []
+    assert [misfit for language in languages() for misfit in fitting.misfits(ours, language)] == []
     assert (
         set(load_words(files("companion.screens") / "kiosk-words.toml")) - set(gallery.messages_in(tuple(ours)))
         == set()

@@ -161,7 +161,7 @@ class TeacherMenu(MenuMode):
         lesson, box = classroom.stored.lesson, classroom.lesson_box()
         has_choice = len(self._boxes.playable()) > 1
         day = _item("new-day", "day", SUN, _word("day-text", number=classroom.stored.day.number))
-        asked = (SUN, _word("day-game")) if self._is_mid_game else (SUN,)
+        asked = (_word("day-game") if self._is_mid_game else SUN,)
         return [
             _item("timer", "timer", HOURGLASS, _minutes(lesson.minutes), CHANGE),
             _item("language", "language", GLOBE, message("language.name"), CHANGE),
