@@ -20,7 +20,7 @@ from companion.catalog import shipped_boxes
 from companion.config.builds import load_wiring
 from companion.contract.inputs import Fault
 from companion.contract.mat import Mat
-from companion.contract.prompt import Message, Prompt, Screen, seat_name
+from companion.contract.prompt import Keys, Message, Prompt, Screen, seat_name
 from companion.contract.teacher import Hotspot
 from companion.contract.wiring import UNKNOWN, Wiring
 from companion.engine.box import by_game
@@ -182,7 +182,12 @@ def pairs_screens():
         records(f"{whole}choose why\npress next")
         records(whole.replace("start", "players 1\nstart") + "wait 4")
         records("game pairs\nstart\ntime-up\ntap male-1\ntap female-2\nwait 4\nchoose stop\nwait 4")
-    return [screen for screen in screens if not any(word.startswith("pond.") for word in messages_in(screen))]
+    shipped = [screen for screen in screens if not has_ponds_words(screen.prompt)]
+    return [replace(screen, keys=Keys()) if has_ponds_words(screen.keys) else screen for screen in shipped]
+
+
+def has_ponds_words(value):
+    return any(word.startswith("pond.") for word in messages_in(value))
 
 
 def default_set_up(folder):
@@ -192,7 +197,7 @@ def default_set_up(folder):
             rig.new_game(real_dice=real_dice)
             rig.put("frog-1", "yellow-1")
             third_game.Pond.script_words(third_game.BOX.pack).start(rig.hands, 2, ())
-            rig.press("next")
+            rig.press("next", "ok")
             rig.hands.choose("stop")
             rig.hands.choose("leave")
     with rig_in(folder / "pairs", "tray") as rig:

@@ -12,6 +12,7 @@ import polib
 from companion.catalog import folder_of, shipped_boxes
 from companion.contract.language import ENGLISH, PACK_TEXT
 from companion.contract.own_box import CardKind
+from companion.engine.box import each_game
 from companion.packs import languages
 from companion.packs.shipped import load_words
 from tools import fitting, gallery
@@ -112,7 +113,8 @@ def main(language="", *more):
     print(*found, "Trying every screen...", sep="\n", flush=True)
     met = [*gallery.rare_species_screens(), *gallery.kiosk_screens(), *gallery.pairs_screens()]
     screens = fitting.hardest(met, gallery.endangered_screens(), language)
-    misfits = fitting.misfits([*screens, *fitting.put_together(language)], language)
+    in_play = [screen for box in each_game(shipped_boxes()) for screen in gallery.screens_in_play(box)]
+    misfits = fitting.misfits([*screens, *in_play, *fitting.put_together(language)], language)
     print(*(f"does not fit: {misfit}" for misfit in misfits), f"{len(found) + len(misfits)} to put right.", sep="\n")
     return bool(found or misfits)
 

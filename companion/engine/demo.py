@@ -187,7 +187,7 @@ class DemoBoard:
 
     def dice(self, view: Any) -> Sequence[int | None]:
         """Return what each die shows; None leaves it as it lies. Between games the view is None."""
-        return (None,) * self._dice
+        return (view and view.dice) or (None,) * self._dice
 
     def lies_face_up(self, card: Card, place: Place, view: Any) -> bool:
         """Return which way up a hand would set a piece down. Between games the view is None."""

@@ -219,7 +219,7 @@ class Game(ABC, Generic[State, Action, View]):
     @classmethod
     def printables(cls, pack: Pack, layout: Layout) -> Sequence[Printable]:
         """Return everything that is needed to play without a box. The default guide is the messages `rule.RULE`."""
-        info, rules = cls.info, [cls.info.word(f"rule.{rule}") for rule in cls.info.rules]
+        info, rules = cls.info, {rule: cls.info.word(f"rule.{rule}") for rule in cls.info.rules}
         cover = info.box.artwork(pack, layout).cover
         guide = plain_guide(info.name, info.word("blurb"), cover, rules, info.house_rules)
         return [guide, *info.box.printables(pack, layout)]

@@ -5,7 +5,7 @@ from __future__ import annotations
 from abc import ABC, abstractmethod
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence, Set
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING, Any, Generic, TypeVar
 
 from companion.contract.events import (
@@ -97,9 +97,11 @@ class Recent:
     """What hands have lately done, for the default gestures."""
 
     lifted: frozenset[Card] = frozenset()  # off their places, and not yet tapped
-    tapped: Card | None = None  # for the last move, unless it has been home since
-    left_pad_ms: int = 0  # when that card was last on the pad
+    tapped: Card | None = None  # the last to make a move, unless it has been home since
+    on_pad_ms: int = 0  # when that card was last known to be on the pad
     moved_ms: int = 0  # when the last move was made
+    dice: tuple[int, ...] = ()  # as the companion last rolled them
+    roller: Seat | None = None  # whose roll that is, until it has been announced
 
 
 @dataclass(frozen=True)
@@ -115,6 +117,7 @@ class TableView:
     hidden: int  # how many cards are in other zones
     wrong: tuple[Place, ...]  # in set-up, where a card lies that does not belong there
     empty: tuple[Place, ...]  # in set-up, the free places of a zone that is short of cards
+    dice: tuple[int, ...] = field(compare=False)  # as the companion last rolled them. An undo does not bring them back
 
 
 class MoveGestures(Gestures[Any, Recent, TableView]):
@@ -130,20 +133,24 @@ class MoveGestures(Gestures[Any, Recent, TableView]):
     def read(self, state: GameState, recent: Recent, scene: Scene, event: Event) -> tuple[Recent, Sequence[Intent]]:
         match event:
             case Arrived(_, place) if place == PAD:
-                return self._tapped(state, recent, event)
+                return self._tapped(state, recent, scene, event)
             case Arrived(card) if scene.is_home(card):
                 tapped = None if card == recent.tapped else recent.tapped
                 return replace(recent, lifted=recent.lifted - {card}, tapped=tapped), []
             case Arrived(card):  # it has been set down astray, and is asked back
                 return replace(recent, lifted=recent.lifted - {card}), []
             case Left(card, place, since_ms) if place == PAD:
-                return replace(recent, left_pad_ms=since_ms) if card == recent.tapped else recent, []
+                return replace(
+                    recent, on_pad_ms=max(since_ms, recent.on_pad_ms)
+                ) if card == recent.tapped else recent, []
             case Left(card, place) if place == scene.homes.get(card):
                 return replace(recent, lifted=recent.lifted | {card}), []
             case Answered(Question(about=str(card)), True):
-                return self._play_card(state, recent, card)
+                return self._play_card(state, recent, scene, card)
+            case Rolled(numbers) if rolls := self._moves(state, RollDice):
+                return replace(recent, dice=numbers, roller=rolls[0].seat), [Act(rolls[0].action(sum(numbers)))]
             case Ruled():
-                return replace(recent, moved_ms=scene.now_ms), self._announce(state, event)
+                return replace(recent, moved_ms=scene.now_ms, roller=None), self._announce(state, recent, event)
         return recent, self._react(state, event)
 
     def in_play(self, state: GameState, recent: Recent) -> Set[Card]:
@@ -157,7 +164,8 @@ class MoveGestures(Gestures[Any, Recent, TableView]):
         shown = place_cards({card: zone for card, zone in zones.items() if zone.face_up}, scene.homes)
         wrong, empty = ((), ()) if state.begun else _layout_faults(zones, scene)
         common = state.turn, state.begun, state.last_round, game.result(state)
-        return TableView(game.view(state, seat), *common, tuple(shown.items()), len(zones) - len(shown), wrong, empty)
+        cards = tuple(shown.items()), len(zones) - len(shown)
+        return TableView(game.view(state, seat), *common, *cards, wrong, empty, recent.dice)
 
     def prompt(self, view: TableView) -> Prompt:
         if view.result.ending:
@@ -175,7 +183,9 @@ class MoveGestures(Gestures[Any, Recent, TableView]):
             return [LEAVE]
         if not view.begun:
             return [*[replace(BEGIN, default=True)] * (not (view.wrong or view.empty)), *self._cards_to_use]
-        return [choice for move in self._game.moves(view.game) for choice in self._choices_for(move)]
+        choices = [choice for move in self._game.moves(view.game) for choice in self._choices_for(move)]
+        # A lone choice is picked already, so a screen of its own would hide the prompt.
+        return choices if len(choices) > 1 else [replace(choice, shows=None) for choice in choices]
 
     def menu(self, view: TableView) -> Sequence[Choice]:
         if not view.begun or view.result.ending:
@@ -189,7 +199,7 @@ class MoveGestures(Gestures[Any, Recent, TableView]):
     def _choices_for(self, move: LegalMove) -> Iterator[Choice]:
         match move.gesture:
             case Press(choice, label):
-                yield Choice(choice, label)
+                yield Choice(choice, label, shows=Prompt(label, (move.hint,), move.seat))
             case RollDice() if not self._game.setup.real_dice:
                 yield Choice("roll", message("play.key-roll"))
             case RollDice(dice):
@@ -199,12 +209,12 @@ class MoveGestures(Gestures[Any, Recent, TableView]):
                     )
                     yield Choice(f"roll-{total}", message("key.choose"), shows=shows)
 
-    def _tapped(self, state: GameState, recent: Recent, tap: Arrived) -> tuple[Recent, Sequence[Intent]]:
+    def _tapped(self, state: GameState, recent: Recent, scene: Scene, tap: Arrived) -> tuple[Recent, Sequence[Intent]]:
         if tap.since_ms < recent.moved_ms:  # it lay under the card that made the last move
             return recent, []
-        if tap.card == recent.tapped and tap.since_ms < max(recent.left_pad_ms, recent.moved_ms) + RETAP_MS:
+        if tap.card == recent.tapped and tap.since_ms < recent.on_pad_ms + RETAP_MS:
             return recent, self._ask_if_meant(state, tap.card)
-        return self._play_card(state, recent, tap.card)
+        return self._play_card(state, recent, scene, tap.card)
 
     def _move_with(self, state: GameState, card: Card) -> LegalMove | None:
         zones = self._game.zones(state)
@@ -216,10 +226,10 @@ class MoveGestures(Gestures[Any, Recent, TableView]):
         prompt = Prompt(message("play.again"), (message("play.again-text"),), move.seat)
         return [Ask(Question(TAPPED_AGAIN, prompt, card))]
 
-    def _play_card(self, state: GameState, recent: Recent, card: Card) -> tuple[Recent, Sequence[Intent]]:
+    def _play_card(self, state: GameState, recent: Recent, scene: Scene, card: Card) -> tuple[Recent, Sequence[Intent]]:
         recent = replace(recent, lifted=recent.lifted - {card})
         if move := self._move_with(state, card):
-            return replace(recent, tapped=card), [Act(move.action(card))]
+            return replace(recent, tapped=card, on_pad_ms=scene.now_ms), [Act(move.action(card))]
         return recent, [self._refusal(state)]
 
     def _refusal(self, state: GameState) -> Say:
@@ -228,9 +238,12 @@ class MoveGestures(Gestures[Any, Recent, TableView]):
             return Say(Prompt(message("play.not-that"), (Icon.CROSS, moves[0].hint), moves[0].seat))
         return Say(Prompt(message("tap.not-now"), (Icon.WARNING, message("tap.use-buttons"))))
 
-    def _announce(self, state: GameState, ruled: Ruled) -> list[Intent]:
+    def _announce(self, state: GameState, recent: Recent, ruled: Ruled) -> list[Intent]:
         is_move = not isinstance(ruled.action, Begin | Stop)
         notice = self._game.announce(state, ruled.action, ruled.rulings) if is_move else None
+        if recent.roller and not notice:
+            title = message("play.thrown", number=sum(recent.dice))
+            notice = Say(Prompt(title, tuple(map(Die, recent.dice)), recent.roller), Sound.ROLL)
         sound = Sound.WIN if state.over else notice.sound if notice else Sound.TICK
         return [replace(notice, sound=sound) if notice else sound]
 
@@ -240,8 +253,6 @@ class MoveGestures(Gestures[Any, Recent, TableView]):
                 return [Act(Begin())]
             case Chose(choice):
                 return [intent for move in self._game.legal_moves(state) for intent in _chosen(move, choice)][:1]
-            case Rolled(numbers):
-                return [Act(move.action(sum(numbers))) for move in self._moves(state, RollDice)[:1]]
             case Unanswered(_, str(card)):
                 return self._ask_if_meant(state, card)
             case Refused():

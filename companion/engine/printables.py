@@ -166,12 +166,11 @@ def _note(note: Step, middle: Point, size: Point, colour: str) -> Group:
 
 
 def plain_guide(
-    name: Message, aim: Message, cover: Sequence[str], rules: Sequence[Message], house_rules: Sequence[HouseRule]
+    name: Message, aim: Message, cover: Sequence[str], rules: Mapping[str, Message], house_rules: Sequence[HouseRule]
 ) -> Printable:
     """Return a guide for a game with none of its own: its rules in order, its house rules, and how to begin."""
     paragraphs = [
-        Paragraph(message("print.guide.rule", number=number, text=rule), 5.5, above_mm=5)
-        for number, rule in enumerate(rules, 1)
+        Paragraph(message("print.guide.rule", number=rule, text=text), 5.5, above_mm=5) for rule, text in rules.items()
     ]
     for rule in house_rules:
         paragraphs.append(Paragraph(message("print.guide.house", name=rule.name), 5.5, GREEN, bold=True, above_mm=8))

@@ -41,7 +41,9 @@ class Words:
 
     def pattern(self, message_id: str) -> str:
         """Return a message's text with its placeholders unfilled."""
-        english = self._patterns[message_id]
+        english = self._patterns.get(message_id)
+        if english is None:
+            raise KeyError(f"The message {message_id} has no words. Add them to its folder's words.toml.")
         return self._translation.get((message_id, english), english)
 
     def patterns(self, prefix: str) -> dict[str, str]:

@@ -18,7 +18,9 @@ def oled_json(screen: Screen, painter: Painter) -> Json:
     """Return a screen as an image's URL, with its text for a screen reader."""
     frame, png = painter.paint(screen), BytesIO()
     frame.image.save(png, "PNG")
-    return {"image": f"data:image/png;base64,{b64encode(png.getvalue()).decode()}", "text": frame.text}
+    image = f"data:image/png;base64,{b64encode(png.getvalue()).decode()}"
+    sentences = " ".join(line if line.endswith((".", "?", "!", "…")) else f"{line}." for line in frame.text)
+    return {"image": image, "text": frame.text, "alt": sentences.removesuffix(".")}
 
 
 def seat_label(seat: Seat, words: Words) -> Json:

@@ -157,8 +157,8 @@ def test_a_soak_finds_no_crash_or_leak(box, number):
 def test_the_screens_that_are_met_in_play_have_words_and_fit_in_each_language(box):
     screens = gallery.screens_in_play(box)
     check_has_words(box, tuple(screens))
-    for language in languages():
-        assert fitting.misfits(screens, language) == [], "These do not fit the OLED. Shorten their words."
+    misfits = [misfit for language in languages() for misfit in fitting.misfits(screens, language)]
+    assert not misfits, "\n".join(["These do not fit the OLED. Shorten their words.", *misfits])
 
 
 @pytest.mark.parametrize("build", ["pad", "tray", "tray+track"])

@@ -75,6 +75,8 @@ class RandomPlayers:
         move = self._chance.choice(now.moves)
         line = line_for(move, self._chance.choice(move.values(now.zones)), self._seating.real_dice)
         self._do(room, line)
+        if question := self._referee.situation().question:
+            room.dispute(f"The game offered `{line}`, and the referee asked `{question}`.")
         if self._referee.position.state == before:
             room.dispute(f"The game offered `{line}`, and then refused it.")
 

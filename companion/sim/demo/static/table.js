@@ -31,7 +31,7 @@ function now(table) {
   panel.show(table.panel, table.link);
   buzzer.hear(table.sounds);
   $("oled").src = table.oled.image;
-  say($("spoken"), table.oled.text.join(". "));
+  say($("spoken"), table.oled.alt);
   say($("hint"), table.hint);
   const tip = table.panel?.rows ? "Try a false claim, or the wrong pile." : "Its menu can take a move back, or say why.";
   say($("tip"), board.loose ? "Drag any card anywhere to test it." : tip);

@@ -14,7 +14,7 @@ function showNow() {
   say($("headline"), live.headline);
   say($("sealed"), live.note);
   $("oled").src = live.oled.image;
-  $("oled").alt = live.oled.text.join(". ");
+  $("oled").alt = live.oled.alt;
   showSeats($("seats"), live.seats);
   showBoard(live.board);
   if (!$("now").hidden) showPieces(live.pieces);
