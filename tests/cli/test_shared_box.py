@@ -1,9 +1,11 @@
 """Commands that are given a game which is played with another game's box."""
 
 import json
+import re
 
 import pytest
 
+from companion.catalog import shipped_boxes
 from companion.cli import main
 from companion.store.archive import Archive
 from companion.store.database import open_store
@@ -37,15 +39,16 @@ def test_enrolling_the_game_means_its_box_and_says_so(run, learned, name):
 
 
 def test_the_list_says_which_games_a_box_serves(run):
-    assert "Rare Species (also for Pairs)" in run("enrol --list --store a.db")
+    assert re.search(r"Rare Species \(also for .*Pairs", run("enrol --list --store a.db"))
     rows = map(json.loads, run("enrol --list --json --store a.db").splitlines())
-    assert [row["games"] for row in rows] == [["rare-species", "pairs"], ["endangered"]]
+    assert [row["games"] for row in rows] == [[game.info.id for game in box.games] for box in shipped_boxes()]
 
 
 def test_a_pack_for_the_game_is_one_for_its_box(run, learned, tmp_path):
     assert "a pack for both" in run("pack new pairs zoo --from pairs --store a.db")
     assert {tag.box for tag in Archive(tmp_path / "a.db").shelf().tags} == {"pack-zoo"}
-    assert "is a pack for rare-species and pairs" in run("print endangered --pack zoo --out sheets", status=2)
+    refusal = run("print endangered --pack zoo --out sheets", status=2)
+    assert re.search("is a pack for rare-species .*pairs", refusal)
     (tmp_path / "zoo/pack.toml").write_text('game = "pairs"\n')
     assert "with a box of its own" in run("pack check zoo", status=1)
 

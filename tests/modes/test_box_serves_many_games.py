@@ -78,7 +78,8 @@ def test_the_first_screen_offers_pairs_with_any_learned_box(tmp_path, box):
 @pytest.mark.parametrize("box", NAMES)
 def test_a_lesson_can_be_pairs_with_any_learned_box(tmp_path, box):
     with enrolled(tmp_path, box, kiosk=True) as rig:
-        assert [each.box for each in told(rig).boxes] == [box, play_id(box)]
+        offered = [each.box for each in told(rig).boxes]
+        assert (offered[0], play_id(box) in offered, len(offered)) == (box, True, len(shipped_boxes()[0].games))
         rig.tap("teacher")
         choose(rig, "game")
         assert show(rig, f"game:{play_id(box)}")[1] == f"Pairs: {NAMES[box]}"

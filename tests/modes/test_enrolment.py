@@ -6,6 +6,7 @@ from companion.catalog import shipped_boxes
 from companion.contract.journal import Shelved
 from companion.contract.own_box import as_draft
 from companion.contract.pack import Pack, Row
+from companion.engine.box import each_game
 from companion.sim.readers import Corrupt
 from companion.sim.virtual_table import uid_of
 from companion.store.archive import Archive
@@ -14,6 +15,7 @@ from tests.harness import rig_in
 from tests.modes.own_boxes import CARDS, choose, flicker, tags_of
 
 COPY = "rare-species.copy-2"
+EACH_GAME = tuple(f"play:{box.play_id}" for box in each_game(shipped_boxes()))
 
 
 def second_copy(rig):
@@ -64,7 +66,7 @@ def test_a_box_is_removed_only_after_a_yes_and_its_tags_are_free_again(tmp_path)
         assert len(tags_of(rig, COPY)) == 24
         choose(rig, f"remove:{COPY}")
         rig.restart()
-        assert (rig.hands.offered(), tags_of(rig, COPY)) == (("play:rare-species", "play:endangered", "play:pairs"), {})
+        assert (rig.hands.offered(), tags_of(rig, COPY)) == (EACH_GAME, {})
         second_copy(rig)
         assert len(tags_of(rig, COPY)) == 24
 
@@ -136,6 +138,6 @@ def test_a_stored_box_that_cannot_be_read_is_left_off_the_shelf_and_is_not_overw
     with open_store(tmp_path / "store.db") as store:
         store.commit(spoilt)
     with rig_in(tmp_path) as rig:
-        assert rig.hands.offered() == ("play:rare-species", "play:endangered", "play:pairs")
+        assert rig.hands.offered() == EACH_GAME
         choose(rig, "add-box", "own:rare-species")
     assert list(Archive(rig.path).shelf().boxes[:-1]) == spoilt

@@ -16,6 +16,8 @@ from companion.web.server import listen, server_for
 
 LAPTOP, TABLET = {"width": 1366, "height": 720}, {"width": 820, "height": 1180}
 PHONE = {"width": 390, "height": 800}
+# The first has no window around the page, so it opens one with a third of the work.
+BROWSERS = ("chromium-headless-shell", "chromium", "chromium-browser", "google-chrome")
 
 
 @contextmanager
@@ -41,8 +43,8 @@ def serving(folder, port=0, speed=8, seed=1):
 
 @contextmanager
 def chromium():
-    if not (path := shutil.which("chromium") or shutil.which("chromium-browser") or shutil.which("google-chrome")):
-        pytest.skip("needs Chromium: apt install chromium")
+    if not (path := next(filter(None, map(shutil.which, BROWSERS)), None)):
+        pytest.skip("needs Chromium: apt install chromium-headless-shell")
     with sync_playwright() as playwright, closing(playwright.chromium.launch(executable_path=path)) as browser:
         yield browser
 
