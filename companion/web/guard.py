@@ -49,7 +49,7 @@ class Guard:
     def __init__(
         self, app: ASGIApp, hosts: Container[object] = LOOPBACK_NAMES, body_limits: Mapping[str, int] | None = None
     ) -> None:
-        """`body_limits` gives the most bytes for paths that begin so, in place of the usual limit."""
+        """Guard an application. `body_limits` gives the most bytes for paths that begin so, if not the usual."""
         self._app, self._hosts, self._body_limits = app, hosts, body_limits or {}
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:

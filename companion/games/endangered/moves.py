@@ -96,7 +96,7 @@ def _step_moves(contents: Contents, view: View) -> Iterator[LegalMove]:
 
 
 def _card_moves(view: View) -> Iterator[LegalMove]:
-    """E4, E7 and E10 to E16."""
+    """Yield the moves that carry a card, with the presses that go with them (E4, E7 and E10 to E16)."""
     seat, deck, count = view.actor, view.deck, view.count
     match view.step:
         case Step.DRAW:
@@ -156,7 +156,7 @@ def _calls(contents: Contents, view: View) -> Iterator[LegalMove]:
 
 
 def _claims(view: View) -> Iterator[LegalMove]:
-    """E18 and E21 to E23. A checklist that is on paper is copied in first."""
+    """Yield each seat's claim (E18 and E21 to E23). A checklist that is on paper is copied in first."""
     for seat, player in enumerate(view.seats, 1):
         if (deck := player.may_claim) is None:
             continue
@@ -174,7 +174,7 @@ def _claims(view: View) -> Iterator[LegalMove]:
 
 
 def _draws(view: View, hint: Message) -> Iterator[LegalMove]:
-    """E8: the discards may be shuffled in whenever the table likes."""
+    """Yield a draw with and without a shuffle, since the table may shuffle the discards in when it likes (E8)."""
     for shuffled in [False] * (view.has_pile or not view.has_discards) + [True] * view.has_discards:
         yield _gain(view.actor, view.deck, mat.draw_pile(view.deck), partial(actions.Draw, shuffled=shuffled), hint)
 

@@ -115,7 +115,7 @@ class Pairs(Game[State, TurnOver, View]):
         return {**super().truth(state), "pairs": [self._won_by(state, seat) for seat in state.seats]}
 
     def _open_zones(self, state: State) -> tuple[Zone, ...]:
-        """P2: one blue card and one pink, in either order."""
+        """Return where a card may be turned over: one blue and one pink, in either order (P2)."""
         return tuple(zone for zone in (BLUE, PINK) if zone != self.zones(state).get(state.first or ""))
 
     def _won_by(self, state: State, seat: Seat) -> list[int]:

@@ -33,7 +33,7 @@ class Narrator:
     """Puts each moment of one record into words."""
 
     def __init__(self, record: Record, record_view: RecordView | None, words: Words) -> None:
-        """With no view, as for a game that cannot be replayed, it tells only what was stored."""
+        """Narrate one game. With no view, as for one that cannot be replayed, tell only what was stored."""
         self.record, self.record_view, self._words = record, record_view, words
         self.moments = [*filter(self._is_listed, record.set_up), *record.moments]
         self._mat = record.box.game.info.mat if record.box else Mat()

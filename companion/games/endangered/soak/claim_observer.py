@@ -1,4 +1,4 @@
-"""With claims only, calls the companion when six cards have to be checked."""
+"""Calls the companion when six cards have to be checked, in a game with claims only."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import replace
