@@ -99,6 +99,7 @@ class SlotReaders:
                 return Tag(uid)
             case Corrupt() if tags:
                 del self._faults[place]
+                self._start_polling(place, now_ms)  # its answer changes at the next poll
                 return Tag(CORRUPT_UID)
         if not tags or now_ms < self._blind_until_ms.get(place, 0):
             return Empty()
