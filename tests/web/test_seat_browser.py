@@ -129,7 +129,7 @@ def test_a_packs_text_is_never_markup_and_fits_the_narrowest_phone(browser, room
     item = Item('"><em>', text, '"><em>', marked=True, note=text)
     part = Section(text, (item,), note=text)
     content = SeatContent(text, '"><em>', text, (text,), (replace(part, to_tick=1), part), text)
-    monkeypatch.setattr(EndangeredGestures, "sheet", lambda self, view: content)
+    monkeypatch.setattr(EndangeredGestures, "seat_content", lambda self, view: content)
     page = scan(browser, room.link("animal-tiger", "phone"), viewport={"width": 320, "height": 568})
     button(page, "Yes, open my page").tap()
     page.get_by_role("checkbox").tap()

@@ -24,6 +24,12 @@ def press(page, name):
     page.get_by_role("button", name=name, exact=True).last.press("Enter")
 
 
+def enter(field, text):
+    """Fill a field in and send it. Unlike typing, this waits for the page to show the field."""
+    field.fill(text)
+    field.press("Enter")
+
+
 def look(page, name):
     for size, viewport in {"laptop": LAPTOP, "phone": PHONE_SIZE["viewport"]}.items():
         page.set_viewport_size(viewport)
@@ -102,7 +108,7 @@ def test_a_whole_day_by_keyboard(browser, tmp_path):
         expect(page.get_by_label("Day", exact=True).locator("option")).to_have_count(2)
 
         page.locator("summary", has_text="Erase").press("Enter")
-        page.locator("#erase").get_by_label("Your present PIN").press_sequentially(f"{PIN}\n")
+        enter(page.locator("#erase").get_by_label("Your present PIN"), PIN)
         expect(page.get_by_role("button", name="Cancel")).to_be_focused()
         press(page, "Erase")
         approve(school, page)
@@ -139,7 +145,7 @@ def test_the_record_has_no_barrier_in_play_or_when_the_teacher_opens_it(browser,
         school.teacher().post("command", command="end")
         school.clear_table()
         page.goto(f"{school.url}teacher")
-        page.get_by_label("PIN", exact=True).press_sequentially(f"{PIN}\n")
+        enter(page.get_by_label("PIN", exact=True), PIN)
         page.get_by_role("link", name="See every move").press("Enter")
         expect(page.get_by_role("slider")).to_be_visible()
         assert barriers(page) == []
@@ -148,7 +154,7 @@ def test_the_record_has_no_barrier_in_play_or_when_the_teacher_opens_it(browser,
 def test_a_phone_that_slept_through_a_game_shows_its_result(browser, tmp_path):
     with school_in(tmp_path) as school:
         page = open_page(browser, f"{school.url}teacher")
-        page.get_by_label("PIN", exact=True).press_sequentially(f"{PIN}\n")
+        enter(page.get_by_label("PIN", exact=True), PIN)
         expect(page.get_by_text("No game has been played")).to_be_visible()
         page.evaluate("Object.defineProperty(document, 'hidden', {value: true, configurable: true})")
         school.play()
@@ -168,7 +174,7 @@ def page(browser, school):
 
 
 def unlock(page):
-    page.locator("#unlock input").press_sequentially(f"{PIN}\n")
+    enter(page.locator("#unlock input"), PIN)
 
 
 def speak(page, language):
@@ -281,7 +287,7 @@ def test_erasing_says_so_though_it_changes_the_language_or_locks_the_page(school
     speak(page, "fr")
     page.locator("details:has(#erase) summary").click()
     page.locator("[name=everything]").set_checked(everything)
-    page.locator("#erase [name=pin]").press_sequentially(f"{PIN}\n")
+    enter(page.locator("#erase [name=pin]"), PIN)
     page.locator("#yes").click()
     approve(school, page)
     expect(page.get_by_text("Effacé." if everything else "Erased.")).to_be_visible()
@@ -331,7 +337,7 @@ def test_a_wait_for_the_card_ends_with_cancel_or_with_the_tab(school, page):
     page.reload()
     page.locator("summary", has_text="Change the PIN").click()
     page.locator("#pin [name=pin]").fill(PIN)
-    page.locator("#pin [name=new]").press_sequentially("739150\n")
+    enter(page.locator("#pin [name=new]"), "739150")
     approve(school, page)
     expect(page.get_by_text("The PIN is changed.")).to_be_visible()
 
