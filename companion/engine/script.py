@@ -88,11 +88,17 @@ def lay_out(hands: Hands, order: Iterable[Card]) -> None:
 def begin(hands: Hands) -> None:
     """Wait until the readers have taken in the whole table, and begin."""
     hands.wait(SETTLE_MS)
-    for _ in range(SETTLE_MS // GLANCE_MS):  # hubs may take longer over a whole table that is laid at once
-        if "begin" in hands.offered():
-            break
-        hands.wait(GLANCE_MS)
+    wait_until(hands, lambda: "begin" in hands.offered())  # hubs may take longer over a table that is laid at once
     hands.choose("begin")
+
+
+def wait_until(hands: Hands, is_so: Callable[[], bool]) -> bool:
+    """Wait a moment for something to be so, and return whether it came to be."""
+    for _ in range(SETTLE_MS // GLANCE_MS):
+        if is_so():
+            return True
+        hands.wait(GLANCE_MS)
+    return False
 
 
 def line_for(move: LegalMove, value: Value, real_dice: bool) -> str:
@@ -129,13 +135,17 @@ class Exporter:
         It is asked of each action in turn, even one that is later undone. It raises CompanionError if the build has
         no such gesture.
         """
+        line = self._line(before, action)
         if isinstance(action, LastRound | Stop):
-            return ["choose stop" if isinstance(action, Stop) else "time-up"]
+            return [line]
+        is_repeat, self._last_line = line == self._last_line and line.startswith("tap"), line
+        return ["wait 2  # or the same card again would be doubted", line] if is_repeat else [line]
+
+    def _line(self, before: Any, action: Any) -> str:
+        """Return the one step that makes a legal move, a stop or the last round."""
+        if isinstance(action, LastRound | Stop):
+            return "choose stop" if isinstance(action, Stop) else "time-up"
         found = find_move(self._game.legal_moves(before), self._game.zones(before), action)
         if found is None:
             raise CompanionError("This build has no gesture for that move.")
-        last, self._last_line = self._last_line, line_for(*found, self._game.setup.real_dice)
-        pause = ["wait 2  # or the same card again would be doubted"] * (
-            last == self._last_line and last.startswith("tap")
-        )
-        return [*pause, self._last_line]
+        return line_for(*found, self._game.setup.real_dice)

@@ -1,6 +1,6 @@
 """Turns screens into sentences for those who cannot read them yet, and decides when each is said."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from companion.contract.language import ENGLISH, Language
@@ -48,11 +48,15 @@ def spoken(screen: Screen, words: Words) -> str:
     label = screen.keys.ok if screen.keys.ok_is_next else None
     if label and not screen.question and not any("✓" in text for text in said):
         said.append(words.say(message("speech.key", label=label)))
-    lines = [line.strip() for text in said for line in text.splitlines()]
-    text = " ".join(line if line[-1] in ".!?:…" else f"{line}." for line in lines if line)
+    text = as_sentences(line.strip() for text in said for line in text.splitlines())
     for sign, name in SIGNS.items():
         text = text.replace(sign, words.say(message(f"speech.{name}")))
     return text
+
+
+def as_sentences(lines: Iterable[str]) -> str:
+    """Join a screen's lines, with a full stop after each that has no closing mark."""
+    return " ".join(line if line[-1] in ".!?:…" else f"{line}." for line in lines if line)
 
 
 def _parts(screen: Screen) -> Iterator[Message]:

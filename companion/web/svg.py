@@ -8,6 +8,7 @@ from companion.contract.drawing import SEAT_COLOURS, Disc, Drawing, Ink, Label, 
 from companion.contract.names import Seat
 from companion.contract.prompt import Screen, seat_name
 from companion.screens.painter import Painter
+from companion.screens.speech import as_sentences
 from companion.screens.words import Words
 from companion.web.pages import Json
 
@@ -19,8 +20,7 @@ def oled_json(screen: Screen, painter: Painter) -> Json:
     frame, png = painter.paint(screen), BytesIO()
     frame.image.save(png, "PNG")
     image = f"data:image/png;base64,{b64encode(png.getvalue()).decode()}"
-    sentences = " ".join(line if line.endswith((".", "?", "!", "…")) else f"{line}." for line in frame.text)
-    return {"image": image, "text": frame.text, "alt": sentences.removesuffix(".")}
+    return {"image": image, "text": frame.text, "alt": as_sentences(frame.text).removesuffix(".")}
 
 
 def seat_label(seat: Seat, words: Words) -> Json:

@@ -6,13 +6,14 @@ from functools import partial
 from companion.contract.errors import CompanionError
 from companion.contract.layout import Layout
 from companion.engine.game import AnyGame
-from companion.engine.script import GLANCE_MS, SETTLE_MS, Exporter, Hands, ScriptWords, begin
+from companion.engine.script import SETTLE_MS, Exporter, Hands, ScriptWords, begin, wait_until
 from companion.games.rare_species.board import GREENS, MIDDLE, TRACK, cages, female, male, pawn
 from companion.games.rare_species.gestures.corrections import PAWN_CHOICES
 from companion.games.rare_species.rules import (
     DIE,
     SHORT_GAME,
     SIX_SPECIES,
+    SKIP_OCCUPIED,
     SPECIES,
     Action,
     Land,
@@ -67,7 +68,7 @@ class RareSpeciesWords(ScriptWords):
         paired = {species for pairs in truth["pairs"] for species in pairs}
         live = [space for space, species in enumerate(self._species["males"], 1) if species not in paired]
         start = pawns[seat - 1] or space_before_corner(seat, len(pawns), self._house)
-        space = walk(start, number, live, pawns[: seat - 1] + pawns[seat:], "skip-occupied" in self._house)
+        space = walk(start, number, live, pawns[: seat - 1] + pawns[seat:], SKIP_OCCUPIED in self._house)
         if space == pawns[seat - 1]:
             hands.lift(pawn(seat))
             hands.wait(SETTLE_MS)
@@ -96,11 +97,7 @@ def lay_out(hands: Hands, males: Sequence[int], females: Sequence[int]) -> None:
 
 def _wait_for(hands: Hands, step: str) -> bool:
     """Wait a moment for the game to reach a step, and return whether it did."""
-    for _ in range(SETTLE_MS // GLANCE_MS):
-        if hands.truth()["step"] == step:
-            return True
-        hands.wait(GLANCE_MS)
-    return False
+    return wait_until(hands, lambda: hands.truth()["step"] == step)
 
 
 class RareSpeciesExporter(Exporter):
@@ -111,7 +108,6 @@ class RareSpeciesExporter(Exporter):
         self._has_track = TRACK[0] in layout.wired
 
     def gesture(self, before: State, action: Action) -> Sequence[str]:
-        self._last_line = ""  # no tap is doubted for following one of the same card, so none needs a pause
         match action:
             case Roll(number) if self._has_track and self._game.setup.real_dice:
                 return [f"choose roll-{number}"]  # `roll` would only move the pawn, and the number would go unrecorded
@@ -126,7 +122,7 @@ class RareSpeciesExporter(Exporter):
                 return ["choose put-right", f"tap {female(species)}", f"choose {zone.name}"]
             case PutPawn(seat, space):
                 return ["choose pawn", f"choose seat-{seat}", f"choose {PAWN_CHOICES[space]}"]
-        return super().gesture(before, action)
+        return [self._line(before, action)]  # no tap is doubted for following one of the same card, so none pauses
 
     def _landing(self, before: State, space: int) -> Sequence[str]:
         if not self._has_track:
