@@ -16,8 +16,9 @@ from companion.catalog import shipped_boxes
 from companion.config.builds import load_layout
 from companion.contract.game import Setup
 from companion.contract.inputs import Tick
-from companion.contract.journal import Closed, Standing
+from companion.contract.journal import Closed, Scored
 from companion.contract.names import Button
+from companion.contract.result import Result
 from companion.modes.mode import DeviceConfig
 from companion.sim.hands import TableHands
 from companion.sim.virtual_table import VirtualTable, stick_tags
@@ -52,7 +53,7 @@ def fill(path: Path, games: int) -> None:
         journal = store.load().journal
         assert journal
         for _ in range(games - 1):
-            store.commit([Closed(), journal.header, *journal.entries, Standing(TURNS)])
+            store.commit([Closed(), journal.header, *journal.entries, Scored(Result(points=(0, 0), turns=TURNS))])
 
 
 def start_up(path: Path) -> None:

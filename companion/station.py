@@ -9,14 +9,14 @@ from typing import Any
 
 from companion.config.builds import load_wiring
 from companion.contract.events import Ruling
-from companion.contract.game import Result
 from companion.contract.inputs import Attention, Bell, Input, Polled, Pressed, Tag, Tick
-from companion.contract.journal import Acted, Effects, Fouled
+from companion.contract.journal import Acted, CarriedOn, Effects, Fouled, PutAway, Write
 from companion.contract.language import ENGLISH, Language
-from companion.contract.names import PAD, Place, Sound, Uid
+from companion.contract.names import PAD, Place, Seat, Sound, Uid
 from companion.contract.owner import OwnerPage
 from companion.contract.phones import SeatPage
 from companion.contract.prompt import Art, Keys, Prompt, Screen, as_typed, message
+from companion.contract.result import Result
 from companion.contract.teacher import Answer, Approve, Erase, Restore, Stage, TeacherRequest, TeacherView, Withdraw
 from companion.engine.box import Box
 from companion.engine.referee.referee import Referee
@@ -65,6 +65,8 @@ class Snapshot:
     fouls: tuple[str, ...] = ()
     sounds: tuple[Sound, ...] = ()
     record_open: bool = False
+    sitting_out: frozenset[Seat] = frozenset()
+    gone: frozenset[Seat] = frozenset()
     language: Language = ENGLISH  # of every output
     speech: bool | None = None  # whether a kiosk's lesson has prompts spoken. None outside a kiosk
     timed: bool = field(default=False, compare=False)  # a timer brought it, and not a player
@@ -242,7 +244,7 @@ class Station:
         """Build the device from what is stored."""
         self._approval.card_left()
         self._approval.take_tap()  # the device that it was meant for is gone
-        parts = (self._config, self._wiring, self._store.load(), now_ms, languages())
+        parts = (self._config, self._wiring, self._store.load(), self._store, now_ms, languages())
         self._device = Kiosk(*parts, self._approval) if self._config.kiosk else Device(*parts)
         self._show(self._device, Effects())
 
@@ -261,10 +263,12 @@ class Station:
             view=referee and referee.view(),
             fixes=tuple(map(str, referee.fixes())) if referee else (),
             faults=tuple(device.faults),
-            ruled=tuple(ruling for write in effects.writes if isinstance(write, Acted) for ruling in write.rulings),
+            ruled=tuple(ruling for write in effects.writes for ruling in _rulings_in(write)),
             fouls=tuple(write.rule for write in effects.writes if isinstance(write, Fouled)),
             sounds=() if screen.private else tuple(effects.sounds),
             record_open=referee is not None and referee.record_open,
+            sitting_out=referee.progress.sitting_out if referee else frozenset(),
+            gone=referee.progress.gone if referee else frozenset(),
             language=self._language,
             speech=self._teacher.lesson.speech if self._teacher else None,
             timed=timed,
@@ -272,6 +276,12 @@ class Station:
                 panel, referee.pages() if referee else {}, device.owner_page(), self._teacher, self._latest_answers()
             ),
         )
+
+
+def _rulings_in(write: Write) -> tuple[Ruling, ...]:
+    if isinstance(write, PutAway | CarriedOn):
+        return (Ruling(write.rule),)
+    return write.rulings if isinstance(write, Acted) else ()
 
 
 def words_for(boxes: Iterable[Box], language: Language = ENGLISH) -> Words:

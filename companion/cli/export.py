@@ -11,11 +11,11 @@ from companion.cli.games import status_of, summary
 from companion.cli.options import add_settings, settings_of
 from companion.contract.errors import CompanionError
 from companion.contract.journal import Opened
+from companion.contract.stored_games import Summary
 from companion.engine.box import Box
 from companion.engine.referee.record import Record, Status
 from companion.store import codec
 from companion.store.archive import Archive
-from companion.store.games import Summary
 
 FORMAT = 1
 ON_PURPOSE = "Add --open to export it all the same, which opens its record to everyone and tells the table."
@@ -27,7 +27,7 @@ def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument(
         "--open",
         action="store_true",
-        help="take an unfinished game too, by default the latest. Its record opens to all, and the table is told",
+        help="take an unfinished game too, by default the last played. Its record opens to all, and the table is told",
     )
     add_settings(parser, "store")
 
@@ -43,13 +43,15 @@ def main(args: Namespace) -> int:
     archive, boxes = Archive(settings_of(args).store), shipped_boxes()
     if args.game is None and not archive.latest():
         raise CompanionError(f"There is no game in {archive.path}. Play one first.")
-    number = args.game if args.game is not None else archive.latest() if args.open else _latest_finished(archive, boxes)
+    number = (
+        args.game if args.game is not None else archive.current() if args.open else _latest_finished(archive, boxes)
+    )
     record = Record(boxes, journal := archive.journal(number))
     is_unfinished = record.status not in (Status.OVER, Status.DAMAGED)
     if is_unfinished and not args.open:
         raise CompanionError(f"Game {number} is unfinished, so its cards are still secret. {ON_PURPOSE}")
     # An open record does not show the dice to come, as an export does, so a table that is playing is told each time.
-    opens = is_unfinished and (record.status is Status.PLAYING or not record.opened)
+    opens = is_unfinished and (record.status in (Status.PLAYING, Status.PUT_AWAY) or not record.opened)
     if opens:
         record = Record(boxes, replace(journal, entries=(*journal.entries, Opened())))
     text = _as_script(record) if args.format == "table" else _as_json(archive.summary(number), record)
@@ -61,12 +63,13 @@ def main(args: Namespace) -> int:
 
 
 def _latest_finished(archive: Archive, boxes: Sequence[Box]) -> int:
-    games = archive.summaries(lambda journal: Record(boxes, journal).standing)
+    games = archive.summaries(lambda journal: Record(boxes, journal).result)
     finished = [game.number for game in games if status_of(game) is Status.OVER]
+    if (current := archive.current()) in finished:  # it may have been carried on after later ones
+        return current
     if not finished:
-        raise CompanionError(f"No game is finished, and the cards of game {len(games)} are still secret. {ON_PURPOSE}")
-    if finished[-1] != len(games):
-        print(f"This is game {finished[-1]}, the latest that is finished.", file=sys.stderr)
+        raise CompanionError(f"No game is finished, and the cards of game {current} are still secret. {ON_PURPOSE}")
+    print(f"This is game {finished[-1]}, the latest that is finished.", file=sys.stderr)
     return finished[-1]
 
 
@@ -79,6 +82,6 @@ def _as_script(record: Record) -> str:
 def _as_json(stored: Summary, record: Record) -> str:
     journal = record.journal
     entries = [{"kind": codec.kind_of(entry), **json.loads(codec.encode(entry))} for entry in journal.entries]
-    about = summary(replace(stored, standing=record.standing, opened=record.opened))
+    about = summary(replace(stored, scored=True, result=record.result, opened=record.opened))
     game = {"format": FORMAT, **about, "header": json.loads(codec.encode(journal.header))}
     return json.dumps({**game, "entries": entries}, indent=1) + "\n"

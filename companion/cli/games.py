@@ -2,14 +2,20 @@
 
 import json
 from argparse import ArgumentParser, Namespace
+from collections.abc import Mapping
+from typing import Any
 
 from companion.catalog import shipped_boxes
 from companion.cli.options import add_settings, settings_of
+from companion.contract.stored_games import Summary
 from companion.engine.referee.record import Record, Status
+from companion.station import words_for
 from companion.store.archive import Archive
-from companion.store.games import Summary
 
-ROW = "{number:>6}  {game:<14}{build:<12}{players:>7}{turns:>7}{fouls:>7}{undos:>7}  {status}"
+ROW = (
+    "{number:>6}  {game:<14}{build:<12}{players:>7}{turns:>7}{fouls:>7}{undos:>7}  "
+    "{date:<12}{winners:<11} {points:<12} {status}"
+)
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -19,22 +25,26 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 def main(args: Namespace) -> int:
     boxes = shipped_boxes()
-    games = Archive(settings_of(args).store).summaries(lambda journal: Record(boxes, journal).standing)
+    games = Archive(settings_of(args).store).summaries(lambda journal: Record(boxes, journal).result)
+    colours = words_for([]).patterns("seat.")
     if not args.json:
         print(ROW.format_map({key: key for key in summary(games[0])}) if games else "No game has been played yet.")
     for row in map(summary, reversed(games)):
-        print(json.dumps(row) if args.json else _in_columns(row))
+        print(json.dumps(row) if args.json else _in_columns(row, colours))
     return 0
 
 
-def summary(game: Summary) -> dict[str, object]:
+def summary(game: Summary) -> dict[str, Any]:
     """Return a game's public keys, as `games --json` and `export` give them."""
     return {
         "number": game.number,
         "game": game.game,
         "build": game.build,
-        "players": game.players,
-        "turns": game.standing and game.standing.turns,
+        "date": game.date or None,
+        "players": len(game.result.points) if game.result else game.players,
+        "turns": game.result and game.result.turns,
+        "winners": game.result and list(game.result.winners),
+        "points": game.result and list(game.result.points),
         "fouls": game.fouls,
         "undos": game.undos,
         "status": status_of(game).value,
@@ -46,12 +56,18 @@ def summary(game: Summary) -> dict[str, object]:
 def status_of(game: Summary) -> Status:
     if game.cut_short and game.closed:
         return Status.DAMAGED
-    if game.standing is None or game.standing.turns is None:
+    if game.result is None:
         return Status.READ_ONLY
-    return Status.OVER if game.standing.over else Status.LEFT if game.closed else Status.PLAYING
+    if game.result.over:
+        return Status.OVER
+    return Status.LEFT if game.closed else Status.PUT_AWAY if game.put_away else Status.PLAYING
 
 
-def _in_columns(row: dict[str, object]) -> str:
-    line = ROW.format_map({key: "?" if value is None else value for key, value in row.items()})
+def _in_columns(row: dict[str, Any], colours: Mapping[str, str]) -> str:
+    cells = {key: "?" if value is None else value for key, value in row.items()}
+    if row["points"] is not None:
+        cells["winners"] = ",".join(colours[str(seat)] for seat in row["winners"]) or "-"
+        cells["points"] = ",".join("-" if count is None else str(count) for count in row["points"])
+    line = ROW.format_map(cells)
     mended = row["damaged"] and row["status"] != Status.DAMAGED
     return ", ".join([line, *["damaged"] * bool(mended), *["record opened"] * bool(row["opened"])])

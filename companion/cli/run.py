@@ -57,7 +57,7 @@ def main(args: Namespace) -> int:
         stack.enter_context(claim_readers(settings))
         with watchdog.starting_slowly():
             store = stack.enter_context(open_store(settings.store))
-            store.fill_standings(lambda journal: Record(config.boxes, journal).standing)
+            store.fill_results(lambda journal: Record(config.boxes, journal).result)
         pad = stack.enter_context(open_pad(gain_db=settings.gain_db))
         oled = stack.enter_context(open_oled(settings.oled, heartbeat=watchdog.watch("OLED", lambda: None)))
 

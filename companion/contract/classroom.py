@@ -7,9 +7,9 @@ A running daemon is asked instead: see `contract.teacher`.
 
 from collections.abc import Iterable
 from dataclasses import dataclass
-from enum import StrEnum
 
-from companion.contract.names import Seat, Uid
+from companion.contract.names import Uid
+from companion.contract.result import Result
 
 LONGEST_MINUTES = 120
 LONGEST_LABEL = 40
@@ -80,34 +80,18 @@ class Lost:
         return Lost((*others, *(f"{box}/{card}" for card in cards)))
 
 
-class Ending(StrEnum):
-    UNFINISHED = "unfinished"  # it is being played or, if it is not the latest, it could not be resumed
-    FINISHED = "finished"
-    TIME = "time"  # the timer ended it
-    LAST_ROUND = "last-round"  # the teacher called the last round, and it was played
-    TEACHER = "teacher"  # the teacher ended it at once
-    STOPPED = "stopped"  # by the players, which they can do only while the teacher's card cannot be read
-    ABANDONED = "abandoned"
-
-
 @dataclass(frozen=True)
-class Result:
-    """A game's result. It is written as set-up ends and again with each ruling, so that no game is without one."""
+class GroupResult(Result):
+    """A game's result, filed under a day and a group. It is written as set-up ends and again with each ruling."""
 
-    number: int  # from 1, in the order that games were begun. Writing a number again replaces that result
+    number: int  # from 1, in the order that games were begun or carried on. Writing one again replaces that result
     day: int
     group: str
     game: str  # the game's id
     box: str
     players: int
-    ending: Ending = Ending.UNFINISHED
-    points: tuple[int | None, ...] = ()  # in seat order; None where they are secret, or were never counted
-    winners: tuple[Seat, ...] = ()  # none unless the game reached its end
-    turns: int = 0
     played_ms: int = 0  # up to its latest write: set-up, pauses and time with the power off do not count
     time_up: bool = False  # the game has been told to end
-    called_by_teacher: bool = False  # and it was the teacher who told it, not the timer
-    tie_break: tuple[int, ...] = ()  # as in `game.Result`
     first_of_day: bool = False
     played_as: str | None = None  # the group that it was played under, once `group` has been corrected
     date: str | None = None  # on which it began; empty if that is not known. An older store has only its day's
@@ -126,8 +110,8 @@ class Classroom:
     paused: Paused = Paused()
     unchecked: Unchecked = Unchecked()
     lost: Lost = Lost()
-    latest: Result | None = None
-    resumes: bool = False  # `latest` is the result of the latest stored game
+    latest: GroupResult | None = None
+    resumes: bool = False  # `latest` is the result of the game on the table
 
 
-ClassWrite = Lesson | TeacherCard | Pin | Day | Paused | Unchecked | Lost | Result
+ClassWrite = Lesson | TeacherCard | Pin | Day | Paused | Unchecked | Lost | GroupResult

@@ -204,6 +204,7 @@ class Say:
 
     prompt: Prompt
     sound: Sound = Sound.OOPS
+    long: bool = False  # it says what to do with the pieces, which takes longer to follow than to read
 
 
 @dataclass(frozen=True)

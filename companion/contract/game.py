@@ -1,6 +1,6 @@
 """The values that a game and the engine hand each other."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 from enum import StrEnum
 from typing import Protocol, TypeVar
@@ -95,14 +95,6 @@ class Scene:
         return card in self.homes and self.lying.get(card) == self.homes[card]
 
 
-class Ending(StrEnum):
-    """Why a game ended."""
-
-    PLAYED_OUT = "played-out"
-    TIME_UP = "time-up"
-    STOPPED = "stopped"
-
-
 @dataclass(frozen=True)
 class Score:
     """Each seat's points, in seat order. It holds no secret."""
@@ -110,23 +102,11 @@ class Score:
     points: tuple[int | None, ...]  # None where they are secret, or were never counted
     tie_break: tuple[int, ...] = ()  # each seat's count of whatever breaks a tie for most points
 
-    @property
-    def winners(self) -> tuple[Seat, ...]:
-        """The seats that would win if the game ended now."""
-        ranks = zip(self.points, self.tie_break or [0] * len(self.points), strict=True)
-        counted = {seat: (points, extra) for seat, (points, extra) in enumerate(ranks, 1) if points is not None}
+    def winners(self, gone: Collection[Seat]) -> tuple[Seat, ...]:
+        """Return the seats that would win if the game ended now. One that has left cannot."""
+        ranks = enumerate(zip(self.points, self.tie_break or [0] * len(self.points), strict=True), 1)
+        counted = {seat: (points, extra) for seat, (points, extra) in ranks if points is not None and seat not in gone}
         return tuple(seat for seat, rank in counted.items() if rank == max(counted.values()))
-
-
-@dataclass(frozen=True)
-class Result:
-    """How a game came out or, until it is over, how it stands. It holds no secret."""
-
-    winners: tuple[Seat, ...]  # several share a win; none until the end, or if nobody won
-    points: tuple[int | None, ...]  # in seat order; None where they are secret, or were never counted
-    turns: int
-    ending: Ending | None  # None: it is not over
-    tie_break: tuple[int, ...] = ()  # each seat's count of whatever broke a tie for most points, if anything did
 
 
 class Source(StrEnum):

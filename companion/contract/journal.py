@@ -2,7 +2,8 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from typing import Any
+from enum import StrEnum
+from typing import Any, ClassVar
 
 from companion.contract.classroom import Classroom, ClassWrite
 from companion.contract.events import Ruling, Unanswered
@@ -11,6 +12,7 @@ from companion.contract.layout import Layout
 from companion.contract.names import Card, Place, Seat, Sound, Uid
 from companion.contract.pack import Pack
 from companion.contract.phones import Access, AllowedBy
+from companion.contract.result import Result
 
 
 @dataclass(frozen=True)
@@ -23,6 +25,7 @@ class Header:
     pack: Pack
     layout: Layout
     box: str = ""  # whose tags are played with. Left empty, as in format 1, it becomes the game's id
+    date: str = ""  # YYYY-MM-DD; empty if it is not known
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "box", self.box or self.game)
@@ -34,6 +37,10 @@ class Evidence:
 
     kind: str
     details: tuple[str, ...] = ()
+
+
+BY_TEACHER = Evidence("teacher")  # with the card's menu or the teacher's page
+BY_TIMER = Evidence("time-up")
 
 
 @dataclass(frozen=True)
@@ -137,18 +144,92 @@ class Accessed:
     allowed_by: AllowedBy
 
 
-Phoning = Paired | Unpaired | Accessed  # a phone took or lost a page, or had a say in an access
-Entry = (
-    Asking | Acted | Fouled | Homed | Threw | Closed | Undone | Vouched | Heard | Replaced | Opened | Damaged | Phoning
-)
+class PutAwayBy(StrEnum):
+    TABLE = "table"
+    TEACHER = "teacher"
+    KIOSK = "kiosk"  # because nobody was playing
 
 
 @dataclass(frozen=True)
-class Standing:
-    """How far a game has got. It is stored after each move, so that games can be listed without replaying them."""
+class PutAway:
+    """The game was taken off the table unfinished (T1)."""
 
-    turns: int | None  # None if the rules do not give the game's stored rulings
-    over: bool = False
+    rule: ClassVar[str] = "T1"
+    date: str
+    by: str  # one of `PutAwayBy`
+
+
+@dataclass(frozen=True)
+class CarriedOn:
+    """The game came back to the table (T2). Its cards are sorted, and its timer starts again."""
+
+    rule: ClassVar[str] = "T2"
+    date: str
+    played_ms: int
+
+
+@dataclass(frozen=True)
+class StartedSorting:
+    """The table asked for the cards to be led back. Nothing is judged until `Sorted`."""
+
+
+@dataclass(frozen=True)
+class LedBack:
+    """A card was tapped while the cards were sorted, and so was told where it goes."""
+
+    card: Card
+
+
+@dataclass(frozen=True)
+class Sorted:
+    """The cards are back, or the table has said to play on."""
+
+
+@dataclass(frozen=True)
+class Timed:
+    """The table set its timer."""
+
+    minutes: int = 0  # 0: no timer
+    from_ms: int = 0  # how long the game had been played by then
+
+
+Phoning = Paired | Unpaired | Accessed  # a phone took or lost a page, or had a say in an access
+PlayEntry = Asking | Acted | Fouled | Homed | Threw | Undone | Vouched | Heard | Replaced | Timed
+SortingEntry = StartedSorting | LedBack | Sorted
+Entry = PlayEntry | SortingEntry | Phoning | Closed | Opened | Damaged | PutAway | CarriedOn
+
+
+@dataclass(frozen=True)
+class Scored:
+    """A write of a game's result so far. It follows each move, so that games can be listed without replaying them."""
+
+    result: Result | None  # None if the rules do not give the game's stored rulings
+
+
+@dataclass(frozen=True)
+class Played:
+    """A write of how long a game has been played."""
+
+    played_ms: int
+
+
+@dataclass(frozen=True)
+class Avatars:
+    """A write of a game's avatars. They are kept out of its journal, so that they can be erased."""
+
+    seats: tuple[str, ...]  # by seat; empty for one that has none
+
+
+@dataclass(frozen=True)
+class EraseAvatars:
+    """A write that takes the avatars out of every game, and so erases the standings."""
+
+
+@dataclass(frozen=True)
+class BringOut:
+    """A write that puts an earlier game on the table."""
+
+    number: int
 
 
 @dataclass(frozen=True)
@@ -184,8 +265,8 @@ class Unshelved:
     id: str
 
 
-# A header begins a game, and entries go to the latest.
-Write = Header | Entry | Standing | Tagged | Shelved | Unshelved | ClassWrite
+GameWrite = Entry | Scored | Played | Avatars  # these go to the game on the table
+Write = Header | BringOut | GameWrite | EraseAvatars | Tagged | Shelved | Unshelved | ClassWrite
 
 
 @dataclass(frozen=True)

@@ -130,6 +130,7 @@ class Choice:
     shows: Prompt | None = None  # the screen while it is picked
     confirm: Prompt | None = None  # a yes-or-no question that guards it
     pages: tuple[Prompt, ...] = ()  # taking it only opens these, to be read
+    submenu: tuple[Choice, ...] = ()  # taking it offers these. The one that is taken is reported as `THIS:THAT`
     default: bool = False  # picked at first; with no default among several, `ok` alone takes none
 
 

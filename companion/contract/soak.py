@@ -28,6 +28,7 @@ class Seating:
     wired: frozenset[Place]
     proper: bool  # they play by the book, on sound readers
     way: str = ""
+    come_and_go: bool = False  # seats sit out, come back, leave and join
 
 
 class ExpectedSeats(Protocol):

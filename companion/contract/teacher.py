@@ -10,7 +10,7 @@ import re
 from dataclasses import dataclass, field
 from enum import StrEnum
 
-from companion.contract.classroom import Day, Lesson, Pin, Result
+from companion.contract.classroom import Day, GroupResult, Lesson, Pin
 from companion.contract.names import Place
 from companion.contract.prompt import Message
 
@@ -71,7 +71,7 @@ class SetClock:
 class SetGroup:
     """Correct the group of a stored result."""
 
-    result: Result  # as it is stored now
+    result: GroupResult  # as it is stored now
     group: str
 
 
@@ -212,9 +212,9 @@ class TeacherView:
     has_card: bool = False
     # The digest of the token in the address that the OLED shows now. It allows one `SetPin`.
     code: str | None = None
-    current: Result | None = None  # of the game on the table
+    current: GroupResult | None = None  # of the game on the table
     has_begun: bool = False  # the game on the table is past its set-up
-    latest: Result | None = None  # of the last game begun, whether or not it is still there
+    latest: GroupResult | None = None  # of the last game begun, whether or not it is still there
     boxes: tuple[Playable, ...] = ()
     readers: tuple[Reader, ...] = ()
     lost: tuple[Message, ...] = ()  # the cards that counts could not find, of every box

@@ -161,7 +161,7 @@ class DemoBoard:
             return []
         if not view.begun:
             return [Click(PAD, None, message("hint.deal"), deals=True)]
-        if view.result.ending:
+        if view.result.over:
             return [] if now.notice else [Click(PAD, None, message("hint.again"), starts_over=True)]
         tidying = tuple(_tidying(top, now))
         return [

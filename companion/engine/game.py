@@ -8,13 +8,14 @@ from dataclasses import dataclass, field, replace
 from typing import Any, ClassVar, Generic, TypeVar, final
 
 from companion.contract.events import Refusal, Ruling, Say
-from companion.contract.game import Chance, Ending, HouseRule, Lesson, Reason, Result, Score, Setup, Source, Way, Zone
+from companion.contract.game import Chance, HouseRule, Lesson, Reason, Score, Setup, Source, Way, Zone
 from companion.contract.layout import Layout
 from companion.contract.mat import Mat
 from companion.contract.names import PAD, Card, Seat
 from companion.contract.pack import Pack
 from companion.contract.paper import Printable
-from companion.contract.prompt import Message, Prompt, message, seat_name
+from companion.contract.prompt import Message, Part, Pawns, Prompt, message, seat_name
+from companion.contract.result import Ending, Result
 from companion.contract.soak import Seating, SoakPlayers
 from companion.engine.box import BoxKind
 from companion.engine.demo import DemoBoard, DisputeStep
@@ -23,7 +24,8 @@ from companion.engine.moves import LegalMove, Value
 from companion.engine.printables import plain_guide
 from companion.engine.record_view import RecordView
 from companion.engine.script import Exporter, ScriptWords
-from companion.engine.turns import Begin, GameState, LastRound, Stop
+from companion.engine.seats import Join, Obstacle, SeatChange, has_too_few, reseated, seats_for
+from companion.engine.turns import Begin, GameState, LastRound, Stop, skip_turn
 
 State = TypeVar("State", bound=GameState)
 Action = TypeVar("Action")
@@ -31,6 +33,7 @@ View = TypeVar("View")
 Outcome = tuple[State, Sequence[Ruling]] | Refusal
 
 STOP_TEXT = message("play.stop-text")
+PACKING = message("put-away.packing")
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -48,6 +51,7 @@ class GameInfo:
     house_rules: Sequence[HouseRule] = ()
     dice: int = 0  # how many are rolled
     stop_text: Message = STOP_TEXT  # tells what stopping the game comes to
+    packing: Message = PACKING  # says how to put the game away so that carrying on is quick
     undoable_turns: int | None = None  # how many of the latest turns can be taken back, if not all
     mat: Mat = field(default_factory=Mat)
     dispute: Sequence[DisputeStep] = ()  # for the demo: the usual players, on a tray. The first step deals
@@ -73,7 +77,7 @@ class Game(ABC, Generic[State, Action, View]):
 
     def __init__(self, pack: Pack, setup: Setup) -> None:
         self.pack, self.setup = pack, setup
-        self.seats = range(1, setup.players + 1)
+        self.seats = range(1, setup.players + 1)  # at the start. A state has them as they are now
 
     @abstractmethod
     def start(self) -> State:
@@ -114,24 +118,70 @@ class Game(ABC, Generic[State, Action, View]):
         if isinstance(action, LastRound):
             return Refusal(info.time_up_rule) if state.last_round else (replace(state, last_round=True), [])
         if not state.begun:
-            return Refusal(info.set_up_rule) if isinstance(action, Stop) else self.set_up(state, action)
-        if isinstance(action, Begin):
-            return Refusal(info.set_up_rule)
-        outcome = (replace(state, ending=Ending.STOPPED), []) if isinstance(action, Stop) else self.apply(state, action)
+            return Refusal(info.set_up_rule) if isinstance(action, Stop | SeatChange) else self.set_up(state, action)
+        outcome = self._outcome(state, action)
         if isinstance(outcome, Refusal) or not outcome[0].over:
             return outcome
         after, rulings = outcome
-        rule = info.time_up_rule if after.ending is Ending.TIME_UP else info.end_rule
+        rule = info.time_up_rule if after.ending is Ending.TIME else info.end_rule
         is_given = any(ruling.rule == rule for ruling in rulings)
         return self.finish(after), [*rulings, *[Ruling(rule)] * (not is_given)]
+
+    def _outcome(self, state: State, action: Any) -> Outcome[State]:
+        """Apply an action that comes between set-up and the end."""
+        match action:
+            case Begin():
+                return Refusal(self.info.set_up_rule)
+            case Stop():
+                return replace(state, ending=Ending.STOPPED), []
+            case SeatChange():
+                return self._change_seats(state, action)
+        if isinstance(outcome := self.apply(state, action), Refusal):
+            return outcome
+        after, rulings = outcome
+        mid_turn = (after.turn, after.turns) == (state.turn, state.turns)
+        return after if mid_turn == after.mid_turn else replace(after, mid_turn=mid_turn), rulings
+
+    def _change_seats(self, state: State, change: SeatChange) -> Outcome[State]:
+        if change.seat not in seats_for(type(change), state) or self.obstacle(state, change):
+            return Refusal(change.rule)
+        after, ruling = self.reseat(reseated(state, change), change), Ruling(change.rule, change.seat)
+        if has_too_few(after, self.info.players):
+            return replace(after, ending=Ending.STOPPED), [ruling]
+        after, rulings = self.play_on(after)
+        return after, [ruling, *rulings]
+
+    @final
+    def obstacle(self, state: State, change: SeatChange) -> Obstacle | None:
+        """Return why seats cannot change so now, if they cannot."""
+        after, players = reseated(state, change), self.info.players
+        if isinstance(change, Join) and change.seat > max(players):
+            return Obstacle.FULL
+        if not after.playing and not has_too_few(after, players):
+            return Obstacle.LAST
+        return None if self.is_between_moves(state) else Obstacle.MID_MOVE
+
+    @final
+    def reason(self, before: State, action: Any, ruling: Ruling) -> Reason:
+        """Return the answer to "Why?", for a rule of any table or for one of the game's own."""
+        if isinstance(action, SeatChange) and ruling.rule == action.rule:
+            return Reason(message(f"why.{ruling.rule}", name=seat_name(action.seat)), Source.OURS)
+        if isinstance(action, SeatChange) and has_too_few(reseated(before, action), self.info.players):
+            return Reason(message("why.too-few"), Source.OURS)
+        return self.explain(before, action, ruling)
+
+    @final
+    def script_state(self, state: State) -> dict[str, object]:
+        """Return a table script's `state`."""
+        return {**self.truth(state), "away": sorted(state.away)}
 
     @final
     def result(self, state: State) -> Result:
         """Return how the game came out or, until it is over, how it stands."""
-        score = self.score(state)
-        winners = score.winners if state.over else ()
-        broke_a_tie = bool(winners) and len(winners) < score.points.count(score.points[winners[0] - 1])
-        return Result(winners, score.points, state.turns, state.ending, score.tie_break if broke_a_tie else ())
+        score, gone = self.score(state), tuple(sorted(state.gone))
+        ending, winners = (state.ending, score.winners(gone)) if state.ending else (Ending.UNFINISHED, ())
+        result = Result(ending=ending, points=score.points, winners=winners, turns=state.turns, gone=gone)
+        return replace(result, tie_break=score.tie_break) if result.tied_on_points else result
 
     @final
     def legal_moves(self, state: State) -> Sequence[LegalMove]:
@@ -161,9 +211,35 @@ class Game(ABC, Generic[State, Action, View]):
         return False
 
     def truth(self, state: State) -> Mapping[str, object]:
-        """Return a table script's `state`, as JSON. It may hold secrets."""
+        """Return the game's own keys of a table script's `state`, as JSON. They may hold secrets."""
         result = self.result(state)
         return {"turn": None if state.over else state.turn, "winners": list(result.winners), "points": result.points}
+
+    # Optional: seats that come and go, and a game that is carried on.
+
+    def is_between_moves(self, state: State) -> bool:
+        """Return whether seats may change now. By default they may until a turn's first move."""
+        return not state.mid_turn
+
+    def reseat(self, state: State, change: SeatChange) -> State:
+        """Say what becomes of a seat's own cards, or give a newcomer theirs. The state has the new seats already."""
+        return state
+
+    def play_on(self, state: State) -> tuple[State, Sequence[Ruling]]:
+        """Go on after seats have changed. By default the turn passes on if its seat is away."""
+        return skip_turn(state) if state.turn in state.away else state, []
+
+    def reseat_advice(self, state: State, change: SeatChange) -> tuple[Part, ...]:
+        """Return the body of the notice that follows a change of seats, or nothing for no notice."""
+        return Pawns((change.seat,)), message(f"seats.{change.choice}.done-text")
+
+    def held(self, state: State) -> Mapping[Card, Zone]:
+        """Return the cards that have no zone, but must be led back to a hand or a pile. Each zone needs a `prompt`."""
+        return {}
+
+    def set_out(self, state: State) -> Sequence[Prompt]:
+        """Return what is left to do once the cards have been led back, such as where the pawns go."""
+        return ()
 
     # Optional: what is said.
 

@@ -26,11 +26,13 @@ from companion.contract.events import (
     Throw,
     Unanswered,
 )
-from companion.contract.game import Ending, Result, Scene, Zone
+from companion.contract.game import Scene, Zone
 from companion.contract.names import PAD, Card, Place, Seat, Sound
 from companion.contract.phones import SeatContent
 from companion.contract.prompt import Art, Choice, Die, Icon, Map, Part, Prompt, Scores, message
+from companion.contract.result import Ending, Result
 from companion.engine.moves import LegalMove, Press, RollDice, TapFrom, place_cards
+from companion.engine.seats import SeatChange
 from companion.engine.turns import Begin, GameState, Stop
 
 if TYPE_CHECKING:
@@ -149,7 +151,7 @@ class MoveGestures(Gestures[Any, Recent, TableView]):
                 return self._play_card(state, recent, scene, card)
             case Rolled(numbers) if rolls := self._moves(state, RollDice):
                 return replace(recent, dice=numbers, roller=rolls[0].seat), [Act(rolls[0].action(sum(numbers)))]
-            case Ruled():
+            case Ruled(action) if not isinstance(action, SeatChange):  # which the referee announces
                 return replace(recent, moved_ms=scene.now_ms, roller=None), self._announce(state, recent, event)
         return recent, self._react(state, event)
 
@@ -168,7 +170,7 @@ class MoveGestures(Gestures[Any, Recent, TableView]):
         return TableView(game.view(state, seat), *common, *cards, wrong, empty, recent.dice)
 
     def prompt(self, view: TableView) -> Prompt:
-        if view.result.ending:
+        if view.result.over:
             return _result_prompt(view.result)
         if view.wrong:
             return Prompt(message("play.wrong-card"), (Map(view.wrong), message("play.wrong-card-text")))
@@ -179,7 +181,7 @@ class MoveGestures(Gestures[Any, Recent, TableView]):
         return self._game.prompt(view.game)
 
     def choices(self, view: TableView) -> Sequence[Choice]:
-        if view.result.ending:
+        if view.result.over:
             return [LEAVE]
         if not view.begun:
             return [*[replace(BEGIN, default=True)] * (not (view.wrong or view.empty)), *self._cards_to_use]
@@ -188,7 +190,7 @@ class MoveGestures(Gestures[Any, Recent, TableView]):
         return choices if len(choices) > 1 else [replace(choice, shows=None) for choice in choices]
 
     def menu(self, view: TableView) -> Sequence[Choice]:
-        if not view.begun or view.result.ending:
+        if not view.begun or view.result.over:
             return []
         shows = Prompt(message("play.to-play"), _scores(view.result), view.turn)
         return [Choice("score", message("play.key-play"), shows=shows)]
@@ -309,7 +311,7 @@ def _scores(result: Result) -> tuple[Part, ...]:
 def _result_prompt(result: Result) -> Prompt:
     if len(result.points) == 1:
         text = message("play.solo-text", points=result.points[0] or 0, turns=result.turns)
-        return Prompt(message("play.solo"), (TROPHY, text), bright=result.ending is Ending.PLAYED_OUT)
+        return Prompt(message("play.solo"), (TROPHY, text), bright=result.ending is Ending.FINISHED)
     if len(result.winners) == 1:
         return Prompt(message("play.wins"), (TROPHY, *_scores(result)), result.winners[0], bright=True)
     title = message("play.tie" if result.winners else "play.over")

@@ -9,11 +9,11 @@ from typing import TYPE_CHECKING, Any
 
 from companion.contract.drawing import Drawing, Ink, Label, Rect, Shape, placed
 from companion.contract.events import Ruling
-from companion.contract.game import Result
 from companion.contract.layout import Layout
 from companion.contract.names import PAD, Card, Place, Seat
 from companion.contract.paper import INK, WHITE
 from companion.contract.prompt import Message, as_typed, message, seat_name, verbatim
+from companion.contract.result import Result
 from companion.engine.moves import LegalMove, Press, Value, find_move, place_cards
 from companion.engine.turns import LastRound, Stop
 
@@ -138,11 +138,11 @@ class RecordView:
 
 
 def _sketch(pieces: Drawing, result: Result, turn: Seat | None) -> Sketch:
-    movers = result.winners if result.ending else (turn,)
+    movers = result.winners if result.over else (turn,)
     seats = enumerate(result.points, 1)
     summaries = tuple(SeatSummary(seat, points, as_typed(""), seat in movers) for seat, points in seats)
-    if result.ending and len(result.winners) != 1:
+    if result.over and len(result.winners) != 1:
         return Sketch(pieces, message("page.shared-win" if result.winners else "play.over"), summaries)
-    if result.ending:
+    if result.over:
         return Sketch(pieces, message("page.wins", name=seat_name(result.winners[0])), summaries)
     return Sketch(pieces, message("page.to-play", name=seat_name(turn)) if turn else message("page.set-up"), summaries)

@@ -10,6 +10,7 @@ from companion.contract.errors import CompanionError
 from companion.contract.game import Zone
 from companion.contract.names import Card, Place, pile_of
 from companion.engine.moves import LegalMove, Press, RollDice, Value, find_move, place_cards
+from companion.engine.seats import Join, SeatChange
 from companion.engine.turns import LastRound, Stop
 
 if TYPE_CHECKING:
@@ -111,6 +112,11 @@ def line_for(move: LegalMove, value: Value, real_dice: bool) -> str:
     return f"tap {value}"
 
 
+def seat_lines(change: SeatChange) -> list[str]:
+    """Return the steps that change seats so."""
+    return [f"choose {change.choice}", *[f"choose seat-{change.seat}"] * (not isinstance(change, Join))]
+
+
 class Exporter:
     """Turns a stored game into a table script's lines, for one build."""
 
@@ -132,8 +138,8 @@ class Exporter:
     def gesture(self, before: Any, action: Any) -> Sequence[str]:
         """Return the steps that declare an action, the last of which gets its rulings. They put nothing away.
 
-        It is asked of each action in turn, even one that is later undone. It raises CompanionError if the build has
-        no such gesture.
+        It is asked of each action but a change of seats, even one that is later undone. It raises CompanionError if
+        the build has no such gesture.
         """
         line = self._line(before, action)
         if isinstance(action, LastRound | Stop):

@@ -3,11 +3,11 @@
 The actions' names are stored in the journal.
 """
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from typing import TypeVar
 
-from companion.contract.game import Ending
 from companion.contract.names import Seat
+from companion.contract.result import Ending
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -20,6 +20,19 @@ class GameState:
     begun: bool = False  # set-up is done
     last_round: bool = False  # time is up
     ending: Ending | None = None
+    sitting_out: frozenset[Seat] = frozenset()
+    gone: frozenset[Seat] = frozenset()  # left for good
+    mid_turn: bool = field(default=False, compare=False)  # the last move did not end a turn
+
+    @property
+    def away(self) -> frozenset[Seat]:
+        """The seats that are sitting out or have left."""
+        return self.sitting_out | self.gone
+
+    @property
+    def playing(self) -> list[Seat]:
+        """The seats that take turns."""
+        return [seat for seat in self.seats if seat not in self.sitting_out and seat not in self.gone]
 
     @property
     def over(self) -> bool:
@@ -28,7 +41,7 @@ class GameState:
     @property
     def next_seat(self) -> Seat:
         """The seat that plays after the present one. Nothing else decides the order of turns."""
-        return self.turn % len(self.seats) + 1
+        return min(self.playing, key=lambda seat: seat <= self.turn)
 
     @property
     def ends_round(self) -> bool:
@@ -67,7 +80,7 @@ def go_again(state: State) -> State:
 def skip_turn(state: State) -> State:
     """Give the turn to the next seat without counting one. If that completes the last round, end the game."""
     if state.last_round and state.ends_round:
-        return replace(state, ending=Ending.TIME_UP)
+        return replace(state, ending=Ending.TIME)
     return replace(state, turn=state.next_seat)
 
 
@@ -78,4 +91,4 @@ def end_turn(state: State) -> State:
 
 def end_game(state: State) -> State:
     """Count a turn, and end the game as played out."""
-    return replace(go_again(state), ending=Ending.PLAYED_OUT)
+    return replace(go_again(state), ending=Ending.FINISHED)

@@ -112,6 +112,15 @@ class Boxes:
         """Return each box whose cards are known, once for each of its games."""
         return each_game(filter(self.is_playable, self.all()))
 
+    def like(self, box: Box) -> Box:
+        """Return a playable box with the same cards, such as a copy or the pack made of it, or else the box itself."""
+
+        def cards(of: Box) -> list[tuple[Card, Message]]:
+            return [(face.card, face.name) for face in of.kind.faces(of.pack)]
+
+        alike = (other for other in self.playable() if other.kind is box.kind and cards(other) == cards(box))
+        return next(alike, box)
+
     def makeable(self) -> list[Box]:
         """Return the shipped box of each kind that can have an own box."""
         return [box for box in self._configured.values() if box.kind.editor and box is self._shipped(box)]

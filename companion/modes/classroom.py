@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from companion.contract import pin_hash
-from companion.contract.classroom import LONGEST_LABEL, LONGEST_MINUTES, Classroom, Day, Result
+from companion.contract.classroom import LONGEST_LABEL, LONGEST_MINUTES, Classroom, Day, GroupResult
 from companion.contract.journal import Effects
 from companion.contract.language import Language
 from companion.contract.names import Card, Uid
@@ -43,7 +43,7 @@ class Clock:
 class Undated:
     """A result of this day that was begun since the power came on, with no date. A clock may yet give it one."""
 
-    result: Result  # as it is stored now
+    result: GroupResult  # as it is stored now
     began_ms: int
     last_date: str  # of the day's result before it, if that is known
 
@@ -113,7 +113,7 @@ class ClassroomState:
             self.save(effects, lesson=replace(self.stored.lesson, **changes))
         return all(fit)
 
-    def set_group(self, result: Result, group: str, effects: Effects) -> bool:
+    def set_group(self, result: GroupResult, group: str, effects: Effects) -> bool:
         """Correct a result's group. Return whether the result and the label are valid."""
         latest = self.stored.latest
         if latest is None or result.number > latest.number or not _is_label(group):
@@ -135,7 +135,7 @@ class ClassroomState:
         self._clock.set(local_time, now_ms)
         self._now_ms = now_ms
         if not self.has_results_today:
-            self.save(effects, day=Day(self.stored.day.number, self._today))
+            self.save(effects, day=Day(self.stored.day.number, self.today))
         elif certain := [each for each in self._undated.values() if self._clock.date_at(each.began_ms)]:
             self._date(certain, effects)
 
@@ -145,32 +145,47 @@ class ClassroomState:
         if moved and self.has_results_today and moved.date_in(day) != day.date:
             self.save(effects, day=replace(day, undated=max(0, day.undated - 1)))
         is_used = self.has_results_today and not (moved and moved.first_of_day)
-        self.save(effects, day=Day(day.number + is_used, self._today))
+        self.save(effects, day=Day(day.number + is_used, self.today))
         self._undated.clear()
         if moved:
-            moved = replace(moved, day=self.stored.day.number, first_of_day=True, date=self._today)
+            moved = replace(moved, day=self.stored.day.number, first_of_day=True, date=self.today)
             self.save(effects, latest=moved)
             self._await_date(moved, "")
 
-    def new_result(self, box: Box, players: int, effects: Effects) -> Result:
-        """Return the result of a game that is beginning. If the date has changed, a new day begins first."""
-        latest, today = self.stored.latest, self._today
+    def new_result(self, box: Box, earlier: GroupResult | None, effects: Effects) -> GroupResult:
+        """Return the result of a game that begins or is carried on. If the date has changed, a new day begins first.
+
+        One that is carried on keeps the group of its earlier result, which the store then drops.
+        """
+        latest, today = self.stored.latest, self.today
+        if earlier:
+            self._undated.pop(earlier.number, None)
         last_date = latest.date_in(self.stored.day) if latest and self.has_results_today else ""
         if today and last_date not in ("", today):
             self.begin_day(effects)
-        day, group = self.stored.day, self.stored.lesson.group
+        day, group = self.stored.day, earlier.group if earlier else self.stored.lesson.group
         if day.date not in ("", today):
             self.save(effects, day=replace(day, undated=day.undated + 1))
-        result = Result(latest.number + 1 if latest else 1, day.number, group, box.game.info.id, box.id, players)
-        result = replace(result, first_of_day=not self.has_results_today, date=today)
+        result = GroupResult(latest.number + 1 if latest else 1, day.number, group, box.game.info.id, box.id, 0)
+        result = replace(
+            result,
+            first_of_day=not self.has_results_today,
+            date=today,
+            played_as=earlier.played_as if earlier else None,
+        )
         self._await_date(result, last_date)
         return result
 
+    def is_latest_of_today(self, result: GroupResult) -> bool:
+        """Return whether a result is the last, and no new day has begun since or is due."""
+        is_same_date = self.today in ("", result.date) or not result.date
+        return result == self.stored.latest and self.has_results_today and is_same_date
+
     @property
-    def _today(self) -> str:
+    def today(self) -> str:
         return self._clock.date_at(self._now_ms)
 
-    def _await_date(self, result: Result, last_date: str) -> None:
+    def _await_date(self, result: GroupResult, last_date: str) -> None:
         if result.date:
             self._undated.clear()
         else:
@@ -190,19 +205,19 @@ class ClassroomState:
             self._rewrite(replace(each.result, date=date, day=number, first_of_day=is_first), effects)
         self._undated.clear()
 
-    def _rewrite(self, result: Result, effects: Effects) -> None:
+    def _rewrite(self, result: GroupResult, effects: Effects) -> None:
         if self.stored.latest and result.number == self.stored.latest.number:
             self.save(effects, latest=result)
         else:
             effects.writes.append(result)
             self._remember(result)
 
-    def _remember(self, result: Result) -> None:
+    def _remember(self, result: GroupResult) -> None:
         if result.number in self._undated:
             self._undated[result.number].result = result
 
 
-def _regrouped(result: Result, group: str) -> Result:
+def _regrouped(result: GroupResult, group: str) -> GroupResult:
     """Return the result under another group. The first is kept too, so no correction hides whose result it was."""
     first = result.group if result.played_as is None else result.played_as
     return replace(result, group=group, played_as=None if first == group else first)

@@ -1,17 +1,30 @@
 """Routes each input to the current mode, switches modes, and reports failed readers in all of them."""
 
 from collections.abc import Collection, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from itertools import takewhile
 
 from companion.contract.errors import CompanionError
-from companion.contract.events import Move, Surface
+from companion.contract.events import Move, Say, Surface
 from companion.contract.inputs import Attention, Bell, Fault, Input, PageRequest, Polled, Pressed, Tag, Tick, Unreadable
-from companion.contract.journal import Damaged, Effects, Header, Journal, Opened, Saved
+from companion.contract.journal import (
+    BringOut,
+    CarriedOn,
+    Damaged,
+    Effects,
+    Entry,
+    Header,
+    Journal,
+    Opened,
+    Saved,
+    Scored,
+)
 from companion.contract.language import Language
 from companion.contract.mat import Mat
 from companion.contract.names import PAD, Button, Place, Sound, Uid
 from companion.contract.owner import OwnerPage
 from companion.contract.prompt import Icon, Keys, Prompt, Screen, message
+from companion.contract.stored_games import StoredGames, Summary
 from companion.contract.wiring import Wiring
 from companion.engine.box import Box, by_game
 from companion.engine.referee.menu import OPENED
@@ -22,11 +35,11 @@ from companion.modes.classroom import ClassroomState
 from companion.modes.enrolment.base import EnrolmentMode
 from companion.modes.enrolment.owner_page import OwnerLink, ShowLink
 from companion.modes.home import Home
-from companion.modes.mode import DeviceConfig, Go, GoCard, GoHome, GoKiosk, GoLink, GoPlay, Mode
+from companion.modes.mode import DeviceConfig, Go, GoCard, GoCarryOn, GoHome, GoKiosk, GoLink, GoPlay, Mode
 from companion.modes.play import Play
 from companion.modes.random_uids import CHANGEABLE, RandomUidDetector
 from companion.modes.teacher_card import LearnCard, TypePin
-from companion.modes.trouble import CANNOT_RESUME, MOVES_LOST, SET_ASIDE, trouble_prompt
+from companion.modes.trouble import BOX_GONE, CANNOT_CARRY_ON, CANNOT_RESUME, MOVES_LOST, SET_ASIDE, trouble_prompt
 
 LONGEST_WAKING_MS = 6000  # the wait for every reader to settle, so that cards already there are not taken for moves
 BARE_TRAY = Mat()
@@ -43,12 +56,18 @@ class Sensed:
 
 
 class Device:
-    """The table, the boxes and the current mode. It does no I/O: each input returns what to write and sound."""
+    """The table, the boxes and the current mode. It writes nothing: each input returns what to write and sound."""
 
     def __init__(
-        self, config: DeviceConfig, wiring: Wiring, saved: Saved, now_ms: int, languages: Sequence[Language]
+        self,
+        config: DeviceConfig,
+        wiring: Wiring,
+        saved: Saved,
+        games: StoredGames,
+        now_ms: int,
+        languages: Sequence[Language],
     ) -> None:
-        self._config, self._wiring, self._saved = config, wiring, saved
+        self._config, self._wiring, self._saved, self._games = config, wiring, saved, games
         self.boxes = Boxes(config, saved)
         self.classroom = ClassroomState(saved.classroom, self.boxes, config.language, languages)
         self._owner = OwnerLink(self.boxes)
@@ -95,14 +114,23 @@ class Device:
         was = self._tracker.surface
         moves = self._tracker.take(event, now_ms) if isinstance(event, Polled) else []
         if self._mode is None:
-            return self._wake(now_ms)
+            woken = self._wake(now_ms)
+            if woken:
+                self.update(now_ms, woken)
+            return woken
         random_uid = isinstance(event, Polled) and self._is_random_uid(event, self._mode, now_ms)
         if isinstance(event, Polled) and self._tracker.surface is was and not random_uid:
             return None
         effects = Effects()
         self._route(event, Sensed(was, moves, random_uid), now_ms, effects)
-        self._show_announcement(effects)
+        self.update(now_ms, effects)
         return effects
+
+    def update(self, now_ms: int, effects: Effects) -> None:
+        """Do what follows every input."""
+        if isinstance(self._mode, Play):
+            self._mode.update(now_ms, effects)
+        self._show_announcement(effects)
 
     def announce_opened_record(self, effects: Effects) -> None:
         """Tell the table that another program has opened the game's record. The journal has that already."""
@@ -117,10 +145,10 @@ class Device:
         return self.screen().private
 
     def _show_announcement(self, effects: Effects) -> None:
-        if self.referee is None:
+        if not isinstance(self._mode, Play):
             self._announcement = None
-        elif self._announcement and not (self._is_screen_hidden or self.referee.console.notice):
-            self.referee.console.show(self._announcement)
+        elif self._announcement and not (self._is_screen_hidden or self._mode.console.notice):
+            self._mode.console.show(self._announcement)
             effects.sounds.append(Sound.ASK)
             self._announcement = None
 
@@ -202,39 +230,42 @@ class Device:
         effects = Effects()
         self._mode = self._first_mode(now_ms, effects)
         self._report_faults(self._mode, (), now_ms, effects)
-        last = self._saved.journal.entries[-1:] if self._saved.journal else ()
-        if self.referee and last == (Damaged(),):
-            self._announcement = MOVES_LOST
-        elif self.referee and last == (Opened(),):  # perhaps by an export, while the power was off
-            self._announcement = OPENED
-        elif self._saved.set_aside:
+        if self.referee and self._saved.journal:
+            self._announcement = _news_in(self._saved.journal.entries)
+        if self._saved.set_aside and not self._announcement:
             self._mode.console.post(SET_ASIDE, now_ms)
-        self._show_announcement(effects)
         return effects
 
     def _first_mode(self, now_ms: int, effects: Effects) -> Mode:
-        journal = self._saved.journal
-        if journal is None:
+        journal, summary = self._saved.journal, self._games.current()
+        if journal is None or summary is None:
             return self._home()
         try:
-            return self._play(self._box_of(journal), journal, now_ms, effects)
+            play = self._play(self._box_of(journal), journal, summary, now_ms)
         except CompanionError:
             home = self._home()
             home.console.post(CANNOT_RESUME, now_ms)
             return home
+        play.begin(effects)
+        return play
 
     def _box_of(self, journal: Journal) -> Box:
         """Return a stored game's box, from its header's pack. So a game outlasts edits to its box or pack folder."""
-        if box := by_game(self._config.boxes).get(journal.header.game):
-            return Box(box.games, journal.header.pack, box.words, journal.header.box)
-        raise CompanionError(f"The stored game, {journal.header.game}, is not installed. Start a new game.")
+        header = journal.header
+        if (fitted := by_game(self._config.boxes).get(header.game)) is None:
+            raise CompanionError(f"The stored game, {header.game}, is not installed. Start a new game.")
+        box = Box(fitted.games, header.pack, fitted.words, header.box)
+        return box if self.boxes.tags.cards(box) else replace(box, id=self.boxes.like(box).id)
 
     def _enter(self, go: Go, now_ms: int, effects: Effects) -> Mode:
         match go:
             case Mode():
                 return go
-            case GoHome(play_id):
-                return self._home(play_id)
+            case GoHome(play_id, news):
+                home = self._home(play_id)
+                if news:
+                    home.console.show(news)
+                return home
             case GoKiosk():
                 return self._home()
             case GoCard():
@@ -242,21 +273,61 @@ class Device:
             case GoLink():
                 self._owner.close()
                 return ShowLink(self._config.owner_network)
-            case GoPlay(box, setup):
+            case GoPlay():
                 self._owner.close()
-                box = self.boxes[box.id].for_game(box.game)  # it may have been named since it was chosen
-                header = Header(box.game.info.id, setup, self._config.new_seed(), box.pack, self._config.layout, box.id)
-                effects.writes.append(header)
-                return self._play(box, Journal(header), now_ms, effects)
+                return self._begin_game(go, now_ms, effects)
+            case GoCarryOn(number):
+                self._owner.close()
+                return self._carry_on(number, now_ms, effects)
+
+    def _begin_game(self, go: GoPlay, now_ms: int, effects: Effects) -> Play:
+        box = self.boxes[go.box.id].for_game(go.box.game)  # it may have been named since it was chosen
+        config, last = self._config, self._games.current()
+        header = Header(box.game.info.id, go.setup, config.new_seed(), box.pack, config.layout, box.id, self._date())
+        play = self._play(box, Journal(header), Summary(self._games.latest() + 1), now_ms)
+        effects.writes += [header, Scored(play.referee.result())]
+        play.begin(effects)
+        if go.ask_avatars or (last and last.avatars):
+            # In a kiosk the last game was another group's.
+            play.ask_avatars(play.referee.progress.seats, last.avatars if last and not config.kiosk else ())
+        return play
+
+    def _carry_on(self, number: int, now_ms: int, effects: Effects) -> Mode:
+        """Put a stored game on the table or, if it cannot go on, say so and leave it as it is."""
+        assert self._mode
+        journal, summary = self._games.journal(number), self._games.summary(number)
+        entry = CarriedOn(self._date(), summary.played_ms)
+        try:
+            if journal is None or summary.closed:
+                raise CompanionError(f"Game {number} is damaged. Start a new game.")
+            play = self._play(
+                self._box_of(journal), replace(journal, entries=(*journal.entries, entry)), summary, now_ms
+            )
+        except CompanionError:
+            self._mode.console.say(Say(CANNOT_CARRY_ON, long=True), now_ms, effects)
+            return self._mode
+        effects.writes += [BringOut(number), entry, Scored(play.referee.result())]
+        effects.sounds.append(Sound.MATCH)
+        play.begin(effects)
+        self._announcement = _news_in(journal.entries) if self.boxes.tags.cards(play.box) else BOX_GONE
+        return play
+
+    def _date(self) -> str:
+        """Return today's date, or nothing if it is not known."""
+        return self._config.today().partition("T")[0]
 
     def _behind_pin(self, mode: Mode, now_ms: int) -> Mode:
         """Return a mode that asks for the teacher's PIN and leads on to this one. With no PIN, return this one."""
         return TypePin(self.classroom, message("kiosk.pin.for-card"), mode, now_ms) if self.classroom.has_pin else mode
 
     def _home(self, play_id: str | None = None) -> Mode:
-        return Home(self.boxes, play_id, has_page=self._config.owner_network is not None)
+        return Home(self.boxes, self._games, play_id, has_page=self._config.owner_network is not None)
 
-    def _play(self, box: Box, journal: Journal, now_ms: int, effects: Effects) -> Play:
-        play = Play(box, self.boxes, journal, self._config, self._surface, now_ms)
-        play.referee.begin(effects)
-        return play
+    def _play(self, box: Box, journal: Journal, summary: Summary, now_ms: int) -> Play:
+        return Play(box, self.boxes, journal, summary, self._config, (self._surface, now_ms), self._date)
+
+
+def _news_in(entries: Sequence[Entry]) -> Prompt | None:
+    """Return what the table must be told of damage or an export that came while the game was not being played."""
+    since = list(takewhile(lambda entry: isinstance(entry, Damaged | Opened), reversed(entries)))
+    return MOVES_LOST if Damaged() in since else OPENED if Opened() in since else None

@@ -1,12 +1,17 @@
-"""The first screen, from which to start a game, look at a card, or manage the boxes."""
+"""The first screen, from which to start a game or carry one on, look at a card, or manage the boxes."""
+
+from dataclasses import replace
 
 from companion.contract.events import Say
-from companion.contract.journal import Effects
+from companion.contract.journal import Effects, EraseAvatars
 from companion.contract.names import Sound, Uid
 from companion.contract.prompt import Choice, Icon, Part, Prompt, message
+from companion.contract.stored_games import StoredGames
 from companion.engine.box import Box, each_game
 from companion.engine.referee.console import Offer
+from companion.modes import carry_on
 from companion.modes.boxes import Boxes, full_name_of, name_of
+from companion.modes.carry_on import CarryOnList, carry_on_items
 from companion.modes.enrolment.actions import BoxAction, actions_for, run_action
 from companion.modes.mode import BACK, CHOOSE, PARCEL, PHONE, Go, GoCard, GoHome, GoLink, MenuMode
 from companion.modes.new_game import NewGame
@@ -14,6 +19,13 @@ from companion.modes.teacher_card import LEARN_CARD
 
 ADD = Choice("add-box", CHOOSE, shows=Prompt(message("home.add"), (PARCEL, message("home.add-text"))))
 PAGE = Choice("page", CHOOSE, shows=Prompt(message("home.page"), (PHONE, message("home.page-text"))))
+ERASE_STANDINGS = Choice(
+    "erase-standings",
+    CHOOSE,
+    shows=Prompt(message("standings.erase"), (Icon.CROSS, message("standings.erase-text"))),
+    confirm=Prompt(message("standings.erase-ask"), (Icon.WARNING,)),
+)
+ERASED = Prompt(message("standings.erased"), (Icon.TICK, message("standings.erased-text")))
 UNLEARNED = Say(Prompt(message("stranger.title"), (Icon.WARNING, message("home.stranger"))))
 IN_THE_MENU = {
     BoxAction.REPLACE: Icon.CARD,
@@ -27,9 +39,9 @@ CONFIRMATIONS = {BoxAction.RELEARN: message("home.forget"), BoxAction.REMOVE: me
 class Home(MenuMode):
     """The first screen and its menu."""
 
-    def __init__(self, boxes: Boxes, play_id: str | None = None, has_page: bool = False) -> None:
+    def __init__(self, boxes: Boxes, games: StoredGames, play_id: str | None, has_page: bool) -> None:
         super().__init__()
-        self._boxes, self._play_id, self._has_page = boxes, play_id, has_page
+        self._boxes, self._games, self._play_id, self._has_page = boxes, games, play_id, has_page
 
     def offer(self) -> Offer:
         """Offer each box for the game that it came with, and then each playable box for its other games."""
@@ -42,10 +54,18 @@ class Home(MenuMode):
             if self._offers_own_box(box):
                 choices.append(_own(box))
         choices += [self._play(box, default=box.play_id == self._play_id) for box in other_games]
+        # A game that is put away is picked at first after a restart, and is otherwise one press of ◀ away.
+        at = next((index for index, choice in enumerate(choices) if choice.default), 0)
+        choices[at:at] = [replace(each, default=self._play_id is None) for each in carry_on_items(self._games)]
         return Offer(Prompt(usual.kind.name), choices, menu=self._menu)
 
     def chose(self, choice: str, effects: Effects) -> Go:
         match choice.split(":", 1):
+            case [carry_on.CARRY_ON_ID]:
+                return CarryOnList(self._games, self._boxes, GoHome(self._play_id))
+            case [ERASE_STANDINGS.id]:
+                effects.writes.append(EraseAvatars())
+                return GoHome(self._play_id, ERASED)
             case [ADD.id]:
                 return AddBox(self._boxes)
             case [PAGE.id]:
@@ -117,6 +137,7 @@ class Home(MenuMode):
             *[PAGE] * self._has_page,
             *(item for action, icon in IN_THE_MENU.items() for item in items(action, icon, boxes)),
             LEARN_CARD,
+            *[ERASE_STANDINGS] * self._games.has_avatars(),
             *items(BoxAction.RELEARN, Icon.TAP, [box for box in boxes if not self._boxes.tags.cards(box)]),
         ]
 

@@ -103,11 +103,18 @@ class MenuMode(Mode):
         return self.console.screen(self.offer())
 
 
+class Overlay(MenuMode):
+    """A mode that takes over a game's screen and buttons, until it is `done`."""
+
+    done = False
+
+
 @dataclass(frozen=True)
 class GoHome:
     """Go to the first screen."""
 
     play_id: str | None = None  # of the game and box to pick there
+    news: Prompt | None = None  # shown first, until a button is pressed
 
 
 class GoLink:
@@ -128,10 +135,18 @@ class GoPlay:
 
     box: Box
     setup: Setup
+    ask_avatars: bool = False  # they are asked for anyway if the last game had them
+
+
+@dataclass(frozen=True)
+class GoCarryOn:
+    """Carry on a game that was put away."""
+
+    number: int
 
 
 # Where a mode leads: straight to the next one, or to one that only the device can make.
-Go = Mode | GoHome | GoLink | GoCard | GoKiosk | GoPlay
+Go = Mode | GoHome | GoLink | GoCard | GoKiosk | GoPlay | GoCarryOn
 
 
 def taps_in(moves: Sequence[Move]) -> list[Uid]:

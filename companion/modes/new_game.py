@@ -8,6 +8,7 @@ from companion.contract.journal import Effects
 from companion.contract.prompt import Choice, Die, Icon, Pawns, Prompt, message
 from companion.engine.box import Box
 from companion.engine.referee.console import Offer
+from companion.modes.avatars import PICK_AVATARS
 from companion.modes.mode import BACK, Go, GoHome, GoPlay, MenuMode
 
 NEXT = message("key.next")
@@ -46,9 +47,9 @@ class NewGame(MenuMode):
             case ["house", rule]:
                 self._setup = replace(self._setup, house=tuple(sorted(set(self._setup.house) ^ {rule})))
                 self.console.pick(choice)
-            case ["start"]:
+            case ["start" | PICK_AVATARS.id]:
                 real_dice = self._setup.real_dice or Page.DICE not in self._pages()
-                return GoPlay(self._box, replace(self._setup, real_dice=real_dice))
+                return GoPlay(self._box, replace(self._setup, real_dice=real_dice), choice == PICK_AVATARS.id)
             case _ if self._page is Page.PLAYERS:
                 return GoHome(self._box.play_id)
             case _:
@@ -91,7 +92,8 @@ class NewGame(MenuMode):
         rules = self._box.game.info.house_rules
         summary = (message("new.house-count", count=len(self._setup.house)),) if rules else ()
         shows = Prompt(message("new.ready"), (Die(6) if self._box.game.info.dice else Icon.CARD, *summary))
-        return [Choice("start", message("key.start"), shows=shows, default=True), *map(self._switch, rules)]
+        start = Choice("start", message("key.start"), shows=shows, default=True)
+        return [start, *map(self._switch, rules), replace(PICK_AVATARS, label=start.label)]
 
     def _switch(self, rule: HouseRule) -> Choice:
         on = rule.id in self._setup.house

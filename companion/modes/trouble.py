@@ -11,6 +11,8 @@ from companion.contract.teacher import Health, Reader
 from companion.contract.wiring import UNKNOWN, Wiring
 
 CANNOT_RESUME = Prompt(message("resume.title"), (Icon.WARNING, message("resume.text")))
+CANNOT_CARRY_ON = Prompt(message("resume.title"), (Icon.WARNING, message("resume.kept")))
+BOX_GONE = Prompt(message("resume.box-gone"), (Icon.WARNING, message("resume.box-gone-text")))
 SET_ASIDE = Prompt(message("damaged.title"), (Icon.WARNING, message("damaged.text")))
 MOVES_LOST = Prompt(message("damaged.moves"), (Icon.WARNING, message("damaged.moves-text")))
 # It stands in for a ruling that could not be saved.

@@ -7,12 +7,13 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import TypeVar
 
-from companion.contract.classroom import Classroom, Day, Result
-from companion.contract.journal import Entry, Header, Journal, Saved, Standing
+from companion.contract.classroom import Classroom, Day, GroupResult
+from companion.contract.journal import Entry, Header, Journal, Saved
+from companion.contract.result import Result
+from companion.contract.stored_games import Summary
 from companion.store import classroom, games, repair, rows, salvage, tables
 from companion.store.database import open_store
 from companion.store.errors import ELSEWHERE, MALFORMED, DamagedError, StoreError, cannot_read, cannot_save
-from companion.store.games import Summary
 
 Found = TypeVar("Found")
 
@@ -46,24 +47,32 @@ class Archive:
         """Return the latest game's number, which is also how many there are."""
         return self._read(games.latest)
 
-    def latest_version(self) -> GameVersion | None:
-        """Return the version of the latest game, or None if there is no game or all of it was lost."""
-        game = self._read(lambda database: (number := games.latest(database)) and games.summary(database, number))
+    def current(self) -> int:
+        """Return the number of the game that is on the table, or was last."""
+        return self._read(games.current)
+
+    def current_version(self) -> GameVersion | None:
+        """Return the version of that game, or None if there is no game or all of it was lost."""
+        game = self._read(lambda database: (number := games.current(database)) and games.summary(database, number))
         if not (game and game.game and game.pack):
             return None
         return GameVersion(game.number, game.game, game.checksum, game.entries, game.opened)
 
     def summary(self, number: int) -> Summary:
-        return self._read(lambda database: games.checked_summary(database, number))
+        return self._read(lambda database: _dated(database, [games.checked_summary(database, number)])[0])
 
-    def summaries(self, replay: Callable[[Journal], Standing]) -> list[Summary]:
-        """Return every game's summary, the oldest first. Only a game whose standing is not stored is replayed."""
+    def with_avatars(self) -> list[Summary]:
+        """Return the summaries of the games in which a player has an avatar, the oldest first."""
+        return self._read(lambda database: _dated(database, list(games.with_avatars(database))))
+
+    def summaries(self, replay: Callable[[Journal], Result | None]) -> list[Summary]:
+        """Return every game's summary, the oldest first. Only a game whose result is not stored is replayed."""
 
         def read(database: sqlite3.Connection) -> list[Summary]:
             found = games.summaries(database)
-            for number, standing in games.missing_standings(database, replay):
-                found[number - 1] = replace(found[number - 1], standing=standing)
-            return found
+            for number, result in games.missing_results(database, replay):
+                found[number - 1] = replace(found[number - 1], scored=True, result=result)
+            return _dated(database, found)
 
         return self._read(read, check_log=True)
 
@@ -78,7 +87,7 @@ class Archive:
         """Return every day, the oldest first. The last is today."""
         return self._read(classroom.days)
 
-    def results(self, day: int | None = None) -> tuple[Result, ...]:
+    def results(self, day: int | None = None) -> tuple[GroupResult, ...]:
         """Return the results of that day or of all, in the order that their games were begun."""
         return self._read(lambda database: classroom.results(database, day))
 
@@ -135,3 +144,11 @@ class Archive:
             if version == tables.VERSION:
                 return (read(database),)
         return None
+
+
+def _dated(database: sqlite3.Connection, found: list[Summary]) -> list[Summary]:
+    """Give each game that has no date of its own the one that a kiosk has for its result."""
+    dates = classroom.dates(database)
+    return [
+        replace(game, date=dates[game.number]) if not game.date and game.number in dates else game for game in found
+    ]

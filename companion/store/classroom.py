@@ -3,19 +3,17 @@
 import json
 import sqlite3
 from collections.abc import Callable, Mapping
-from dataclasses import replace
 from typing import Any, TypeVar
 
 from companion.contract.classroom import (
     Classroom,
     ClassWrite,
     Day,
-    Ending,
+    GroupResult,
     Lesson,
     Lost,
     Paused,
     Pin,
-    Result,
     TeacherCard,
     Unchecked,
 )
@@ -29,7 +27,7 @@ SETTINGS: dict[str, Any] = {  # by the field of `Classroom` that each fills
     "unchecked": Unchecked,
     "lost": Lost,
 }
-NO_RESULT = Result(0, 0, "", "", "", 0)
+NO_RESULT = GroupResult(0, 0, "", "", "", 0)
 Stored = TypeVar("Stored", bound=ClassWrite)
 
 
@@ -43,7 +41,7 @@ def load(database: sqlite3.Connection) -> Classroom:
         **settings,
         day=_filled(Day(), json.loads(rows.get(database, "days", day))) if day else Day(),
         latest=latest,
-        resumes=0 < game == games.latest(database),
+        resumes=0 < game == games.current(database),
     )
 
 
@@ -53,16 +51,35 @@ def days(database: sqlite3.Connection) -> tuple[Day, ...]:
     return tuple({day.number: day for day in (Day(), *stored)}.values())
 
 
-def results(database: sqlite3.Connection, day: int | None) -> tuple[Result, ...]:
+def results(database: sqlite3.Connection, day: int | None) -> tuple[GroupResult, ...]:
     found = (json.loads(data)["result"] for _, data in rows.every(database, "results"))
     return tuple(result_from(fields) for fields in found if day in (None, fields["day"]))
 
 
+def result_of(database: sqlite3.Connection, game: int) -> GroupResult | None:
+    """Return the result of the game with this number."""
+    query = "SELECT max(id) FROM results WHERE substr(body, ?, ?) = ?"
+    start = f'{{"game":{game},'
+    (number,) = database.execute(query, [rows.CHECKSUM_BYTES + 1, len(start), start]).fetchone()
+    return _stored_result(database, number)[1] if game and number else None
+
+
+def dates(database: sqlite3.Connection) -> dict[int, str]:
+    """Return the date of each game's result, by the game's number. A kiosk may learn one after the game is over."""
+    by_number = {day.number: day for day in days(database)}
+    stored = (json.loads(data) for _, data in rows.every(database, "results"))
+    found = {each["game"]: result_from(each["result"]) for each in stored}
+    return {game: result.date_in(by_number.get(result.day, Day())) for game, result in found.items()}
+
+
 def write(database: sqlite3.Connection, what: ClassWrite) -> None:
     match what:
-        case Result(number):
-            is_new = rows.body_of(database, "results", number) is None
-            write_result(database, what, games.latest(database) if is_new else _stored_result(database, number)[0])
+        case GroupResult(number) if rows.body_of(database, "results", number) is not None:
+            write_result(database, what, _stored_result(database, number)[0])
+        case GroupResult():  # a game has one result, so one that is carried on gives up its old one
+            if earlier := result_of(database, game := games.current(database)):
+                rows.delete(database, "results", [earlier.number])
+            write_result(database, what, game)
         case Day(number):
             rows.put(database, "days", number, codec.encode(what).encode())
         case _:
@@ -70,8 +87,8 @@ def write(database: sqlite3.Connection, what: ClassWrite) -> None:
             rows.put(database, "classroom", key, codec.encode(what).encode())
 
 
-def write_result(database: sqlite3.Connection, result: Result, game: int) -> None:
-    """Store a result with the number of its game, which is the one that was the latest when it was first written."""
+def write_result(database: sqlite3.Connection, result: GroupResult, game: int) -> None:
+    """Store a result with the number of its game, which was on the table when it was first written."""
     rows.put(database, "results", result.number, codec.encode({"game": game, "result": result}).encode())
 
 
@@ -80,12 +97,11 @@ def decode(table: str, key: str, fields: Mapping[str, Any]) -> ClassWrite:
     return _filled(Day() if table == "days" else SETTINGS[key](), fields)
 
 
-def result_from(fields: Mapping[str, Any]) -> Result:
-    result = _filled(NO_RESULT, fields)
-    return replace(result, ending=Ending(result.ending))
+def result_from(fields: Mapping[str, Any]) -> GroupResult:
+    return _filled(NO_RESULT, codec.result_fields(fields))
 
 
-def _stored_result(database: sqlite3.Connection, number: int) -> tuple[int, Result]:
+def _stored_result(database: sqlite3.Connection, number: int) -> tuple[int, GroupResult]:
     """Return the number of a result's game, and the result."""
     stored = json.loads(rows.get(database, "results", number))
     return stored["game"], result_from(stored["result"])

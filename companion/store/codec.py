@@ -11,20 +11,28 @@ from companion.contract.journal import Accessed, Acted, Asking, Entry, Evidence,
 from companion.contract.layout import Layout, Spot
 from companion.contract.pack import Pack, Row
 from companion.contract.phones import Access, AllowedBy
+from companion.contract.result import Ending
 
 # The kinds of entry whose fields, if any, JSON gives back just as they were.
 FLAT_ENTRIES: dict[str, type[Entry]] = {
+    "carried-on": journal.CarriedOn,
     "closed": journal.Closed,
     "damaged": journal.Damaged,
     "heard": journal.Heard,
     "homed": journal.Homed,
+    "led-back": journal.LedBack,
     "opened": journal.Opened,
     "paired": journal.Paired,
+    "put-away": journal.PutAway,
     "replaced": journal.Replaced,
+    "sorted": journal.Sorted,
+    "sorting": journal.StartedSorting,
+    "timed": journal.Timed,
     "undone": journal.Undone,
     "unpaired": journal.Unpaired,
     "vouched": journal.Vouched,
 }
+KINDS = {entry: kind for kind, entry in FLAT_ENTRIES.items()}
 
 
 def encode(value: object) -> str:
@@ -37,7 +45,7 @@ def _plain(value: object) -> object:
 
 def kind_of(entry: Entry) -> str:
     """Return the name under which an entry is stored."""
-    return type(entry).__name__.lower()
+    return KINDS.get(type(entry)) or type(entry).__name__.lower()
 
 
 def header_from(data: Mapping[str, Any], pack: Pack) -> Header:
@@ -50,7 +58,14 @@ def header_from(data: Mapping[str, Any], pack: Pack) -> Header:
         pack,
         Layout(layout["build"], spots, frozenset(layout["wired"])),
         data.get("box", ""),
+        data.get("date", ""),
     )
+
+
+def result_fields(stored: Mapping[str, Any]) -> dict[str, Any]:
+    """Return a result's stored fields as a `Result` takes them."""
+    fields = {name: tuple(value) if isinstance(value, list) else value for name, value in stored.items()}
+    return fields | {"ending": Ending(stored["ending"])}
 
 
 def decode_pack(text: bytes) -> Pack:

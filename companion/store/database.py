@@ -9,9 +9,13 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack, closing, contextmanager, suppress
 from dataclasses import replace
 from pathlib import Path
+from typing import TypeVar
 
-from companion.contract.journal import Journal, Saved, Standing, Write
-from companion.store import backup, games, startup, tables
+from companion.contract.classroom import GroupResult
+from companion.contract.journal import Journal, Saved, Scored, Write
+from companion.contract.result import Result
+from companion.contract.stored_games import Summary
+from companion.store import backup, classroom, games, startup, tables
 from companion.store.errors import (
     ELSEWHERE,
     MALFORMED,
@@ -28,23 +32,23 @@ SYNCHRONOUS = "FULL"  # with NORMAL, a power cut loses commits that have returne
 # which would land on a ruling.
 CHECKPOINT_COMMITS = 100
 
+Found = TypeVar("Found")
+
 
 class Store:
-    """An open store. Get one from `open_store` or `memory_store`."""
+    """An open store, which is also the device's `StoredGames`. Get one from `open_store` or `memory_store`."""
 
     def __init__(self, database: sqlite3.Connection, path: Path, set_aside: bool = False) -> None:
         self._database, self._path, self._set_aside = database, path, set_aside
         self._damaged = False
         self._commits = 0
+        self._unfinished: tuple[int, Sequence[int]] | None = None  # with the count of changes when it was read
         self._seen_version = self._data_version()
 
     def load(self) -> Saved:
         """Read what a station starts from. Damage that has come to light since the store was opened is repaired."""
-        try:
-            saved = None if self._damaged else self._read()
-        except DamagedError:
-            saved = None
-        saved = saved or self._repair()
+        self._unfinished = None
+        saved = self._read(tables.saved)
         set_aside, self._set_aside = self._set_aside, False
         return replace(saved, set_aside=True) if set_aside else saved
 
@@ -77,17 +81,42 @@ class Store:
             raise cannot_save(self._path, error) from error
 
     def was_opened_elsewhere(self) -> bool:
-        """Return whether an export has opened the latest game's record since this was last asked."""
+        """Return whether an export has opened the record of the game on the table since this was last asked."""
         with suppress(sqlite3.Error, *MALFORMED):  # the next write will find what is wrong
             was, self._seen_version = self._seen_version, self._data_version()
-            return was != self._seen_version and games.summary(self._database, games.latest(self._database)).opened
+            return was != self._seen_version and games.summary(self._database, games.current(self._database)).opened
         return False
 
-    def fill_standings(self, replay: Callable[[Journal], Standing]) -> None:
-        """Replay the games that an upgrade or a repair has left with no standing, so that no listing need do so."""
+    def latest(self) -> int:
+        return self._read(games.latest)
+
+    def current(self) -> Summary | None:
+        return self.summary(number) if (number := self._read(games.current)) else None
+
+    def unfinished(self) -> Sequence[int]:
+        """Return the games that could be carried on. The first screen asks each time it is drawn, so they are kept."""
+        if self._damaged or self._unfinished is None or self._unfinished[0] != self._database.total_changes:
+            numbers = self._read(games.unfinished)
+            self._unfinished = self._database.total_changes, numbers
+        return self._unfinished[1]
+
+    def summary(self, number: int) -> Summary:
+        return self._read(lambda database: games.summary(database, number))
+
+    def journal(self, number: int) -> Journal | None:
+        return self._read(lambda database: games.journal(database, number))
+
+    def group_result(self, number: int) -> GroupResult | None:
+        return self._read(lambda database: classroom.result_of(database, number))
+
+    def has_avatars(self) -> bool:
+        return self._read(games.has_avatars)
+
+    def fill_results(self, replay: Callable[[Journal], Result | None]) -> None:
+        """Replay the games that an upgrade or a repair has left with no result, so that no listing need do so."""
         with suppress(sqlite3.Error, *MALFORMED), self._database:  # a listing can still work them out
-            for number, standing in games.missing_standings(self._database, replay):
-                games.append(self._database, number, [standing])
+            for number, result in games.missing_results(self._database, replay):
+                games.append(self._database, number, [Scored(result)])
 
     def close(self) -> None:
         self._database.close()
@@ -96,14 +125,22 @@ class Store:
         """Return a number that changes when another connection commits."""
         return int(self._database.execute("PRAGMA data_version").fetchone()[0])
 
-    def _read(self) -> Saved:
+    def _read(self, read: Callable[[sqlite3.Connection], Found]) -> Found:
+        """Read from the store, repairing it first if it proves to be damaged."""
+        with suppress(DamagedError):
+            if not self._damaged:
+                return self._read_as_it_is(read)
+        self._repair()
+        return self._read_as_it_is(read)
+
+    def _read_as_it_is(self, read: Callable[[sqlite3.Connection], Found]) -> Found:
         try:
-            return tables.saved(self._database)
+            return read(self._database)
         except (sqlite3.Error, *MALFORMED) as error:
             raise cannot_read(self._path, error) from error
 
-    def _repair(self) -> Saved:
-        """Set the damaged file aside, open a sound copy in its place, and read that."""
+    def _repair(self) -> None:
+        """Set the damaged file aside, and open a sound copy in its place."""
         self._damaged = True  # until it is done, which a full disk may prevent
         with suppress(StoreError), tables.reading(self._path) as reader:
             # The last connection to close would fold the log into the damaged file, unless it is read-only.
@@ -112,8 +149,7 @@ class Store:
         self._database.close()
         startup.repair_in_play(self._path)
         self._database, self._damaged, self._set_aside = _connect(self._path), False, True
-        self._seen_version = self._data_version()
-        return self._read()
+        self._seen_version, self._unfinished = self._data_version(), None
 
     def _checkpoint(self) -> None:
         """Fold the log into the file on an input that rules nothing. If that fails, the log still has it all."""

@@ -8,38 +8,65 @@ import json
 import sqlite3
 import zlib
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
-from companion.contract.journal import Acted, Closed, Damaged, Entry, Fouled, Header, Journal, Opened, Standing, Undone
+from companion.contract.journal import (
+    Acted,
+    Avatars,
+    CarriedOn,
+    Closed,
+    Damaged,
+    Entry,
+    Fouled,
+    GameWrite,
+    Header,
+    Journal,
+    Opened,
+    Played,
+    PutAway,
+    Scored,
+    Undone,
+)
+from companion.contract.result import Result
+from companion.contract.stored_games import Summary
 from companion.store import codec, packs, rows
 
 ENTRIES_A_GAME = 1_000_000  # an entry's id is its game's number times this, plus its place in the game
-NO_STANDING = '"standing":null'
-
-
-@dataclass(frozen=True)
-class Summary:
-    """What is known of a stored game without reading its entries."""
-
-    number: int
-    game: str | None = None
-    build: str | None = None
-    players: int | None = None
-    pack: str | None = None  # its id. None if the game's header was lost, and with it the whole game
-    entries: int = 0
-    checksum: int = 0  # of the header and the entries, end to end
-    fouls: int = 0
-    undos: int = 0
-    opened: bool = False
-    closed: bool = False
-    damaged: bool = False  # some of it was lost
-    cut_short: bool = False  # and nothing was played after that
-    standing: Standing | None = None  # None until the game has been replayed, as after an upgrade
+# Summaries are searched as text, which is many times quicker than decoding them.
+UNSCORED, OPEN, UNFINISHED, NO_AVATARS = '"scored":false', '"closed":false', '"ending":"unfinished"', '"avatars":[]'
 
 
 def latest(database: sqlite3.Connection) -> int:
     """Return the latest game's number. Games are numbered from 1, so 0 means that there is none."""
     return rows.last_number(database, "summaries")
+
+
+def current(database: sqlite3.Connection) -> int:
+    """Return the number of the game that is on the table, or was last. That is the latest, unless one is carried on."""
+    number = latest(database)
+    return number and (summary(database, number).gave_way_to or number)
+
+
+def unfinished(database: sqlite3.Connection) -> list[int]:
+    """Return the numbers of the games that are neither over, closed nor known to be read-only, the latest first."""
+    query = "SELECT id FROM summaries WHERE instr(body, ?) AND (instr(body, ?) OR instr(body, ?)) ORDER BY id DESC"
+    return [number for (number,) in database.execute(query, [OPEN, UNFINISHED, UNSCORED])]
+
+
+def with_avatars(database: sqlite3.Connection) -> Iterator[Summary]:
+    """Yield the summary of each game in which a player has an avatar, the oldest first."""
+    query = f"SELECT id, {rows.BODY} FROM summaries WHERE NOT instr(body, ?) ORDER BY id"
+    for number, body in database.execute(query, [NO_AVATARS]).fetchall():
+        yield _decode_summary(rows.checked("summaries", number, body))
+
+
+def has_avatars(database: sqlite3.Connection) -> bool:
+    return bool(database.execute("SELECT 1 FROM summaries WHERE NOT instr(body, ?)", [NO_AVATARS]).fetchone())
+
+
+def erase_avatars(database: sqlite3.Connection) -> None:
+    for game in with_avatars(database):
+        _save(database, replace(game, avatars=()))
 
 
 def summary(database: sqlite3.Connection, number: int) -> Summary:
@@ -64,13 +91,13 @@ def summaries(database: sqlite3.Connection) -> list[Summary]:
     return found
 
 
-def missing_standings(
-    database: sqlite3.Connection, replay: Callable[[Journal], Standing]
-) -> Iterator[tuple[int, Standing]]:
-    """Replay the games whose standing is not stored, and yield each one's number and standing."""
-    for (number,) in database.execute("SELECT id FROM summaries WHERE instr(body, ?)", [NO_STANDING]).fetchall():
+def missing_results(
+    database: sqlite3.Connection, replay: Callable[[Journal], Result | None]
+) -> Iterator[tuple[int, Result | None]]:
+    """Replay the games whose result is not stored, and yield each one's number and result."""
+    for (number,) in database.execute("SELECT id FROM summaries WHERE instr(body, ?)", [UNSCORED]).fetchall():
         found = journal(database, number)
-        yield number, replay(found) if found else Standing(None)
+        yield number, replay(found) if found else None
 
 
 def check_latest(database: sqlite3.Connection) -> None:
@@ -97,10 +124,10 @@ def journal(database: sqlite3.Connection, number: int) -> Journal | None:
 
 
 def in_progress(database: sqlite3.Connection) -> Journal | None:
-    """Return the latest game's journal, unless that game is closed."""
+    """Return the journal of the game on the table, if there is one."""
     check_latest(database)
-    number = latest(database)
-    return journal(database, number) if number and not summary(database, number).closed else None
+    game = summary(database, number) if (number := current(database)) else None
+    return journal(database, number) if game and not (game.closed or game.put_away) else None
 
 
 def begin(database: sqlite3.Connection, header: Header) -> int:
@@ -109,24 +136,25 @@ def begin(database: sqlite3.Connection, header: Header) -> int:
     rows.add(
         database, "games", number, codec.encode({**vars(header), "pack": packs.save(database, header.pack)}).encode()
     )
-    _save(database, replace(_fresh_summary(database, number), standing=Standing(0)))
+    _save(database, _fresh_summary(database, number))
     return number
 
 
-def append(database: sqlite3.Connection, number: int, entries: Sequence[Entry | Standing]) -> None:
-    _save(database, _appended(database, summary(database, number), entries))
+def bring_out(database: sqlite3.Connection, number: int) -> None:
+    """Put a stored game on the table."""
+    _save(database, replace(summary(database, latest(database)), gave_way_to=number))
 
 
-def forget_standing(database: sqlite3.Connection, number: int) -> None:
-    _save(database, replace(summary(database, number), standing=None))
+def append(database: sqlite3.Connection, number: int, writes: Sequence[GameWrite]) -> None:
+    _save(database, _appended(database, summary(database, number), writes))
 
 
 def mark_lost(database: sqlite3.Connection, game: Summary) -> None:
     """Keep the number, and what is known, of a game that cannot be read at all."""
     rows.delete(database, "games", [game.number])
     _cut(database, game.number, 0)
-    lost = replace(game, pack=None, entries=0, checksum=0, closed=True, damaged=True, cut_short=True)
-    _save(database, replace(lost, standing=game.standing or Standing(None)))
+    lost = replace(game, pack=None, entries=0, checksum=0, closed=True, put_away=False, damaged=True, cut_short=True)
+    _save(database, replace(lost, scored=True))
 
 
 def repair(database: sqlite3.Connection) -> bool:
@@ -137,13 +165,14 @@ def repair(database: sqlite3.Connection) -> bool:
     damaged_packs = {pack for pack in set(headers.values()) if not packs.is_sound(database, pack)}
     lost_packs = {pack for pack in damaged_packs if not packs.repair(database, pack)}
     last = max(latest(database), rows.last_number(database, "games"))
+    on_table = (known[last].gave_way_to if last in known else 0) or last
     for number in range(1, last + 1):
         game = known.get(number)
         if game and game.pack not in lost_packs and _is_whole(database, game):
             continue
         damaged = True
         if number in headers and headers[number] not in lost_packs:
-            _rebuild(database, number, game, is_latest=number == last)
+            _rebuild(database, number, game, is_current=number == on_table)
         else:
             mark_lost(database, game or Summary(number))
     end = last * ENTRIES_A_GAME + summary(database, last).entries if last else 0
@@ -151,18 +180,22 @@ def repair(database: sqlite3.Connection) -> bool:
     return damaged or bool(damaged_packs or strays)
 
 
-def _rebuild(database: sqlite3.Connection, number: int, was: Summary | None, is_latest: bool) -> None:
-    """Store a game again from its sound entries. Only the game that was being played can go on from there."""
+def _rebuild(database: sqlite3.Connection, number: int, was: Summary | None, is_current: bool) -> None:
+    """Store a game again from its sound entries. Only one that was on the table or put away goes on from there."""
     entries = list(_sound_entries(database, number))
     is_cut = _cut(database, number, len(entries)) > 0 or (was is not None and len(entries) < was.entries)
     _cut(database, number, 0)
     game = _appended(database, _fresh_summary(database, number), entries)
     if is_cut:
-        has_ended = not is_latest or (was is not None and was.closed)
+        is_put_away = was is not None and was.put_away
+        has_ended = not (is_current or is_put_away) or (was is not None and was.closed)
         marks: list[Entry] = [*[Opened()] * (was is not None and was.opened and not game.opened), Damaged()]
         game = _appended(database, game, [*marks, *[Closed()] * has_ended])
         if was and has_ended:
-            game = replace(game, fouls=was.fouls, undos=was.undos, standing=was.standing)
+            game = replace(game, fouls=was.fouls, undos=was.undos, scored=was.scored, result=was.result)
+    if was:
+        kept = {name: getattr(was, name) for name in ("put_away", "date", "played_ms", "avatars", "gave_way_to")}
+        game = replace(game, **kept)
     _save(database, game)
 
 
@@ -170,27 +203,34 @@ def _fresh_summary(database: sqlite3.Connection, number: int) -> Summary:
     body = rows.body_of(database, "games", number) or b""
     fields = json.loads(rows.checked("games", number, body))
     about = fields["game"], fields["layout"]["build"], fields["setup"]["players"], fields["pack"]
-    return Summary(number, *about, checksum=zlib.crc32(body))
+    return Summary(number, *about, checksum=zlib.crc32(body), date=fields["date"])
 
 
-def _appended(database: sqlite3.Connection, game: Summary, writes: Sequence[Entry | Standing]) -> Summary:
+def _appended(database: sqlite3.Connection, game: Summary, writes: Sequence[GameWrite]) -> Summary:
     """Store entries, and return the summary as it then is."""
     now = dict(vars(game))
     for write in writes:
         match write:
-            case Standing():
-                now["standing"] = write
-                continue
+            case Scored(result):
+                now |= {"scored": True, "result": result}
+            case Played(played_ms):
+                now["played_ms"] = played_ms
+            case Avatars(seats):
+                now["avatars"] = seats if any(seats) else ()
             case Acted() | Undone():
-                now |= {"standing": None, "cut_short": False, "undos": now["undos"] + isinstance(write, Undone)}
+                now |= {"scored": False, "cut_short": False, "undos": now["undos"] + isinstance(write, Undone)}
             case Fouled():
                 now["fouls"] += 1
             case Opened():
                 now["opened"] = True
             case Closed():
                 now["closed"] = True
+            case PutAway(date) | CarriedOn(date):
+                now |= {"put_away": isinstance(write, PutAway), "date": date or now["date"]}
             case Damaged():
                 now |= {"damaged": True, "cut_short": True}
+        if not isinstance(write, Entry):
+            continue
         key = game.number * ENTRIES_A_GAME + now["entries"]
         body = rows.signed("entries", key, f"{codec.kind_of(write)} {codec.encode(write)}".encode())
         database.execute("REPLACE INTO entries VALUES (?, ?)", [key, body.decode()])
@@ -231,4 +271,5 @@ def _save(database: sqlite3.Connection, game: Summary) -> None:
 
 def _decode_summary(data: bytes) -> Summary:
     fields = json.loads(data)
-    return Summary(**{**fields, "standing": fields["standing"] and Standing(**fields["standing"])})
+    result = fields["result"] and Result(**codec.result_fields(fields["result"]))
+    return Summary(**{**fields, "result": result, "avatars": tuple(fields["avatars"])})

@@ -9,7 +9,17 @@ from itertools import groupby
 from pathlib import Path
 
 from companion.contract.classroom import ClassWrite
-from companion.contract.journal import Entry, Header, Saved, Shelved, Standing, Tagged, Unshelved, Write
+from companion.contract.journal import (
+    BringOut,
+    EraseAvatars,
+    GameWrite,
+    Header,
+    Saved,
+    Shelved,
+    Tagged,
+    Unshelved,
+    Write,
+)
 from companion.store import classroom, codec, games, rows
 from companion.store.errors import ELSEWHERE, MALFORMED, StoreError, cannot_read
 
@@ -96,10 +106,10 @@ def tags(database: sqlite3.Connection) -> tuple[Tagged, ...]:
 
 
 def write(database: sqlite3.Connection, writes: Iterable[Write]) -> None:
-    """Store each write in turn. Entries go to the latest game."""
-    for are_entries, run in groupby(writes, lambda what: isinstance(what, Entry | Standing)):
+    """Store each write in turn. Entries go to the game on the table."""
+    for are_entries, run in groupby(writes, lambda what: isinstance(what, GameWrite)):
         if are_entries:
-            games.append(database, games.latest(database), [what for what in run if isinstance(what, Entry | Standing)])
+            games.append(database, games.current(database), [what for what in run if isinstance(what, GameWrite)])
         else:
             for what in run:
                 _write(database, what)
@@ -109,6 +119,10 @@ def _write(database: sqlite3.Connection, what: Write) -> None:
     match what:
         case Header():
             games.begin(database, what)
+        case BringOut(number):
+            games.bring_out(database, number)
+        case EraseAvatars():
+            games.erase_avatars(database)
         case Shelved(box):
             rows.put(database, "boxes", box, codec.encode(what).encode())
         case Unshelved(box):

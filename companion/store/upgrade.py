@@ -11,6 +11,7 @@ from contextlib import contextmanager
 from typing import Any
 
 from companion.contract.journal import Closed, Damaged, Entry, Shelved, Tagged
+from companion.contract.stored_games import Summary
 from companion.store import classroom, codec, games, tables
 from companion.store.errors import MALFORMED, is_damage
 
@@ -61,10 +62,9 @@ class _Upgrade:
                 fields = json.loads(text)
                 games.begin(self._new, codec.header_from(fields, codec.pack_from(fields["pack"])))
             if games.latest(self._new) < number:
-                games.mark_lost(self._new, games.Summary(number))
+                games.mark_lost(self._new, Summary(number))
             else:
                 games.append(self._new, number, self._entries(number, is_latest=number == last))
-                games.forget_standing(self._new, number)
 
     def copy_classroom(self) -> None:
         for table in ("classroom", "days"):

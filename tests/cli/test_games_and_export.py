@@ -91,8 +91,8 @@ def test_exporting_an_unfinished_game_is_recorded_and_told_and_play_goes_on(tmp_
         assert game.do("power on; wait 60")["screen"][0] == "Record opened"
     assert first["entries"][-2]["rulings"] == [{"rule": "R8", "seat": 1}]
     assert [entry["kind"] for entry in second["entries"]][-5:] == ["acted", "opened", "acted", "undone", "opened"]
-    assert run("games").splitlines()[1].split(None, 7) == [
-        *("1", "rare-species", "pad", "2", "1", "0", "1"),
+    assert run("games").splitlines()[1].split(None, 10) == [
+        *("1", "rare-species", "pad", "2", "1", "0", "1", "?", "-", "0,0"),
         "playing, record opened",
     ]
 
@@ -126,7 +126,7 @@ def test_listing_replays_no_game_and_agrees_with_replaying(tmp_path, run, monkey
     with sitting(tmp_path / "a.db", "game rare-species; build tray; start") as game:
         for seed in range(12):
             muddle(game, seed, 5)
-            standing = Record(shipped_boxes(), Archive(game.path).journal(1)).standing
+            standing = Record(shipped_boxes(), Archive(game.path).journal(1)).result
             with monkeypatch.context() as patch:
                 patch.setattr(Record, "__init__", None)
                 row = json.loads(run("games", "--json"))

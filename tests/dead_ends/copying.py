@@ -9,10 +9,10 @@ from companion.store.database import memory_store
 
 
 class WriteLog:
-    """A store that is cheap to copy. It keeps what was committed, and has a real store read it after a power cut."""
+    """A store that is cheap to copy. It keeps what was committed, and has a real store answer what is asked."""
 
     def __init__(self):
-        self.commits = ()
+        self.commits, self.known_for, self.known = (), None, {}
 
     def was_opened_elsewhere(self):
         return False
@@ -21,11 +21,21 @@ class WriteLog:
         if writes:
             self.commits = (*self.commits, tuple(writes))
 
-    def load(self):
-        with memory_store() as store:
-            for writes in self.commits:
-                store.commit(writes)
-            return store.load()
+    def __getattr__(self, read):
+        """Return any of a store's methods that read."""
+        if read.startswith("_"):
+            raise AttributeError(read)
+        if self.known_for is not self.commits:
+            self.known_for, self.known = self.commits, {}
+
+        def answer(*args):
+            if (read, args) not in self.known:
+                with memory_store() as store:
+                    store.commit([write for writes in self.commits for write in writes])
+                    self.known[read, args] = getattr(store, read)(*args)
+            return self.known[read, args]
+
+        return answer
 
 
 def copy_of(table):

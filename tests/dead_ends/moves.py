@@ -88,7 +88,7 @@ def _pick(table, choice):
 
 def stem(choice):
     """Return what a choice has in common with the others of its list, such as `roll` for `roll-4`."""
-    return re.sub(r"^(tick|animal|kind|name|male|female|lot|pile|minutes|group)[-:].*|[-:]\d+$", r"\1", choice)
+    return re.sub(r"^(tick|animal|kind|name|male|female|lot|pile|minutes|group|avatar)[-:].*|[-:]\d+$", r"\1", choice)
 
 
 def possible(table, cards, chance):

@@ -18,6 +18,7 @@ from tests.dead_ends.copying import copy_of
 
 # These are only tried first, to save time. Any other choice is tried before a state is called a dead end.
 WAYS_OUT = ("yes", "stop", "leave", "pause", "kiosk", "lost", "all-here", "go-on", "done", "resume")
+IN_A_GAME = ("Play", "Spare", "Sorting", "AvatarPicker")
 MOST_SCREENS = 400  # that are looked at for one way home
 
 
@@ -34,7 +35,7 @@ class Found:
 
 def mode_of(table):
     device = table.station._device
-    mode = getattr(device, "menu", None) or getattr(device._mode, "_spare", None) or device._mode
+    mode = getattr(device, "menu", None) or getattr(device._mode, "overlay", None) or device._mode
     if type(mode).__name__ == "Play":
         return f"Play {mode.box.game.info.id} {mode.setup.way}".strip()
     return type(mode).__name__
@@ -93,9 +94,9 @@ def way_home(table):
 def _ways_on(table):
     options = table.snapshot.panel.keys.options
     yield from ((False, ("pick", choice)) for choice in WAYS_OUT if choice in options)
-    if _has_teacher_card(table) and not _is_pad_dead(table) and mode_of(table).startswith(("Play", "Spare")):
+    if _has_teacher_card(table) and not _is_pad_dead(table) and mode_of(table).startswith(IN_A_GAME):
         yield False, ("teacher",)
-    if "type-pin" in options and mode_of(table).startswith(("Play", "Spare")):
+    if "type-pin" in options and mode_of(table).startswith(IN_A_GAME):
         yield False, ("type-pin",)
     yield False, ("press", "back")
     yield from ((bool(options), ("press", button)) for button in ("ok", "next", "prev"))

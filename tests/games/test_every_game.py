@@ -12,10 +12,11 @@ import pytest
 from companion.catalog import shipped_boxes
 from companion.config.builds import load_layout
 from companion.contract.events import Refusal
-from companion.contract.game import Ending, Setup
+from companion.contract.game import Setup
 from companion.contract.journal import Evidence
 from companion.contract.names import PAD
 from companion.contract.prompt import verbatim
+from companion.contract.result import Ending
 from companion.engine.box import each_game
 from companion.engine.moves import LegalMove, Press
 from companion.engine.referee.position import Position
@@ -131,7 +132,7 @@ def test_each_offered_move_is_accepted_and_random_play_ends_and_replays_to_the_s
     with set_up(box, setup) as (game, store):
         state = play_at_random(game, store, seed=setup.players)
         assert Position(game, store.load().journal).state == state
-    assert state.ending in (Ending.PLAYED_OUT, Ending.TIME_UP)
+    assert state.ending in (Ending.FINISHED, Ending.TIME)
     assert game.legal_moves(state) == ()
     assert len(game.result(state).points) == setup.players
 

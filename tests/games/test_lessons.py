@@ -8,9 +8,10 @@ import pytest
 from companion.catalog import shipped_boxes
 from companion.config.builds import load_layout
 from companion.contract.errors import CompanionError
-from companion.contract.game import Ending, Result, Setup
+from companion.contract.game import Setup
 from companion.contract.journal import Header
 from companion.contract.prompt import Art, Keys, Screen
+from companion.contract.result import Ending, Result
 from companion.engine.referee.record import Record
 from companion.sim.scripts.export import export_script
 from companion.store.archive import Archive
@@ -22,10 +23,16 @@ from tools import gallery
 
 BOXES = shipped_boxes()
 RESULTS = {
-    "lesson-six-solo": (Result((1,), (6,), 12, Ending.PLAYED_OUT), "made the Giraffe pair"),
-    "lesson-time-up": (Result((2, 3), (0, 0, 0), 3, Ending.TIME_UP, tie_break=(0, 1, 1)), "became the last"),
-    "endangered/e23-time-up": (Result((2,), (2, 3), 2, Ending.TIME_UP), "counted for 3"),
-    "endangered/e23-claims-and-paper": (Result((1, 2), (6, 6), 2, Ending.TIME_UP), "not yet drawn"),
+    "lesson-six-solo": (Result(winners=(1,), points=(6,), turns=12, ending=Ending.FINISHED), "made the Giraffe pair"),
+    "lesson-time-up": (
+        Result(winners=(2, 3), points=(0, 0, 0), turns=3, ending=Ending.TIME, tie_break=(0, 1, 1)),
+        "became the last",
+    ),
+    "endangered/e23-time-up": (Result(winners=(2,), points=(2, 3), turns=2, ending=Ending.TIME), "counted for 3"),
+    "endangered/e23-claims-and-paper": (
+        Result(winners=(1, 2), points=(6, 6), turns=2, ending=Ending.TIME),
+        "not yet drawn",
+    ),
 }
 
 
@@ -53,8 +60,8 @@ def test_a_lessons_game_has_its_result_its_record_and_a_script_that_gives_it_aga
 @pytest.mark.parametrize(
     ("game", "result"),
     [
-        ("rare-species", Result((1, 2), (0, 0), 1, Ending.STOPPED)),
-        ("endangered", Result((), (None, None), 1, Ending.STOPPED)),
+        ("rare-species", Result(winners=(1, 2), points=(0, 0), turns=1, ending=Ending.STOPPED)),
+        ("endangered", Result(winners=(), points=(None, None), turns=1, ending=Ending.STOPPED)),
     ],
 )
 def test_a_game_that_is_stopped_in_its_last_round_is_not_decided_as_at_time_up(tmp_path, game, result):

@@ -10,7 +10,7 @@ import pytest
 
 from companion.catalog import shipped_boxes
 from companion.cli import main
-from companion.contract.classroom import Ending
+from companion.contract.result import Ending
 from companion.contract.teacher import Answer, SetLesson, Stage
 from companion.store.archive import Archive
 from tests.harness import rig_in

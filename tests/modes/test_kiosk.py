@@ -9,8 +9,9 @@ from unittest import mock
 import pytest
 
 from companion.cli import main
-from companion.contract.classroom import Ending, Lesson
+from companion.contract.classroom import Lesson
 from companion.contract.phones import digest
+from companion.contract.result import Ending
 from companion.contract.teacher import (
     Answer,
     EndGame,

@@ -7,7 +7,7 @@ from io import StringIO
 
 import pytest
 
-from companion.contract.classroom import Day, Result
+from companion.contract.classroom import Day, GroupResult
 from tests.web.school import school_in
 
 HOUR_MS = 3_600_000
@@ -130,4 +130,4 @@ def test_a_day_ends_by_word_by_a_night_or_by_another_date_and_never_by_a_power_c
 
 
 def test_the_results_of_an_older_store_keep_their_days_date():
-    assert Result(1, 1, "", "rare-species", "rare-species", 2).date_in(Day(1, MONDAY)) == MONDAY
+    assert GroupResult(1, 1, "", "rare-species", "rare-species", 2).date_in(Day(1, MONDAY)) == MONDAY

@@ -3,7 +3,7 @@
 import sys
 from pathlib import Path
 
-from companion.contract.classroom import Result
+from companion.contract.classroom import GroupResult
 from companion.store.backup import kept_copies
 from companion.store.database import open_store
 
@@ -11,7 +11,7 @@ COUNTS = {"present": 60, "backup": 90}  # of results, enough to fill several pag
 
 
 def results(group):
-    return tuple(Result(number + 1, 1, group, "a-game", "a-box", 2) for number in range(COUNTS[group]))
+    return tuple(GroupResult(number + 1, 1, group, "a-game", "a-box", 2) for number in range(COUNTS[group]))
 
 
 if __name__ == "__main__":

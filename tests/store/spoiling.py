@@ -17,7 +17,8 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from companion.catalog import shipped_boxes
-from companion.contract.journal import Closed, Standing
+from companion.contract.journal import Closed, Scored
+from companion.contract.result import Result
 from companion.engine.referee.record import Record
 from companion.store.archive import Archive
 from companion.store.backup import open_backup
@@ -37,15 +38,15 @@ def fill(path, games):
     with open_store(path) as store:
         archive = Archive(path)
         journals = [archive.journal(number) for number in range(1, archive.latest() + 1)]
-        standings = [Record(shipped_boxes(), journal).standing for journal in journals]
-        result, more = archive.results()[-1], cycle(zip(journals, standings, strict=True))
-        store.fill_standings(lambda journal: standings[journals.index(journal)])
+        results = [Record(shipped_boxes(), journal).result for journal in journals]
+        result, more = archive.results()[-1], cycle(zip(journals, results, strict=True))
+        store.fill_results(lambda journal: results[journals.index(journal)])
         store.commit([Closed()])
         for number in range(len(journals) + 1, games + 1):
-            journal, standing = next(more) if number < games else (journals[-1], standings[-1])
+            journal, scored = next(more) if number < games else (journals[-1], results[-1])
             result = replace(result, number=result.number + 1)
             ending = [Closed()] * (number < games and Closed() not in journal.entries)
-            store.commit([replace(journal.header, seed=number), *journal.entries, standing, *ending, result])
+            store.commit([replace(journal.header, seed=number), *journal.entries, Scored(scored), *ending, result])
     return path
 
 
@@ -88,7 +89,7 @@ class Victim:
         with TemporaryDirectory(dir=MEMORY) as folder:
             path, backup, other = (Path(folder, name) for name in ("a.db", "backup", "other.db"))
             path.write_bytes(self.bytes[:at] + bytes([value]) + self.bytes[at + 1 :])
-            listed = Archive(path).summaries(lambda journal: Standing(None))
+            listed = Archive(path).summaries(lambda journal: None)
             marked = {game.number for game in listed if game.damaged}
             assert len(listed) == len(self._listed)
             lost = self._lost_by_backup(path, backup, other)
@@ -101,7 +102,7 @@ class Victim:
 
     def _play_on(self, store):
         """Store a game as at a table, where "Not saved" is followed by a press and the move again."""
-        game = [self._first.header, *self._first.entries, Standing(0)]
+        game = [self._first.header, *self._first.entries, Scored(Result())]
         store.load()
         try:
             store.commit(game)

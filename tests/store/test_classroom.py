@@ -6,8 +6,9 @@ from dataclasses import replace
 
 import pytest
 
-from companion.contract.classroom import Classroom, Day, Ending, Lesson, Pin, Result, TeacherCard
+from companion.contract.classroom import Classroom, Day, GroupResult, Lesson, Pin, TeacherCard
 from companion.contract.journal import Damaged, Journal
+from companion.contract.result import Ending
 from companion.store.archive import Archive
 from companion.store.backup import Counts, Losses, kept_copies, losses, read_backup
 from companion.store.database import open_store
@@ -18,8 +19,21 @@ from tests.store.test_database import ENTRIES, HEADER, sql
 from tests.store.test_formats import OWN, TAG, dump
 
 LESSON = Lesson(20, "fr", False, OWN.id, "Les <Écureuils> of room nine")
-FIRST = Result(1, 1, "Otters", "rare-species", "rare-species", 2, Ending.TIME, (3, 1), (1,), 14, 900_000, True)
-SECOND = Result(2, 2, LESSON.group, "rare-species", OWN.id, 3)
+FIRST = GroupResult(
+    1,
+    1,
+    "Otters",
+    "rare-species",
+    "rare-species",
+    2,
+    900_000,
+    True,
+    ending=Ending.TIME,
+    points=(3, 1),
+    winners=(1,),
+    turns=14,
+)
+SECOND = GroupResult(2, 2, LESSON.group, "rare-species", OWN.id, 3)
 CARD, PIN, DAY = TeacherCard("04bb"), Pin("salt$hash"), Day(2, "2027-01-11")
 WHOLE = Classroom(LESSON, CARD, PIN, DAY, latest=SECOND, resumes=True)
 

@@ -90,6 +90,7 @@ def test_a_store_of_format_1_opens_whole(tmp_path):
             "pawns": [5, 8],
             "cages": [[], [7]],
             "pairs": [[], []],
+            "away": [],
         }
         rig.tap("female-5")
         assert rig.rulings == ["R8"]

@@ -78,7 +78,7 @@ def test_a_released_store_is_read_as_it_is_and_upgraded_whole(tmp_path, capsys, 
     path.chmod(0o640)
     with open_store(path) as store:
         saved = store.load()
-        store.fill_standings(lambda journal: Record(shipped_boxes(), journal).standing)
+        store.fill_results(lambda journal: Record(shipped_boxes(), journal).result)
     assert (dump(path)[0], saved.set_aside, path.stat().st_mode & 0o777) == (3, False, 0o640)
     assert (within(told["games"], listed()), len(archive.summaries(replay=None))) == (True, len(told["games"]))
     assert within(told["tags"], sorted(list(vars(tag).values()) for tag in saved.tags))

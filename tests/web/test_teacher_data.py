@@ -9,8 +9,9 @@ from io import StringIO
 
 import pytest
 
-from companion.contract.classroom import Ending, Result
+from companion.contract.classroom import GroupResult
 from companion.contract.game import Setup
+from companion.contract.result import Ending
 from companion.station import words_for
 from companion.store import backup
 from companion.store.database import open_store
@@ -195,14 +196,18 @@ def test_erasing_is_not_called_done_while_a_reader_keeps_the_old_rows_alive(scho
     ],
 )
 def test_solo_play_is_won_only_by_making_every_pair(ending, points, won_by):
-    result = Result(1, 1, "", "rare-species", "rare-species", len(points), ending, points, winners=(1,))
+    result = GroupResult(
+        1, 1, "", "rare-species", "rare-species", len(points), ending=ending, points=points, winners=(1,)
+    )
     (row,) = csv.DictReader(StringIO(ResultsReport([], words_for([])).csv_file([], [result]).decode("utf-8-sig")))
     assert row["Won by"] == won_by
 
 
 @pytest.mark.parametrize(("language", "separator"), [("en", ","), ("fr", ";")])
 def test_the_csv_has_the_separator_that_its_languages_spreadsheets_expect(language, separator):
-    result = Result(1, 1, "a;b,c", "rare-species", "rare-species", 2, Ending.FINISHED, (4, 2), winners=(1,))
+    result = GroupResult(
+        1, 1, "a;b,c", "rare-species", "rare-species", 2, ending=Ending.FINISHED, points=(4, 2), winners=(1,)
+    )
     text = ResultsReport([], words_for([], language)).csv_file([], [result]).decode("utf-8-sig")
     heading, row = csv.reader(StringIO(text), delimiter=separator)
     assert (len(heading), len(row), row[2]) == (12, 12, "a;b,c")

@@ -7,7 +7,8 @@ from io import StringIO
 import pytest
 
 from companion.catalog import shipped_boxes
-from companion.contract.classroom import Ending, Result
+from companion.contract.classroom import GroupResult
+from companion.contract.result import Ending
 from companion.station import words_for
 from companion.web.teacher.page_json import ResultsReport
 
@@ -106,7 +107,9 @@ def test_a_tie_break_is_shown_in_the_results_and_the_record(school):
     ],
 )
 def test_a_result_stored_without_the_counts_still_says_that_a_tie_was_broken(points, winners, ending):
-    result = Result(1, 1, "", "rare-species", "rare-species", len(points), Ending.TIME, points, winners)
+    result = GroupResult(
+        1, 1, "", "rare-species", "rare-species", len(points), ending=Ending.TIME, points=points, winners=winners
+    )
     (row,) = rows(ResultsReport(shipped_boxes(), words_for(shipped_boxes())).csv_file([], [result]))
     assert row["Ending"] == ending
 
@@ -179,7 +182,9 @@ def test_a_corrected_result_still_says_which_group_played_it(school):
 
 def test_groups_that_differ_only_in_capitals_are_one():
     groups = ("Élans", "Wolves", "élans", "ÉLANS")
-    stored = [Result(number, 1, group, "rare-species", "rare-species", 2) for number, group in enumerate(groups, 1)]
+    stored = [
+        GroupResult(number, 1, group, "rare-species", "rare-species", 2) for number, group in enumerate(groups, 1)
+    ]
     report = ResultsReport([], words_for([]))
     shown = [(group["name"], len(group["rows"])) for group in report.table([], 1, stored)["groups"]]
     assert shown == [("Élans", 3), ("Wolves", 1)]

@@ -35,7 +35,7 @@ FIRST_POLLS = 4  # enough for a card that was left on the pad to settle, so that
 
 
 class _StoreWithoutGame(Store):
-    """A store with its open game hidden, so that the station does not resume it."""
+    """A store with its games hidden, so that the station neither resumes nor offers one."""
 
     def __init__(self, store: Store) -> None:
         self._store = store
@@ -43,6 +43,15 @@ class _StoreWithoutGame(Store):
 
     def load(self) -> Saved:
         return replace(self._store.load(), journal=None)
+
+    def current(self) -> None:
+        return None
+
+    def unfinished(self) -> Sequence[int]:
+        return ()
+
+    def has_avatars(self) -> bool:
+        return False
 
     def commit(self, writes: Sequence[Write]) -> None:
         try:

@@ -40,6 +40,7 @@ class Console:
 
     def __init__(self) -> None:
         self._in_menu = False
+        self._parent: Choice | None = None  # whose submenu is open
         self._confirming: Question | None = None
         self._picked: str | None = None
         self._notice: Prompt | None = None
@@ -47,10 +48,11 @@ class Console:
         self._bulletin: Prompt | None = None
         self._bulletin_until_ms = 0
         self._pages: Sequence[Prompt] = ()
+        self._in_order = False  # `ok` turns to the next page, and closes only the last
 
     @property
     def is_nested(self) -> bool:
-        return bool(self._in_menu or self._confirming or self._pages)
+        return bool(self._in_menu or self._parent or self._confirming or self._pages)
 
     @property
     def notice(self) -> Prompt | None:
@@ -64,7 +66,8 @@ class Console:
 
     def reset(self) -> None:
         """Go back to the mode's own screen, and drop whatever was half chosen."""
-        self._in_menu, self._confirming, self._picked, self._pages = False, None, None, ()
+        self._in_menu, self._parent, self._confirming, self._picked, self._pages = False, None, None, None, ()
+        self._in_order = False
         self.dismiss()
 
     def dismiss(self) -> None:
@@ -74,17 +77,17 @@ class Console:
         self.reset()
         self._in_menu = True
 
-    def show(self, page: Prompt) -> None:
-        """Show news until a button is pressed or a move is made."""
+    def show(self, *pages: Prompt) -> None:
+        """Show news, a page for each press of `ok`, until it has been read or a move is made."""
         self.reset()
-        self._pages = (page,)
+        self._pages, self._in_order = pages, True
 
     def post(self, bulletin: Prompt | None, now_ms: int) -> None:
         """Show news for a while. Unlike a notice, it gives way to a verdict, a question and anything picked."""
         self._bulletin, self._bulletin_until_ms = bulletin, now_ms + BULLETIN_MS
 
     def say(self, say: Say, now_ms: int, effects: Effects) -> None:
-        self._notice, self._notice_until_ms = say.prompt, now_ms + NOTICE_MS
+        self._notice, self._notice_until_ms = say.prompt, now_ms + (BULLETIN_MS if say.long else NOTICE_MS)
         self._picked = None  # `ok` must not take something that the notice hides
         effects.sounds.append(say.sound)
 
@@ -137,16 +140,19 @@ class Console:
 
     def _options(self, offer: Offer) -> list[Choice]:
         if self._pages:
-            return [Choice(f"page-{n}", message("key.done"), shows=page) for n, page in enumerate(self._pages, 1)]
+            labels = ["key.next" if self._in_order else "key.done"] * (len(self._pages) - 1) + ["key.done"]
+            return [Choice(f"page-{n}", message(labels[n - 1]), shows=page) for n, page in enumerate(self._pages, 1)]
         if self._question(offer):
             return [YES, NO]
+        if self._parent:
+            return list(self._parent.submenu)
         return list(offer.menu()) if self._in_menu and offer.menu else offer.by(Via.OK)
 
     def _focus(self, options: Sequence[Choice]) -> Choice | None:
         picked = [choice for choice in options if choice.id == self._picked]
-        first_will_do = len(options) == 1 or self._in_menu or self._pages
-        defaults = [choice for choice in options if choice.default or first_will_do]
-        return next(iter(picked or defaults), None)
+        first_will_do = len(options) == 1 or self._in_menu or self._pages or (self._parent and not self._confirming)
+        defaults = [choice for choice in options if choice.default]
+        return next(iter(picked or defaults or (options if first_will_do else ())), None)
 
     def _back_label(self, offer: Offer) -> Message | None:
         if self.is_nested:
@@ -170,19 +176,24 @@ class Console:
         focus, question, confirming = self._focus(self._options(offer)), self._question(offer), self._confirming
         if focus is None:
             return PICK_FIRST if self._options(offer) else NOT_NOW
-        was_reading = self._pages
+        if self._in_order and focus != self._options(offer)[-1]:
+            return self._pick(offer, 1)
+        was_reading, parent = self._pages, self._parent
+        prefix = f"{parent.id}:" if parent else ""
         self.reset()
-        if was_reading or focus.pages:
-            self._pages = focus.pages
-            return None
         if confirming:
-            return Chose(confirming.id) if focus is YES else None
+            return Chose(prefix + confirming.id) if focus is YES else None
         if question:
             return Answered(question, focus is YES)
-        if focus.confirm:
-            self._confirming = Question(focus.id, focus.confirm)
-            return None
-        return Chose(focus.id)
+        if was_reading or focus.pages:
+            self._pages = focus.pages
+        elif focus.submenu:
+            self._parent = focus
+        elif focus.confirm:
+            self._parent, self._confirming = parent, Question(focus.id, focus.confirm)
+        else:
+            return Chose(prefix + focus.id)
+        return None
 
     def _go_back(self, offer: Offer) -> Chose | Say | None:
         nested = self.is_nested

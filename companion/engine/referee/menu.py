@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from companion.contract.events import Surface
 from companion.contract.game import Fix
-from companion.contract.journal import Entry, Heard, Vouched
+from companion.contract.journal import BY_TEACHER, Entry, Heard, Vouched
 from companion.contract.prompt import Choice, Icon, Map, Message, Prompt, Screen, message
 from companion.engine.game import AnyGame, GameInfo
 from companion.engine.referee.console import Console
@@ -27,7 +27,7 @@ UNDO = Choice(
     confirm=Prompt(message("undo.ask"), (Icon.UNDO,)),
 )
 IT_IS_THERE = "it-is-there"
-STOP_ID = "stop"
+STOP_ID, LAST_ROUND_ID = "stop", "last-round"
 
 
 def reserved_choices(position: Position) -> list[Choice]:
@@ -38,8 +38,10 @@ def reserved_choices(position: Position) -> list[Choice]:
 
 
 def childrens_choices(position: Position) -> list[Choice]:
-    """Return what a kiosk's pupils have in place of those: an undo, but not two running, nor after the end."""
-    return [UNDO] * (position.can_undo and not (position.went_back or position.state.over))
+    """Return what a kiosk's pupils have in place of those: one undo, but not of the end, nor of the teacher."""
+    if not position.can_undo or position.went_back or position.state.over:
+        return []
+    return [UNDO] * (position.history[-1].acted.evidence != BY_TEACHER)
 
 
 def stop_choices(info: GameInfo, state: GameState, may_stop: bool) -> list[Choice]:

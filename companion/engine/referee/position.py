@@ -9,25 +9,35 @@ from companion.contract.errors import CompanionError
 from companion.contract.events import Refusal, Ruling, Unanswered
 from companion.contract.game import Zone
 from companion.contract.journal import (
+    BY_TEACHER,
+    BY_TIMER,
     Accessed,
     Acted,
     Asking,
+    CarriedOn,
     Entry,
     Evidence,
     Heard,
     Homed,
     Journal,
+    LedBack,
     Opened,
     Paired,
+    Sorted,
+    SortingEntry,
+    StartedSorting,
     Threw,
+    Timed,
     Undone,
     Unpaired,
     Vouched,
 )
 from companion.contract.names import Card, Place, Seat
 from companion.contract.phones import Access
+from companion.contract.result import Ending, Result
 from companion.engine.game import AnyGame
 from companion.engine.moves import DIE_FACES
+from companion.engine.seats import SEAT_CHANGES, DropOut, SeatChange
 from companion.engine.turns import ENGINE_ACTIONS, GameState, LastRound
 
 
@@ -67,6 +77,11 @@ class Position:
         self.opened = False
         self.went_back = False  # a move has been undone, and none made since
         self.unanswered: tuple[Unanswered, ...] = ()
+        self.timer = Timed()
+        self.last_round_called_by: Evidence | None = None
+        self.may_sort = False  # the cards may be anywhere, and no move has been made since
+        self.led_back: frozenset[Card] = frozenset()
+        self._sorting = False
         for entry in journal.entries:
             self.take(entry)
 
@@ -74,6 +89,11 @@ class Position:
     def just_undone(self) -> bool:
         """Whether a move has been undone in this turn."""
         return self._undone_in_turn == self.state.turns and not self.state.over
+
+    @property
+    def sorting(self) -> bool:
+        """Whether the cards are being led back (T2). Meanwhile nothing is judged, and no card makes a home."""
+        return self._sorting and not self.state.over
 
     @property
     def can_undo(self) -> bool:
@@ -88,6 +108,15 @@ class Position:
         return tuple(
             each.seat for each in self.accesses if each.seat and each.access in (Access.LIST, Access.CORRECTION)
         )
+
+    def result(self) -> Result:
+        """Return the game's result, with who ended it."""
+        result = self._game.result(self.state)
+        if result.ending is Ending.TIME and self.last_round_called_by != BY_TIMER:
+            return replace(result, ending=Ending.LAST_ROUND)
+        if result.ending is Ending.STOPPED and self.history[-1].acted.evidence == BY_TEACHER:
+            return replace(result, ending=Ending.TEACHER)
+        return result
 
     def take(self, entry: Entry) -> Entry:
         match entry:
@@ -108,6 +137,10 @@ class Position:
                 self.unanswered = questions
             case Opened():
                 self.opened = True
+            case Timed():
+                self.timer = entry
+            case CarriedOn() | StartedSorting() | LedBack() | Sorted():
+                self._sort(entry)
             case Accessed():
                 self.accesses, self.fresh_access = (*self.accesses, entry), entry
             case Paired(seat):
@@ -124,8 +157,10 @@ class Position:
         acted = Acted(type(action).__name__, dict(vars(action)), tuple(outcome[1]), evidence)
         self._become(outcome[0], {})
         if isinstance(action, LastRound):  # no move, so no undo step
+            self.last_round_called_by = evidence
             return acted
         self.fresh_access = None
+        self.may_sort &= isinstance(action, SeatChange)
         if self._game.amends(before, action):
             self.history[-1] = replace(self.history[-1], action=action, acted=acted)
         elif before.begun:
@@ -140,13 +175,19 @@ class Position:
 
     def make_homes(self, resting: Mapping[Card, Place]) -> list[Entry]:
         """Give each card that has changed zone a home, in the first free place of that zone where it rests."""
-        homeless = [card for card in resting if card not in self.homes and card in self.zones]
+        homeless = [] if self.sorting else [card for card in resting if card not in self.homes and card in self.zones]
         return [self.take(Homed(card, resting[card])) for card in homeless if resting[card] in self.free_places(card)]
 
     def free_places(self, card: Card) -> tuple[Place, ...]:
         places = self.zones[card].places
         taken = set(self.homes.values()) if places else ()
         return tuple(place for place in places if place not in taken)
+
+    def _sort(self, entry: CarriedOn | SortingEntry) -> None:
+        if isinstance(entry, CarriedOn):
+            self.timer, self.may_sort = Timed(from_ms=entry.played_ms), True
+        self.led_back = self.led_back | {entry.card} if isinstance(entry, LedBack) else frozenset()
+        self._sorting = not isinstance(entry, Sorted)
 
     def _become(self, state: Any, old_homes: Mapping[Card, Place]) -> None:
         """Go to a new state. A card that changes zone gives up its home, for an old one if that is still free."""
@@ -164,6 +205,7 @@ class Position:
         if not self.history:
             raise ReplayError("The journal takes back a move that was never made. Start a new game.")
         last, self.went_back = self.history.pop(), True
+        self.may_sort |= isinstance(last.action, DropOut)  # its cards have been mixed in with others
         time_is_up = self.state.last_round
         again = self._game.play(last.state, LastRound()) if time_is_up else None
         self._become(again[0] if isinstance(again, tuple) else last.state, last.homes)
@@ -171,7 +213,7 @@ class Position:
         self._undone_in_turn = self.state.turns
 
     def _replay(self, stored: Acted) -> None:
-        kinds = {kind.__name__: kind for kind in (*ENGINE_ACTIONS, *self._game.info.actions)}
+        kinds = {kind.__name__: kind for kind in (*ENGINE_ACTIONS, *SEAT_CHANGES, *self._game.info.actions)}
         try:
             action = kinds[stored.action](**{name: _frozen(value) for name, value in stored.fields.items()})
         except (KeyError, TypeError) as error:

@@ -10,30 +10,35 @@ from companion.contract.errors import CompanionError
 from companion.contract.journal import (
     Acted,
     Asking,
+    CarriedOn,
     Closed,
     Damaged,
     Entry,
     Homed,
     Journal,
+    LedBack,
     Opened,
     Phoning,
-    Standing,
+    PutAway,
+    Sorted,
     Threw,
     Undone,
 )
 from companion.contract.names import Card, Place
+from companion.contract.result import Result
 from companion.engine.box import Box, by_game
 from companion.engine.game import AnyGame
 from companion.engine.referee.position import Position, zones_in_play
 from companion.engine.turns import LastRound
 
-UNTOLD = (Asking, Homed, Threw)  # the referee's own bookkeeping
+UNTOLD = (Asking, Homed, Threw, LedBack, Sorted)  # the referee's own bookkeeping
 
 
 class Status(StrEnum):
     """How a stored game stands."""
 
     PLAYING = "playing"
+    PUT_AWAY = "put-away"
     OVER = "over"
     LEFT = "left"  # before its end
     READ_ONLY = "read-only"  # these rules do not give its stored rulings
@@ -63,6 +68,7 @@ class Record:
         self.moments = [Moment(entry) for entry in journal.entries if not isinstance(entry, UNTOLD)]
         self.set_up: list[Moment] = []  # before the first of `moments`, which ends it
         self.status = Status.READ_ONLY
+        self.result: Result | None = None
         with suppress(CompanionError):
             if self.box:
                 self._replay(self.box.game(journal.header.pack, journal.header.setup))
@@ -74,27 +80,24 @@ class Record:
     @property
     def is_open(self) -> bool:
         """Whether its secrets may be shown: the table has agreed, or the game cannot go on."""
-        return self.opened or self.status is not Status.PLAYING
-
-    @property
-    def standing(self) -> Standing:
-        if self.game is None:
-            return Standing(None)
-        turns = self.moments[-1].state.turns if self.moments else 0
-        return Standing(turns, self.status is Status.OVER)
+        return self.opened or self.status not in (Status.PLAYING, Status.PUT_AWAY)
 
     def _replay(self, game: AnyGame) -> None:
         replay = Replay(game, self.journal)
         for entry in self.journal.entries:
             replay.take(entry)
         self.game, self.set_up, self.moments = game, replay.set_up, replay.moments
-        if replay.position.state.over:
+        self.result = replay.position.result()
+        if self.result.over:
             self.status = Status.OVER
         elif Closed() not in self.journal.entries:
-            self.status = Status.PLAYING
+            self.status = Status.PUT_AWAY if self._last_of(PutAway, CarriedOn) is PutAway else Status.PLAYING
         else:
-            last = [entry for entry in self.journal.entries if isinstance(entry, Acted | Undone | Damaged)][-1:]
-            self.status = Status.DAMAGED if last == [Damaged()] else Status.LEFT
+            self.status = Status.DAMAGED if self._last_of(Acted, Undone, Damaged) is Damaged else Status.LEFT
+
+    def _last_of(self, *kinds: type) -> type | None:
+        """Return whichever of these kinds of entry came last."""
+        return next((type(entry) for entry in reversed(self.journal.entries) if isinstance(entry, kinds)), None)
 
 
 class Replay:

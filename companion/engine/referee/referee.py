@@ -1,6 +1,6 @@
 """Hands events to a game, and carries out what it asks for."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from typing import Any, assert_never
 
@@ -39,9 +39,10 @@ from companion.contract.events import (
     WithdrawLink,
     Woke,
 )
-from companion.contract.game import Fix, Result, Scene
+from companion.contract.game import Fix, Scene
 from companion.contract.inputs import PageRequest
 from companion.contract.journal import (
+    BY_TEACHER,
     Asking,
     Closed,
     Effects,
@@ -50,17 +51,18 @@ from companion.contract.journal import (
     Homed,
     Journal,
     Opened,
-    Standing,
+    Scored,
     Undone,
 )
 from companion.contract.mat import Mat
 from companion.contract.names import Button, Card, Place, Seat, Sound
 from companion.contract.phones import Access, AllowedBy, Network, SeatPage
 from companion.contract.prompt import Choice, Screen
+from companion.contract.result import Result
 from companion.engine.demo import Situation
 from companion.engine.game import AnyGame
 from companion.engine.gestures import LEAVE
-from companion.engine.referee import consent, menu
+from companion.engine.referee import consent, menu, seats
 from companion.engine.referee.consent import Consent, Pending
 from companion.engine.referee.console import Console, Offer
 from companion.engine.referee.fixes import asked_for, find_fixes, fix_prompt, lying_cards
@@ -68,7 +70,8 @@ from companion.engine.referee.latest import Latest
 from companion.engine.referee.links import Links
 from companion.engine.referee.position import Position
 from companion.engine.referee.waiting import Held, Questions
-from companion.engine.referee.why import BY_TEACHER, evidence_of, why_choices
+from companion.engine.referee.why import evidence_of, why_choices
+from companion.engine.seats import SeatChange
 from companion.engine.turns import GameState, LastRound, Stop
 
 
@@ -88,6 +91,7 @@ class RefereeConfig:
     wired: frozenset[Place]
     mat: Mat
     network: Network | None
+    more_items: Callable[[], Sequence[Choice]]  # for the end of the menu
     for_children: bool = False  # the menu leaves out what is `reserved`, and stopping
 
 
@@ -126,7 +130,7 @@ class Referee:
         return self.position.opened or self.progress.over
 
     def result(self) -> Result:
-        return self._game.result(self.position.state)
+        return self.position.result()
 
     def begin(self, effects: Effects) -> None:
         """Look at the table for the first time, and show the last ruling again if there is one."""
@@ -155,32 +159,30 @@ class Referee:
 
     def sense(self, surface: Surface, moves: Sequence[Move], now_ms: int, effects: Effects) -> None:
         self._surface, self._now_ms = surface, now_ms
+        if self.position.sorting:
+            return
         for move in moves:
             self._last_handled = move.card
             self._handle(move, effects)
         if not moves:
             self._handle(Woke(), effects)
 
-    def press(self, button: Button, now_ms: int, effects: Effects) -> Chose | None:
-        """Handle a button. Return the choice that it made, if the caller must carry it out."""
+    def press(self, button: Button, now_ms: int, effects: Effects) -> Chose | Answered | None:
+        """Handle a button. Return any choice or answer that it made, for the caller to carry out or pass to `take`."""
         self._now_ms = now_ms
         event = self.console.press(button, self._offer(), now_ms, effects)
         self._presses += 1
         self._links.look_for_network()
-        return self.take(event, now_ms, effects)
+        return event
 
-    def take(
-        self, event: Chose | Answered | None, now_ms: int, effects: Effects, by_teacher: bool = False
-    ) -> Chose | None:
-        """Handle a choice or an answer. Return the choice, if the caller must carry it out."""
+    def take(self, event: Chose | Answered | None, now_ms: int, effects: Effects, by_teacher: bool = False) -> None:
+        """Handle a choice or an answer."""
         self._now_ms = now_ms
         if event is None:
-            return None
+            return
         pending, self._consent.pending = self._consent.pending, None
         cause = Cause(BY_TEACHER if by_teacher else evidence_of(event), effects)
         match event:
-            case Chose(menu.REPLACE.id):
-                return event
             case Chose(consent.ALLOW | consent.ALLOW_ANYWAY.id) if pending:
                 self._grant(pending, AllowedBy.TEACHER if by_teacher else AllowedBy.TABLE, effects)
             case Chose(consent.ALLOW | consent.ALLOW_ANYWAY.id | consent.GIVE_UP.id):  # or a card has overtaken it
@@ -200,7 +202,6 @@ class Referee:
             case Chose():
                 self._handle(event, effects, by_teacher)
         self._announce(effects)
-        return None
 
     def phone(self, request: PageRequest, now_ms: int, effects: Effects) -> None:
         self._now_ms = now_ms
@@ -219,7 +220,8 @@ class Referee:
     def tick(self, now_ms: int, effects: Effects) -> None:
         self._now_ms = now_ms
         self._wakes_ms = {at_ms for at_ms in self._wakes_ms if at_ms > now_ms}
-        self._handle(Woke(), effects)
+        if not self.position.sorting:
+            self._handle(Woke(), effects)
 
     def time_up(self, now_ms: int, effects: Effects, by_teacher: bool = False) -> None:
         """Make this round the last. Doing so twice does no harm."""
@@ -263,7 +265,7 @@ class Referee:
         return Situation(*asked, game.legal_moves(state), game.zones(state), position.homes, game.face_up(state))
 
     def truth(self) -> dict[str, object]:
-        return dict(self._game.truth(self.position.state))
+        return self._game.script_state(self.position.state)
 
     def scene(self) -> Scene:
         position = self.position
@@ -308,6 +310,7 @@ class Referee:
             *why_choices(self._game, position, self._config.mat),
             *(menu.childrens_choices(position) if for_children else self.reserved()),
             *own[1:],
+            *self._config.more_items(),
         ]
 
     def _vouchable(self) -> list[Fix]:
@@ -363,7 +366,9 @@ class Referee:
 
     def _undo(self, effects: Effects) -> None:
         last = self.position.history[-1]
-        effects.writes += [self.position.take(Undone()), self._standing()]
+        effects.writes += [self.position.take(Undone()), Scored(self.result())]
+        for seat in self.position.phones.keys() - self.progress.seats:  # its joining has been taken back
+            effects.writes += self._links.void(seat)
         self.start_afresh(self._surface, TakenBack(last.action, last.acted.rulings), effects)
 
     def _is_tidy(self) -> bool:
@@ -380,7 +385,7 @@ class Referee:
         state = self.position.state
         intents: Sequence[Intent]
         match event:
-            case TimeUp():
+            case TimeUp() | Chose(menu.LAST_ROUND_ID):
                 intents = [] if state.last_round or state.over else [Act(LastRound())]
             case Ruled(LastRound()):  # a notice could cover a verdict, so it is left to the next prompt
                 intents = [Sound.ASK]
@@ -388,6 +393,8 @@ class Referee:
                 intents = [WithdrawLink(), Act(Stop()) if state.begun else Leave()]
             case Chose(LEAVE.id):
                 intents = [Leave()]
+            case Chose(choice) if change := seats.change_for(choice, state):
+                intents = [seats.attempt(self._game, state, change)]
             case _:
                 self._recent, intents = self._gestures.read(state, self._recent, self.scene(), event)
         for intent in intents:
@@ -450,22 +457,21 @@ class Referee:
             effects.sounds.append(Sound.ASK)
         self._questions.ask(ask.question)
 
-    def _standing(self) -> Standing:
-        progress = self.progress
-        return Standing(progress.turns, progress.over)
-
     def _act(self, action: object, cause: Cause) -> None:
         outcome = self.position.act(action, cause.evidence)
         if isinstance(outcome, Refusal):
             self._tell(Refused(action, outcome.rule), cause)
             return
-        cause.effects.writes += [outcome, self._standing(), *self.position.make_homes(self._surface.resting)]
+        cause.effects.writes += [outcome, Scored(self.result()), *self.position.make_homes(self._surface.resting)]
         if isinstance(action, LastRound):  # it overtakes no question, held gesture or half-made choice
             self._tell(Ruled(action, outcome.rulings), cause)
             return
         if cause.at_table:
             self._consent.pending = None
             self.console.reset()
+        if isinstance(action, SeatChange):  # pieces move for it that no gesture accounts for
+            self._forget_hands(self._surface)
+            self._carry_out(seats.announcement(self._game, self.progress, action), cause)
         lapsed = self._questions.withdraw()
         self._tell(Ruled(action, outcome.rulings), cause)
         for question in lapsed:

@@ -1,14 +1,13 @@
 """The evidence behind a ruling, and the answer to "Why?": what was sensed, which rule applied, and whose it is."""
 
 from companion.contract.events import Answered, Arrived, Chose, Event, Joined, Left, Sent, TimeUp
-from companion.contract.journal import Evidence
+from companion.contract.journal import BY_TIMER, Evidence
 from companion.contract.mat import Mat
 from companion.contract.names import PAD
 from companion.contract.prompt import Choice, Icon, Message, Prompt, message
 from companion.engine.game import AnyGame
 from companion.engine.referee.position import Position
 
-BY_TEACHER = Evidence("teacher")  # with the card's menu or the teacher's page
 ABOUT = Prompt(message("why.title"), (Icon.WARNING, message("why.text")))
 
 
@@ -19,7 +18,7 @@ def why_choices(game: AnyGame, position: Position, mat: Mat) -> list[Choice]:
         return []
     pages = []
     for ruling in last.acted.rulings:
-        reason = game.explain(last.state, last.action, ruling)
+        reason = game.reason(last.state, last.action, ruling)
         text = message("why.page", sensed=sensed(last.acted.evidence, mat), reason=reason.text)
         pages.append(Prompt(message(f"why.{reason.source}", rule=ruling.rule), (text,)))
     return [Choice("why", message("key.tell"), shows=ABOUT, pages=tuple(pages))]
@@ -53,6 +52,6 @@ def evidence_of(event: Event) -> Evidence:
         case Joined(seat) | Sent(seat):
             return Evidence("phoned", (str(seat),))
         case TimeUp():
-            return Evidence("time-up")
+            return BY_TIMER
         case _:
             return Evidence("waited")

@@ -26,8 +26,8 @@ from companion.games.endangered.record.page import EndangeredRecord
 from companion.games.endangered.rules import set_up
 from companion.games.endangered.rules.actions import Action
 from companion.games.endangered.rules.state import PASS_ENTER, State, Way
-from companion.games.endangered.rules.turns import score
-from companion.games.endangered.screens import prompts, reasons
+from companion.games.endangered.rules.turns import play_on, score
+from companion.games.endangered.screens import prompts, reasons, sorting
 from companion.games.endangered.scripts.export import EndangeredExporter
 from companion.games.endangered.scripts.lines import EndangeredWords, truth
 from companion.games.endangered.soak.players import EndangeredPlayers
@@ -50,6 +50,7 @@ class Endangered(Game[State, Action, View]):
         house_rules=(HouseRule(PASS_ENTER, word("house.pass-enter"), word("house.pass-enter-text")),),
         dice=2,
         stop_text=word("menu.stop-text"),
+        packing=word("packing"),
         undoable_turns=1,  # cards that have been seen cannot be unseen
         mat=mat.MAT,
         dispute=DISPUTE,
@@ -59,6 +60,12 @@ class Endangered(Game[State, Action, View]):
     set_up = staticmethod(rules.apply)
     apply = staticmethod(rules.apply)
     finish = staticmethod(rules.finish)
+    is_between_moves = staticmethod(rules.is_between_moves)
+    reseat = staticmethod(rules.reseat)
+    play_on = staticmethod(play_on)
+    reseat_advice = staticmethod(sorting.reseat_advice)
+    held = staticmethod(sorting.held)
+    set_out = staticmethod(sorting.set_out)
     move_values = staticmethod(moves.move_values)
     score = staticmethod(score)
     prompt = staticmethod(prompts.prompt)

@@ -45,8 +45,12 @@ def zones(state: State) -> Mapping[Card, Zone]:
 
 @cache
 def _zone(seat: Seat, deck: Deck, square: int, reader: Place | None) -> Zone:
-    prompt = Prompt(word("pawn.fix"), (Pawns((seat,)), word(f"pawn.on-{deck}", square=square)), seat)
-    return Zone(f"square-{square}", (reader,) if reader else (), for_pawn=True, prompt=prompt)
+    return Zone(f"square-{square}", (reader,) if reader else (), for_pawn=True, prompt=pawn_prompt(seat, deck, square))
+
+
+def pawn_prompt(seat: Seat, deck: Deck, square: int) -> Prompt:
+    """Return the screen that asks for a pawn to be put on a square."""
+    return Prompt(word("pawn.fix"), (Pawns((seat,)), word(f"pawn.on-{deck}", square=square)), seat)
 
 
 def draw_pile(deck: Deck) -> Place:

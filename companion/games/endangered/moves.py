@@ -19,7 +19,7 @@ from companion.games.endangered.pack import HAND, Contents, Deck, Does
 from companion.games.endangered.rules import actions
 from companion.games.endangered.rules.cards import Holder
 from companion.games.endangered.rules.claims import claimed_deck
-from companion.games.endangered.rules.state import Stage, State, Step, Way
+from companion.games.endangered.rules.state import ChecklistMedium, Stage, State, Step, Way
 from companion.games.endangered.view import View
 from companion.games.endangered.words import word
 
@@ -74,6 +74,8 @@ def _possible_hands(state: State, hand: Holder) -> Sequence[tuple[Card, ...]]:
 def _step_moves(contents: Contents, view: View) -> Iterator[LegalMove]:
     seat, deck = view.actor, view.deck
     match view.step:
+        case Step.ANIMAL | Step.CHECKLIST | Step.PHONES | Step.DEAL:
+            yield from _joining(view)
         case Step.TURN | Step.ROLL | Step.SQUARE:
             yield from _landings(contents, view) if view.way is Way.FREE else [_roll(seat)]
             if view.step is Step.TURN and view.has_discards:
@@ -93,6 +95,19 @@ def _step_moves(contents: Contents, view: View) -> Iterator[LegalMove]:
             yield from _calls(contents, view)
         case _:
             yield from _card_moves(view)
+
+
+def _joining(view: View) -> Iterator[LegalMove]:
+    """Yield a newcomer's steps (T6). Sealing a list is left out, since it is done in secret."""
+    seat = view.actor
+    if view.step is Step.DEAL:
+        yield from _draws(view, word("hint.deal"))
+    elif view.step is Step.ANIMAL:
+        for animal in view.options:
+            yield _press(seat, [f"animal-{animal.id}"], partial(actions.Adopt, seat, animal.id), word("hint.animal"))
+    else:
+        paper = ChecklistMedium.PAPER.value
+        yield _press(seat, [paper], partial(actions.Keep, seat, paper), word("hint.keeping"))
 
 
 def _card_moves(view: View) -> Iterator[LegalMove]:
@@ -145,7 +160,8 @@ def _landings(contents: Contents, view: View) -> Iterator[LegalMove]:
 
 def _calls(contents: Contents, view: View) -> Iterator[LegalMove]:
     """Yield what players may call the companion for with claims only, apart from a claim."""
-    for seat, player in enumerate(view.seats, 1):
+    for seat in view.playing:
+        player = view.seats[seat - 1]
         show = Several(("wild", f"seat-{seat}"), HAND, Zone(mat.hand(seat, player.deck)))
         yield LegalMove(seat, show, partial(actions.ShowHand, seat), word("menu.wild-text"))
         for kind in contents.allowed(None, Deck.EQUIPMENT) if player.stage is Stage.INNER else ():

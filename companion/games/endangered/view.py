@@ -114,6 +114,10 @@ class View:
     slots: bool  # the build has them, and they all work
     online: bool
     seats: tuple[SeatView, ...]
+    playing: tuple[Seat, ...]
+    gone: tuple[Seat, ...]
+    newcomers: tuple[Seat, ...]  # who are setting up
+    begun: bool  # so a newcomer has joined a game that is under way
     turn: Seat
     step: Step
     actor: Seat  # who is to do something now
@@ -150,6 +154,10 @@ def table_view(state: State, recent: GestureState, scene: Scene, setup: Setup) -
         slots=scene.sensed.issuperset([*DISCARD_SLOTS.values(), *(SEAT_SLOTS[seat] for seat in state.seats)]),
         online=scene.online,
         seats=tuple(_seat(state, scene, seat) for seat in state.seats),
+        playing=tuple(state.playing),
+        gone=tuple(sorted(state.gone)),
+        newcomers=tuple(state.newcomers),
+        begun=state.begun,
         turn=state.turn,
         step=task.step,
         actor=waiting[0] if waiting else task.seat,

@@ -5,13 +5,12 @@ from functools import cache
 from companion.contract.game import Scene, Zone
 from companion.contract.names import Card, Place, Seat
 from companion.contract.prompt import Icon, Message, message
-from companion.games.rare_species.rules import CAGES, FIRST_SPACES, SPACES, SPECIES, Species, State, first_space
+from companion.games.rare_species.rules import CAGES, FIRST_SPACES, SPACES, SPECIES, Species, State
 
 MALES: dict[Card, Species] = {f"male-{species}": species for species in SPECIES}
 FEMALES: dict[Card, Species] = {f"female-{species}": species for species in SPECIES}
 GREENS: tuple[Place, ...] = tuple(f"green-{space}" for space in SPACES)
 MIDDLE = Zone("yellow", tuple(f"yellow-{number}" for number in SPECIES))
-PARK = Zone("park", icon=Icon.PARK, face_up=True)
 TRACK: tuple[Place, ...] = tuple(f"track-{space}" for space in SPACES)
 SEATS = range(1, max(FIRST_SPACES) + 1)
 CORNERS: tuple[Place, ...] = tuple(f"corner-{number}" for number in SEATS)
@@ -49,12 +48,18 @@ def cages(seat: Seat) -> Zone:
     return Zone(f"cage-{seat}", tuple(f"cage-{seat}-{number}" for number in range(1, CAGES + 1)), Icon.CAGE)
 
 
+@cache
+def pairs_zone(seat: Seat) -> Zone:
+    """Return the zone of the pairs that a seat has won."""
+    return Zone("park", icon=Icon.PARK, seat=seat, face_up=True)
+
+
 SLOTS = (*MIDDLE.places, *GREENS, *(place for seat in SEATS for place in cages(seat).places))
 
 
-def corner(seat: Seat, players: int, house: frozenset[str]) -> Place:
+def corner(state: State, seat: Seat) -> Place:
     """Return the corner on which a seat's pawn starts."""
-    return CORNERS[first_space(seat, players, house) // SPACES_A_SIDE]
+    return CORNERS[state.first_spaces[seat - 1] // SPACES_A_SIDE]
 
 
 def has_tray(scene: Scene) -> bool:
@@ -67,8 +72,8 @@ def zones(state: State) -> dict[Card, Zone]:
     where |= {female(species): MIDDLE for species in state.middle}
     for seat, player in enumerate(state.players, 1):
         where |= {female(species): cages(seat) for species in player.caged}
-        where |= {card(species): PARK for species in player.pairs for card in (male, female)}
-        where[pawn(seat)] = ON_TRACK[player.pawn - 1] if player.pawn else ON_CORNER
+        where |= {card(species): pairs_zone(seat) for species in player.pairs for card in (male, female)}
+        where[pawn(seat)] = ON_TRACK[player.pawn - 1] if player.pawn and not player.lifted else ON_CORNER
     return where
 
 

@@ -9,10 +9,12 @@ from companion.contract.layout import Layout
 from companion.contract.names import Card, Seat
 from companion.contract.pack import Pack
 from companion.contract.paper import Printable
+from companion.contract.prompt import Part, Prompt
 from companion.contract.soak import Seating
 from companion.engine.game import Game, GameInfo
 from companion.engine.gestures import NO_SCENE, Gestures
 from companion.engine.moves import LegalMove, RollDice, TapFrom
+from companion.engine.seats import SeatChange
 from companion.engine.turns import Stop
 from companion.games.rare_species import board, rules
 from companion.games.rare_species.board import word
@@ -80,6 +82,7 @@ class RareSpecies(Game[State, Action, View]):
         ),
         dice=1,
         stop_text=word("menu.stop-text"),
+        packing=word("packing"),
         dispute=DISPUTE,
         order=1,
     )
@@ -87,6 +90,8 @@ class RareSpecies(Game[State, Action, View]):
     set_up = staticmethod(rules.set_up)
     apply = staticmethod(rules.apply)
     finish = staticmethod(rules.finish)
+    reseat = staticmethod(rules.reseat)
+    play_on = staticmethod(rules.play_on)
     score = staticmethod(rules.score)
     prompt = staticmethod(prompts.prompt)
 
@@ -112,6 +117,15 @@ class RareSpecies(Game[State, Action, View]):
 
     def amends(self, state: State, action: Action) -> bool:
         return isinstance(action, rules.Land) and state.step is Step.TRY
+
+    def is_between_moves(self, state: State) -> bool:
+        return state.step is Step.ROLL
+
+    def reseat_advice(self, state: State, change: SeatChange) -> tuple[Part, ...]:
+        return prompts.reseat_advice(self.view(state, None), change)
+
+    def set_out(self, state: State) -> Sequence[Prompt]:
+        return [prompts.pawns(self.view(state, None))]
 
     def explain(self, before: State, action: Action, ruling: Ruling) -> Reason:
         reason = super().explain(before, action, ruling)

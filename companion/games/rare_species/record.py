@@ -1,13 +1,14 @@
 """This game on the record's page."""
 
 from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
 
 from companion.contract.drawing import Drawing, Ink, Label, Rect, Shape, placed
 from companion.contract.events import Ruling
 from companion.contract.layout import Layout, place_name
 from companion.contract.names import Card, Place, Seat
 from companion.contract.paper import INK
-from companion.contract.prompt import Message, seat_name, verbatim
+from companion.contract.prompt import Message, message, seat_name, verbatim
 from companion.engine.game import AnyGame
 from companion.engine.moves import place_cards
 from companion.engine.record_view import RecordView, SeatSummary, Sketch
@@ -75,6 +76,8 @@ class RareSpeciesRecord(RecordView):
             for seat, player in enumerate(view.seats, 1)
         )
         headline = word("winners") if len(movers) > 1 else word(f"page.{view.step}", name=seat_name(movers[0]))
+        if view.step is Step.OVER and not view.winners:  # all have left
+            headline, standings = message("play.over"), tuple(replace(each, moving=False) for each in standings)
         if view.won_by_cages:
             headline = word("page.by-cages", won=headline)
         outlines = (artwork.seat_highlight(self._layout, seat) for seat in movers)

@@ -1,12 +1,15 @@
 """The rules, R1 to R18, as docs/reference/rare-species.md numbers them. They know zones, and nothing of readers."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from enum import StrEnum
 from functools import cached_property
 
 from companion.contract.events import Refusal, Ruling
-from companion.contract.game import Ending, Score
+from companion.contract.game import Score
 from companion.contract.names import Seat
+from companion.contract.result import Ending
+from companion.engine.seats import DropOut, Join, SeatChange, SitIn
 from companion.engine.turns import Begin, GameState, end_game, go_again, skip_turn
 
 Species = int
@@ -105,6 +108,8 @@ class Player:
     pawn: Space | None = None  # None: still at the corner
     caged: frozenset[Species] = frozenset()
     pairs: frozenset[Species] = frozenset()
+    lifted: bool = False  # the pawn is off the board, where it blocks nobody. It will count from its space
+    turns: int = 0  # that this seat has played
 
 
 @dataclass(frozen=True)
@@ -113,6 +118,7 @@ class State(GameState):
 
     players: tuple[Player, ...]
     house: frozenset[str]
+    first_spaces: tuple[Space, ...]  # R3: the one that each seat's corner stands just before
     males: tuple[Species, ...] = ()  # as dealt, by space
     middle: frozenset[Species] = frozenset(SPECIES)
     step: Step = Step.DEAL
@@ -155,12 +161,28 @@ Outcome = tuple[State, list[Ruling]] | Refusal
 
 
 def start(players: int, house: frozenset[str] = frozenset()) -> State:
-    return State((Player(),) * players, house, seats=range(1, players + 1))
+    first_spaces = (SPACES[0],) * players if ONE_CORNER in house else FIRST_SPACES[players]
+    return State((Player(),) * players, house, first_spaces, seats=range(1, players + 1))
 
 
-def first_space(seat: Seat, players: int, house: frozenset[str]) -> Space:
-    """R3: return the space that this seat's corner stands just before."""
-    return SPACES[0] if ONE_CORNER in house else FIRST_SPACES[players][seat - 1]
+def reseat(state: State, change: SeatChange) -> State:
+    """T3 to T6: lift or put back a seat's pawn, free its caged females, or give a newcomer a free corner."""
+    if isinstance(change, Join):
+        free = [space for space in FIRST_SPACES[change.seat] if space not in state.first_spaces]
+        first = SPACES[0] if ONE_CORNER in state.house else free[0]
+        return replace(state, players=(*state.players, Player()), first_spaces=(*state.first_spaces, first))
+    player = state.players[change.seat - 1]
+    if isinstance(change, DropOut):
+        state, player = replace(state, middle=state.middle | player.caged), replace(player, caged=frozenset())
+    is_back = isinstance(change, SitIn) and player.pawn not in _held(state.players)
+    return _with_player(state, change.seat, replace(player, lifted=bool(player.pawn) and not is_back))
+
+
+def play_on(state: State) -> tuple[State, list[Ruling]]:
+    """Pass the turn on if its seat is away, or now has nowhere to go (R6)."""
+    if state.turn in state.away:
+        return _next_turn(state, [])
+    return (state, []) if _free_spaces(state) else _next_turn(state, [Ruling("R6", state.turn)])
 
 
 def set_up(state: State, action: object) -> Outcome:
@@ -175,7 +197,7 @@ def set_up(state: State, action: object) -> Outcome:
 
 def score(state: State) -> Score:
     """Return the score. R17: most pairs wins, and ties are shared. R18: at time-up, caged females break them first."""
-    caged = tuple(len(player.caged) for player in state.players) if state.ending is Ending.TIME_UP else ()
+    caged = tuple(len(player.caged) for player in state.players) if state.ending is Ending.TIME else ()
     return Score(tuple(len(player.pairs) for player in state.players), caged)
 
 
@@ -221,12 +243,12 @@ def _land(state: State, first: Space, space: Space) -> Outcome:
 
 
 def _arrive(state: State, space: Space) -> State:
-    return replace(_with_player(state, state.turn, replace(state.mover, pawn=space)), step=Step.TRY)
+    return replace(_with_player(state, state.turn, replace(state.mover, pawn=space, lifted=False)), step=Step.TRY)
 
 
 def _first_counted(state: State) -> Space:
     pawn = state.mover.pawn
-    return _after(pawn) if pawn else first_space(state.turn, len(state.players), state.house)
+    return _after(pawn) if pawn else state.first_spaces[state.turn - 1]
 
 
 def _destination(state: State, first: Space, number: int) -> tuple[Space, bool]:
@@ -238,8 +260,13 @@ def _destination(state: State, first: Space, number: int) -> tuple[Space, bool]:
 
 
 def _free_spaces(state: State) -> list[Space]:
-    held = {rival.pawn for rival in state.rivals}
+    held = _held(state.rivals)
     return [space for space in state.live_spaces if space not in held]
+
+
+def _held(players: Iterable[Player]) -> set[Space | None]:
+    """Return the spaces that these players' pawns stand on."""
+    return {player.pawn for player in players if not player.lifted}
 
 
 def _clockwise(spaces: list[Space], first: Space) -> list[Space]:
@@ -292,7 +319,7 @@ def _put_right(state: State, female: Species, seat: Seat | None) -> Outcome:
     state = _take(state, female)
     if seat is None:
         state = replace(state, middle=state.middle | {female})
-    elif seat in state.seats and len(state.players[seat - 1].caged) < CAGES:
+    elif seat in state.seats and seat not in state.gone and len(state.players[seat - 1].caged) < CAGES:
         state = _cage(state, female, seat)
     else:
         return Refusal("R15")
@@ -305,15 +332,13 @@ def _put_pawn(state: State, seat: Seat, space: Space | None) -> Outcome:
     It may wait on a dead space, but a try needs a male. The mover may be left with nowhere to go (R6).
     """
     trying = state.step is Step.TRY and seat == state.turn
-    if seat not in state.seats or space not in (state.live_spaces if trying else [None, *SPACES[: state.size]]):
+    if seat not in state.playing or space not in (state.live_spaces if trying else [None, *SPACES[: state.size]]):
         return Refusal("R4")
-    if space and any(player.pawn == space for other, player in enumerate(state.players, 1) if other != seat):
+    if space and space in _held(player for other, player in enumerate(state.players, 1) if other != seat):
         return Refusal("R5")
-    moved = replace(state.players[seat - 1], pawn=space)
+    moved = replace(state.players[seat - 1], pawn=space, lifted=False)
     state = replace(_with_player(state, seat, moved), counted_from=None)
-    if state.step is Step.ROLL and not _free_spaces(state):
-        return _next_turn(state, [Ruling("R6", state.turn)])
-    return state, []
+    return play_on(state) if state.step is Step.ROLL else (state, [])
 
 
 def _take(state: State, female: Species) -> State:
@@ -339,10 +364,11 @@ def _with_player(state: State, seat: Seat, player: Player) -> State:
 
 def _end_turn(state: State, *rules: str) -> Outcome:
     rulings = [Ruling(rule, state.turn) for rule in rules]
+    state = _with_player(state, state.turn, replace(state.mover, turns=state.mover.turns + 1))
     return _next_turn(go_again(state), rulings) if state.live_spaces else (end_game(state), rulings)
 
 
-def _next_turn(state: State, rulings: list[Ruling]) -> Outcome:
+def _next_turn(state: State, rulings: list[Ruling]) -> tuple[State, list[Ruling]]:
     """Give the turn to the next seat. R6: one with nowhere to go is skipped."""
     state = skip_turn(replace(state, step=Step.ROLL, counted_from=None))
     if state.over or _free_spaces(state):

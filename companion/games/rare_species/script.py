@@ -37,9 +37,10 @@ class RareSpeciesWords(ScriptWords):
         self.settings = {name: partial(self._set_species, name) for name in self._species}
         self.steps = {"roll": self._roll}
         self._house: Sequence[str] = ()
+        self._players = 0  # at the start
 
     def start(self, hands: Hands, players: int, house: Sequence[str]) -> None:
-        self._house = house
+        self._house, self._players = house, players
         size = SHORT_GAME if SIX_SPECIES in house else len(SPECIES)
         males = self._species["males"] = self._species["males"][:size]
         females = [species for species in self._species["females"] if species in males]
@@ -67,8 +68,10 @@ class RareSpeciesWords(ScriptWords):
         seat, pawns = truth["turn"], truth["pawns"]
         paired = {species for pairs in truth["pairs"] for species in pairs}
         live = [space for space, species in enumerate(self._species["males"], 1) if species not in paired]
-        start = pawns[seat - 1] or space_before_corner(seat, len(pawns), self._house)
-        space = walk(start, number, live, pawns[: seat - 1] + pawns[seat:], SKIP_OCCUPIED in self._house)
+        start = pawns[seat - 1] or space_before_corner(seat, self._players, self._house)
+        zones = hands.zones()
+        held = [space for other, space in enumerate(pawns, 1) if other != seat and zones[pawn(other)].places]
+        space = walk(start, number, live, held, SKIP_OCCUPIED in self._house)
         if space == pawns[seat - 1]:
             hands.lift(pawn(seat))
             hands.wait(SETTLE_MS)

@@ -1,8 +1,8 @@
 """The kiosk's idle timer, and how long it runs before each thing that the kiosk does by itself."""
 
 from companion.contract.prompt import Art, Keys, Prompt, Screen, message
+from companion.modes.timer import MINUTE_MS
 
-MINUTE_MS = 60_000
 TEACHER_MENU_MS = 20_000  # a teacher who has walked away must not leave her menu to the children
 ADMIN_MENU_MS = MINUTE_MS  # the same, for the ordinary menus
 LONG_TASK_MS = 5 * MINUTE_MS  # the same, while she sticks tags on cards or types into a phone

@@ -6,15 +6,17 @@ from dataclasses import replace
 from companion.contract.classroom import Paused, TeacherCard, Unchecked
 from companion.contract.events import Move, Surface
 from companion.contract.inputs import Attention, Fault, Input, PageRequest, Polled, Pressed
-from companion.contract.journal import Closed, Effects, Journal, Saved
+from companion.contract.journal import Closed, Effects, Journal, PutAwayBy, Saved
 from companion.contract.language import Language
 from companion.contract.names import PAD, Button, Sound
 from companion.contract.owner import CloseReason
 from companion.contract.prompt import Art, Icon, Keys, Prompt, Screen, message
+from companion.contract.stored_games import StoredGames, Summary
 from companion.contract.teacher import Reader
 from companion.contract.wiring import Wiring
 from companion.engine.box import Box
 from companion.engine.referee.latest import Latest
+from companion.modes import carry_on
 from companion.modes.device import Device, Sensed
 from companion.modes.enrolment.base import EnrolmentMode
 from companion.modes.enrolment.owner_page import ShowLink
@@ -24,7 +26,7 @@ from companion.modes.kiosk.counting import Counting, cards_to_count
 from companion.modes.kiosk.session import GameSession
 from companion.modes.kiosk.teacher_menu import AdminMenu, TeacherMenu
 from companion.modes.kiosk.welcome import Welcome
-from companion.modes.mode import DeviceConfig, Go, GoCard, GoKiosk, GoPlay, Mode, taps_in
+from companion.modes.mode import DeviceConfig, Go, GoCard, GoCarryOn, GoHome, GoKiosk, GoPlay, Mode, taps_in
 from companion.modes.play import Play
 from companion.modes.teacher_card import LearnCard, TypePin
 from companion.modes.trouble import reader_health
@@ -54,11 +56,12 @@ class Kiosk(Device):
         config: DeviceConfig,
         wiring: Wiring,
         saved: Saved,
+        games: StoredGames,
         now_ms: int,
         languages: Sequence[Language],
         approval: Approval,
     ) -> None:
-        super().__init__(config, wiring, saved, now_ms, languages)
+        super().__init__(config, wiring, saved, games, now_ms, languages)
         self.session: GameSession | None = None
         self.menu: TeacherMenu | None = None
         self._keypad: TypePin | None = None  # over a paused game, while the teacher's card cannot be read
@@ -117,15 +120,8 @@ class Kiosk(Device):
             self.menu.console.deadline_ms if self.menu else None,
             *(self._keypad.deadlines_ms() if self._keypad else ()),
             None if self.is_paused else super().deadline_ms(),
-            self.session.deadline_ms() if self.session else None,
         ]
         return min((at_ms for at_ms in deadlines_ms if at_ms is not None), default=None)
-
-    def handle(self, event: Input, now_ms: int) -> Effects | None:
-        effects = super().handle(event, now_ms)
-        if effects:
-            self.update(now_ms, effects)
-        return effects
 
     def note_activity(self, now_ms: int) -> None:
         """Restart the idle timer."""
@@ -143,6 +139,9 @@ class Kiosk(Device):
             self.session.update(now_ms, effects)
             if self.session.referee.finished:
                 self._clear_table(self.session, effects)
+            elif self.session.play.is_put_away:  # by the teacher, who wants the cards bagged and not counted
+                advice, self.session = self.session.play.packing_advice, None
+                self._mode = self._enter(GoHome(news=advice), now_ms, effects)
         if isinstance(self._mode, Counting) and self._mode.is_done:
             said = self._mode.finish(effects)
             self._mode = self._home()
@@ -291,7 +290,7 @@ class Kiosk(Device):
 
     def _open_menu(self, effects: Effects, by_card: bool = True) -> None:
         play = self.session.play if self.session else None
-        self.menu = TeacherMenu(self._config, self.boxes, self.classroom, play, self.is_counting, by_card)
+        self.menu = TeacherMenu(self._config, self.boxes, self._games, self.classroom, play, self.is_counting, by_card)
         if self.is_paused:  # she has come to play on, and her ✓ must not allow what a pupil asked before the pause
             self.menu.console.pick(teacher_menu.GO_ON.id)
         self.pause(effects)
@@ -312,7 +311,10 @@ class Kiosk(Device):
                 self.end_game(now_ms, effects)
             case teacher_menu.LAST_ROUND.id if self.session:
                 self.resume(now_ms, effects)
-                self.session.call_last_round(now_ms, effects)
+                self.session.referee.time_up(now_ms, effects, by_teacher=True)
+            case carry_on.CARRY_ON_ID:
+                self.menu, self._is_admin = None, True
+                self._mode = carry_on.CarryOnList(self._games, self.boxes, GoKiosk())
             case _:
                 self.resume(now_ms, effects)
                 if self.session and choice != teacher_menu.GO_ON.id:
@@ -338,15 +340,18 @@ class Kiosk(Device):
             self.classroom.begin_day(effects)
 
     def _abandon(self, session: GameSession, idle_ms: int, now_ms: int, effects: Effects) -> None:
-        """End a game that its players have left. One whose only reader is dead is paused instead."""
+        """Put away a game that its players have left. One whose only reader is dead is paused instead."""
         session.update(now_ms, effects)
-        session.put_clock_back(idle_ms)
+        session.timer.put_clock_back(idle_ms)
         progress, is_pad_dead = session.progress, self._tracker.surface.faults.get(PAD) == Fault()
         if progress.begun and not progress.over and is_pad_dead and self._config.layout.wired == {PAD}:
             self.pause(effects)
         else:
             session.abandon(effects)
-            effects.writes.append(Closed())
+            if progress.begun and not progress.over:
+                session.play.put_away(PutAwayBy.KIOSK, effects)
+            else:
+                effects.writes.append(Closed())
             self._clear_table(session, effects)
         self._idle.reset()  # so that whoever comes by sees what became of it
 
@@ -372,23 +377,34 @@ class Kiosk(Device):
             home = self._home()
             home.console.post(PIN_NEEDED, now_ms)
             return home
-        if isinstance(go, GoKiosk | GoPlay):
+        if isinstance(go, GoKiosk | GoPlay | GoCarryOn):
             self._is_admin = False
-            self._owner.close(CloseReason.GAME if isinstance(go, GoPlay) else CloseReason.LOCKED)
+            self._owner.close(CloseReason.LOCKED if isinstance(go, GoKiosk) else CloseReason.GAME)
         if isinstance(go, GoPlay):
             go = replace(go, setup=replace(go.setup, teach=True))
         return super()._enter(go, now_ms, effects)
 
     def _home(self, play_id: str | None = None) -> Mode:
         if self._is_admin:
-            return AdminMenu(self.boxes, play_id, has_page=self._config.owner_network is not None)
+            return AdminMenu(self.boxes, self._games, play_id, has_page=self._config.owner_network is not None)
         for box in self.boxes.playable():
             if box.id == self.classroom.stored.unchecked.box:
                 return Counting(box, self.boxes, self.classroom, self._surface, self._config.layout.wired != {PAD})
         return Welcome(self.boxes, self.classroom)
 
-    def _play(self, box: Box, journal: Journal, now_ms: int, effects: Effects) -> Play:
-        play, stored = super()._play(box, journal, now_ms, effects), self._saved.classroom
-        result = stored.latest if journal is self._saved.journal and stored.resumes else None
-        self.session = GameSession(play, self.classroom, result)
+    def _carry_on(self, number: int, now_ms: int, effects: Effects) -> Mode:
+        mode = super()._carry_on(number, now_ms, effects)
+        self._is_admin = self.session is None  # so that the list locks, if the game could not go on
+        if self.session and self.session.play.box.id == self.classroom.stored.unchecked.box:
+            self.classroom.save(effects, unchecked=Unchecked())
+        return mode
+
+    def _date(self) -> str:
+        return self.classroom.today
+
+    def _play(self, box: Box, journal: Journal, summary: Summary, now_ms: int) -> Play:
+        play, result = super()._play(box, journal, summary, now_ms), self._games.group_result(summary.number)
+        is_resumed = journal is self._saved.journal and self._saved.classroom.resumes
+        keeps_result = is_resumed or (result is not None and self.classroom.is_latest_of_today(result))
+        self.session = GameSession(play, self.classroom, result, keeps_result)
         return play

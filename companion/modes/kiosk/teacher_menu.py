@@ -7,23 +7,25 @@ from companion.contract.classroom import Lost
 from companion.contract.journal import Effects
 from companion.contract.names import Button, Sound
 from companion.contract.prompt import Art, Choice, Icon, Message, Part, Prompt, Qr, Screen, Via, as_typed, message
+from companion.contract.stored_games import StoredGames
 from companion.contract.teacher import SetLesson
 from companion.engine.referee.consent import ALLOW
 from companion.engine.referee.console import Offer
 from companion.engine.referee.menu import STOP_ID
+from companion.modes import timer
 from companion.modes.boxes import Boxes, full_name_of
+from companion.modes.carry_on import carry_on_items
 from companion.modes.classroom import ClassroomState
 from companion.modes.enrolment.owner_page import ShowLink
 from companion.modes.home import Home
 from companion.modes.kiosk.counting import lost_names
-from companion.modes.kiosk.session import BELL, HOURGLASS
 from companion.modes.mode import BACK, CHOOSE, PARCEL, PHONE, TEACHER, DeviceConfig, Go, GoKiosk, MenuMode
 from companion.modes.play import Play
+from companion.modes.timer import HOURGLASS, MINUTES
 
-MINUTES = (0, 5, 10, 15, 20, 25, 30, 45, 60)
 GROUPS = ("", *"12345678")
 GLOBE, SPEAKER, SUN, PEOPLE, SIGNAL = Art("1F310"), Art("1F50A"), Art("1F31E"), Art("1F465"), Art("1F4F6")
-CHANGE = message("kiosk.menu.change")
+CHANGE = message("key.change")
 
 
 def _word(name: str, /, **values: int | str | Message) -> Message:
@@ -37,7 +39,7 @@ def _item(choice: str, name: str, picture: Part, text: Message | None = None, ke
 GO_ON = Choice("resume", _word("go-on"), shows=Prompt(message("kiosk.paused"), (TEACHER, _word("go-on-text"))))
 DONE = Choice("resume", message("key.done"), shows=Prompt(_word("title"), (TEACHER, _word("how"))))
 LOCK = Choice("lock", _word("lock"), Via.BACK)
-LAST_ROUND = _item("last-round", "last-round", BELL)
+LAST_ROUND = replace(timer.LAST_ROUND, confirm=None)
 STOP = replace(_item(STOP_ID, "stop", Icon.CROSS), confirm=Prompt(_word("stop-ask"), (Icon.WARNING,)))
 CANCEL = replace(STOP, shows=Prompt(_word("stop"), (Icon.CROSS, _word("cancel-text"))))
 SKIP = _item("skip-count", "skip", Icon.TICK)
@@ -54,6 +56,7 @@ class TeacherMenu(MenuMode):
         self,
         config: DeviceConfig,
         boxes: Boxes,
+        games: StoredGames,
         classroom: ClassroomState,
         play: Play | None,
         counting: bool,
@@ -62,13 +65,8 @@ class TeacherMenu(MenuMode):
         super().__init__()
         self.closing_choice: str | None = None  # for the kiosk to carry out
         self.link: ShowLink | None = None
-        self._config, self._boxes, self._classroom, self._play, self._counting = (
-            config,
-            boxes,
-            classroom,
-            play,
-            counting,
-        )
+        self._config, self._boxes, self._stored_games, self._classroom = config, boxes, games, classroom
+        self._play, self._counting = play, counting
         self._by_card = by_card  # if not, the PIN opened it, and the PIN alone must not set another
         self._page: str | None = None
         self._pages: dict[str, Callable[[], Sequence[Choice]]] = {
@@ -138,10 +136,10 @@ class TeacherMenu(MenuMode):
         if self._play is None and self._classroom.lesson_box() is None:
             return [BOXES, DONE]
         if self._play is None:
-            return [DONE, *self._lost(), *[SKIP] * self._counting, BOXES]
+            return [DONE, *self._lost(), *[SKIP] * self._counting, *carry_on_items(self._stored_games), BOXES]
         progress = self._play.referee.progress
         endings = [] if progress.over else [*[LAST_ROUND] * (not progress.last_round), STOP]
-        reserved = self._play.referee.reserved()
+        reserved = self._play.teachers_items()
         return [
             *(choice for choice in reserved if choice.id == ALLOW),  # it is what she was called over for
             DONE if progress.over else GO_ON,
@@ -216,7 +214,7 @@ def _values(name: str, picture: Part, texts: dict[str, Message], current: str) -
 
 
 def _minutes(count: int) -> Message:
-    return _word("minutes", count=count) if count else _word("no-timer")
+    return _word("minutes", count=count) if count else message("timer.none")
 
 
 def _group(label: str) -> Message:

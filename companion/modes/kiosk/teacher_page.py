@@ -41,8 +41,8 @@ def view_of(kiosk: Kiosk) -> TeacherView:
         boxes=tuple(Playable(box.play_id, box.game.info.name, name_of(box)) for box in kiosk.boxes.playable()),
         readers=kiosk.readers(),
         lost=tuple(lost_names(classroom.stored.lost, kiosk.boxes)),
-        remaining_ms=session.remaining_ms if session else None,
-        running_since_ms=session.since_ms if session else None,
+        remaining_ms=session.timer.remaining_ms if session else None,
+        running_since_ms=session.timer.since_ms if session else None,
     )
 
 
@@ -89,7 +89,7 @@ def _run(kiosk: Kiosk, command: TeacherCommand, now_ms: int, effects: Effects) -
         case EndGame() if playing and session:
             if not begun:
                 return Answer.NOT_BEGUN
-            session.call_last_round(now_ms, effects)
+            session.referee.time_up(now_ms, effects, by_teacher=True)
         case _:
             return Answer.NOT_NOW
     kiosk.note_activity(now_ms)

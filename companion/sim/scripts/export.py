@@ -7,13 +7,15 @@ from contextlib import suppress
 
 from companion.config.builds import builds, load_layout
 from companion.contract.errors import CompanionError
-from companion.contract.journal import Accessed, Acted, Fouled, Journal, Opened, Undone
+from companion.contract.journal import Accessed, Acted, CarriedOn, Fouled, Journal, Opened, PutAway, Undone
 from companion.contract.layout import Layout
 from companion.contract.names import Card, Place, pile_of
 from companion.engine.box import Box
 from companion.engine.game import AnyGame
 from companion.engine.referee.position import Position
 from companion.engine.referee.record import Moment, Record
+from companion.engine.script import seat_lines
+from companion.engine.seats import SeatChange
 from companion.sim.scripts.opening import is_extra
 from companion.sim.scripts.runner import play
 from companion.sim.scripts.steps import UNSENSED_PLACES
@@ -30,7 +32,7 @@ def export_script(record: Record) -> str:
         raise CompanionError(f"This version's rules do not give that game's rulings, so no script can. {INSTEAD}")
     if not record.moments:
         raise CompanionError(f"That game's set-up was never finished, so there is nothing to play. {INSTEAD}")
-    truth = json.loads(json.dumps(record.game.truth(record.moments[-1].state)))
+    truth = json.loads(json.dumps(record.game.script_state(record.moments[-1].state)))
     for build in sorted(builds(), key=lambda build: build != record.journal.header.layout.build):
         with suppress(CompanionError):
             lines = ScriptWriter(record, record.box, record.game, load_layout(build)).lines()
@@ -70,7 +72,7 @@ class ScriptWriter:
         for moment in moments:
             match moment.entry:
                 case Acted(rulings=rulings):
-                    yield from map(self._do, self._words.gesture(moment.before, moment.action))
+                    yield from map(self._do, self._steps(moment))
                     yield "expect rulings [" + ", ".join(f'"{ruling.rule}"' for ruling in rulings) + "]"
                     yield from self._catch_up(moment)
                 case Undone():
@@ -78,10 +80,17 @@ class ScriptWriter:
                     yield from self._catch_up(moment)
                 case Fouled(rule, card, evidence):
                     yield f"# foul {rule} with {card}: {' '.join((evidence.kind, *evidence.details))}"
+                case PutAway() | CarriedOn():
+                    yield f"# the game was {'put away' if isinstance(moment.entry, PutAway) else 'carried on'}"
                 case Opened():
                     yield "# the record was opened"
                 case Accessed():
                     yield _comment_for(moment.entry)
+
+    def _steps(self, moment: Moment) -> Sequence[str]:
+        if isinstance(moment.action, SeatChange):
+            return seat_lines(moment.action)
+        return self._words.gesture(moment.before, moment.action)
 
     def _heading(self) -> Iterator[str]:
         header = self._header

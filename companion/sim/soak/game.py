@@ -23,6 +23,7 @@ PROPER_SHARE = 0.25
 HOUSE_RULE_SHARE = 0.3
 RESIZED_SHARE = 0.15
 SOLO_SHARE = 0.06
+COME_AND_GO_SHARE = 0.3
 
 
 @dataclass(frozen=True)
@@ -49,17 +50,18 @@ class Outcome:
 def play_game(box: Box, seed: int, number: int) -> tuple[Outcome, ScriptLog]:
     chance = Random(f"{seed}:{number}")
     lines = _opening_lines(box, number, chance) + _lesson_lines(box, Random(f"{seed}:{number}:lesson"))
-    return play_table(box, lines, chance.random() < PROPER_SHARE, chance, (seed, number))
+    come_and_go = Random(f"{seed}:{number}:seats").random() < COME_AND_GO_SHARE
+    return play_table(box, lines, chance.random() < PROPER_SHARE, chance, (seed, number), come_and_go)
 
 
 def play_table(
-    box: Box, lines: list[str], proper: bool, chance: Random, name: tuple[int, int]
+    box: Box, lines: list[str], proper: bool, chance: Random, name: tuple[int, int], come_and_go: bool = False
 ) -> tuple[Outcome, ScriptLog]:
     """Play a game with these opening lines. `name` is the seed and number that a failure's script cites."""
     (seed, number), opening = name, Opening(box)
     _read(opening, lines)
     config, setup = DeviceConfig([box], load_layout(opening.build), lambda: opening.seed or 0), opening.setup
-    seating = Seating(setup.players, setup.house, setup.real_dice, config.layout.wired, proper, setup.way)
+    seating = Seating(setup.players, setup.house, setup.real_dice, config.layout.wired, proper, setup.way, come_and_go)
     players = box.game.soak_players(box.pack, seating, chance) or RandomPlayers(box, seating, chance)
     _read(opening, list(players.settings))
     script = ScriptLog([*lines, *players.settings])

@@ -14,7 +14,8 @@ from companion.engine.box import Box
 from companion.engine.moves import place_cards
 from companion.engine.referee.console import NOTICE_MS
 from companion.engine.referee.referee import Referee
-from companion.engine.script import line_for
+from companion.engine.script import line_for, seat_lines
+from companion.engine.seats import SEAT_CHANGES, Obstacle, seats_for
 from companion.sim.soak.room import SoakRoom
 
 ASK_WHY = ("choose why", "press next", "press back")
@@ -22,6 +23,7 @@ PACE_MS = 1000
 PAUSE_MS = 1500  # after a tap, so that the same card again is not doubted
 MISHAP_SHARE = 0.1  # of the moves of players who do not play by the book
 TIME_UP_SHARE = 0.005
+SEATS_SHARE = 0.05
 
 
 class RandomPlayers:
@@ -60,6 +62,8 @@ class RandomPlayers:
                 self._mishap(room)
             elif self._chance.random() < TIME_UP_SHARE:
                 room.do("time-up", PACE_MS)
+            elif self._seating.come_and_go and self._chance.random() < SEATS_SHARE:
+                self._change_seats(room)
             else:
                 self._move(room)
             self._tidy(room)
@@ -79,6 +83,18 @@ class RandomPlayers:
             room.dispute(f"The game offered `{line}`, and the referee asked `{question}`.")
         if self._referee.position.state == before:
             room.dispute(f"The game offered `{line}`, and then refused it.")
+
+    def _change_seats(self, room: Room) -> None:
+        """Ask for any change of seats. One that is refused must say so, and change nothing."""
+        before = self._referee.position.state
+        change = self._chance.choice([kind(seat) for kind in SEAT_CHANGES for seat in seats_for(kind, before)])
+        for line in seat_lines(change):
+            room.do(line, PACE_MS)
+        after, notice = self._referee.position.state, room.screen.prompt.title.id.removeprefix("seats.")
+        if (after == before) != (notice in list(Obstacle)):
+            room.dispute(f"{change} was neither made nor refused.")
+        if not after.over and after.turn in after.away:
+            room.dispute(f"It is the turn of seat {after.turn}, which is away.")
 
     def _mishap(self, room: Room) -> None:
         """Undo a move, pull the plug, ask why, or tap a wrong card. Only the first may change the game."""

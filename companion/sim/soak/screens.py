@@ -21,10 +21,14 @@ class ScreenWatch:
         self._ruled_at: list[int] = []  # indexes of the screens that came with a ruling
         self._showing: Screen | None = None
         self._earlier: ExpectedSeats | None = None
+        self._wrong: str | None = None
 
     def see(self, snapshot: Snapshot) -> None:
         if snapshot.view is None:
             return  # no game is on the table
+        prompt = snapshot.panel.prompt
+        if snapshot.ruled and prompt.title.id.startswith("seats.") and prompt.seat != snapshot.ruled[0].seat:
+            self._wrong = f"The screen {prompt.title.id} is for seat {prompt.seat}, and its ruling is not."
         if snapshot.ruled:
             self._ruled_at.append(len(self._screens))
         if snapshot.ruled or snapshot.panel != self._showing:
@@ -44,16 +48,25 @@ class ScreenWatch:
                 wrong = _misnamed(screen, earlier) and _misnamed(screen, expected)
             if wrong:
                 return wrong
-        return _misnamed(self._showing, expected) if self._showing else None
+        return self._wrong or (_misnamed(self._showing, expected) if self._showing else None)
 
 
 def _misnamed(screen: Screen, expected: ExpectedSeats) -> str | None:
     for where, value in _mentions(screen.prompt):
-        right = expected.on(screen, where)
+        is_about_seats = screen.prompt.title.id.startswith("seats.") or where.startswith("why.T")
+        right = _in_a_change(screen, where) if is_about_seats and where != STANDING else expected.on(screen, where)
         if right is not None and value not in right:
             due = f"{' or '.join(map(str, right))} is right" if right else "that has no place here"
             return f"The screen {screen.prompt.title.id} has {value} for {where}. By the people's account, {due}."
     return None
+
+
+def _in_a_change(screen: Screen, where: str) -> list[object] | None:
+    """Return the right values on a screen about a change of seats. It names the seat that is picked or addressed."""
+    chosen = screen.question or screen.keys.picked or ""
+    is_asking = screen.prompt.title.id.endswith((".who", ".ask"))
+    seat = int(chosen.removeprefix("seat-")) if is_asking else screen.prompt.seat
+    return [(seat,), seat, *[None] * (where == ADDRESSEE)] if seat else None
 
 
 def _mentions(prompt: Prompt) -> Iterator[tuple[str, object]]:

@@ -14,8 +14,9 @@ from typing import Any
 from urllib.parse import urlsplit
 
 from companion.config.builds import builds, load_layout
-from companion.contract.classroom import Ending, Pin, Result
+from companion.contract.classroom import GroupResult, Pin
 from companion.contract.errors import CompanionError
+from companion.contract.result import Ending
 from companion.engine.box import Box, by_game
 from companion.engine.referee.position import Position
 from companion.screens.painter import Painter
@@ -142,7 +143,7 @@ def lost_results(archive: Archive, boxes: Sequence[Box], games: int) -> int:
     return max(sum(replayed != stored for replayed, stored in pairs), abs(games - len(results)))
 
 
-def _stored(result: Result) -> Outcome | None:
+def _stored(result: GroupResult) -> Outcome | None:
     outcome = (result.game, result.players, result.points, result.winners, result.turns)
     return None if result.ending is Ending.UNFINISHED else outcome
 
@@ -156,4 +157,4 @@ def _replayed(archive: Archive, boxes: Sequence[Box]) -> Iterator[Outcome]:
         state = Position(game, journal).state
         if state.begun:
             result = game.result(state)
-            yield header.game, header.setup.players, result.points, result.winners, result.turns
+            yield header.game, len(result.points), result.points, result.winners, result.turns

@@ -11,7 +11,8 @@ from starlette.responses import Response
 from companion.contract.inputs import PageRequest
 from companion.contract.owner import Choose, Name, OwnerCommand, OwnerPage
 from companion.contract.prompt import message
-from companion.modes.kiosk.idle import LONG_TASK_MS, MINUTE_MS
+from companion.modes.kiosk.idle import LONG_TASK_MS
+from companion.modes.timer import MINUTE_MS
 from companion.web.client import StationClient
 from companion.web.guard import read_object
 from companion.web.network import OWNER_PATH

@@ -3,17 +3,24 @@
 from collections.abc import Iterator
 from typing import Any
 
-from companion.contract.game import Reason
+from companion.contract.game import Reason, Source
 from companion.contract.journal import (
+    BY_TEACHER,
+    BY_TIMER,
     Accessed,
     Acted,
+    CarriedOn,
     Damaged,
+    Entry,
     Evidence,
     Fouled,
     Heard,
     Opened,
     Paired,
+    PutAway,
     Replaced,
+    StartedSorting,
+    Timed,
     Undone,
     Unpaired,
     Vouched,
@@ -24,7 +31,7 @@ from companion.contract.prompt import Message, message, seat_name, verbatim
 from companion.engine.record_view import RecordView
 from companion.engine.referee.consent import described
 from companion.engine.referee.record import Moment, Record
-from companion.engine.referee.why import BY_TEACHER
+from companion.engine.seats import SeatChange
 from companion.engine.turns import LastRound
 from companion.screens.words import Words
 
@@ -111,9 +118,13 @@ class Narrator:
                 return _word("paired", name=seat_name(seat))
             case Unpaired(seat):
                 return _word("unpaired", name=seat_name(seat))
-        return _word("closed")
+        return _about_the_table(moment.entry)
 
     def _move(self, moment: Moment, acted: Acted) -> Message:
+        if isinstance(change := moment.action, SeatChange):
+            return _word(change.choice, name=seat_name(change.seat))
+        if acted.action == LastRound.__name__ and acted.evidence not in (BY_TEACHER, BY_TIMER):
+            return _word("table-last-round")
         if acted.evidence == BY_TEACHER:
             return _word("teacher-last-round" if acted.action == LastRound.__name__ else "teacher-ended")
         if self.record_view is None:
@@ -127,9 +138,11 @@ class Narrator:
         game = self.record.game
         match moment.entry:
             case Acted(rulings=rulings) if game:
-                return [(ruling.rule, game.explain(moment.before, moment.action, ruling)) for ruling in rulings]
+                return [(ruling.rule, game.reason(moment.before, moment.action, ruling)) for ruling in rulings]
             case Acted(rulings=rulings):
                 return [(ruling.rule, None) for ruling in rulings]
+            case PutAway() | CarriedOn():
+                return [(moment.entry.rule, Reason(message(f"page.why.{moment.entry.rule}"), Source.OURS))]
             case Fouled(rule):
                 return [(rule, game.explain_foul(rule) if game else None)]
         return []
@@ -151,6 +164,7 @@ class Narrator:
         return message("page.sensed.waited")
 
     def _label(self, name: str) -> Message:
+        name = name.partition(":")[0]  # the line itself says what was picked from a submenu
         if label := self.record_view and self.record_view.label(name):
             return label
         stem, _, number = name.rpartition("-")
@@ -163,5 +177,23 @@ class Narrator:
         return message("page.card", name=self._names.get(card) or self._piles.get(pile_of(card)) or verbatim(card))
 
 
-def _word(name: str, /, **values: str | Message) -> Message:
+def _word(name: str, /, **values: int | str | Message) -> Message:
     return message(f"page.moment.{name}", **values)
+
+
+def _about_the_table(entry: Entry) -> Message:
+    """Return the words for an entry that is about the game as a whole."""
+    match entry:
+        case PutAway(date, by):
+            return _on(date, _word(f"put-away.{by}"))
+        case CarriedOn(date):
+            return _on(date, _word("carried-on"))
+        case StartedSorting():
+            return _word("sorting")
+        case Timed(minutes):
+            return _word("timed" if minutes else "untimed", count=minutes)
+    return _word("closed")
+
+
+def _on(date: str, what: Message) -> Message:
+    return _word("dated", what=what, date=date) if date else what

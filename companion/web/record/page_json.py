@@ -6,12 +6,13 @@ from typing import Any
 from companion.contract.errors import CompanionError
 from companion.contract.game import Setup
 from companion.contract.journal import Closed, Fouled, Replaced
-from companion.contract.names import Card
+from companion.contract.names import Card, Seat
 from companion.contract.prompt import Message, Screen, message
 from companion.engine.box import Box, by_game
 from companion.engine.record_view import CardRow, RecordView, Sketch
 from companion.engine.referee.latest import Latest
 from companion.engine.referee.record import Moment, Record, Status
+from companion.engine.seats import SeatChange
 from companion.screens.painter import Painter
 from companion.screens.words import Words
 from companion.station import Snapshot, words_for
@@ -20,6 +21,8 @@ from companion.web.pages import Json, current_words
 from companion.web.record.narration import Narrator
 from companion.web.source import Source
 from companion.web.svg import oled_json, seat_label, to_svg
+
+Away = tuple[frozenset[Seat], frozenset[Seat]]  # those that are sitting out, and those that have left
 
 
 class SealedError(CompanionError):
@@ -56,7 +59,8 @@ class RecordPage:
         words, snapshot = self.words(), self._source.snapshot
         if snapshot is None:
             raise CompanionError(words.say(message("record-page.starting")))
-        return self._live(self._recent_version(snapshot), snapshot.screen, snapshot.view, snapshot.record_open)
+        away = snapshot.sitting_out, snapshot.gone
+        return self._live(self._recent_version(snapshot), snapshot.screen, snapshot.view, snapshot.record_open, away)
 
     def timeline(self) -> Json:
         """Return every moment of an open record, in words."""
@@ -70,19 +74,20 @@ class RecordPage:
         moment, record_view = narrator.moments[index], narrator.record_view
         if record_view is None:
             return self._drawn(None)
-        return self._drawn(record_view.reveal(moment.state, moment.homes, _subject(record_view, moment)))
+        sketch = record_view.reveal(moment.state, moment.homes, _subject(record_view, moment))
+        return self._drawn(sketch, (moment.state.sitting_out, moment.state.gone))
 
     def _recent_version(self, snapshot: Snapshot) -> GameVersion | None:
-        """Return the latest game's version, cached, or thirty pages would each open the store twice a second.
+        """Return the current game's version, cached, or thirty pages would each open the store twice a second.
 
         A stamp can miss a write, so none is trusted for more than a second.
         """
         archive = self._source.archive
         if (stamp := (archive.stamp(), self._source.now_ms() // 1000)) != self._stamp or not stamp[0]:
             self._stamp = stamp
-        return self._version.of(archive.latest_version, snapshot, self._stamp)
+        return self._version.of(archive.current_version, snapshot, self._stamp)
 
-    def _make_live(self, version: GameVersion | None, screen: Screen, view: Any, record_open: bool) -> Json:
+    def _make_live(self, version: GameVersion | None, screen: Screen, view: Any, record_open: bool, away: Away) -> Json:
         say = self._words.say
         box, record_view, board = self._fixed(version and version.game, version.number if version and view else None)
         sketch = record_view.sketch(view) if view else None
@@ -97,7 +102,7 @@ class RecordPage:
             "note": say(message("page.open") if is_open else self._why_sealed()),
             "oled": oled_json(screen, self._painter),
             "board": board,
-            **self._drawn(sketch),
+            **self._drawn(sketch, away),
             "open": is_open,
             "version": [version.number, version.entries] if version and is_open else None,
         }
@@ -121,7 +126,7 @@ class RecordPage:
         }
 
     def _open_version(self) -> GameVersion:
-        words, version = self.words(), self._source.archive.latest_version()
+        words, version = self.words(), self._source.archive.current_version()
         if version is None or self._is_withheld(version) or not self._is_open(version):
             raise SealedError(words.say(self._why_sealed()))
         return version
@@ -158,12 +163,13 @@ class RecordPage:
         record_view = record.game.record_view(self._source.layout) if record.box and record.game else None
         return Narrator(record, record_view, self._words)
 
-    def _drawn(self, sketch: Sketch | None) -> Json:
+    def _drawn(self, sketch: Sketch | None, away: Away = (frozenset(), frozenset())) -> Json:
         say = self._words.say
+        notes = dict.fromkeys(away[0], message("page.sitting-out")) | dict.fromkeys(away[1], message("page.gone"))
         seats = [
             {
                 **seat_label(summary.seat, self._words),
-                "note": say(summary.note),
+                "note": say(notes.get(summary.seat, summary.note)),
                 "points": summary.points,
                 "moving": summary.moving,
                 "card_rows": [self._card_row(row) for row in summary.card_rows],
@@ -186,4 +192,5 @@ def _subject(record_view: RecordView, moment: Moment) -> Card | None:
     if isinstance(moment.entry, Fouled | Replaced):
         return moment.entry.card
     move = moment.undoes or moment
-    return record_view.subject(move.before, move.action) if move.action else None
+    is_a_move = move.action and not isinstance(move.action, SeatChange)
+    return record_view.subject(move.before, move.action) if is_a_move else None

@@ -6,7 +6,7 @@ from dataclasses import replace
 from io import StringIO
 from math import ceil
 
-from companion.contract.classroom import LONGEST_LABEL, LONGEST_MINUTES, Day, Ending, Result
+from companion.contract.classroom import LONGEST_LABEL, LONGEST_MINUTES, Day, GroupResult
 from companion.contract.drawing import SEAT_COLOURS
 from companion.contract.prompt import message, seat_name
 from companion.contract.teacher import Health, Reader, Stage, TeacherView
@@ -62,7 +62,7 @@ class ResultsReport:
         self._say, self._knows = words.say, words.knows
         self._titles = {game: words.say(box.game.info.name) for game, box in by_game(boxes).items()}
 
-    def table(self, days: Sequence[Day], day: int, results: Iterable[Result]) -> Json:
+    def table(self, days: Sequence[Day], day: int, results: Iterable[GroupResult]) -> Json:
         """Return one day's results by group, with the list of days."""
         groups: dict[str, list[Json]] = {}
         for result in _spelt_alike(results):
@@ -76,7 +76,7 @@ class ResultsReport:
             "groups": [{"name": name or self._say(word("no-group")), "rows": rows} for name, rows in groups.items()],
         }
 
-    def csv_file(self, days: Sequence[Day], results: Iterable[Result]) -> bytes:
+    def csv_file(self, days: Sequence[Day], results: Iterable[GroupResult]) -> bytes:
         """Return results as CSV, with the separator and byte-order mark that the language's Excel expects."""
         by_number, text = {day.number: day for day in days}, StringIO()
         writer = csv.writer(text, delimiter=";" if self._say(word("column.separator")) == ";" else ",")
@@ -96,17 +96,15 @@ class ResultsReport:
         date = self._say(word("day-begun", date=day.date)) if day.undated else day.date
         return " · ".join(filter(None, [self._say(word("day", number=day.number)), date]))
 
-    def _played_as(self, result: Result) -> str:
+    def _played_as(self, result: GroupResult) -> str:
         """Return the group that a corrected result was played under, or nothing if it was never corrected."""
         return "" if result.played_as is None else result.played_as or self._say(word("no-group"))
 
-    def _row(self, result: Result) -> list[str]:
+    def _row(self, result: GroupResult) -> list[str]:
         say = self._say
-        # Alone, a player has the most points however few they are, and wins only by finishing.
-        winners = result.winners if result.players > 1 or result.ending is Ending.FINISHED else ()
         return [
             str(result.number),
-            ", ".join(say(seat_name(seat)) for seat in SEATS if seat in winners),
+            ", ".join(say(seat_name(seat)) for seat in SEATS if seat in result.earned_wins),
             self._by_seat(result.points),
             ". ".join(filter(None, [say(word(f"ending.{result.ending}")), self._tie_break(result)])),
             self._titles.get(result.game, result.game),
@@ -119,17 +117,16 @@ class ResultsReport:
         by_seat = zip(SEATS, counts, strict=False)
         return ", ".join(f"{self._say(seat_name(seat))} {count}" for seat, count in by_seat if count is not None)
 
-    def _tie_break(self, result: Result) -> str:
+    def _tie_break(self, result: GroupResult) -> str:
         """Return what decided a game, if a seat with most points did not win. An older result lacks the counts."""
-        points = [count for count in result.points if count is not None]
-        if not points or not 0 < len(result.winners) < points.count(max(points)):
+        if not result.tied_on_points:
             return ""
         rule = f"{result.game}.tie-break"
         said = self._say(message(rule) if self._knows(rule) else word("tie-break"))
         return f"{said} ({self._by_seat(result.tie_break)})" if result.tie_break else said
 
 
-def _spelt_alike(results: Iterable[Result]) -> list[Result]:
+def _spelt_alike(results: Iterable[GroupResult]) -> list[GroupResult]:
     """Give groups that differ only in capitals the spelling that came first."""
     spellings: dict[str, str] = {}
     return [replace(each, group=spellings.setdefault(each.group.casefold(), each.group)) for each in results]

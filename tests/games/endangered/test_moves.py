@@ -3,7 +3,8 @@ from random import Random
 import pytest
 
 from companion.contract.events import Refusal
-from companion.contract.game import Ending, Setup
+from companion.contract.game import Setup
+from companion.contract.result import Ending
 from companion.engine.turns import LastRound
 from companion.games.endangered.pack import HAND, Deck, read_pack
 from companion.games.endangered.rules import actions
@@ -50,7 +51,7 @@ def random_game(way, seed, moves_before_time_up):
 def test_random_moves_reach_the_count_after_the_last_round(way):
     endings = [list(random_game(way, seed, seed))[-1][1].ending for seed in range(6)]
     assert None not in endings
-    assert Ending.TIME_UP in endings
+    assert Ending.TIME in endings
 
 
 def test_the_moves_give_every_action_but_set_up_and_corrections_and_name_no_card():

@@ -26,6 +26,7 @@ from companion.contract.events import (
 from companion.contract.game import Scene, Setup
 from companion.contract.names import Seat, Sound
 from companion.engine.gestures import Gestures
+from companion.engine.seats import SeatChange
 from companion.engine.turns import Stop
 from companion.games.endangered.gestures import buttons, checklists, counting, taps
 from companion.games.endangered.gestures.state import PRIVATE, Doing, GestureState, Reaction
@@ -65,6 +66,8 @@ def _react(state: State, recent: GestureState, scene: Scene, event: Event) -> Re
             return checklists.sent(state, recent, seat, ticks)
         case Ruled(Stop()):
             return recent.doing(None), [Sound.TICK]
+        case Ruled(SeatChange()):  # which the referee announces
+            return recent, []
         case Woke():
             return checklists.woke(recent, scene)
     return recent, _after(state, event)

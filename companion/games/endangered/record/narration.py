@@ -27,6 +27,8 @@ def tell(game: AnyGame, before: State, action: Action) -> Message:
     outcome = game.play(before, action)
     assert not isinstance(outcome, Refusal)
     after = outcome[0]
+    if isinstance(action, actions.Preparing) and (told := tell_set_up(before, after)):  # by a seat that has joined
+        return told
     return _joined("then", [_what_was_done(before, action, after), *_sequels(before, action, after)])
 
 

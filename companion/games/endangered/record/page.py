@@ -39,8 +39,8 @@ class EndangeredRecord(RecordView):
         mover, points = _mover(view), dict(enumerate(view.lesson.points, 1))
         marked = view.lesson.leaders or (mover,)
         standings = (
-            SeatSummary(seat, points.get(seat), _note(view, player), seat in marked)
-            for seat, player in enumerate(view.seats, 1)
+            SeatSummary(seat, points.get(seat), _note(view, seat), seat in marked)
+            for seat in range(1, len(view.seats) + 1)
         )
         return Sketch((*self._piles(), *self._camps(view, mover), *self._pawns(view)), _headline(view), (*standings,))
 
@@ -130,8 +130,9 @@ def _headline(view: View) -> Message:
     return word("page.claims") if view.way is Way.CLAIMS else word("page.turn", name=seat_name(view.turn))
 
 
-def _note(view: View, player: SeatView) -> Message:
-    if view.step in SET_UP:
+def _note(view: View, seat: Seat) -> Message:
+    player = view.seats[seat - 1]
+    if seat in view.newcomers:
         note = word(f"page.list.{'sealed' if player.sealed else player.keeping or 'none'}")
     elif player.square:
         note = word("page.on", stage=word(f"page.stage.{player.stage}"), square=player.square)

@@ -3,10 +3,13 @@
 from dataclasses import replace
 
 from companion.contract.events import Refusal, Ruling
-from companion.contract.game import Ending
+from companion.contract.result import Ending
+from companion.engine.seats import DropOut, Join, SeatChange
+from companion.games.endangered.pack import Deck
 from companion.games.endangered.rules import claims, exchanges, set_up, squares, turns
 from companion.games.endangered.rules.actions import Action, Correct, Done, EndRound, Exchanging, Moving, Preparing
-from companion.games.endangered.rules.state import SET_UP, Outcome, State, Step, Task
+from companion.games.endangered.rules.cards import Holder
+from companion.games.endangered.rules.state import BETWEEN_MOVES, SET_UP, Outcome, State, Step, Task
 
 
 def apply(state: State, action: Action) -> Outcome:
@@ -31,6 +34,8 @@ def _apply(state: State, action: Action) -> Outcome:
         return exchanges.apply(state, action)
     if state.task.step in SET_UP:
         return Refusal("E3")
+    if state.task.step is not Step.TALLY and getattr(action, "seat", None) in state.away:
+        return Refusal("T3")
     if isinstance(action, EndRound):
         return turns.declared_complete(state)
     if isinstance(action, Done) and turns.may_lack_hand(state):
@@ -40,6 +45,20 @@ def _apply(state: State, action: Action) -> Outcome:
     if isinstance(action, Correct):
         return claims.correct(state, action)
     return claims.apply(state, action)
+
+
+def is_between_moves(state: State) -> bool:
+    return state.task.step in BETWEEN_MOVES or claims.is_about_to_go_in(state)
+
+
+def reseat(state: State, change: SeatChange) -> State:
+    """T5 and T6: shuffle a leaver's hands into the draw piles, or set up a newcomer."""
+    state = replace(state, news=None, skipped=())
+    if isinstance(change, DropOut):
+        for deck in Deck:
+            state = replace(state, cards=state.cards.with_held(Holder(deck, change.seat), ()))
+        return state.with_player(change.seat, square=None)
+    return set_up.join(state) if isinstance(change, Join) else state
 
 
 def finish(state: State) -> State:

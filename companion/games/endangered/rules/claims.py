@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from companion.contract.events import Refusal, Ruling
-from companion.contract.game import Ending
 from companion.contract.names import Card, Seat, pile_of
+from companion.contract.result import Ending
 from companion.games.endangered.pack import HAND, Deck, Does
 from companion.games.endangered.rules import squares, turns
 from companion.games.endangered.rules.actions import Claim, Copy, Correct, Done, Recount, ShowHand, Showing
@@ -39,6 +39,8 @@ def apply(state: State, action: Showing | Copy) -> Outcome:
             if state.task.step is Step.TALLY:
                 return turns.tally(counted, cards)
             return _claim(counted, hand, cards)
+        case Recount() if state.owes_six(seat):
+            return Refusal("E19")
         case Recount() if state.task.step in RECOUNTABLE and state.player(seat).stage is not Stage.WAITING:
             return counted, [Ruling("E3", seat)]
         case ShowHand() if state.task.step is Step.PLAY:
@@ -66,7 +68,7 @@ def correctable(state: State, seat: Seat) -> list[Deck]:
     """
     task, player = state.task, state.player(seat)
     is_asked = task.step in (Step.ENTER, Step.TALLY) and seat == task.seat
-    if not (is_asked or task.step in BETWEEN_MOVES or is_about_to_go_in(state)):
+    if not is_asked and (seat in state.away or not (task.step in BETWEEN_MOVES or is_about_to_go_in(state))):
         return []
     decks = [Deck.REMEDY] if player.stage in turns.PROVEN else list(Deck)
     return [deck for deck in decks if state.ticked(seat, deck) and len(state.pack.allowed(player.animal, deck)) > HAND]
@@ -79,6 +81,8 @@ def claimed_deck(state: State, seat: Seat) -> Deck | None:
         return Deck(task.kind) if seat == task.seat else None
     if task.step is Step.ENTER:
         return Deck.EQUIPMENT if seat == task.seat else None
+    if seat in state.away or state.owes_six(seat):
+        return None
     if task.step not in BETWEEN_MOVES and (not is_about_to_go_in(state) or seat == task.seat):
         return None
     if stage is Stage.SENT_BACK or (stage is Stage.OUTER and state.way is Way.CLAIMS):
@@ -111,7 +115,7 @@ def _claim(state: State, hand: Holder, cards: Sequence[Card]) -> Outcome:
         return _refuse(state, seat)
     if hand.deck is Deck.REMEDY:
         rulings = [Ruling("E9", seat)] * bool(covered or player.covered) + [Ruling("E22", seat)]
-        return replace(state, tasks=(Task(Step.OVER, seat),), winner=seat, ending=Ending.PLAYED_OUT), rulings
+        return replace(state, tasks=(Task(Step.OVER, seat),), winner=seat, ending=Ending.FINISHED), rulings
     back = player.stage is Stage.SENT_BACK
     state = replace(state.with_player(seat, covered=tuple(covered)), cards=state.cards.with_held(hand, cards))
     outcome, rule = (MoveOutcome.RETURNS, "E21") if back else (MoveOutcome.ENTERS, "E18")

@@ -11,8 +11,16 @@ from companion.games.endangered.rules.state import SET_UP, ChecklistMedium, Outc
 
 
 def start(pack: Contents, players: int, way: Way, house: frozenset[str]) -> State:
-    square = pack.numbers(Deck.EQUIPMENT, Does.START)[0] if way is Way.FULL else None
-    return _planned(State(pack, way, house, (Player(square),) * players, seats=range(1, players + 1)))
+    return _planned(State(pack, way, house, (_new_player(pack, way),) * players, seats=range(1, players + 1)))
+
+
+def join(state: State) -> State:
+    """Set up the last seat as the others were. The turn waits until that is done."""
+    return _planned(replace(state, players=(*state.players, _new_player(state.pack, state.way))))
+
+
+def _new_player(pack: Contents, way: Way) -> Player:
+    return Player(pack.numbers(Deck.EQUIPMENT, Does.START)[0] if way is Way.FULL else None)
 
 
 def apply(state: State, action: Preparing) -> Outcome:
@@ -26,16 +34,16 @@ def apply(state: State, action: Preparing) -> Outcome:
         case Seal(seat, kinds, keeping) if _is_choosing(state, seat) and is_valid(state, seat, kinds, list(Deck)):
             sealed = state.with_player(seat, keeping=ChecklistMedium(keeping), checklist=kinds)
             return _planned(sealed), [Ruling("E2", seat)]
-        case StartOver(seat):
+        case StartOver(seat) if not state.begun:
             return _planned(state.with_player(seat, animal=None, keeping=None, checklist=())), []
-        case Undeal():
+        case Undeal() if not state.begun:
             hand = max(holder for holder, held in state.cards.held.items() if held)
             return _planned(replace(state, cards=state.cards.with_held(hand, state.cards[hand][:-1]))), []
     return Refusal("E2")
 
 
 def has_dealt(state: State) -> bool:
-    return any(state.cards.held.values())
+    return any(state.cards[state.hand(seat)] for seat in state.newcomers)
 
 
 def free_pamphlets(state: State) -> list[str]:
@@ -52,18 +60,19 @@ def is_valid(state: State, seat: Seat, kinds: Sequence[str], decks: Sequence[Dec
 
 def _is_choosing(state: State, seat: Seat) -> bool:
     player = state.player(seat)
-    return bool(player.animal or not state.pack.pamphlets) and not player.checklist
+    return seat in state.newcomers and bool(player.animal or not state.pack.pamphlets) and not player.checklist
 
 
 def _planned(state: State) -> State:
     """List the tasks that are left of set-up. The next seat need not wait for a phone, but the deal does."""
     tasks = []
-    for seat, player in enumerate(state.players, 1):
+    players = {seat: state.player(seat) for seat in (state.seats[-1:] if state.begun else state.seats)}
+    for seat, player in players.items():
         tasks += [Task(Step.ANIMAL, seat)] * bool(state.pack.pamphlets and not player.animal)
         tasks += [Task(Step.CHECKLIST, seat)] * (player.keeping is None)
-    for seat, player in enumerate(state.players, 1):
+    for seat, player in players.items():
         tasks += [Task(Step.PHONES, seat)] * (player.keeping is ChecklistMedium.PHONE and not player.checklist)
-    for seat in state.seats:
+    for seat in players:
         if state.way is not Way.CLAIMS and (owed := HAND - len(state.cards[state.hand(seat)])):
             tasks.append(Task(Step.DEAL, seat, count=owed))
-    return replace(state, tasks=tuple(tasks))
+    return replace(state, tasks=(*tasks, *(task for task in state.tasks if task.step not in SET_UP)))

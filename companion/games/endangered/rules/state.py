@@ -1,5 +1,6 @@
 """What the rules know of a game."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from enum import StrEnum
 from typing import Any
@@ -163,8 +164,18 @@ class State(GameState):
     def company(self, seat: Seat) -> list[Seat]:
         """Return the seats on this seat's track that are not waiting to enter, from it to the left (E17, E18)."""
         stages = (Stage.INNER,) if self.player(seat).stage is Stage.INNER else (Stage.OUTER, Stage.SENT_BACK)
-        playing = [other for other, player in enumerate(self.players, 1) if player.stage in stages]
-        return sorted(playing, key=lambda other: other < seat)
+        there = [other for other in self.playing if self.player(other).stage in stages and not self.owes_six(other)]
+        return sorted(there, key=lambda other: other < seat)
+
+    def owes_six(self, seat: Seat) -> bool:
+        """Return whether a seat sat out just as it went in, and has yet to draw the six of E19."""
+        is_in = self.player(seat).stage is Stage.INNER and self.way is not Way.CLAIMS
+        return is_in and seat != self.turn and not self.cards[self.hand(seat)]
+
+    @property
+    def newcomers(self) -> Sequence[Seat]:
+        """The seats that are setting up: all of them at the start, and later one that has just joined (T6)."""
+        return self.seats if not self.begun else self.seats[-1:] if self.task.step in SET_UP else ()
 
     def ticked(self, seat: Seat, deck: Deck) -> list[str]:
         return [kind for kind in self.player(seat).checklist if self.pack.kinds[kind].deck is deck]

@@ -4,8 +4,9 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from companion.contract.events import Refusal, Ruling
-from companion.contract.game import Ending, Score
+from companion.contract.game import Score
 from companion.contract.names import Card, Seat, pile_of
+from companion.contract.result import Ending
 from companion.engine.turns import go_again
 from companion.games.endangered.pack import HAND, Deck
 from companion.games.endangered.rules.cards import Holder
@@ -18,8 +19,17 @@ PROVEN = (Stage.WAITING, Stage.INNER)  # a good claim has shown their equipment,
 def end(state: State) -> State:
     """Pass the turn to the left (E3), past those who miss one (E7)."""
     state = go_again(state)
-    if state.way is Way.CLAIMS:
-        return begin(state)
+    return begin(state) if state.way is Way.CLAIMS else _next_turn(state)
+
+
+def play_on(state: State) -> tuple[State, list[Ruling]]:
+    """Pass the turn on if its seat is away. What was left of that turn, such as an extra go, is lost."""
+    if state.turn not in state.away:
+        return state, []
+    return (begin_tally(state), [Ruling("E23")]) if is_complete(state) else (_next_turn(state), [])
+
+
+def _next_turn(state: State) -> State:
     state = replace(state, turn=state.next_seat)
     while misses := state.player(seat := state.turn).misses:
         state = replace(state.with_player(seat, misses=misses - 1), skipped=(*state.skipped, seat))
@@ -32,20 +42,19 @@ def begin(state: State) -> State:
     seat = state.turn
     if state.way is Way.CLAIMS:
         return replace(state, tasks=(Task(Step.PLAY, seat),))
-    if state.player(seat).stage is not Stage.WAITING:
+    if state.player(seat).stage is Stage.WAITING:  # E19; or E21, with the hand that was set aside
+        enter = state.player(seat).square
+        inner = enter and state.pack.tracks[Deck.EQUIPMENT][enter - 1].number
+        state = state.with_player(seat, stage=Stage.INNER, square=inner)
+    elif state.cards[state.hand(seat)]:
         return replace(state, tasks=(Task(Step.TURN, seat),))
-    # E19; or E21, with the hand that was set aside
-    enter = state.player(seat).square
-    state = state.with_player(
-        seat, stage=Stage.INNER, square=enter and state.pack.tracks[Deck.EQUIPMENT][enter - 1].number
-    )
     draw = () if state.cards[state.hand(seat)] else (Task(Step.DRAW, seat, "E19", HAND),)
     return replace(state, tasks=(*draw, Task(Step.ROLL, seat, "E19")))
 
 
 def is_complete(state: State) -> bool:
     """Return whether the turn that is ending completes the last round: all who are left would miss theirs."""
-    later = state.players[state.turn :]
+    later = [state.player(seat) for seat in state.playing if seat > state.turn]
     return state.last_round and state.way is not Way.CLAIMS and all(player.misses for player in later)
 
 
@@ -54,8 +63,9 @@ def begin_tally(state: State) -> State:
 
     So a missed tap cannot decide the game, and who is asked for what follows from the pawns, which tells no secret.
     """
-    tasks = [Task(Step.TALLY, seat, "E23", kind=deck.value) for seat in state.seats for deck in _owed(state, seat)]
-    tallies = tuple(HAND if player.stage in PROVEN else 0 for player in state.players)
+    seats = [seat for seat in state.seats if seat not in state.gone]
+    tasks = [Task(Step.TALLY, seat, "E23", kind=deck.value) for seat in seats for deck in _owed(state, seat)]
+    tallies = tuple(HAND if seat in seats and state.player(seat).stage in PROVEN else 0 for seat in state.seats)
     return _settled(replace(state, tasks=(*tasks, Task(Step.OVER, state.turn)), tallies=tallies))
 
 
@@ -74,9 +84,13 @@ def tally(state: State, cards: Sequence[Card]) -> Outcome:
 
 
 def may_lack_hand(state: State) -> bool:
-    """Return whether the hand to count may not exist. With claims only, nobody says when a seat draws its six."""
+    """Return whether the hand to count may not be there.
+
+    Its seat may be sitting out. And with claims only, nobody says when a seat draws its six.
+    """
     task = state.task
-    return task.step is Step.TALLY and state.way is Way.CLAIMS and task.kind == Deck.REMEDY
+    may_be_undrawn = state.way is Way.CLAIMS and task.kind == Deck.REMEDY
+    return task.step is Step.TALLY and (may_be_undrawn or task.seat in state.sitting_out)
 
 
 def _owed(state: State, seat: Seat) -> list[Deck]:
@@ -88,8 +102,8 @@ def _owed(state: State, seat: Seat) -> list[Deck]:
 def _settled(state: State) -> State:
     if state.task.step is not Step.OVER:
         return state
-    leaders = tuple(seat for seat, cards in enumerate(state.tallies, 1) if cards == max(state.tallies))
-    return replace(state, ending=Ending.TIME_UP, leaders=leaders, winner=leaders[0] if len(leaders) == 1 else None)
+    leaders = Score(state.tallies).winners(state.gone)
+    return replace(state, ending=Ending.TIME, leaders=leaders, winner=leaders[0] if len(leaders) == 1 else None)
 
 
 def score(state: State) -> Score:

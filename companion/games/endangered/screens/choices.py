@@ -29,6 +29,7 @@ COUNT = Choice("count", word("key.ready"), default=True)
 NOT_DRAWN = Choice(
     "not-drawn", word("key.none"), shows=Prompt(word("tally.none"), (Icon.CARD, word("tally.none-text")))
 )
+NOT_HERE = replace(NOT_DRAWN, shows=Prompt(word("tally.away"), (Icon.CARD, word("tally.away-text"))))
 ROUND_DONE = Choice("round-done", DONE_KEY, confirm=Prompt(word("last.ask"), (word("last.ask-text"),)), default=True)
 TOTALS = (*range(7, 13), *range(2, 7))  # so that ▶ counts up from 7, and ◀ down from 6
 FREE_SQUARES: dict[str, Part] = {
@@ -74,7 +75,7 @@ def choices(view: View) -> Sequence[Choice]:
         case Step.PLAY:
             return [*[ROUND_DONE] * view.lesson.last_round, CLAIM, _request(Request.WILD), _request(Request.LOSE)]
         case Step.TALLY:
-            return [COUNT, *[NOT_DRAWN] * view.lesson.may_lack_hand]
+            return [COUNT, *[NOT_DRAWN if seat in view.playing else NOT_HERE] * view.lesson.may_lack_hand]
         case Step.TURN | Step.ROLL | Step.SQUARE if view.way is Way.FREE:
             return _squares(seat, view.deck, view.step is not Step.SQUARE)
         case Step.TURN | Step.ROLL:
@@ -94,8 +95,8 @@ def choices(view: View) -> Sequence[Choice]:
 def menu(view: View) -> list[Choice]:
     if view.step is Step.OVER or view.busy:  # it opens over an activity only when the one reader has died
         return []
-    if view.step in SET_UP:
-        return [_request(Request.TAKE_BACK, "undeal" if view.dealt else None)]
+    if view.step in SET_UP:  # one who joins later has the referee's undo
+        return [] if view.begun else [_request(Request.TAKE_BACK, "undeal" if view.dealt else None)]
     between = view.step in BETWEEN_MOVES
     offered = {
         Request.CLAIM: between or (view.step is Step.DRAW and view.rule == "E19" and view.count == HAND),
@@ -128,7 +129,7 @@ def _within(view: View, busy: Busy) -> Sequence[Choice]:
         case Doing.TAKING:
             return [Choice("take", word("key.take"))]
         case Doing.NAMING_SEAT:
-            seats = view.company[1:] if busy.request is Request.NO_TAP else range(1, len(view.seats) + 1)
+            seats = view.company[1:] if busy.request is Request.NO_TAP else _seats_to_name(view)
             return [_seat(other, busy, default=other == seat or seat not in seats) for other in seats]
         case Doing.NAMING_KIND:
             return [_kind(kind, seat) for kind in view.options]
@@ -145,6 +146,11 @@ def _within(view: View, busy: Busy) -> Sequence[Choice]:
         case Doing.READING if view.secret:
             return _checklist(view.secret, view.way)
     return []
+
+
+def _seats_to_name(view: View) -> Sequence[Seat]:
+    """Return the seats that are playing, and any other whose hand is being counted."""
+    return sorted({*view.playing, view.actor})
 
 
 def _animal(animal: Named, seat: Seat) -> Choice:

@@ -3,7 +3,7 @@
 from companion.contract.phones import Item, SeatContent, Section
 from companion.contract.prompt import Message, verbatim
 from companion.games.endangered.pack import HAND
-from companion.games.endangered.rules.state import SET_UP, Stage, Step, Way
+from companion.games.endangered.rules.state import Stage, Step, Way
 from companion.games.endangered.view import Half, Secret, View
 from companion.games.endangered.words import word
 
@@ -14,7 +14,7 @@ def seat_page(view: View) -> SeatContent | None:
     """Return a seat's page, from that seat's view."""
     if (secret := view.secret) is None:
         return None
-    animal, ticking = view.seats[secret.seat - 1].animal, view.step in SET_UP and not secret.halves[0].ticked
+    animal, ticking = view.seats[secret.seat - 1].animal, secret.seat in view.newcomers and not secret.halves[0].ticked
     title = word("sheet.title", name=verbatim(animal.name), country=verbatim(animal.country)) if animal else None
     # A phone has room for one half at a glance, so the one being collected comes first.
     halves = secret.halves[::-1] if view.seats[secret.seat - 1].stage is Stage.INNER else secret.halves
@@ -34,8 +34,10 @@ def _status(view: View, secret: Secret, ticking: bool) -> Message:
         return word("sheet.misticked" if secret.misticked else "sheet.tick")
     if view.step is Step.OVER:
         return word("sheet.won" if secret.seat in (view.winner, *view.lesson.leaders) else "sheet.over")
-    if view.step in SET_UP:
+    if secret.seat in view.newcomers:
         return word("sheet.sealed")
+    if secret.seat not in view.playing:
+        return word("sheet.gone" if secret.seat in view.gone else "sheet.sitting-out")
     mine = view.way is not Way.CLAIMS and secret.seat in (view.actor, *view.awaited)
     return word("sheet.your-move" if mine else f"sheet.{view.seats[secret.seat - 1].stage}")
 

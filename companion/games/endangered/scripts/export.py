@@ -14,6 +14,7 @@ from companion.games.endangered import rules
 from companion.games.endangered.gestures.meanings import Move, beyond_doubt, meanings, refusal, worth_asking
 from companion.games.endangered.mat import PAWNS, SEAT_SLOTS, reader_under
 from companion.games.endangered.moves import Touch
+from companion.games.endangered.pack import Deck
 from companion.games.endangered.rules import actions
 from companion.games.endangered.rules.actions import Action, Claim, Copy, ShowHand, Showing
 from companion.games.endangered.rules.state import ChecklistMedium, State, Step
@@ -54,6 +55,12 @@ class EndangeredExporter(Exporter):
         return lines
 
     def _afresh(self, before: State, action: Action) -> list[str]:
+        if isinstance(action, actions.Keep) and action.keeping == ChecklistMedium.PHONE:
+            return ["wait 1  # a script has no phone, so the list is sealed on the screen"]
+        if isinstance(action, actions.Seal):
+            decks = ([kind for kind in action.kinds if before.pack.kinds[kind].deck is deck] for deck in Deck)
+            ticks = (choice for kinds in decks for choice in (*(f"tick-{kind}" for kind in kinds), "done"))
+            return [f"choose {choice}" for choice in ("screen", *ticks)]
         if isinstance(action, Move) and action.card:
             return self._move(before, action, action.card)
         chosen = [f"choose {choice}" for choice in self._choices(before, action)]

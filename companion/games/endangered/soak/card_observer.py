@@ -36,6 +36,8 @@ class CardObserver(Observer):
         users = self._users
         if users.blurred and step == "roll":
             self._tapper.catch_up()
+        elif users.blurred and self._step == "deal" != step:  # a newcomer's
+            self._tapper.catch_up(until=None if self._model.mover.hand else self._model.turn)
         elif users.blurred and step == "deal" and users.has_tray and not self._model.players[actor - 1].hand:
             self._tapper.catch_up(until=actor)  # or each card would be at the wrong slot
         self._step, self._actor = step, actor
@@ -116,6 +118,17 @@ class CardObserver(Observer):
         self._rulings += showing.claim(self._users, player, deck, at_enter)
         self.ruled(player.seat, *rules)
 
+    def seats_changed(self, choice: str, ruling: Ruling) -> bool:
+        """Change seats, unless the referee may be in the middle of a move that the players have finished."""
+        if self._users.blurred and self._step == "draw":
+            return False
+        self._users.change_seats(choice, ruling.seat)
+        self._rulings.append(ruling)
+        return True
+
+    def joined(self, player: Player) -> None:
+        self._rulings += self._users.set_up(player)
+
     def turn_begins(self) -> None:
         users = self._users
         if users.blurred:
@@ -186,7 +199,9 @@ class CardObserver(Observer):
         if users.goes_wrong(0.1):
             mistakes.claim_too_soon(users)
         elif users.goes_wrong(0.1) or (users.blurred and users.happens(RECOUNTS)):
-            player = users.chance.choice([each for each in self._model.players if each.stage != "waiting"])
+            player = users.chance.choice(
+                [each for each in self._model.playing if each.stage != "waiting" and each.hand]
+            )
             users.tally["recounts"] += 1
             users.step_up(player.seat)
             users.choose("recount", f"seat-{player.seat}")

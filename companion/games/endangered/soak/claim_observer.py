@@ -19,6 +19,7 @@ class ClaimObserver(Observer):
         self._users, self._model = users, users.model
         self._rulings = [*rulings, Ruling("E1"), Ruling("E3")]
         self._has_called = True  # since the last comparison
+        self._has_changed_seats = False  # since the last call, so undoing the next would take that back too
         self._at_stake = ""
         self._caller = 1  # who called last
 
@@ -54,6 +55,19 @@ class ClaimObserver(Observer):
         self._next_caller(player.seat)
         self._call(claim)
 
+    def seats_changed(self, choice: str, ruling: Ruling) -> bool:
+        self._users.change_seats(choice, ruling.seat)
+        self._rulings.append(ruling)
+        self._has_called = self._has_changed_seats = True
+        return True
+
+    def joined(self, player: Player) -> None:
+        self._rulings += self._users.set_up(player)
+
+    def ruled(self, seat: Seat | None, *rules: str) -> None:
+        """Note the end of a game that has too few players. Of all else, the companion hears only in a call."""
+        self._rulings += [Ruling(rule) for rule in rules if self._model.stopped]
+
     def round_ends(self) -> None:
         self._users.choose("round-done")
         self._rulings += [Ruling("E23"), *showing.all_hands(self._users)]
@@ -68,7 +82,7 @@ class ClaimObserver(Observer):
     def _call(self, call: Callable[[], list[Ruling]]) -> None:
         """Make a call. Now and then, take it back and make it again."""
         users = self._users
-        if users.goes_wrong():
+        if users.goes_wrong() and not self._has_changed_seats:
             state = expected.progress(self._model, "claims", "play", 0)
             users.room.compare_in_part([*self._rulings, *call()], frozenset(), {}, None)
             self._rulings = []
@@ -76,7 +90,7 @@ class ClaimObserver(Observer):
             users.undo_the_turn()
             users.room.compare_in_part((), RULES, state, None)
         self._rulings += call()
-        self._has_called = True
+        self._has_called, self._has_changed_seats = True, False
         users.secrecy.show_only(())
 
     def _lose_a_wild(self) -> list[Ruling]:
@@ -96,7 +110,7 @@ class ClaimObserver(Observer):
         users.choose("lose", f"seat-{mover.seat}", f"kind-{kind}")
         owns = kind in mover.wants[EQUIPMENT]
         self._rulings += [Ruling("E20", mover.seat)] * (not owns)
-        self._at_stake, self._has_called = kind, True
+        self._at_stake, self._has_called, self._has_changed_seats = kind, True, False
         users.secrecy.show_only([kind] * owns)
 
     def _risk(self, is_odd: bool) -> None:

@@ -17,8 +17,9 @@ def progress(model: Model, way: str, step: str, actor: int) -> dict[str, object]
         "winners": model.winners if over else [],
         "animals": [player.animal for player in players],
         "checklists": [_shown_checklist(player) for player in players],
-        "pawns": [player.square if way == "full" else None for player in players],
-        "readers": [_reader(model, player) if way == "full" else None for player in players],
+        "pawns": [player.square if way == "full" and player.away != "gone" else None for player in players],
+        "readers": [_reader(model, player) if way == "full" and player.away != "gone" else None for player in players],
+        "away": [player.seat for player in players if player.away],
     }
     if way == "claims":  # it is told of ENTER, but not of the turn on which they go in
         return state | {"turn": None, "stages": [player.stage.replace("waiting", "inner") for player in players]}

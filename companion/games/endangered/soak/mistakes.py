@@ -39,7 +39,7 @@ def tap_again(users: Users) -> None:
 
 
 def claim_too_soon(users: Users) -> None:
-    if early := [player for player in users.model.players if player.stage == "outer"]:
+    if early := [player for player in users.model.playing if player.stage == "outer"]:
         users.step_up(seat := users.chance.choice(early).seat)
         users.choose("claim", f"seat-{seat}")
         if not users.has_a_notice() or not users.offered:
@@ -101,7 +101,7 @@ def _ask_why(users: Users) -> None:
 
 
 def _read_a_checklist(users: Users) -> None:
-    player = users.chance.choice(users.model.players)
+    player = users.chance.choice(users.model.playing)
     if len(player.on_paper) == len(DECKS) or "checklist" not in users.menu():
         return
     users.tally["checklists_read"] += 1

@@ -63,6 +63,7 @@ class Player:
     cards: dict[str, list[Card]] = field(default_factory=lambda: {deck: [] for deck in DECKS})
     stage: str = "outer"
     misses: int = 0
+    away: str = ""  # or `sitting-out`, or `gone`
     on_paper: tuple[str, ...] = ()  # the decks whose half of the checklist the companion has not been shown
 
     @property
@@ -83,10 +84,9 @@ class Model:
 
     def __init__(self, box: Box, players: int, chance: Chance) -> None:
         self.box = box
-        self.players = [
-            Player(seat, animal, {deck: chance.sample(box.pamphlets[animal][deck], SIX) for deck in DECKS}, box.start)
-            for seat, animal in enumerate(chance.sample(list(box.pamphlets), players), 1)
-        ]
+        self.players: list[Player] = []
+        for animal in chance.sample(list(box.pamphlets), players):
+            self._seat(animal, chance)
         self.piles = {deck: chance.sample(cards, len(cards)) for deck, cards in box.decks.items()}
         self.discards: dict[str, list[Card]] = {deck: [] for deck in DECKS}
         # E8: a companion learns of a shuffle only when a card that it saw discarded is drawn.
@@ -101,6 +101,24 @@ class Model:
         self.may_take = True  # the top discard, in place of the next roll
         self.winner: Seat | None = None  # by a claim
         self.out_of_time = False  # E23: the last round has been played
+        self.stopped = False  # T5: too few players are left
+
+    def seat_newcomer(self, chance: Chance) -> Player:
+        taken = [player.animal for player in self.players]
+        return self._seat(chance.choice([animal for animal in self.box.pamphlets if animal not in taken]), chance)
+
+    def _seat(self, animal: str, chance: Chance) -> Player:
+        wants = {deck: chance.sample(self.box.pamphlets[animal][deck], SIX) for deck in DECKS}
+        self.players.append(Player(len(self.players) + 1, animal, wants, self.box.start))
+        return self.players[-1]
+
+    @property
+    def playing(self) -> list[Player]:
+        return [player for player in self.players if not player.away]
+
+    @property
+    def in_the_game(self) -> list[Player]:
+        return [player for player in self.players if player.away != "gone"]
 
     @property
     def mover(self) -> Player:
@@ -109,26 +127,27 @@ class Model:
     @property
     def is_last_of_the_round(self) -> bool:
         """Whether all who are left to play would miss their turn."""
-        return all(player.misses for player in self.players[self.turn :])
+        return all(player.misses or player.away for player in self.players[self.turn :])
 
     @property
     def is_over(self) -> bool:
-        return bool(self.winner) or self.out_of_time
+        return bool(self.winner) or self.out_of_time or self.stopped
 
     @property
     def winners(self) -> list[Seat]:
-        if self.winner:
-            return [self.winner]
-        most = max(map(self.collected, self.players))
-        return [player.seat for player in self.players if self.collected(player) == most]
+        if self.winner or self.stopped:
+            return [self.winner] if self.winner else []
+        most = max(map(self.collected, self.in_the_game))
+        return [player.seat for player in self.in_the_game if self.collected(player) == most]
 
     def round_from(self, seat: Seat) -> list[Player]:
-        return self.players[seat - 1 :] + self.players[: seat - 1]
+        """Return those who are playing, from this seat round to the left."""
+        return [player for player in self.players[seat - 1 :] + self.players[: seat - 1] if not player.away]
 
     def company(self) -> list[Player]:
         """Return those whom the mover deals with (E17, E18), from the mover round to the left."""
-        deck = self.mover.deck
-        return [player for player in self.round_from(self.turn) if player.deck == deck and player.stage != "waiting"]
+        there = [player for player in self.round_from(self.turn) if player.hand or player is self.mover]
+        return [player for player in there if player.deck == self.mover.deck and player.stage != "waiting"]
 
     def lacking(self, player: Player, deck: str) -> list[str]:
         """Return the ticked kinds that a player does not hold, WILDs apart."""

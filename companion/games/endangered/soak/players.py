@@ -22,6 +22,7 @@ TIMED_SHARE = 0.2  # of the games
 LAST_BELL_TURN = 50
 SAVED_MS = 5000  # how long the result is shown, and then each winner's animal
 WHIMS = 0.03
+SEAT_CHANGES = 0.1
 FALSE_CLAIMS = 0.01
 EARLY_SHUFFLES = 0.003  # only where taps are missed too, since after either the referee cannot be held to every card
 
@@ -58,13 +59,14 @@ class EndangeredPlayers:
             whims=WHIMS,
             false_claims=FALSE_CLAIMS,
             early_shuffles=EARLY_SHUFFLES * self._misses_taps,
+            seat_changes=SEAT_CHANGES * seating.come_and_go,
             shuffles_at_once=users.happens(0.5),
             leaves_the_top=users.happens(0.3),
         )
         playing.play(Table(model, observer, chance, habits, "pass-enter" in seating.house, seating.way == "free"))
         if not model.is_over:
             raise RuntimeError(f"Nobody has won after {model.turns} turns.")
-        observer.due("over", model.winners[0])
+        observer.due("over", model.winners[0] if model.winners else model.turn)
         _read_the_result(users)
 
 
@@ -77,4 +79,4 @@ def _read_the_result(users: Users) -> None:
     room.wait(SAVED_MS * (len(model.winners) + 1))
     room.compare_screens(users.seats)
     claimed = [SIX * len(DECKS) if player.seat == model.winner else None for player in model.players]
-    room.compare_result(model.winners, claimed if model.winner else users.seats.points)
+    room.compare_result(model.winners, claimed if model.winner or model.stopped else users.seats.points)

@@ -12,6 +12,7 @@ from companion.games.endangered.soak.model import (
     spares,
     worth_taking,
 )
+from companion.games.endangered.soak.seats import change_seats
 from companion.games.endangered.soak.table import How, Move, Table
 
 MOST_TURNS = 2000  # several times what the longest game takes
@@ -28,8 +29,13 @@ def play(table: Table) -> None:
     observer.ruled(None, "E1", "E3")
     while not model.is_over and model.turns < MOST_TURNS:
         observer.turn_begins()
-        _turn(table)
-        if not model.winner:
+        while not model.is_over and table.happens(table.habits.seat_changes):
+            change_seats(table)
+            if model.mover.away and not model.stopped:
+                _pass_the_dice(model, observer.time_is_up)
+        if not model.is_over:
+            _turn(table)
+        if not model.is_over:
             _pass_the_dice(model, observer.time_is_up)
         observer.ruled(None, *["E23"] * model.out_of_time)
         observer.turn_ends()
@@ -46,7 +52,9 @@ def _turn(table: Table) -> None:
         between_moves(table)
         if model.rolls and not model.winner:
             _move(table)
-            assert all(len(player.hand) == SIX for player in model.players), "E3"
+            assert all(
+                len(player.hand) == SIX for player in model.in_the_game if player.hand or player.stage != "inner"
+            ), "E3"
 
 
 def _pass_the_dice(model: Model, time_is_up: bool) -> None:
@@ -55,12 +63,13 @@ def _pass_the_dice(model: Model, time_is_up: bool) -> None:
         return
     model.turn = model.turn % len(model.players) + 1
     skipped = []
-    while model.mover.misses:
-        model.mover.misses -= 1
-        skipped.append(model.turn)
+    while model.mover.misses or model.mover.away:
+        if not model.mover.away:
+            model.mover.misses -= 1
+            skipped.append(model.turn)
         model.turn = model.turn % len(model.players) + 1
     model.skipped = tuple(seat for seat in skipped if seat != model.turn)
-    model.turns, model.rolls, model.may_take = model.turns + 1, 1, True
+    model.turns, model.rolls, model.may_take = model.turns + 1, 1, bool(model.mover.hand)
     if model.mover.stage == "waiting":
         go_in(model)
 

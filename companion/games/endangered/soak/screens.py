@@ -10,7 +10,7 @@ from companion.contract.prompt import Message, Screen
 from companion.contract.soak import ADDRESSEE, MARKED, PAWNS, SCORES
 from companion.games.endangered.soak.model import WILDS, Model
 
-RESULTS = ("over.wins", "tally.tie", "saved")
+RESULTS = ("over.wins", "over.stopped", "tally.tie", "saved")
 TO_THE_CALLER = ("hush.", "count.", "risk.which", "ask.six")  # whoever has something checked
 TO_NOBODY = ("play.", "last.round", "last.ask", "tally.none", "tick.", "read.", "menu.", "who.", "ask.", "notice.")
 A_WILD = "a WILD"  # its name and picture, which also serve for the LOSE A WILD square
@@ -86,6 +86,8 @@ class Seats:
 
     def _in_the_result(self, title: str, where: str) -> Collection[object]:
         winners = self.winners
+        if title == "over.stopped":
+            return [None] * (not winners)
         if title == "saved":
             return winners
         if not winners or (title == "tally.tie") != (len(winners) > 1):

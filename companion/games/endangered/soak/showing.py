@@ -32,7 +32,7 @@ def all_hands(users: Users) -> list[Ruling]:
     model, rulings = users.model, []
     users.tally["games_out_of_time"] += 1
     users.secrecy.show_only(())
-    for player in model.players:
+    for player in model.in_the_game:
         for deck in (REMEDY,) if player.stage in ("waiting", "inner") else DECKS:
             if player.cards[deck]:
                 _await_the_call(users, player)

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from enum import Enum, auto
 from typing import NamedTuple
 
+from companion.contract.events import Ruling
 from companion.contract.game import Chance
 from companion.contract.names import Card, Seat
 from companion.games.endangered.soak.model import Model, Player, Square, worst_first
@@ -72,6 +73,13 @@ class Observer:
 
     def claimed(self, player: Player, deck: str, at_enter: bool, rules: Sequence[str]) -> None: ...
 
+    def seats_changed(self, choice: str, ruling: Ruling) -> bool:
+        """Note that a seat is about to come or go. Return False if it has to wait."""
+        return True
+
+    def joined(self, player: Player) -> None:
+        """Note a newcomer's animal and list."""
+
     def turn_begins(self) -> None: ...
 
     def turn_ends(self) -> None:
@@ -90,6 +98,7 @@ class Habits:
     false_claims: float = 0
     early_shuffles: float = 0  # before the pile has run out
     shuffles_at_once: bool = False  # as the last card is drawn, and not when the next is needed
+    seat_changes: float = 0  # before a turn
     leaves_the_top: bool = False  # that discard stays out of a shuffle
 
 

@@ -4,19 +4,20 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
+from companion.contract.events import Ruling
 from companion.contract.game import Chance
 from companion.contract.names import PAD, Card, Seat
 from companion.contract.prompt import Message
 from companion.contract.soak import Room, Seating
-from companion.games.endangered.soak.model import Model
+from companion.games.endangered.soak.model import DECKS, Model, Player
 from companion.games.endangered.soak.screens import Seats, Secrecy, messages_on
 from companion.games.endangered.soak.table import FACES
 
-RULES = frozenset(f"E{number}" for number in range(1, 24))
+RULES = frozenset(f"E{number}" for number in range(1, 24)) | {f"T{number}" for number in range(3, 7)}
 PRESS_MS = 300
 TAP_MS = 1200  # half on the pad, and half for the reader to let the card go
 WALK_MS = 700  # until a lifted pawn is missed
-NOTICE_MS = 3100  # then the screen is itself again
+NOTICE_MS, LONG_NOTICE_MS = 3100, 8100  # then the screen is itself again
 ON_THE_PAD = 0.15  # of the taps at a tray
 BELL_A_STEP = 0.3
 ABOUT_A_MOVE = ("endangered.news.", "endangered.switch.", "endangered.enter.")  # how those messages' ids begin
@@ -57,11 +58,11 @@ class Users:
         return self.room.screen.prompt.seat
 
     def has_a_notice(self) -> bool:
-        return self.room.screen.prompt.title.id.startswith(("endangered.notice.", "button.", "accessed."))
+        return self.room.screen.prompt.title.id.startswith(("endangered.notice.", "button.", "accessed.", "seats."))
 
     def let_a_notice_pass(self) -> None:
         if self.has_a_notice():
-            self.room.wait(NOTICE_MS)
+            self.room.wait(LONG_NOTICE_MS if self.room.screen.prompt.title.id.startswith("seats.") else NOTICE_MS)
 
     def messages(self) -> Iterator[Message]:
         return messages_on(self.room.screen)
@@ -139,6 +140,20 @@ class Users:
         self.press("power on")
         if self.question != question:
             self.room.dispute(f"The question was {question} before a power cut, and is {self.question} after it.")
+
+    def change_seats(self, choice: str, seat: Seat | None) -> None:
+        self.tally[choice.replace("-", "_")] += 1
+        self.expect_seats(Seats())  # the model follows a moment later
+        self.choose(choice, *[f"seat-{seat}"] * (choice != "join"))
+        self.let_a_notice_pass()
+
+    def set_up(self, player: Player) -> list[Ruling]:
+        """Choose a newcomer's animal and list, and return the rulings."""
+        self.expect_seats(Seats(player.seat))
+        self.choose(f"animal-{player.animal}", "paper" if player.on_paper else "screen")
+        for deck in () if player.on_paper else DECKS:
+            self.choose(*(f"tick-{kind}" for kind in player.wants[deck]), "done")
+        return [Ruling("E2", player.seat)] * (not player.on_paper)
 
     def undo(self) -> None:
         self.tally["undos"] += 1

@@ -22,7 +22,7 @@ def clicks(view: View, top: Tabletop, now: Situation) -> list[Click]:
         return [] if view.males else [Click(DIE, None, word("hint.deal"), deals=True)]
     if view.correction or view.pawn_move:
         return []
-    if view.winners and not top.piles.get(PAD):
+    if view.step is Step.OVER and not top.piles.get(PAD):
         return [Click(DIE, None, word("hint.again"), starts_over=True)]
     fixing = _follow_a_fix(view, top, now.fixes)
     if view.spill:

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from companion.contract.events import Question, Ruling, Say
 from companion.contract.names import Card, Place, Seat, Sound
 from companion.contract.prompt import Art, Die, Icon, Map, Part, Pawns, Prompt, message, seat_name, verbatim
+from companion.engine.seats import DropOut, SitIn, SitOut
 from companion.games.rare_species.board import word
 from companion.games.rare_species.pack import Animal
 from companion.games.rare_species.rules import Land, PutPawn, Roll
@@ -54,8 +55,10 @@ def a_pawn(seat: Seat) -> Say:
 
 def taken_back(action: object, rulings: Sequence[Ruling]) -> Say:
     """Return the notice that says what to put back after an undo, when no reader can lead the way."""
-    moved_cards = any(ruling.rule in ("R8", "R10", "R12", "R14") for ruling in rulings)
-    what = "pawn" if isinstance(action, Roll | Land | PutPawn) else "cards" if moved_cards else "nothing"
+    moved_cards = any(ruling.rule in ("R8", "R10", "R12", "R14", DropOut.rule) for ruling in rulings)
+    what = (
+        "pawn" if isinstance(action, Roll | Land | PutPawn | SitOut | SitIn) else "cards" if moved_cards else "nothing"
+    )
     return Say(Prompt(word("undone.title"), (Icon.UNDO, word(f"undone.{what}"))), Sound.TICK)
 
 

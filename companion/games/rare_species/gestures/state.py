@@ -42,6 +42,7 @@ class GestureState:
     excused: frozenset[Card] = frozenset()  # ruled on, or moved unseen: no foul and no claim until she is home
     declared: frozenset[Card] = frozenset()  # shown or claimed, and awaiting the verdict
     last_ruled: Card | None = None  # until the next roll
+    tried_by: Seat | None = None  # whose move that was
     left_on_pad: Card | None = None  # she lay there through the roll
     step_since_ms: int = 0
     number: int | None = None  # the roll, if it is known

@@ -7,6 +7,7 @@ from companion.contract.events import Foul, Intent, Ruling, Unhome, WakeAt
 from companion.contract.game import Scene
 from companion.contract.inputs import Unreadable
 from companion.contract.names import PAD, Card, Seat, Sound
+from companion.engine.seats import SeatChange
 from companion.engine.turns import Stop
 from companion.games.rare_species.board import FEMALES, PAWNS, female, pawn
 from companion.games.rare_species.gestures.state import (
@@ -43,6 +44,8 @@ def ruled(now: Context, recent: GestureState, action: object, rulings: Sequence[
         case PutPawn(seat):
             recent = replace(excuse(recall(scene), scene, {pawn(seat)}), skipped=_skipped(rulings))
             return recent, [Sound.WIN if now.state.step is Step.OVER else Sound.TICK]
+        case SeatChange():
+            return replace(recent, skipped=_skipped(rulings)), []
         case Stop():
             return GestureState(), [Sound.WIN]
     return GestureState(), []
@@ -84,6 +87,7 @@ def _judged(now: Context, recent: GestureState, card: Card | None, rulings: Sequ
         excuse(recent, scene, astray | ({card} if card else set())),
         verdict=verdict,
         last_ruled=card,
+        tried_by=rulings[0].seat,
         left_on_pad=None,
         step_since_ms=scene.now_ms,
         skipped=_skipped(rulings),

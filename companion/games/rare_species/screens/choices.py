@@ -24,6 +24,7 @@ from companion.games.rare_species.gestures.corrections import PAWN_CHOICES
 from companion.games.rare_species.gestures.reader import ROLL_CHOICES
 from companion.games.rare_species.pack import Animal, Unnamed
 from companion.games.rare_species.rules import Space, Step
+from companion.games.rare_species.screens import prompts
 from companion.games.rare_species.screens.view import CorrectionStep, View
 
 PUT_RIGHT = Choice(
@@ -51,7 +52,7 @@ def menu(view: View) -> list[Choice]:
     if view.step in (Step.DEAL, Step.OVER):
         return []
     score = Choice("score", word("key.play"), shows=Prompt(word("score"), (Scores(view.points),), view.turn))
-    return [score, _pawns(view), PUT_RIGHT, MOVE_A_PAWN]
+    return [score, Choice("pawns", word("key.play"), shows=prompts.pawns(view)), PUT_RIGHT, MOVE_A_PAWN]
 
 
 def _set_up_choices(view: View) -> list[Choice]:
@@ -84,12 +85,6 @@ def _rolls(seat: Seat, real_die: bool) -> Sequence[Choice]:
     ]
 
 
-def _pawns(view: View) -> Choice:
-    """Return the item that shows where the pawns stand. Each is marked on the square of the male beside it."""
-    places = tuple((n, GREENS[seat.pawn - 1] if seat.pawn else seat.corner) for n, seat in enumerate(view.seats, 1))
-    return Choice("pawns", word("key.play"), shows=Prompt(word("pawns"), (Map(seats=places), word("pawns-text"))))
-
-
 def _correction_choices(view: View) -> list[Choice]:
     if view.correction is CorrectionStep.WHICH:
         return [CANCEL]
@@ -98,6 +93,7 @@ def _correction_choices(view: View) -> list[Choice]:
     caged = [
         Choice(cages(seat).name, take, shows=Prompt(where, (Icon.CAGE, word("right.cage", name=seat_name(seat)))))
         for seat in range(1, len(view.seats) + 1)
+        if seat not in view.gone
     ]
     return [middle, *caged, CANCEL]
 
@@ -107,7 +103,7 @@ def _seats(view: View) -> list[Choice]:
         shows = Prompt(word("pawn.whose"), (Pawns((seat,)), seat_name(seat)))
         return Choice(f"seat-{seat}", message("key.next"), shows=shows, default=seat == view.turn)
 
-    return [choice(seat) for seat in range(1, len(view.seats) + 1)]
+    return [choice(seat) for seat in view.playing]
 
 
 def _spaces(view: View, seat: Seat) -> list[Choice]:

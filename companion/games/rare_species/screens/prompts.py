@@ -1,6 +1,5 @@
 """What the screen says, made from the view alone."""
 
-from companion.contract.game import Ending
 from companion.contract.prompt import (
     Art,
     Die,
@@ -10,10 +9,13 @@ from companion.contract.prompt import (
     Pawns,
     Prompt,
     Scores,
+    message,
     seat_name,
     verbatim,
 )
+from companion.contract.result import Ending
 from companion.engine.gestures import TROPHY
+from companion.engine.seats import DropOut, SeatChange, SitOut
 from companion.games.rare_species.board import GREENS, MIDDLE, word
 from companion.games.rare_species.gestures.set_up import NeedKind
 from companion.games.rare_species.pack import Animal, Unnamed
@@ -60,6 +62,20 @@ def showcase(animal: Animal) -> Prompt:
     return Prompt(verbatim(animal.name), (Art(animal.picture), *fact))
 
 
+def pawns(view: View) -> Prompt:
+    """Return the screen that shows where the pawns stand."""
+    places = tuple((seat, view.seats[seat - 1].on_the_map) for seat in view.playing)
+    return Prompt(word("pawns"), (Map(seats=places), word("pawns-text")))
+
+
+def reseat_advice(view: View, change: SeatChange) -> tuple[Part, ...]:
+    """Return what to do with a seat's pawn and cards, now that it has come or gone."""
+    player = view.seats[change.seat - 1]
+    if isinstance(change, SitOut | DropOut):
+        return Icon.HOP if isinstance(change, SitOut) else Icon.CAGE, word(f"seats.{change.choice}")
+    return Map(seats=((change.seat, player.on_the_map),)), word("seats.taken" if player.lifted else "seats.pawn")
+
+
 def _set_up(view: View) -> Prompt:
     corners = tuple((seat, place.corner) for seat, place in enumerate(view.seats, 1))
     short = view.size == SHORT_GAME
@@ -90,11 +106,15 @@ def _roll(view: View) -> Prompt:
     title = word("last-turn") if view.last_round else word("turn", number=view.turns + 1) if solo else word("roll")
     if view.tip in (Tip.MISSED, Tip.CAGED):  # for the seat that has just played
         picture = Icon.CAGE if view.tip is Tip.CAGED else Icon.CARD
-        return Prompt(word(f"teach.{view.tip}"), (picture, word(f"teach.{view.tip}-text")), view.turns, hands_on=True)
+        return Prompt(
+            word(f"teach.{view.tip}"), (picture, word(f"teach.{view.tip}-text")), view.tried_by, hands_on=True
+        )
     if view.fact and not view.skipped:
         return Prompt(title, showcase(view.fact).body, view.turn)
     if view.tip is Tip.ROLL:
         return Prompt(title, (Die(None), word("teach.roll-real" if view.real_die else "teach.roll")), view.turn)
+    if view.mover.lifted and not view.skipped:
+        return Prompt(title, (Map(seats=((view.turn, view.mover.on_the_map),)), word("seats.count")), view.turn)
     if view.skipped:
         text = word("skipped", name=seat_name(view.skipped[0])) if len(view.skipped) == 1 else word("all-skipped")
         return Prompt(title, (Die(None), text), view.turn)
@@ -133,7 +153,9 @@ def _put_away(shown: VerdictView) -> Prompt:
 
 def _result(view: View) -> Prompt:
     pairs = view.points
-    if len(pairs) == 1 and view.ending is Ending.PLAYED_OUT:
+    if not view.winners and len(pairs) > 1:  # all have left
+        return Prompt(message("play.over"), (Icon.PARK, Scores(pairs)))
+    if len(pairs) == 1 and view.ending is Ending.FINISHED:
         return Prompt(word("solo.done"), (TROPHY, word("solo.done-text", turns=view.turns)), bright=True)
     if len(pairs) == 1:
         return Prompt(word("solo.ended"), (Icon.PARK, word("solo.ended-text", pairs=pairs[0], turns=view.turns)))

@@ -5,9 +5,10 @@ from dataclasses import dataclass
 from enum import StrEnum
 from functools import lru_cache
 
-from companion.contract.game import Ending, Scene
+from companion.contract.game import Scene
 from companion.contract.names import PAD, Place, Seat
-from companion.games.rare_species.board import FEMALES, TRACK, corner, has_tray, male
+from companion.contract.result import Ending, Result
+from companion.games.rare_species.board import FEMALES, GREENS, TRACK, corner, has_tray, male
 from companion.games.rare_species.gestures.set_up import Need, next_need
 from companion.games.rare_species.gestures.state import (
     MOVE_MS,
@@ -67,10 +68,16 @@ class SeatView:
     pawn: Space | None
     caged: int
     pairs: tuple[Animal, ...]
+    lifted: bool  # the pawn waits on its corner, and will count from its space
 
     @property
     def pawn_place(self) -> Place:
-        return TRACK[self.pawn - 1] if self.pawn else self.corner
+        return TRACK[self.pawn - 1] if self.pawn and not self.lifted else self.corner
+
+    @property
+    def on_the_map(self) -> Place:
+        """Where the OLED marks the pawn: on the square of the male beside it."""
+        return GREENS[self.pawn - 1] if self.pawn else self.corner
 
 
 @dataclass(frozen=True)
@@ -80,6 +87,8 @@ class View:
     step: Step
     turn: Seat
     seats: tuple[SeatView, ...]
+    playing: tuple[Seat, ...]
+    gone: tuple[Seat, ...]
     males: tuple[Animal | None, ...]  # by space; None once he is paired
     real_die: bool
     need: Need | None
@@ -98,6 +107,7 @@ class View:
     ending: Ending | None
     fact: Animal | None  # of the pair that was just made
     tip: Tip | None
+    tried_by: Seat | None  # who made the last try, until the next roll
 
     @property
     def mover(self) -> SeatView:
@@ -115,7 +125,7 @@ class View:
     @property
     def won_by_cages(self) -> bool:
         """Whether caged females broke a tie for most pairs."""
-        return 0 < len(self.winners) < self.points.count(max(self.points))
+        return Result(points=self.points, winners=self.winners, gone=self.gone).tied_on_points
 
 
 class Viewer:
@@ -134,6 +144,8 @@ class Viewer:
             step=state.step,
             turn=state.turn,
             seats=seats,
+            playing=tuple(state.playing),
+            gone=tuple(sorted(state.gone)),
             males=males,
             real_die=self._real_die,
             need=next_need(state, recent, scene) if state.step is Step.DEAL else None,
@@ -142,7 +154,7 @@ class Viewer:
             moving=just_rolled and (recent.untouched or recent.spilled),
             verdict=_verdict_view(self._animals, state, recent.verdict, scene) if recent.verdict else None,
             skipped=recent.skipped,
-            winners=score(state).winners if state.over else (),
+            winners=score(state).winners(state.gone) if state.over else (),
             spill=_spill(recent, scene) if recent.spilled else None,
             correction=correction if recent.correcting else None,
             pawn_move=recent.pawn_move,
@@ -152,15 +164,17 @@ class Viewer:
             ending=state.ending,
             fact=self._animals[paired] if paired and self._animals[paired].fact else None,
             tip=tip_due(state, recent, scene.now_ms) if self._teach else None,
+            tried_by=recent.tried_by,
         )
 
     def _seats_and_males(self, state: State) -> tuple[tuple[SeatView, ...], tuple[Animal | None, ...]]:
         seats = tuple(
             SeatView(
-                corner(seat, len(state.players), state.house),
+                corner(state, seat),
                 player.pawn,
                 len(player.caged),
                 tuple(self._animals[species] for species in sorted(player.pairs)),
+                player.lifted,
             )
             for seat, player in enumerate(state.players, 1)
         )

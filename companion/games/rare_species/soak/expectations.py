@@ -9,7 +9,7 @@ from companion.contract.prompt import Screen
 from companion.contract.soak import ADDRESSEE, MARKED, PAWNS, SCORES, STANDING
 from companion.games.rare_species.soak.model import Model
 
-RESULTS = ("wins", "tie", "solo.done", "solo.ended")
+RESULTS = ("wins", "tie", "solo.done", "solo.ended", "play.over")
 TO_THE_MOVER = ("roll", "turn", "last-turn", "rolled", "move", "try", "try-own", "release", "score")
 MISSES = ("R9", "R11", "R13")
 # The screens that tell of a try or a release, and the rulings that each may follow.
@@ -63,12 +63,17 @@ class SeatsToName:
 
     def _in_the_result(self, title: str, where: str) -> Collection[object]:
         winners, points = self._account.winners, self._account.points
+        if title == "play.over":
+            return [None, points] * (not winners)
+        if title == "solo.ended" and self._account.gone:
+            return [None]
         if not winners or (title == "tie") != (len(winners) > 1):
             return []
         if where == ADDRESSEE:
             return winners if title == "wins" else [None]
         if where == SCORES:
-            return [points] if title == "wins" or points.count(max(points)) == len(winners) else []
+            rivals = [count for seat, count in enumerate(points, 1) if seat not in self._account.gone]
+            return [points] if title == "wins" or rivals.count(max(rivals)) == len(winners) else []
         return [winners] if where == PAWNS else winners
 
     def _explained(self, page: int) -> Collection[object] | None:

@@ -34,6 +34,8 @@ def undo(table: SoakTable) -> None:
         table.secrets.close()
         table.expect()
     table.last_ruled = None
+    for pawn in sorted(table.lying.keys() - table.model.homes.keys()):  # of a seat whose joining was taken back
+        table.lift(pawn, PLAINLY_MS)
     follow_fixes(table)
 
 

@@ -30,6 +30,9 @@ class Model:
     homes: dict[Card, Place]
     pawns: list[int | None]
     parked: dict[int, Seat]  # by species
+    starters: int  # how many began the game
+    sitting_out: frozenset[Seat] = frozenset()
+    gone: frozenset[Seat] = frozenset()
     turn: Seat = 1
     step: str = "roll"
     turns: int = 0
@@ -55,21 +58,27 @@ class Model:
         return range(1, len(self.pawns) + 1)
 
     @property
+    def playing(self) -> list[Seat]:
+        return [seat for seat in self.seats if seat not in self.sitting_out | self.gone]
+
+    @property
     def points(self) -> tuple[int, ...]:
         return tuple(list(self.parked.values()).count(seat) for seat in self.seats)
 
     @property
     def winners(self) -> tuple[Seat, ...]:
         """The winners, once it is over. Caged females break a tie, and any are left only when time is up."""
-        if self.step != "over":
-            return ()
-        scores = [(self.points[seat - 1], -len(self.free(CAGES[seat]))) for seat in self.seats]
-        return tuple(seat for seat in self.seats if scores[seat - 1] == max(scores))
+        rivals = [seat for seat in self.seats if seat not in self.gone and self.step == "over"]
+        scores = {seat: (self.points[seat - 1], -len(self.free(CAGES[seat]))) for seat in rivals}
+        return tuple(seat for seat in rivals if scores[seat] == max(scores.values()))
+
+    def corner(self, seat: Seat) -> Place:
+        return f"corner-{space_before_corner(seat, self.starters, self.house) // 3 + 1}"
 
     def standing(self, seat: Seat) -> Place:
         """Return a pawn's corner, or the square of the male beside it."""
         space = self.pawns[seat - 1]
-        return GREENS[space - 1] if space else self.homes[f"pawn-{seat}"]
+        return GREENS[space - 1] if space else self.corner(seat)
 
     def females(self) -> list[Card]:
         return [card for card in FEMALES if self.homes.get(card, PARK) != PARK]
@@ -89,7 +98,7 @@ class Model:
 
     def landing(self, number: int) -> tuple[int, bool]:
         """Return where this roll ends, and whether another pawn was in the way."""
-        start = self.pawns[self.turn - 1] or space_before_corner(self.turn, len(self.pawns), self.house)
+        start = self.pawns[self.turn - 1] or space_before_corner(self.turn, self.starters, self.house)
         live, skipping = self._live(), "skip-occupied" in self.house
         space = walk(start, number, live, self._held(), skipping)
         return space, not skipping and space != walk(start, number, live, (), False)
@@ -124,6 +133,27 @@ class Model:
         self.homes[card], self.last_zone = yellow, YELLOWS
         return self._last_move("R14")
 
+    def change_seats(self, choice: str, seat: Seat, yellows: list[Place]) -> list[Ruling]:
+        """Make one of the changes T3 to T6. A leaver's females go to these free squares."""
+        rule = {"sit-out": "T3", "sit-in": "T4", "drop-out": "T5", "join": "T6"}[choice]
+        mover = self.turn
+        self.pawns += [None] * (choice == "join")
+        self.sitting_out = self.sitting_out | {seat} if choice == "sit-out" else self.sitting_out - {seat}
+        track = f"track-{self.pawns[seat - 1]}"
+        is_back = choice == "sit-in" and self.pawns[seat - 1] and track not in self.homes.values()
+        self.homes[f"pawn-{seat}"] = track if is_back else self.corner(seat)
+        if choice == "drop-out":
+            self.gone |= {seat}
+            self.homes |= dict(
+                zip([card for card in self.females() if self.owner(card) == seat], yellows, strict=False)
+            )
+        if not self.playing:
+            self.step = "over"
+            return self._ruled(Ruling(rule, seat), Ruling("R17"))
+        is_stuck = self.turn in self.playing and self._live().issubset(self._held())
+        passed = self._pass_the_die() if is_stuck or self.turn not in self.playing else []
+        return self._ruled(Ruling(rule, seat), *[Ruling("R6", mover)] * is_stuck, *passed)
+
     def state(self) -> dict[str, object]:
         """Return the `state` that a table script's record should have."""
         cages: list[list[int]] = [[] for _ in self.seats]
@@ -140,6 +170,7 @@ class Model:
             "pawns": self.pawns,
             "cages": cages,
             "pairs": pairs,
+            "away": sorted(self.sitting_out | self.gone),
         }
 
     def _ruled(self, *rulings: Ruling) -> list[Ruling]:
@@ -152,17 +183,22 @@ class Model:
 
     def _end_turn(self) -> list[Ruling]:
         self.turns += 1
-        if not (live := self._live()):
+        if not self._live():
             self.step = "over"
             return [Ruling("R17")]
         self.step = "roll"
+        return self._pass_the_die()
+
+    def _pass_the_die(self) -> list[Ruling]:
         missed: list[Ruling] = []
         while True:
-            if self.last_round and self.turn == len(self.pawns):
+            if self.last_round and self.turn >= self.playing[-1]:
                 self.step = "over"
                 return [*missed, Ruling("R18")]
             self.turn = self.turn % len(self.pawns) + 1
-            if not live.issubset(self._held()):
+            while self.turn not in self.playing:
+                self.turn = self.turn % len(self.pawns) + 1
+            if not self._live().issubset(self._held()):
                 return missed
             missed.append(Ruling("R6", self.turn))
 
@@ -170,22 +206,23 @@ class Model:
         return {space for space, species in enumerate(self.males, 1) if species not in self.parked}
 
     def _held(self) -> list[int | None]:
-        return self.pawns[: self.turn - 1] + self.pawns[self.turn :]
+        """Return the spaces that other pawns stand on. One that has been lifted is on its corner."""
+        others = (seat for seat in self.seats if seat != self.turn)
+        return [self.pawns[seat - 1] for seat in others if self.homes[f"pawn-{seat}"] != self.corner(seat)]
 
 
 def deal(males: list[int], females: list[int], players: int, house: tuple[str, ...]) -> Model:
     """Return a new game, with the cards laid out in this order."""
     homes = {f"male-{species}": place for species, place in zip(males, GREENS, strict=False)}
     homes |= {f"female-{species}": place for species, place in zip(females, YELLOWS, strict=False)}
-    homes |= {
-        f"pawn-{seat}": f"corner-{space_before_corner(seat, players, house) // 3 + 1}" for seat in range(1, players + 1)
-    }
-    return Model(tuple(males), house, homes, [None] * players, {})
+    model = Model(tuple(males), house, homes, [None] * players, {}, players)
+    homes |= {f"pawn-{seat}": model.corner(seat) for seat in model.seats}
+    return model
 
 
-def space_before_corner(seat: int, players: int, house: Collection[str]) -> int:
-    """Return the space from which a seat's first roll is counted."""
-    return 0 if "one-corner" in house else (seat - 1) * (6 if players == 2 else 3)
+def space_before_corner(seat: int, starters: int, house: Collection[str]) -> int:
+    """Return the space from which a seat's first roll is counted. One who joins takes the first corner that is free."""
+    return 0 if "one-corner" in house else ((0, 6, 3, 9) if starters <= 2 else (0, 3, 6, 9))[seat - 1]
 
 
 def walk(start: int, number: int, live: Collection[int], held: Collection[int | None], skip_held: bool) -> int:

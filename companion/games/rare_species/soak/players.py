@@ -4,14 +4,15 @@ from companion.contract.game import Chance
 from companion.contract.names import PAD, Card
 from companion.contract.pack import Pack
 from companion.contract.soak import Room, Seating
-from companion.games.rare_species.soak import fumbling, meddling, moves
+from companion.games.rare_species.soak import fumbling, meddling, moves, seats
 from companion.games.rare_species.soak.expectations import RESULTS, KnownSecrets, title_of
 from companion.games.rare_species.soak.model import TWELVE, deal
 from companion.games.rare_species.soak.reader_faults import ReaderFaults
 from companion.games.rare_species.soak.table import PLAINLY_MS, SoakTable
 
 CLUMSINESS = (0.04, 0.08, 0.2)  # a table's chance of going wrong, at each point where it can
-TIMED = 0.5  # of the short games that are not played by the book
+TIMED = 0.5  # of the games that are short or have seats changing, and are not played by the book
+SEATS_CHANGE = 0.12  # before a roll, where they do
 LATEST_TIME_UP = 20  # turns
 RESULT_WITHIN_S = 30  # the last verdict and the last pair's fact come first
 
@@ -25,7 +26,7 @@ class RareSpeciesPlayers:
         if short:
             males = males[: len(males) // 2]
             females = [species for species in females if species in males]
-        timed = short and not seating.proper and chance.random() < TIMED
+        timed = (short or seating.come_and_go) and not seating.proper and chance.random() < TIMED
         self._time_up_turn = chance.choice(range(LATEST_TIME_UP)) if timed else None
         self.settings = [f"males {' '.join(map(str, males))}", f"females {' '.join(map(str, females))}"]
         self.secrets = KnownSecrets(pack)
@@ -49,7 +50,11 @@ class RareSpeciesPlayers:
                 _call_time_up(table)
             if faults:
                 faults.before_a_move()
-            if faults and self._goes_wrong(table):
+            if self._seating.come_and_go and table.model.step == "roll" and table.happens(SEATS_CHANGE):
+                if faults:
+                    faults.await_report()
+                seats.change_seats(table)
+            elif faults and self._goes_wrong(table):
                 faults.await_report()
                 room.wait(PLAINLY_MS)  # so that the last move's cards have settled
                 table.chance.choice(meddling.ways_to_meddle(table))(table)
