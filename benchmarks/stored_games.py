@@ -1,4 +1,4 @@
-"""What start-up, a ruling and `companion games` cost with ten stored games, and with 10,000.
+"""What start-up, a ruling, `companion games` and the list to carry on from cost with ten games, and with 10,000.
 
 Run `python -m benchmarks.stored_games [FOLDER]`. The stores are made in FOLDER, whose disk is the one measured.
 """
@@ -16,7 +16,7 @@ from companion.catalog import shipped_boxes
 from companion.config.builds import load_layout
 from companion.contract.game import Setup
 from companion.contract.inputs import Tick
-from companion.contract.journal import Closed, Scored
+from companion.contract.journal import PutAway, PutAwayBy, Scored
 from companion.contract.names import Button
 from companion.contract.result import Result
 from companion.modes.mode import DeviceConfig
@@ -39,7 +39,7 @@ def table_at(path: Path) -> tuple[VirtualTable, TableHands]:
 
 
 def fill(path: Path, games: int) -> None:
-    """Play one game and store it over and over. The last is left in progress."""
+    """Play one game and store it over and over. The last is left in progress, and all the others are put away."""
     stick_tags(path, CONFIG.boxes)
     table, hands = table_at(path)
     box = CONFIG.boxes[0]
@@ -53,7 +53,14 @@ def fill(path: Path, games: int) -> None:
         journal = store.load().journal
         assert journal
         for _ in range(games - 1):
-            store.commit([Closed(), journal.header, *journal.entries, Scored(Result(points=(0, 0), turns=TURNS))])
+            store.commit(
+                [
+                    PutAway("", PutAwayBy.TABLE),
+                    journal.header,
+                    *journal.entries,
+                    Scored(Result(points=(0, 0), turns=TURNS)),
+                ]
+            )
 
 
 def start_up(path: Path) -> None:
@@ -82,6 +89,19 @@ def ruling_ms(table: VirtualTable, hands: TableHands) -> float:
     return taken_ms
 
 
+def carry_on_ms(table: VirtualTable, hands: TableHands) -> float:
+    """Return the time for the first screen to count the games that are put away, and for the list of them to open."""
+
+    def open_list(_: object) -> None:
+        hands.choose("put-away")
+        hands.choose("carry-on")
+
+    taken_ms = time_ms(open_list, None)
+    table.press(Button.OK)
+    table.press(Button.BACK)  # past the sorting
+    return taken_ms
+
+
 def main(folder: str | None = None) -> None:
     with TemporaryDirectory(dir=folder) as scratch, ExitStack() as stack:
         paths = [Path(scratch, f"{games}.db") for games in SIZES]
@@ -94,10 +114,15 @@ def main(folder: str | None = None) -> None:
         for table, _ in tables:
             stack.callback(table.power_off)
         rulings = [[ruling_ms(*table) for table in tables] for _ in range(RULINGS)]
-        print("games  store MB  start-up ms  ruling ms  listing ms  (medians)")
+        lists = [[carry_on_ms(*table) for table in tables] for _ in range(STARTS)]
+        print("games  store MB  start-up ms  ruling ms  listing ms  carry-on ms  (medians)")
         for at, (games, path) in enumerate(zip(SIZES, paths, strict=True)):
-            start, ruling, listing = (median(row[at] for row in rows) for rows in (starts, rulings, listings))
-            print(f"{games:5}  {path.stat().st_size / 1e6:8.1f}  {start:11.1f}  {ruling:9.2f}  {listing:10.0f}")
+            start, ruling, listing, opening = (
+                median(row[at] for row in rows) for rows in (starts, rulings, listings, lists)
+            )
+            print(
+                f"{games:5}  {path.stat().st_size / 1e6:8.1f}  {start:11.1f}  {ruling:9.2f}  {listing:10.0f}  {opening:11.0f}"
+            )
 
 
 if __name__ == "__main__":

@@ -156,6 +156,10 @@ class Station:
         """The referee of the game on the table. Outputs never use it, since it holds secrets."""
         return self._device.referee if self._device else None
 
+    @property
+    def is_in_a_menu(self) -> bool:
+        return bool(self._device and self._device.is_in_a_menu)
+
     def attention(self) -> Attention:
         return self._device.attention() if self._device else Attention()
 

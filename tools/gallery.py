@@ -2,8 +2,8 @@
 
 `python -m tools.gallery GAME FILE` draws a game's, and
 `python -m tools.gallery best docs/pictures/screens.png` the README's.
-With `own` for the game, it draws those of own boxes and copies, and with `kiosk` the kiosk's.
-A language's code may follow the file.
+With `own` for the game, it draws those of own boxes and copies, with `kiosk` the kiosk's, and with `club` those of
+carrying on and of seats. A language's code may follow the file.
 """
 
 import re
@@ -30,7 +30,7 @@ from companion.sim.readers import Dead
 from companion.sim.scripts.runner import play
 from companion.sim.soak.game import play_game
 from companion.sim.virtual_table import VirtualTable
-from tests import endangered_tour, lesson_tour, third_game
+from tests import club_tour, endangered_tour, lesson_tour, third_game
 from tests.games.rare_species.model import ModelGame
 from tests.harness import SCRIPTS, records, rig_in
 from tests.kiosk_tour import pin_tour
@@ -130,6 +130,7 @@ def endangered_screens():
         endangered_tour.set_up,
         endangered_tour.secrets,
         endangered_tour.games,
+        club_tour.endangered,
     )
     with watching(*tours, lesson_tour.endangered) as screens:
         records(endangered_tour.CORNERS)
@@ -139,7 +140,7 @@ def endangered_screens():
 
 
 def rare_species_screens():
-    lessons = (lesson_tour.rare_species, lesson_tour.six_on_a_tray)
+    lessons = (lesson_tour.rare_species, lesson_tour.six_on_a_tray, club_tour.any_table)
     with watching(first_use, tray_set_up, own_boxes.pairs_tour, own_boxes.shelf_tour, *lessons) as screens:
         for script in sorted(SCRIPTS.glob("*.table")):
             records(script.read_text())
@@ -209,6 +210,11 @@ def default_set_up(folder):
 
 def own_screens():
     with watching(own_boxes.pairs_tour, own_boxes.piles_tour, own_boxes.shelf_tour) as screens:
+        return list(screens)
+
+
+def club_screens():
+    with watching(club_tour.any_table, club_tour.endangered) as screens:
         return list(screens)
 
 
@@ -283,7 +289,7 @@ def main(which, file, language="en"):
     else:
         paint = painter().in_language(language).paint
         games = {"rare-species": rare_species_screens, "endangered": endangered_screens, "pairs": pairs_screens}
-        tour = {**games, "own": own_screens, "kiosk": kiosk_screens}.get(which)
+        tour = {**games, "own": own_screens, "kiosk": kiosk_screens, "club": club_screens}.get(which)
         screens = tour() if tour else screens_in_play(by_game(shipped_boxes())[which])
         images = [paint(screen).image for screen in {kind_of(screen): screen for screen in screens}.values()]
     sheet(images, 3 if which == "best" else 5, 2).save(file)

@@ -33,6 +33,11 @@ class EndGame:
 
 
 @dataclass(frozen=True)
+class PutGameAway:
+    """Put the game away, to be carried on another time."""
+
+
+@dataclass(frozen=True)
 class SetLesson:
     """Change the lesson. None leaves a setting as it is, and if one value is invalid nothing changes.
 
@@ -121,9 +126,8 @@ class Withdraw:
     ticket: int
 
 
-TeacherCommand = (
-    Pause | Resume | EndGame | SetLesson | SetPin | NewDay | SetClock | SetGroup | Erase | Restore | Approve | Withdraw
-)
+GameCommand = Pause | Resume | EndGame | PutGameAway
+TeacherCommand = GameCommand | SetLesson | SetPin | NewDay | SetClock | SetGroup | Erase | Restore | Approve | Withdraw
 
 
 @dataclass(frozen=True, repr=False)

@@ -93,6 +93,7 @@ class Situation:
     zones: Mapping[Card, Zone]
     homes: Mapping[Card, Place]
     face_up: Set[Card]  # for a move that is under way
+    held: Mapping[Card, Zone]  # cards that have no zone, but must be led back to a game that is carried on
 
 
 @dataclass(frozen=True)
@@ -176,6 +177,14 @@ class DemoBoard:
         """Shuffle, and go through as much of set-up as players have no say in."""
         cards = list(hands.zones())
         lay_out(hands, chance.sample(cards, len(cards)))
+
+    def lay_out_again(self, hands: Hands, chance: Chance, view: Any, now: Situation) -> Notes:
+        """Put the cards back for a game that is carried on, and return the notes that its players had kept."""
+        cards = [card for card, zone in now.zones.items() if not zone.for_pawn]
+        zones = {card: now.zones[card] for card in chance.sample(cards, len(cards))} | dict(now.held)
+        for card, place in place_cards(zones, now.homes).items():
+            hands.put(card, place)
+        return {}
 
     def draw(self, view: Any) -> Drawing:
         """Return what is drawn over the board as the game goes on."""

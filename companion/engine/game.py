@@ -33,7 +33,6 @@ View = TypeVar("View")
 Outcome = tuple[State, Sequence[Ruling]] | Refusal
 
 STOP_TEXT = message("play.stop-text")
-PACKING = message("put-away.packing")
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -51,7 +50,6 @@ class GameInfo:
     house_rules: Sequence[HouseRule] = ()
     dice: int = 0  # how many are rolled
     stop_text: Message = STOP_TEXT  # tells what stopping the game comes to
-    packing: Message = PACKING  # says how to put the game away so that carrying on is quick
     undoable_turns: int | None = None  # how many of the latest turns can be taken back, if not all
     mat: Mat = field(default_factory=Mat)
     dispute: Sequence[DisputeStep] = ()  # for the demo: the usual players, on a tray. The first step deals
@@ -232,6 +230,10 @@ class Game(ABC, Generic[State, Action, View]):
     def reseat_advice(self, state: State, change: SeatChange) -> tuple[Part, ...]:
         """Return the body of the notice that follows a change of seats, or nothing for no notice."""
         return Pawns((change.seat,)), message(f"seats.{change.choice}.done-text")
+
+    def packing_advice(self, state: State) -> Message:
+        """Return how to pack the cards when the game is put away, so that carrying on is quick."""
+        return message("put-away.packing")
 
     def held(self, state: State) -> Mapping[Card, Zone]:
         """Return the cards that have no zone, but must be led back to a hand or a pile. Each zone needs a `prompt`."""

@@ -86,6 +86,11 @@ class Device:
         return self._mode.referee if isinstance(self._mode, Play) else None
 
     @property
+    def is_in_a_menu(self) -> bool:
+        """Whether someone has a menu or a page open over the game."""
+        return isinstance(self._mode, Play) and bool(self._mode.overlay or self._mode.console.is_nested)
+
+    @property
     def faults(self) -> list[Place]:
         return sorted(self._relevant(self._tracker.surface.faults))
 

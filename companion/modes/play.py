@@ -72,7 +72,7 @@ class Play(Mode):
 
     @property
     def packing_advice(self) -> Prompt:
-        return Prompt(message("put-away.done"), (PARCEL, self._game.info.packing))
+        return Prompt(message("put-away.done"), (self._game.packing_advice(self.referee.progress),))
 
     def begin(self, effects: Effects) -> None:
         """Look at the table for the first time. A game that is carried on first has its cards led back."""

@@ -1,10 +1,12 @@
-"""Responses in the table's language: a page's HTML with its words filled in, and refusals."""
+"""Responses in the table's language: a page's HTML with its words filled in, CSV files, and refusals."""
 
+import csv
 import json
 import re
-from collections.abc import Awaitable, Callable
+from collections.abc import Awaitable, Callable, Iterable
 from html import escape
 from importlib.resources import files
+from io import StringIO
 from typing import Any
 
 from starlette.exceptions import HTTPException
@@ -12,6 +14,7 @@ from starlette.requests import Request
 from starlette.responses import HTMLResponse, PlainTextResponse, Response
 
 from companion.contract.prompt import Message, message
+from companion.packs.csv_table import safe_cell
 from companion.screens.words import Words
 from companion.station import Snapshot
 
@@ -44,6 +47,17 @@ def html_page(folder: str, group: str, words: Words) -> HTMLResponse:
     values = {**patterns, "lang": words.language, "words": json.dumps(patterns, ensure_ascii=False)}
     html = (files(f"companion.web.{folder}") / "static" / f"{folder}.html").read_text("utf-8")
     return HTMLResponse(MARKER.sub(lambda marker: escape(values[marker[1]]), html))
+
+
+def csv_response(name: str, rows: Iterable[Iterable[str]], words: Words) -> Response:
+    """Return a CSV file to download, with the separator and byte-order mark that the language's Excel expects."""
+    text, separator = StringIO(), words.say(message("teacher.column.separator"))
+    csv.writer(text, delimiter=";" if separator == ";" else ",").writerows(map(safe_cell, row) for row in rows)
+    body, headers = (
+        text.getvalue().encode("utf-8-sig", errors="replace"),
+        {"Content-Disposition": f'attachment; filename="{name}"'},
+    )
+    return Response(body, headers=headers, media_type="text/csv")
 
 
 def private(handler: Handler, words: Callable[[], Words]) -> Handler:

@@ -11,7 +11,7 @@ import pytest
 
 from companion.catalog import shipped_boxes
 from companion.config.builds import load_layout
-from companion.contract.events import Refusal
+from companion.contract.events import Refusal, Ruling
 from companion.contract.game import Setup
 from companion.contract.journal import Evidence
 from companion.contract.names import PAD
@@ -20,13 +20,19 @@ from companion.contract.result import Ending
 from companion.engine.box import each_game
 from companion.engine.moves import LegalMove, Press
 from companion.engine.referee.position import Position
+from companion.engine.referee.record import Record
+from companion.engine.seats import SEAT_CHANGES, DropOut, Join, SitIn, SitOut, seats_for
 from companion.engine.turns import LastRound, Stop
 from companion.modes.mode import DeviceConfig
 from companion.packs.languages import languages
 from companion.sim.hands import TableHands
-from companion.sim.scripts.runner import play
+from companion.sim.scripts.export import export_script
+from companion.sim.scripts.lines import lines_of
+from companion.sim.scripts.runner import Script, play
+from companion.sim.slot_readers import SlotReaders
 from companion.sim.soak.game import play_game, play_table
 from companion.sim.virtual_table import VirtualTable, stick_tags
+from companion.store.archive import Archive
 from companion.store.database import memory_store
 from tests import third_game
 from tests.harness import SCRIPTS, records
@@ -37,6 +43,7 @@ MOVES_BEFORE_TIME_UP = 400  # few random games of the boxed kind are played out,
 MOST_MOVES = 2000
 TESTED_APART = ("endangered", "kiosk")  # folders of scripts that name their own builds
 TWIN_STEPS = 40
+SEATS_SHARE = 0.05
 
 
 def setups(box):
@@ -98,8 +105,13 @@ def accepted_actions(game, state):
     return moves
 
 
+def allowed_changes(game, state):
+    changes = [kind(seat) for kind in SEAT_CHANGES for seat in seats_for(kind, state)]
+    return [change for change in changes if not game.obstacle(state, change)]
+
+
 def play_at_random(game, store, seed):
-    """Play legal moves to the end, storing each, and return the last state."""
+    """Play legal moves to the end, with seats coming and going, storing each, and return the last state."""
     position, chance = Position(game, store.load().journal), Random(seed)
     for count in range(MOST_MOVES):
         if position.state.over:
@@ -107,8 +119,11 @@ def play_at_random(game, store, seed):
         json.dumps(asdict(game.view(position.state, None)))  # as pages and scripts are sent it
         is_bell = count == MOVES_BEFORE_TIME_UP
         action = LastRound() if is_bell else chance.choice(chance.choice(accepted_actions(game, position.state)))
+        if not is_bell and chance.random() < SEATS_SHARE and (changes := allowed_changes(game, position.state)):
+            action = chance.choice(changes)
         acted = position.act(action, Evidence("chose"))
-        assert {ruling.rule for ruling in acted.rulings} <= set(game.info.rules)
+        assert {ruling.rule for ruling in acted.rulings} <= {*game.info.rules, *(kind.rule for kind in SEAT_CHANGES)}
+        assert position.state.over or position.state.turn not in position.state.away
         store.commit([acted])
     raise AssertionError(f"{game.info.id} has not ended after {MOST_MOVES} random moves, and the last round.")
 
@@ -132,9 +147,31 @@ def test_each_offered_move_is_accepted_and_random_play_ends_and_replays_to_the_s
     with set_up(box, setup) as (game, store):
         state = play_at_random(game, store, seed=setup.players)
         assert Position(game, store.load().journal).state == state
-    assert state.ending in (Ending.FINISHED, Ending.TIME)
+    has_too_few = len(state.seats) - len(state.gone) < min(box.game.info.players)
+    assert state.ending in ([Ending.STOPPED] if has_too_few else [Ending.FINISHED, Ending.TIME])
     assert game.legal_moves(state) == ()
-    assert len(game.result(state).points) == setup.players
+    assert len(game.result(state).points) == len(state.seats)
+    assert state.gone.isdisjoint(game.result(state).winners)
+
+
+@every_game
+def test_a_seat_can_sit_out_come_back_and_leave_and_a_newcomer_can_join_until_the_table_is_full(box):
+    def after(state, *changes):
+        for change in changes:
+            state, rulings = game.play(state, change)
+            assert rulings[0] == Ruling(change.rule, change.seat)
+            while not (state.over or game.is_between_moves(state)):  # a newcomer's set-up
+                state = game.play(state, accepted_actions(game, state)[0][0])[0]
+        return state
+
+    most = max(box.game.info.players)
+    with set_up(box, Setup(most - 1)) as (game, store):
+        state = after(Position(game, store.load().journal).state, Join(most))
+    assert (len(game.result(state).points), game.play(state, Join(most + 1))) == (most, Refusal("T6"))
+    alone = after(state, *map(SitOut, range(1, most)))
+    assert (alone.turn, game.script_state(alone)["away"]) == (most, list(range(1, most)))
+    assert (game.play(alone, SitOut(most)), game.play(alone, SitOut(1))) == (Refusal("T3"),) * 2
+    assert after(alone, SitIn(1), DropOut(most)).turn == 1
 
 
 @every_setup
@@ -151,6 +188,20 @@ def test_it_can_be_stopped_and_then_takes_nothing_more(box, setup):
 def test_a_soak_finds_no_crash_or_leak(box, number):
     failure = play_game(box, 15, number)[0].failure
     assert failure is None, failure.complaint
+
+
+@every_game
+@pytest.mark.parametrize("build", ["pad", "tray+track"])
+def test_a_soak_with_seats_coming_and_going_finds_no_wrong_ruling_or_leak_and_exports(box, build, tmp_path):
+    table = [f"game {box.game.info.id}", f"build {build}", *(f"way {way.id}" for way in box.game.ways(box.pack)[:1])]
+    tries = (play_table(box, table, True, Random(seed), (seed, 0), come_and_go=True) for seed in range(40))
+    outcome, script = next(each for each in tries if each[0].failure or each[0].rules.keys() & {"T3", "T6"})
+    assert outcome.failure is None, outcome.failure.complaint
+    played = Script("seats.table", [box], None, tmp_path / "store.db", SlotReaders)
+    for line in lines_of(script.text("")):
+        played.do(line)
+    played.close()
+    assert "choose " in export_script(Record([box], Archive(tmp_path / "store.db").journal(1)))  # which plays it again
 
 
 @pytest.mark.slow

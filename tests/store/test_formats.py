@@ -90,7 +90,7 @@ def test_a_released_store_is_read_as_it_is_and_upgraded_whole(tmp_path, capsys, 
         rig.hands.switch_on()
         for kind, value, _ in told["rest"]:
             rig.hands.choose(f"roll-{value}") if kind == "roll" else rig.tap(f"female-{value}")
-        assert rig.hands.truth() == told["end"]
+        assert rig.hands.truth() == {**told["end"], "away": []}
     for export in told["exports"]:
         journal = archive.journal(export["number"])
         entries = [{"kind": codec.kind_of(entry), **plain(entry)} for entry in journal.entries]

@@ -15,11 +15,17 @@ from companion.contract.result import Ending
 from companion.station import words_for
 from companion.store import backup
 from companion.store.database import open_store
+from companion.web.pages import csv_response
 from companion.web.teacher.page_json import ResultsReport
 from tests.store.test_damage import scribble
 from tests.store.test_database import HEADER, sql
 from tests.store.test_formats import dump
 from tests.web.school import PIN, hashed, school_in
+
+
+def as_csv(result, language):
+    words = words_for([], language)
+    return csv_response("", ResultsReport([], words).csv_rows([], [result]), words).body.decode("utf-8-sig")
 
 
 @pytest.fixture
@@ -199,7 +205,7 @@ def test_solo_play_is_won_only_by_making_every_pair(ending, points, won_by):
     result = GroupResult(
         1, 1, "", "rare-species", "rare-species", len(points), ending=ending, points=points, winners=(1,)
     )
-    (row,) = csv.DictReader(StringIO(ResultsReport([], words_for([])).csv_file([], [result]).decode("utf-8-sig")))
+    (row,) = csv.DictReader(StringIO(as_csv(result, "en")))
     assert row["Won by"] == won_by
 
 
@@ -208,6 +214,6 @@ def test_the_csv_has_the_separator_that_its_languages_spreadsheets_expect(langua
     result = GroupResult(
         1, 1, "a;b,c", "rare-species", "rare-species", 2, ending=Ending.FINISHED, points=(4, 2), winners=(1,)
     )
-    text = ResultsReport([], words_for([], language)).csv_file([], [result]).decode("utf-8-sig")
+    text = as_csv(result, language)
     heading, row = csv.reader(StringIO(text), delimiter=separator)
     assert (len(heading), len(row), row[2]) == (12, 12, "a;b,c")

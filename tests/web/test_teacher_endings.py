@@ -110,7 +110,7 @@ def test_a_result_stored_without_the_counts_still_says_that_a_tie_was_broken(poi
     result = GroupResult(
         1, 1, "", "rare-species", "rare-species", len(points), ending=Ending.TIME, points=points, winners=winners
     )
-    (row,) = rows(ResultsReport(shipped_boxes(), words_for(shipped_boxes())).csv_file([], [result]))
+    row = dict(zip(*ResultsReport(shipped_boxes(), words_for(shipped_boxes())).csv_rows([], [result]), strict=True))
     assert row["Ending"] == ending
 
 
@@ -188,4 +188,4 @@ def test_groups_that_differ_only_in_capitals_are_one():
     report = ResultsReport([], words_for([]))
     shown = [(group["name"], len(group["rows"])) for group in report.table([], 1, stored)["groups"]]
     assert shown == [("Élans", 3), ("Wolves", 1)]
-    assert {row["Group"] for row in rows(report.csv_file([], stored))} == {"Élans", "Wolves"}
+    assert {row[2] for row in report.csv_rows([], stored)} == {"Group", "Élans", "Wolves"}

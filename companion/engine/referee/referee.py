@@ -133,9 +133,10 @@ class Referee:
         return self.position.result()
 
     def begin(self, effects: Effects) -> None:
-        """Look at the table for the first time, and show the last ruling again if there is one."""
-        last = self.position.history[-1] if self.position.history and not self.position.just_undone else None
-        unanswered = self.position.unanswered
+        """Look at the table for the first time, and show the last ruling again if it may have been missed."""
+        position = self.position
+        is_old_news = position.just_undone or (position.may_sort and self._game.is_between_moves(position.state))
+        last, unanswered = position.history[-1] if position.history and not is_old_news else None, position.unanswered
         for event in (Resumed(last.action, last.acted.rulings) if last else Woke(), *unanswered):
             self._handle(event, effects)
 
@@ -262,7 +263,8 @@ class Referee:
         game, position, screen = self._game, self.position, self.screen()
         asked = screen.keys.options, [str(fix) for fix in self.fixes()], screen.question, bool(self.console.notice)
         state = position.state
-        return Situation(*asked, game.legal_moves(state), game.zones(state), position.homes, game.face_up(state))
+        cards = game.zones(state), position.homes, game.face_up(state), game.held(state) if position.sorting else {}
+        return Situation(*asked, game.legal_moves(state), *cards)
 
     def truth(self) -> dict[str, object]:
         return self._game.script_state(self.position.state)

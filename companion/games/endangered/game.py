@@ -50,7 +50,6 @@ class Endangered(Game[State, Action, View]):
         house_rules=(HouseRule(PASS_ENTER, word("house.pass-enter"), word("house.pass-enter-text")),),
         dice=2,
         stop_text=word("menu.stop-text"),
-        packing=word("packing"),
         undoable_turns=1,  # cards that have been seen cannot be unseen
         mat=mat.MAT,
         dispute=DISPUTE,
@@ -64,6 +63,7 @@ class Endangered(Game[State, Action, View]):
     reseat = staticmethod(rules.reseat)
     play_on = staticmethod(play_on)
     reseat_advice = staticmethod(sorting.reseat_advice)
+    packing_advice = staticmethod(sorting.packing_advice)
     held = staticmethod(sorting.held)
     set_out = staticmethod(sorting.set_out)
     move_values = staticmethod(moves.move_values)

@@ -9,7 +9,7 @@ from companion.contract.layout import Layout
 from companion.contract.names import Card, Seat
 from companion.contract.pack import Pack
 from companion.contract.paper import Printable
-from companion.contract.prompt import Part, Prompt
+from companion.contract.prompt import Message, Part, Prompt
 from companion.contract.soak import Seating
 from companion.engine.game import Game, GameInfo
 from companion.engine.gestures import NO_SCENE, Gestures
@@ -82,7 +82,6 @@ class RareSpecies(Game[State, Action, View]):
         ),
         dice=1,
         stop_text=word("menu.stop-text"),
-        packing=word("packing"),
         dispute=DISPUTE,
         order=1,
     )
@@ -123,6 +122,9 @@ class RareSpecies(Game[State, Action, View]):
 
     def reseat_advice(self, state: State, change: SeatChange) -> tuple[Part, ...]:
         return prompts.reseat_advice(self.view(state, None), change)
+
+    def packing_advice(self, state: State) -> Message:
+        return word("packing")
 
     def set_out(self, state: State) -> Sequence[Prompt]:
         return [prompts.pawns(self.view(state, None))]

@@ -160,11 +160,11 @@ class Kiosk(Device):
         if self.session and was_paused:
             self.session.play.catch_up(self._surface, now_ms, effects)
 
-    def end_game(self, now_ms: int, effects: Effects) -> None:
-        """End the game at once, on the teacher's word."""
+    def overrule(self, choice: str, now_ms: int, effects: Effects) -> None:
+        """End any pause, and carry out one of the game's choices on the teacher's word."""
         assert self.session
         self.resume(now_ms, effects)
-        self.session.play.overrule(teacher_menu.STOP.id, now_ms, effects)
+        self.session.play.overrule(choice, now_ms, effects)
 
     @property
     def _surface(self) -> Surface:
@@ -307,18 +307,16 @@ class Kiosk(Device):
                 if choice == teacher_menu.SKIP.id:
                     self.classroom.save(effects, unchecked=Unchecked())
                 self._mode = self._home()
-            case teacher_menu.STOP.id:
-                self.end_game(now_ms, effects)
             case teacher_menu.LAST_ROUND.id if self.session:
                 self.resume(now_ms, effects)
                 self.session.referee.time_up(now_ms, effects, by_teacher=True)
             case carry_on.CARRY_ON_ID:
                 self.menu, self._is_admin = None, True
                 self._mode = carry_on.CarryOnList(self._games, self.boxes, GoKiosk())
+            case str() if self.session and choice != teacher_menu.GO_ON.id:
+                self.overrule(choice, now_ms, effects)
             case _:
                 self.resume(now_ms, effects)
-                if self.session and choice != teacher_menu.GO_ON.id:
-                    self.session.play.overrule(choice, now_ms, effects)
 
     def _time_out(self, now_ms: int, effects: Effects) -> None:
         """Lock menus, abandon a game or begin a new day, if the kiosk has been idle for long enough."""

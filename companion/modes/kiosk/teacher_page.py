@@ -6,9 +6,11 @@ from companion.contract.phones import digest
 from companion.contract.teacher import (
     Answer,
     EndGame,
+    GameCommand,
     NewDay,
     Pause,
     Playable,
+    PutGameAway,
     Resume,
     SetClock,
     SetGroup,
@@ -18,10 +20,12 @@ from companion.contract.teacher import (
     TeacherCommand,
     TeacherView,
 )
+from companion.engine.referee.menu import STOP_ID
 from companion.modes.boxes import name_of
 from companion.modes.classroom import LOCAL_TIME
 from companion.modes.kiosk.counting import lost_names
 from companion.modes.kiosk.kiosk import Kiosk
+from companion.modes.play import PUT_AWAY
 
 
 def view_of(kiosk: Kiosk) -> TeacherView:
@@ -78,14 +82,24 @@ def _run(kiosk: Kiosk, command: TeacherCommand, now_ms: int, effects: Effects) -
             return Answer.DONE
         case SetPin() | NewDay() | SetClock():
             return Answer.UNFIT
-        case Pause() | Resume() | EndGame() if kiosk.menu:  # or the PIN could shut her menu, or keep it from locking
+    return _run_on_game(kiosk, command, now_ms, effects)
+
+
+def _run_on_game(kiosk: Kiosk, command: TeacherCommand, now_ms: int, effects: Effects) -> Answer:
+    session = kiosk.session
+    playing = session is not None and not session.progress.over
+    begun = session is not None and session.progress.begun
+    match command:
+        case _ if kiosk.menu and isinstance(command, GameCommand):  # or the PIN could shut her menu, or keep it open
             return Answer.MENU_OPEN
+        case PutGameAway() if playing and begun:
+            kiosk.overrule(PUT_AWAY.id, now_ms, effects)
         case Pause() if playing:
             kiosk.pause(effects)
         case Resume() if playing or kiosk.is_paused:
             kiosk.resume(now_ms, effects)
         case EndGame(fairly=False) if playing:
-            kiosk.end_game(now_ms, effects)
+            kiosk.overrule(STOP_ID, now_ms, effects)
         case EndGame() if playing and session:
             if not begun:
                 return Answer.NOT_BEGUN

@@ -171,7 +171,10 @@ class TableJson:
 
     def _seat(self, seat: Seat, lit: Sequence[Click]) -> Json:
         simulated, moving = self._session.is_simulated(seat), any(click.seat == seat for click in lit)
-        return {**seat_label(seat, self._words), "seat": seat, "simulated": simulated, "moving": moving}
+        snapshot = self._session.snapshot
+        away = "gone" if seat in snapshot.gone else "sitting-out" if seat in snapshot.sitting_out else None
+        label = {**seat_label(seat, self._words), "away": away and self._words.say(message(f"page.{away}"))}
+        return {**label, "seat": seat, "simulated": simulated, "moving": moving}
 
     def _paint(self, screen: Screen, language: Language) -> Json:
         return oled_json(screen, self._painter.in_language(language))

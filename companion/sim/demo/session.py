@@ -2,17 +2,19 @@
 
 from collections import deque
 from collections.abc import Callable, Mapping, Sequence
+from datetime import date
 from pathlib import Path
 from random import Random
 from typing import Any
 
 from companion.config.builds import load_layout
 from companion.contract.game import Setup
-from companion.contract.journal import Closed
-from companion.contract.names import Card, Place, Seat, Sound
+from companion.contract.journal import Closed, PutAway, PutAwayBy
+from companion.contract.names import PAD, Button, Card, Place, Seat, Sound
 from companion.contract.phones import Network
-from companion.contract.prompt import Message, Screen
+from companion.contract.prompt import Message, Screen, message
 from companion.engine.demo import DIE, HAND, Click
+from companion.engine.script import SETTLE_MS
 from companion.modes.mode import DeviceConfig
 from companion.sim.demo import saved
 from companion.sim.demo.hands import PlayersHands
@@ -25,6 +27,10 @@ FIRST_BUILD = "tray"
 THINKING_MS = (1500, 2300)  # a simulated person's pause before each move, in which a child can see the last one
 BRISK_MS = (700, 1000)
 READING_MS = 150  # a hand is not so quick that the readers miss what it did
+
+
+def today() -> str:
+    return date.today().isoformat()
 
 
 def saved_file(folder: Path, scenario: DemoScenario) -> Path:
@@ -64,6 +70,11 @@ class Session:
         return referee.progress.seats if referee else range(0)
 
     @property
+    def _is_sorting(self) -> bool:
+        referee = self.table.station and self.table.station.referee
+        return bool(referee and referee.position.sorting)
+
+    @property
     def screen(self) -> Screen:
         """The OLED as the visitor may see it, which is without a simulated seat's secrets."""
         theirs = self.view and self.is_simulated(self._alone_with(self.view))
@@ -73,7 +84,11 @@ class Session:
         """Return what a click at each site would do now."""
         if self.view is None:
             return ()
-        return self.board.clicks(self.view, self.hands.top(), self.hands.situation())
+        if self._is_sorting:
+            return [Click(PAD, None, message("hint.sort"), deals=True)]
+        clicks = self.board.clicks(self.view, self.hands.top(), self.hands.situation())
+        is_in_a_menu = self.table.station and self.table.station.is_in_a_menu  # which a simulated move would close
+        return [click for click in clicks if not (is_in_a_menu and self.is_simulated(click.seat))]
 
     def shortcuts(self) -> Mapping[str, Callable[[], None]]:
         """Return what the visitor can do now with things that are not on the table, by name."""
@@ -141,10 +156,13 @@ class Session:
         self.table.power_off()
 
     def _begin(self, setup: Setup) -> None:
+        """Begin a game. One that is under way is put away, unless it was staged."""
+        result = self.table.station.result() if self.table.station and self.table.station.has_begun else None
+        is_kept = result and not (result.over or self.scenario.staged)
         self.table.power_off()
         with open_store(self.store_path) as store:
             if store.load().journal:
-                store.commit([Closed()])
+                store.commit([PutAway(today(), PutAwayBy.TABLE) if is_kept else Closed()])
         self.hands.clear_away()
         self.hands.switch_on()
         self._start_game(setup)
@@ -157,7 +175,9 @@ class Session:
         self.human_seats = set(state.people)
         self.board = box.game.demo_board(box.pack, layout)
         stick_tags(self.store_path, [box], teacher=is_kiosk)
-        config = DeviceConfig([box], layout, lambda: self._chance.getrandbits(63), self._network, kiosk=is_kiosk)
+        config = DeviceConfig(
+            [box], layout, lambda: self._chance.getrandbits(63), self._network, kiosk=is_kiosk, today=today
+        )
         self.table = VirtualTable(config, self.store_path, self._hear)
         self.hands = PlayersHands(self.table, self.board, self._chance)
         self.hands.notes = {int(seat): note for seat, note in state.notes.items()}
@@ -182,10 +202,20 @@ class Session:
         self.hands.clear_away()
         self.pawns = {}
         self._walk_pawns()
-        self.board.lay_out(self.hands, self._chance, self.view)
+        if self._is_sorting:
+            self._sort()
+        else:
+            self.board.lay_out(self.hands, self._chance, self.view)
         self.hands.moved_from.clear()
         self._robot = self.board.robot(self._chance)
         self.sounds.clear()
+
+    def _sort(self) -> None:
+        """Put every card of a game that is carried on where it belongs, and tell the referee if it cannot see that."""
+        self.hands.notes = self.board.lay_out_again(self.hands, self._chance, self.view, self.hands.situation())
+        self.table.wait(SETTLE_MS)
+        if self._is_sorting or self.snapshot.panel.keys.picked == "page-1":  # the pawns are in place too
+            self.hands.press(Button.BACK)
 
     def _follow(self, click: Click) -> None:
         if click.starts_over:
@@ -198,7 +228,7 @@ class Session:
 
     def _tidy(self) -> None:
         self._walk_pawns()
-        if self.view and not self.snapshot.screen.question:
+        if self.view and not (self.snapshot.screen.question or self._is_sorting):
             self.hands.do(self.board.tidy(self.view, self.hands.top(), self.hands.situation()))
 
     def _walk_pawns(self) -> None:

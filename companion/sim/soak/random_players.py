@@ -34,7 +34,9 @@ class RandomPlayers:
     def __init__(self, box: Box, seating: Seating, chance: Chance) -> None:
         self.secrets, self.turns, self.tally = self, 0, Counter[str]()
         self._seating, self._chance = seating, chance
-        self._signs = {face.card: {face.card, *_signs(face)} for face in box.kind.faces(box.pack) if face.needs == PAD}
+        self._signs = {
+            face.card: {face.card, *signs_of(face)} for face in box.kind.faces(box.pack) if face.needs == PAD
+        }
         self._every_sign = set().union(*self._signs.values())
         self._tapped_until_ms: dict[Card, int] = {}
         self._room: SoakRoom | None = None
@@ -130,7 +132,7 @@ class RandomPlayers:
             room.dispute(f"Every card is where it belongs, and the referee asks for {', '.join(room.fixes)}.")
 
 
-def _signs(face: Face) -> Iterator[str]:
+def signs_of(face: Face) -> Iterator[str]:
     """Yield the texts and picture codes that would give a card away."""
     waiting: list[object] = [face.name, *face.pictures]
     while waiting:

@@ -13,12 +13,13 @@ from companion.engine.referee.latest import Latest
 from companion.web.assets import static_files
 from companion.web.pages import Handler, Json, html_page
 from companion.web.record.page_json import NoSuchMoveError, RecordPage, SealedError
+from companion.web.standings.app import standings_routes
 
 STATUSES: dict[type, int] = {SealedError: 403, NoSuchMoveError: 404}
 
 
 def record_routes(prefix: str, page_for: Callable[[Request], RecordPage]) -> list[BaseRoute]:
-    """Return the routes of a record that is served under a prefix. It also needs `asset_routes`."""
+    """Return the routes of a record and its standings, under a prefix. They also need `asset_routes`."""
 
     async def front(request: Request) -> Response:
         return html_page("record", "record-page", page_for(request).words())
@@ -35,6 +36,7 @@ def record_routes(prefix: str, page_for: Callable[[Request], RecordPage]) -> lis
         Route(f"{prefix}/timeline", _json(lambda request: page_for(request).timeline())),
         Route(f"{prefix}/timeline/{{index}}", _json(picture)),
         static_files("/record", "companion.web.record"),
+        *standings_routes(prefix, page_for),
     ]
 
 

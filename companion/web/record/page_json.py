@@ -37,7 +37,7 @@ class RecordPage:
     """Makes and caches the JSON of one table's record, for the public or for the teacher."""
 
     def __init__(self, source: Source, for_teacher: bool = False) -> None:
-        self._source, self._words, self._for_teacher = source, words_for(source.boxes), for_teacher
+        self.source, self._words, self._for_teacher = source, words_for(source.boxes), for_teacher
         self._painter = Painter(self._words, source.layout)
         self._version: Latest[GameVersion | None] = Latest()
         self._stamp: object = None
@@ -47,16 +47,16 @@ class RecordPage:
 
     def words(self) -> Words:
         """Return the words in the table's language, and forget whatever was made in another."""
-        words = current_words(self._words, self._source.snapshot)
+        words = current_words(self._words, self.source.snapshot)
         if words is not self._words:
-            self._words, self._painter = words, Painter(words, self._source.layout)
+            self._words, self._painter = words, Painter(words, self.source.layout)
             for made in (self._live, self._timeline, self._narrator, self._fixed):
                 made.cache_clear()
         return words
 
     def live(self) -> Json:
         """Return the game as the whole table may see it now."""
-        words, snapshot = self.words(), self._source.snapshot
+        words, snapshot = self.words(), self.source.snapshot
         if snapshot is None:
             raise CompanionError(words.say(message("record-page.starting")))
         away = snapshot.sitting_out, snapshot.gone
@@ -82,8 +82,8 @@ class RecordPage:
 
         A stamp can miss a write, so none is trusted for more than a second.
         """
-        archive = self._source.archive
-        if (stamp := (archive.stamp(), self._source.now_ms() // 1000)) != self._stamp or not stamp[0]:
+        archive = self.source.archive
+        if (stamp := (archive.stamp(), self.source.now_ms() // 1000)) != self._stamp or not stamp[0]:
             self._stamp = stamp
         return self._version.of(archive.current_version, snapshot, self._stamp)
 
@@ -104,16 +104,17 @@ class RecordPage:
             "board": board,
             **self._drawn(sketch, away),
             "open": is_open,
+            "standings": not self.is_for_pupils,
             "version": [version.number, version.entries] if version and is_open else None,
         }
 
     def _make_fixed(self, game: str | None, number: int | None) -> tuple[Box, RecordView, str]:
         """Return what stays the same for a whole game. Drawing the board costs more than all the rest."""
-        boxes = self._source.boxes
+        boxes = self.source.boxes
         box = by_game(boxes).get(game or "", boxes[0])
-        header = self._source.archive.header(number) if number else None
+        header = self.source.archive.header(number) if number else None
         rules = box.game(header.pack, header.setup) if header else box.game(box.pack, Setup(box.game.info.players[0]))
-        record_view = rules.record_view(self._source.layout)
+        record_view = rules.record_view(self.source.layout)
         return box, record_view, to_svg(record_view.board, self._words)
 
     def _make_timeline(self, version: GameVersion) -> Json:
@@ -126,14 +127,14 @@ class RecordPage:
         }
 
     def _open_version(self) -> GameVersion:
-        words, version = self.words(), self._source.archive.current_version()
+        words, version = self.words(), self.source.archive.current_version()
         if version is None or self._is_withheld(version) or not self._is_open(version):
             raise SealedError(words.say(self._why_sealed()))
         return version
 
     @property
-    def _is_for_pupils(self) -> bool:
-        snapshot = self._source.snapshot
+    def is_for_pupils(self) -> bool:
+        snapshot = self.source.snapshot
         return not self._for_teacher and snapshot is not None and snapshot.private.teacher is not None
 
     def _is_withheld(self, version: GameVersion | None) -> bool:
@@ -142,25 +143,25 @@ class RecordPage:
         An end opens nothing to pupils, since the next group may not shuffle. Nor does it to the teacher's page while
         it can be undone: whoever has the PIN could end a game to read it.
         """
-        snapshot = self._source.snapshot
+        snapshot = self.source.snapshot
         if self._for_teacher and version and not version.opened:
             if snapshot and snapshot.view:  # it is on the table, which spares a replay
                 return True
             record = self._narrator(version).record
             return record.status is Status.OVER and Closed() not in record.journal.entries
-        return self._is_for_pupils and not (version and version.opened and snapshot and snapshot.view)
+        return self.is_for_pupils and not (version and version.opened and snapshot and snapshot.view)
 
     def _why_sealed(self) -> Message:
         if self._for_teacher:
             return message("teacher.sealed-yet")
-        return message("teacher.sealed" if self._is_for_pupils else "page.sealed")
+        return message("teacher.sealed" if self.is_for_pupils else "page.sealed")
 
     def _is_open(self, version: GameVersion) -> bool:
         return self._narrator(version).record.is_open
 
     def _read_record(self, version: GameVersion) -> Narrator:
-        record = Record(self._source.boxes, self._source.archive.journal(version.number))
-        record_view = record.game.record_view(self._source.layout) if record.box and record.game else None
+        record = Record(self.source.boxes, self.source.archive.journal(version.number))
+        record_view = record.game.record_view(self.source.layout) if record.box and record.game else None
         return Narrator(record, record_view, self._words)
 
     def _drawn(self, sketch: Sketch | None, away: Away = (frozenset(), frozenset())) -> Json:

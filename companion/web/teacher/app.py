@@ -15,6 +15,7 @@ from companion.contract.teacher import (
     Job,
     NewDay,
     Pause,
+    PutGameAway,
     Resume,
     SetClock,
     SetGroup,
@@ -26,7 +27,7 @@ from companion.store.errors import StoreError
 from companion.web.assets import static_files
 from companion.web.guard import read_object
 from companion.web.network import TEACHER_PATH
-from companion.web.pages import PRIVATE, Handler, RefusalError, html_page, private
+from companion.web.pages import PRIVATE, Handler, RefusalError, csv_response, html_page, private
 from companion.web.record.app import record_routes
 from companion.web.record.page_json import RecordPage
 from companion.web.teacher.approvals import Approvals
@@ -82,9 +83,9 @@ class TeacherRoutes:
 
     async def csv(self, request: Request) -> Response:
         day, report = _day_in(request), self._report()
-        body = await asyncio.to_thread(lambda: report.csv_file(self._archive.days(), self._archive.results(day)))
+        rows = await asyncio.to_thread(lambda: report.csv_rows(self._archive.days(), self._archive.results(day)))
         name = f"companion-results-day-{day}.csv" if day else "companion-results.csv"
-        return Response(body, headers={"Content-Disposition": f'attachment; filename="{name}"'}, media_type="text/csv")
+        return csv_response(name, rows, self._station.words)
 
     async def command(self, request: Request) -> Response:
         sent = await read_object(request)
@@ -174,6 +175,8 @@ def _command(sent: dict[str, Any]) -> TeacherCommand:
             return Resume()
         case {"command": "last-round" | "end" as how}:
             return EndGame(fairly=how == "last-round")
+        case {"command": "put-away"}:
+            return PutGameAway()
         case {"command": "new-day", "date": str(date)}:
             return NewDay(date)
         case {"command": "clock", "time": str(local_time)}:

@@ -1,9 +1,7 @@
 """The teacher's page as JSON, all of it plain text: the kiosk's state, and the results by group."""
 
-import csv
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
-from io import StringIO
 from math import ceil
 
 from companion.contract.classroom import LONGEST_LABEL, LONGEST_MINUTES, Day, GroupResult
@@ -11,7 +9,6 @@ from companion.contract.drawing import SEAT_COLOURS
 from companion.contract.prompt import message, seat_name
 from companion.contract.teacher import Health, Reader, Stage, TeacherView
 from companion.engine.box import Box, by_game
-from companion.packs.csv_table import safe_cell
 from companion.packs.languages import languages
 from companion.screens.words import Words
 from companion.web.pages import Json
@@ -76,18 +73,16 @@ class ResultsReport:
             "groups": [{"name": name or self._say(word("no-group")), "rows": rows} for name, rows in groups.items()],
         }
 
-    def csv_file(self, days: Sequence[Day], results: Iterable[GroupResult]) -> bytes:
-        """Return results as CSV, with the separator and byte-order mark that the language's Excel expects."""
-        by_number, text = {day.number: day for day in days}, StringIO()
-        writer = csv.writer(text, delimiter=";" if self._say(word("column.separator")) == ";" else ",")
-        writer.writerow(self._headings(("day", "date", "group", *COLUMNS, "played-as")))
+    def csv_rows(self, days: Sequence[Day], results: Iterable[GroupResult]) -> list[list[str]]:
+        """Return the headings and the results, for a spreadsheet."""
+        by_number = {day.number: day for day in days}
+        rows = [self._headings(("day", "date", "group", *COLUMNS, "played-as"))]
         for result in sorted(
             _spelt_alike(results), key=lambda result: (result.day, result.group.casefold(), result.number)
         ):
             date = result.date_in(by_number.get(result.day, Day()))
-            cells = [str(result.day), date, result.group, *self._row(result), self._played_as(result)]
-            writer.writerow(map(safe_cell, cells))
-        return text.getvalue().encode("utf-8-sig", errors="replace")
+            rows.append([str(result.day), date, result.group, *self._row(result), self._played_as(result)])
+        return rows
 
     def _headings(self, columns: Iterable[str]) -> list[str]:
         return [self._say(word(f"column.{column}")) for column in columns]

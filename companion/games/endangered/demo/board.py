@@ -1,6 +1,7 @@
 """The virtual table's board and pieces, and what its players do unasked: keep their lists, and their hands at six."""
 
 from collections.abc import Iterator, Sequence
+from itertools import product
 from math import copysign
 
 from companion.contract.drawing import SEAT_COLOURS, Disc, Drawing, Ink, Label, Picture, Rect, Shape, placed
@@ -11,7 +12,7 @@ from companion.contract.names import PAD, Card, Place, Seat
 from companion.contract.pack import Pack
 from companion.contract.prompt import seat_name, verbatim
 from companion.engine.artwork import Artwork, Piece, Side, Site
-from companion.engine.demo import DIE, Carry, Click, DemoBoard, HandStep, Notes, SeatPanel, Situation, Tabletop
+from companion.engine.demo import DIE, Carry, Click, DemoBoard, HandStep, Notes, SeatPanel, Shuffle, Situation, Tabletop
 from companion.engine.script import Hands
 from companion.games.endangered import mat
 from companion.games.endangered.art import artwork
@@ -78,6 +79,7 @@ class EndangeredBoard(DemoBoard):
             if player.square and not view.winner
             else mat.camp(seat)
             for seat, player in enumerate(view.seats, 1)
+            if seat not in view.gone
         }
 
     def dice(self, view: View | None) -> tuple[int | None, int | None]:
@@ -98,6 +100,11 @@ class EndangeredBoard(DemoBoard):
             cards = self._contents.cards(deck)
             for card in chance.sample(cards, len(cards)):
                 hands.put(card, mat.draw_pile(deck))
+
+    def lay_out_again(self, hands: Hands, chance: Chance, view: View, now: Situation) -> Notes:
+        self.lay_out(hands, chance, view)
+        super().lay_out_again(hands, chance, view, now)
+        return dict(enumerate(hands.truth()["checklists"], 1))
 
     def robot(self, chance: Chance) -> EndangeredRobot:
         return EndangeredRobot(self._contents, chance)
@@ -186,19 +193,25 @@ def jot(contents: Contents, view: View, notes: Notes, entered: Chose | Sent) -> 
     return {**notes, busy.seat: note}
 
 
-def tidy(view: View, top: Tabletop) -> list[Carry]:
-    """Return the steps that pick up passed cards, and that move any cards which a button has said moved untapped."""
+def tidy(view: View, top: Tabletop) -> list[HandStep]:
+    """Return the steps that pick up passed cards, shuffle in a leaver's, and move any that have moved untapped."""
     if view.way is not Way.FULL or view.step in (*SET_UP, Step.PASS, Step.JOIN):
         return []
     seats = range(1, len(view.seats) + 1)
     passed = [seat for seat in seats for _ in top.piles.get(mat.passed_to(seat), ())]
     if passed:
         return [Carry(mat.passed_to(seat), mat.hand(seat, view.seats[seat - 1].deck)) for seat in passed]
-    settled = [seat for seat in seats if view.step in ALL_AT_SIX or (view.step is Step.DRAW and seat != view.actor)]
+    for seat, deck in product(view.gone, Deck):
+        if hand := top.piles.get(mat.hand(seat, deck)):
+            return [*[Carry(mat.hand(seat, deck), mat.draw_pile(deck))] * len(hand), Shuffle(mat.draw_pile(deck))]
+    settled = [
+        seat for seat in view.playing if view.step in ALL_AT_SIX or (view.step is Step.DRAW and seat != view.actor)
+    ]
     for seat in settled:
         for deck in Deck:
             hand = top.piles.get(mat.hand(seat, deck), ())
-            if len(hand) != HAND and (hand or deck is view.seats[seat - 1].deck):
+            is_owed = deck is view.seats[seat - 1].deck and (deck is Deck.EQUIPMENT or seat == view.turn)
+            if len(hand) != HAND and (hand or is_owed):
                 return list(_to_six(top, mat.hand(seat, deck), hand, deck))
     return [Carry(mat.MIX, mat.discards(view.deck))] if top.piles.get(mat.MIX) else []
 

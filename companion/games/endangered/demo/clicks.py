@@ -30,7 +30,11 @@ def all_clicks(contents: Contents, view: View, top: Tabletop, now: Situation) ->
         return [Click(DIE, None, word("hint.again"), starts_over=True, label=word("button.again"))]
     if view.way is not Way.FULL:
         return [Click(NOWHERE, None, word("hint.full-only"))]
-    if view.step is Step.ANIMAL and any(mover.count(mat.hand(seat, Deck.EQUIPMENT)) for seat in SEAT_SLOTS):
+    if (
+        view.step is Step.ANIMAL
+        and not view.begun
+        and any(mover.count(mat.hand(seat, Deck.EQUIPMENT)) for seat in SEAT_SLOTS)
+    ):
         return [Click(DIE, None, word("hint.gather"), deals=True, label=word("button.gather"))]
     if view.busy:
         return _busy(mover.at(view.busy.seat, view.busy.deck), view.busy)

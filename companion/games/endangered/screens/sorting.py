@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from companion.contract.game import Zone
 from companion.contract.names import Card
-from companion.contract.prompt import Icon, Part, Pawns, Prompt
+from companion.contract.prompt import Icon, Message, Part, Pawns, Prompt
 from companion.engine.seats import DropOut, Join, SeatChange, SitOut
 from companion.games.endangered import mat
 from companion.games.endangered.pack import Deck
@@ -19,6 +19,10 @@ def reseat_advice(state: State, change: SeatChange) -> tuple[Part, ...]:
         return ()
     picture = Icon.CARD if isinstance(change, SitOut | DropOut) else Pawns((change.seat,))
     return picture, word(f"seats.{change.choice}")
+
+
+def packing_advice(state: State) -> Message:
+    return word("packing-claims" if state.way is Way.CLAIMS else "packing")
 
 
 def held(state: State) -> dict[Card, Zone]:

@@ -11,7 +11,7 @@ from companion.engine.demo import Carry, Click, DemoBoard, Robot, Situation, Tab
 from companion.engine.script import Hands
 from companion.games.rare_species import artwork
 from companion.games.rare_species.artwork import SPACE_MM, SQUARE_MM, box_artwork, middle_of
-from companion.games.rare_species.board import FEMALES, GREENS, MIDDLE, TRACK, pawn
+from companion.games.rare_species.board import FEMALES, GREENS, MIDDLE, TRACK, cages, pawn
 from companion.games.rare_species.demo.clicks import clicks
 from companion.games.rare_species.pack import Animal, shown_animals
 from companion.games.rare_species.rules import Step
@@ -45,7 +45,7 @@ class ForgetfulRobot(Robot):
 
 
 class RareSpeciesBoard(DemoBoard):
-    """A board on which any piece may be picked up, and nothing tidies itself."""
+    """A board on which any piece may be picked up, and nothing tidies itself in play."""
 
     loose = True
 
@@ -78,8 +78,10 @@ class RareSpeciesBoard(DemoBoard):
     def dice(self, view: View | None) -> tuple[int]:
         return ((view and view.rolled) or RESTING_DIE,)
 
-    def tidy(self, view: View, top: Tabletop, now: Situation) -> tuple[()]:
-        return ()
+    def tidy(self, view: View, top: Tabletop, now: Situation) -> list[Carry]:
+        """Free the caged females of a seat that has left. All other tidying is the visitor's."""
+        caged = [cage for seat in view.gone for cage in cages(seat).places if top.piles.get(cage)]
+        return list(map(Carry, caged, (place for place in MIDDLE.places if not top.piles.get(place))))
 
     def lies_face_up(self, card: Card, place: Place, view: View | None) -> bool:
         return card not in FEMALES or (place == PAD and view is not None and view.step is Step.TRY)

@@ -54,14 +54,14 @@ function now(table) {
 function showSeats(seats) {
   const buttons = $("seats").children;
   while (buttons.length > seats.length) $("seats").lastChild.remove();
-  seats.forEach(({ seat, name, mark, simulated, moving }, index) => {
+  seats.forEach(({ seat, name, mark, simulated, moving, away }, index) => {
     if (!buttons[index]) {
       const made = $("seats").appendChild(make("button"));
       element("svg", { viewBox: "-10 -10 20 20", "aria-hidden": true }, made).innerHTML = mark;
       made.append(name, make("small"));
     }
     const button = buttons[index];
-    say(button.lastChild, simulated ? "take over" : "you");
+    say(button.lastChild, away?.toLowerCase() ?? (simulated ? "take over" : "you"));
     button.title = simulated ? "Simulated. Click to play this seat." : "Click to hand this seat to a simulated player.";
     button.classList.toggle("moving", moving);
     button.onclick = () => send({ do: "seat", seat, by: simulated ? "person" : "simulated" });

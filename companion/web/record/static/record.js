@@ -13,6 +13,7 @@ function showNow() {
   say($("title"), live.title);
   say($("headline"), live.headline);
   say($("sealed"), live.note);
+  $("standings").hidden = !live.standings;
   $("oled").src = live.oled.image;
   $("oled").alt = live.oled.alt;
   showSeats($("seats"), live.seats);

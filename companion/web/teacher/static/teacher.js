@@ -29,6 +29,7 @@ function showNow(state) {
   // Not `disabled`, which would drop the keyboard's focus.
   const isOn = IN_PLAY.includes(state.stage);
   for (const id of ["pause", "end"]) $(id).setAttribute("aria-disabled", !isOn);
+  $("put-away").setAttribute("aria-disabled", !isOn || !state.hasBegun);
   $("last-round").setAttribute("aria-disabled", !isOn || state.isLastRound);
   say($("readers"), state.readers);
   if (hasChanged("faults", state.faults)) $("faults").replaceChildren(...state.faults.map((text) => make("li", {}, text)));
@@ -150,6 +151,7 @@ onSubmit("game", async (_, { value }) => {
   const { stage, hasBegun } = latest;
   if (value === "end" && !(await isSure("end-ask", hasBegun ? "end-text" : "end-set-up-text", "end"))) return null;
   await command(value);
+  if (value === "put-away") return "put-away-done";
   if (value !== "last-round") return null;
   return stage === "paused" ? "last-round-paused" : "last-round-done";
 });
