@@ -90,7 +90,7 @@ def ruling_ms(table: VirtualTable, hands: TableHands) -> float:
 
 
 def carry_on_ms(table: VirtualTable, hands: TableHands) -> float:
-    """Return the time for the first screen to count the games that are put away, and for the list of them to open."""
+    """Return the time to put a game away, count all such games on the first screen, and open the list."""
 
     def open_list(_: object) -> None:
         hands.choose("put-away")
@@ -120,9 +120,8 @@ def main(folder: str | None = None) -> None:
             start, ruling, listing, opening = (
                 median(row[at] for row in rows) for rows in (starts, rulings, listings, lists)
             )
-            print(
-                f"{games:5}  {path.stat().st_size / 1e6:8.1f}  {start:11.1f}  {ruling:9.2f}  {listing:10.0f}  {opening:11.0f}"
-            )
+            size_mb = path.stat().st_size / 1e6
+            print(f"{games:5}  {size_mb:8.1f}  {start:11.1f}  {ruling:9.2f}  {listing:10.0f}  {opening:11.0f}")
 
 
 if __name__ == "__main__":

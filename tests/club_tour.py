@@ -11,6 +11,9 @@ from tests.harness import SCRIPTS, records, rig_in
 from tests.stored import store_as_by_other_rules
 
 RARE_SPECIES, ENDANGERED = shipped_boxes()[:2]
+WITH_A_DEAD_READER = """choose put-away\nfault yellow-1 dead\nlift female-1\npower off\npower on\nchoose carry-on
+    choose game-1\ntap female-1\ntap female-2\nput female-2 yellow-2\nexpect screen.1 "They are all back."
+"""
 
 
 def go_round(rig):
@@ -37,6 +40,7 @@ def any_table(folder):
     for build in ("pad", "tray+track"):
         with rig_in(folder / build, build) as rig:
             _lose_a_card(rig)
+    records(f"game rare-species\nbuild tray\nstart\n{WITH_A_DEAD_READER}")
     with rig_in(folder / "gone") as rig:
         _lose_the_game(rig)
 
@@ -100,10 +104,9 @@ def _carry_on_endangered(rig, way, players):
     rig.new_game(players, game="endangered", way=way)
     ENDANGERED.game.script_words(ENDANGERED.pack).start(rig.hands, players, ())
     if way == "free":
-        for choice in ("square-draw-1", "no-tap", "thrown", "square-draw-2"):
+        for choice in ("square-draw-1", "no-tap", "no-tap", "square-draw-2"):
             rig.hands.choose(choice)
         rig.tap(*rig.hands.truth()["unplaced"]["equipment"][:2])
-        for choice in ("thrown", "square-draw-1", "no-tap", "no-tap"):
-            rig.hands.choose(choice)
+        rig.hands.choose("thrown")
     rig.hands.choose("put-away")
     club.carry_on(rig, 1, ENDANGERED, Random(1))

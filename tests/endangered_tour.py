@@ -17,6 +17,7 @@ GAMES = (
 )
 STEPS_A_GAME = 330
 ENDING = ("stop", "leave", "open-record", "replace-card")
+ANY_TABLE = ("avatars", "timer", "last-round", "drop-out", "join", "put-away", "sit-out")  # toured apart
 TIGER_EQUIPMENT = ("camera", "tent", "torch", "map", "boots", "radio")
 TIGER_LIST = (*TIGER_EQUIPMENT, "habitat", "hunting", "traps", "reserves", "rangers", "laws")
 CORNERS = """game endangered\nbuild tray\nplayers 3\npace 2
@@ -146,7 +147,7 @@ def games(folder):
 
 def _muddle(rig, chance, words):
     truth, snapshot = rig.hands.truth(), rig.table.snapshot
-    busy, options = snapshot.view.busy, [each for each in rig.hands.offered() if each not in ENDING]
+    busy, options = snapshot.view.busy, [each for each in rig.hands.offered() if each not in (*ENDING, *ANY_TABLE)]
     if snapshot.panel.question:
         rig.hands.choose("yes" if snapshot.panel.question not in ENDING and chance.random() < 0.7 else "no")
     elif busy and busy.doing == "counting":

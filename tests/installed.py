@@ -74,7 +74,7 @@ def main(folder):
         return twin.hands.truth()
 
     def evening():
-        assert play_out(told["rest"]) == told["end"]
+        assert play_out(told["rest"]) == {**told["end"], "away": []}
         hands.choose("leave")
         hands.choose(f"play:{box.id}")
         for number in range(1, 13):

@@ -75,7 +75,7 @@ def first_use(folder):
         rig.table.readers.lay("pad", ["08123456"], rig.table.now_ms)
         rig.table.wait(1000)
         rig.tap(*(face.card for face in rig.config.boxes[0].kind.faces(rig.config.boxes[0].pack)[1:]), "male-1")
-        rig.press("ok", "next", "next", "ok", "next", "ok", "next", "ok", "next", "ok", *["next"] * 3, "ok")
+        rig.press("ok", "next", "next", "ok", "next", "ok", "next", "ok", "next", "ok", *["next"] * 4, "ok")
         rig.tap("female-1", *(f"male-{n}" for n in (1, *range(1, 13), 1)))
         rig.press("ok")
         rig.hands.choose("stop")

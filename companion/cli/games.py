@@ -3,13 +3,14 @@
 import json
 from argparse import ArgumentParser, Namespace
 from collections.abc import Mapping
+from importlib.resources import files
 from typing import Any
 
 from companion.catalog import shipped_boxes
 from companion.cli.options import add_settings, settings_of
 from companion.contract.stored_games import Summary
 from companion.engine.referee.record import Record, Status
-from companion.station import words_for
+from companion.packs.shipped import load_words
 from companion.store.archive import Archive
 
 ROW = (
@@ -26,11 +27,11 @@ def add_arguments(parser: ArgumentParser) -> None:
 def main(args: Namespace) -> int:
     boxes = shipped_boxes()
     games = Archive(settings_of(args).store).summaries(lambda journal: Record(boxes, journal).result)
-    colours = words_for([]).patterns("seat.")
+    words = load_words(files("companion.screens") / "words.toml")
     if not args.json:
         print(ROW.format_map({key: key for key in summary(games[0])}) if games else "No game has been played yet.")
     for row in map(summary, reversed(games)):
-        print(json.dumps(row) if args.json else _in_columns(row, colours))
+        print(json.dumps(row) if args.json else _in_columns(row, words))
     return 0
 
 
@@ -63,10 +64,10 @@ def status_of(game: Summary) -> Status:
     return Status.LEFT if game.closed else Status.PUT_AWAY if game.put_away else Status.PLAYING
 
 
-def _in_columns(row: dict[str, Any], colours: Mapping[str, str]) -> str:
+def _in_columns(row: dict[str, Any], words: Mapping[str, str]) -> str:
     cells = {key: "?" if value is None else value for key, value in row.items()}
     if row["points"] is not None:
-        cells["winners"] = ",".join(colours[str(seat)] for seat in row["winners"]) or "-"
+        cells["winners"] = ",".join(words[f"seat.{seat}"] for seat in row["winners"]) or "-"
         cells["points"] = ",".join("-" if count is None else str(count) for count in row["points"])
     line = ROW.format_map(cells)
     mended = row["damaged"] and row["status"] != Status.DAMAGED

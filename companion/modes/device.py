@@ -329,7 +329,7 @@ class Device:
         return Home(self.boxes, self._games, play_id, has_page=self._config.owner_network is not None)
 
     def _play(self, box: Box, journal: Journal, summary: Summary, now_ms: int) -> Play:
-        return Play(box, self.boxes, journal, summary, self._config, (self._surface, now_ms), self._date)
+        return Play(box, self.boxes, journal, summary, self._config, self._surface, now_ms, self._date)
 
 
 def _news_in(entries: Sequence[Entry]) -> Prompt | None:

@@ -45,10 +45,11 @@ class Play(Mode):
         journal: Journal,
         summary: Summary,
         config: DeviceConfig,
-        table: tuple[Surface, int],
+        surface: Surface,
+        now_ms: int,
         date: Callable[[], str],
     ) -> None:
-        self._surface, self._now_ms = table
+        self._surface, self._now_ms = surface, now_ms
         self.box, self._boxes, self._tags, self._date = box, boxes, boxes.tags, date
         self.setup, self.is_put_away = journal.header.setup, False
         self.overlay: Overlay | None = None

@@ -29,11 +29,14 @@ OWN_BOXES = (
 )
 SPARE = "choose replace-card; press ok; press ok; tap stranger-1"
 LESSON = "press ok; press ok; " + "".join(f"tap male-{n}; " for n in range(1, 7)) + "choose begin; press ok"
+CARRY_ON = "choose carry-on; choose game-1"
 COUNT = "choose stop; choose leave"
 TOURS = {
     "own boxes": f"game rare-species; switch-on; {OWN_BOXES}",
     "rare species": f"game rare-species; start; {SPARE}; roll 3; tap female-3; choose put-right; press back; {COUNT}",
     "pairs": f"game pairs; start; {SPARE}; tap male-2; tap female-3; {COUNT}",
+    "carried on": f"game rare-species; start; choose put-away; {CARRY_ON}; tap male-1; press ok; choose replace-card",
+    "carried on in a kiosk": f"game pairs; kiosk; build tray; start; wait 301; lift male-1; tap teacher; {CARRY_ON}",
     "on a tray": "game rare-species; build tray+track; start; lift female-1; choose replace-card; press ok",
     "endangered": f"game endangered; start; {SPARE}; roll 4; tap rope-8; choose thrown; roll 7; choose yes",
     "free board": "game endangered; way free; start; choose square-trade",

@@ -11,7 +11,7 @@ from tests.dead_ends.search import Search, way_home
 MODES = {
     *("Home", "AddBox", "Enrol", "Piles", "Naming", "Replacing", "ShowLink", "LearnCard", "NewGame", "Spare"),
     *("Play rare-species", "Play pairs", "Play endangered full", "Play endangered free", "Play endangered claims"),
-    *("Welcome", "TeacherMenu", "AdminMenu", "Counting", "TypePin"),
+    *("Welcome", "TeacherMenu", "AdminMenu", "Counting", "TypePin", "AvatarPicker", "CarryOnList", "Sorting"),
 }
 
 

@@ -21,6 +21,7 @@ from tests import club
 from tests.club import title
 from tests.harness import rig_in
 from tests.store.released import played
+from tests.stored import sitting, visiting
 
 BOX = shipped_boxes()[0]
 CARDS = club.cards_of(BOX)
@@ -313,3 +314,35 @@ def test_an_unfinished_game_in_a_released_store_is_put_away_and_carried_on_after
             (tmp_path / "backup.db").write_bytes(backup.read())
     assert Archive(tmp_path / "backup.db").current() == number
     assert list(Archive(tmp_path / "backup.db").summary(number).result.winners) == told["end"]["winners"]
+
+
+def test_the_count_after_a_kiosk_has_put_a_game_away_names_no_card(tmp_path):
+    with rig_in(tmp_path, "tray", kiosk=True) as rig:
+        rig.begin()
+        rig.table.lift("female-5")
+        rig.table.wait(302_000)
+        counting = rig.text
+        rig.restart()
+        assert counting[:2] == rig.text[:2] == ["Cards back: 23 of 24", "Put them all back on the tray."]
+
+
+def test_the_record_tells_of_each_sitting_and_each_change_of_seats(tmp_path):
+    choices = "sit-out seat-1 timer minutes:5 put-away carry-on game-1 sit-in seat-1 last-round drop-out seat-2"
+    for game in ("pairs", "rare-species", "endangered; way claims"):
+        joining = "choose join" + "; press ok; choose paper" * ("claims" in game)
+        steps = "; ".join([f"game {game}; start", joining, *(f"choose {choice}" for choice in choices.split())])
+        with sitting(tmp_path / game, steps) as table, visiting(table) as ask:
+            assert ask.json("/live")["seats"][1]["note"] == "Has left"
+            table.do("choose stop")
+            moments = ask.json("/timeline")["moments"]
+            assert all(ask(f"/timeline/{index}")[0] == 200 for index in range(len(moments)))
+        told = [(each["text"], *(rule["id"] for rule in each["rules"])) for each in moments]
+        assert told[-8:-1] == [
+            ("Red sat out.", "T3"),
+            ("The timer was set to 5 minutes.",),
+            ("The table put the game away.", "T1"),
+            ("The game was carried on.", "T2"),
+            ("Red came back.", "T4"),
+            ("The table called the last round.",),
+            ("Blue left for good.", "T5"),
+        ]

@@ -189,3 +189,12 @@ def test_groups_that_differ_only_in_capitals_are_one():
     shown = [(group["name"], len(group["rows"])) for group in report.table([], 1, stored)["groups"]]
     assert shown == [("Élans", 3), ("Wolves", 1)]
     assert {row[2] for row in report.csv_rows([], stored)} == {"Group", "Élans", "Wolves"}
+
+
+@pytest.mark.parametrize("by", ["page", "card"])
+def test_a_game_that_she_puts_away_keeps_its_result_and_its_secrets(school, by):
+    school.play()
+    ask_for(school, teacher := school.teacher(), "put-away", by)
+    assert (stage(teacher), results(teacher)[0]["Ending"]) == ("idle", "Not finished")
+    assert teacher.ask("GET", "/teacher/record/timeline").status == 403
+    assert teacher.post("command", command="put-away").status == 409

@@ -43,10 +43,13 @@ def lost_names(lost: Lost, boxes: Boxes) -> list[Message]:
 class Counting(MenuMode):
     """Counts cards as they are tapped or laid on the tray. A big box is counted by hand, a deck at a time."""
 
-    def __init__(self, box: Box, boxes: Boxes, classroom: ClassroomState, surface: Surface, has_tray: bool) -> None:
+    def __init__(
+        self, box: Box, boxes: Boxes, classroom: ClassroomState, surface: Surface, has_tray: bool, may_name: bool
+    ) -> None:
+        """Count a box. No card may be named if its game can be carried on, since it may still lie face down."""
         super().__init__()
         self._box, self._tags, self._classroom, self._surface = box, boxes.tags, classroom, surface
-        self._has_tray = has_tray
+        self._has_tray, self._may_name = has_tray, may_name
         faces = {card: boxes.face(box, card) for card in classroom.stored.unchecked.cards}
         self._faces: dict[Card, Face] = {card: face for card, face in faces.items() if face}
         self._tapped: set[Card] = set()
@@ -78,7 +81,7 @@ class Counting(MenuMode):
             return Offer(Prompt(message("kiosk.count.deck"), (Icon.CARD, text)), [ALL_HERE, SOME_LOST])
         missing, total = self._missing(), len(self._faces)
         title = message("kiosk.count.title", count=total - len(missing), total=total)
-        if 0 < len(missing) <= FEW:
+        if 0 < len(missing) <= FEW and self._may_name:
             face = self._faces[missing[0]]
             return Offer(Prompt(title, (*face.pictures[:1], message("kiosk.count.find", name=face.name))), [LOST])
         how = (Icon.CARD, message("kiosk.count.lay")) if self._has_tray else (Icon.TAP, message("kiosk.count.tap"))

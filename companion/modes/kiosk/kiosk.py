@@ -68,6 +68,7 @@ class Kiosk(Device):
         self._approval = approval
         self._is_admin = False  # the teacher has the ordinary menus, until they lock
         self._covered = False  # a pause or a nudge has hidden a private screen, and anyone may be looking by now
+        self._was_put_away = bool((last := games.current()) and last.put_away)  # the last game on the table
         self._idle = idle.IdleTimer(now_ms)
         self._readers: Latest[tuple[Reader, ...]] = Latest()
 
@@ -355,6 +356,7 @@ class Kiosk(Device):
 
     def _clear_table(self, session: GameSession, effects: Effects) -> None:
         self.session = self.menu = self._keypad = None
+        self._was_put_away = session.play.is_put_away
         self.classroom.save(effects, paused=Paused(False))
         if session.result:
             self.classroom.save(effects, unchecked=cards_to_count(session.play, self.boxes))
@@ -387,7 +389,8 @@ class Kiosk(Device):
             return AdminMenu(self.boxes, self._games, play_id, has_page=self._config.owner_network is not None)
         for box in self.boxes.playable():
             if box.id == self.classroom.stored.unchecked.box:
-                return Counting(box, self.boxes, self.classroom, self._surface, self._config.layout.wired != {PAD})
+                has_tray, may_name = self._config.layout.wired != {PAD}, not self._was_put_away
+                return Counting(box, self.boxes, self.classroom, self._surface, has_tray, may_name)
         return Welcome(self.boxes, self.classroom)
 
     def _carry_on(self, number: int, now_ms: int, effects: Effects) -> Mode:

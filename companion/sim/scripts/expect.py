@@ -26,6 +26,8 @@ def check(line: Line, record: Mapping[str, object] | None) -> None:
         raise CompanionError("There is no step to check yet. Put `expect` after `start`.")
     key = parts[1].lower()
     wanted, found = _parse(parts[2]), _look_up(record, key)
+    if isinstance(wanted, dict) and isinstance(found, dict):  # a later version's record may have more keys
+        found = {name: value for name, value in found.items() if name in wanted}
     if _canonical(found) != _canonical(wanted):
         raise ExpectationError(_difference(key, wanted, found))
 

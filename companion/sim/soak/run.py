@@ -68,7 +68,7 @@ def readable(report: Mapping[str, Any]) -> list[str]:
 
 def _by_id(counts: Counter[str]) -> dict[str, int]:
     """Return the counts in order of rule id, with R9 before R10."""
-    return {rule: counts[rule] for rule in sorted(counts, key=lambda rule: (len(rule), rule))}
+    return {rule: counts[rule] for rule in sorted(counts, key=lambda rule: (rule[0], len(rule), rule))}
 
 
 def _save(folder: Path, stem: str, script: str) -> Path:

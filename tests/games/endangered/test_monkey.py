@@ -125,7 +125,7 @@ class Monkey:
             if self.rig.table.snapshot.panel.keys.back.id != "key.menu" and self.truth["step"] != "over":
                 self.rig.press("back")
         for _ in range(60):
-            if self.truth["step"] in BETWEEN_MOVES:
+            if self.truth["step"] in (*BETWEEN_MOVES, "tally"):  # which takes cards
                 return
             offered = self.hands.offered()
             self.hands.choose(next((choice for choice in WAYS_ON if choice in offered), offered[0]))
@@ -138,7 +138,11 @@ class Monkey:
         assert sorted(card for cards in held for card in cards if card) == sorted(DECKS)
         assert all(len({DECKS[card] for card in cards if card}) <= 1 for cards in held)
         if truth["step"] in ("turn", "roll"):
-            assert {len(hand) for hand in truth["hands"]} == {6}
+            sizes = {seat: len(hand) for seat, hand in enumerate(truth["hands"], 1)}
+            gone, may_owe = snapshot.gone, [seat for seat in sizes if truth["stages"][seat - 1] == "inner"]
+            assert all(
+                size == (0 if seat in gone else 6) or (seat in may_owe and not size) for seat, size in sizes.items()
+            )
             assert {len(cards) for cards in truth["aside"]} <= {0, 6}
         assert not A_CARD.search(json.dumps(snapshot.public()))
         assert snapshot.panel.keys.back, "`back` leads nowhere"

@@ -73,3 +73,17 @@ def test_set_up_can_be_left_when_the_pad_dies_with_a_code_on_show(rig):
     rig.table.wait(10_000)
     rig.hands.choose("stop")
     assert rig.table.snapshot.view is None
+
+
+def test_a_newcomer_seals_a_list_by_phone_which_opens_nothing_once_their_joining_is_taken_back(tmp_path):
+    with rig_in(tmp_path, network=Tokens()) as rig:
+        rig.new_game(game="endangered", way="claims")
+        for choice in ("animal-panda", "paper", "animal-gorilla", "paper", "join"):
+            rig.hands.choose(choice)
+        rig.table.send_request(PageRequest(token := code_for(rig, "tiger"), "key"))
+        rig.table.send_request(PageRequest(token, "key", TIGER_LIST))
+        assert (rig.hands.truth()["step"], rig.hands.truth()["checklists"][2]) == ("play", sorted(TIGER_LIST))
+        while len(rig.hands.truth()["animals"]) == 3:
+            assert linked(rig) == [3]
+            rig.hands.choose("undo")
+        assert linked(rig) == []

@@ -57,6 +57,7 @@ class ModelGame:
             "pawns": list(self.pawns),
             "cages": [self.caged(seat) for seat in range(self.players)],
             "pairs": [sorted(pairs) for pairs in self.pairs],
+            "away": [],
         }
 
     def caged(self, seat):

@@ -28,7 +28,7 @@ from companion.sim.soak.room import FailureKind
 BOX = next(box for box in shipped_boxes() if box.game.info.id == "endangered")
 # Games by number, for two to four players.
 FULL, FREE, CLAIMS = (0, 5, 7), (1, 3, 8), (2, 4, 6)
-FULL_ON_THE_TRACK = (5,)
+FULL_ON_THE_TRACK = (5, 14)
 FULL_FOR_EIGHT = 18
 
 
@@ -66,7 +66,7 @@ def test_a_slice_of_games_meets_every_rule_and_every_mess_and_nothing_fails(monk
     report = json.loads(capsys.readouterr().out)
     assert report["failures"] == []
     assert (status, report["finished"]) == (0, 15)
-    assert list(report["rules"]) == [f"E{number}" for number in range(1, 24)]
+    assert list(report["rules"]) == [*(f"E{number}" for number in range(1, 24)), "T3", "T4", "T5", "T6"]
     did = report["people"]
     assert [did[f"games_{way}"] for way in ("full", "free", "claims")] == [5, 5, 5]
     assert 0 < did["games_missing_taps"] < 15 - report["proper_games"] < 15

@@ -168,10 +168,11 @@ def test_a_win_that_is_not_shown_as_one_is_caught(monkeypatch, game, title, show
 
 @pytest.mark.slow
 def test_rules_by_which_the_fewest_pairs_win_are_caught(monkeypatch):
-    winners = Score.winners.fget
-    losers = property(
-        lambda score: tuple(seat for seat in range(1, len(score.points) + 1) if seat not in winners(score))
-    )
+    winners = Score.winners
+
+    def losers(score, gone):
+        return tuple(seat for seat in range(1, len(score.points) + 1) if seat not in winners(score, gone))
+
     monkeypatch.setattr(Score, "winners", losers)
     assert_caught(RARE, "winners")
 

@@ -52,7 +52,7 @@ def test_a_slice_of_games_meets_every_rule_and_nothing_fails(run, tmp_path):
     assert report["failures"] == []
     assert (status, report["games"], report["finished"]) == (0, 36, 36)
     assert [report[key] for key in FAILURES] == [0] * len(FAILURES)
-    assert list(report["rules"]) == [f"R{number}" for number in (4, 5, 6, 8, 9, 10, 11, 12, 13, 14, 17, 18)]
+    assert list(report["rules"]) == [*(f"R{n}" for n in (4, 5, 6, *range(8, 15), 17, 18)), "T3", "T4", "T5", "T6"]
     assert list(report["fouls"]) == ["R7", "R15", "R16"]
     assert report["questions"] > 0 < report["proper_games"] < 36
     assert not (tmp_path / "failed").exists()
