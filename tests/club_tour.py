@@ -52,6 +52,7 @@ def _lose_a_card(rig):
         rig.hands.choose("unseen-miss")
     rig.hands.choose("put-away")
     rig.table.lift("male-1")
+    rig.tap("male-1")
     rig.put("female-1", "green-1")
     rig.hands.choose("carry-on")
     rig.hands.choose("game-1")

@@ -35,8 +35,9 @@ class Result:
 
     @property
     def earned_wins(self) -> tuple[Seat, ...]:
-        """The winners to credit. Alone, a player has the most points however few, and wins only by finishing."""
-        return self.winners if len(self.points) > 1 or self.ending is Ending.FINISHED else ()
+        """The winners to credit. A game that was cut short counts only if it had rivals, and somebody scored."""
+        is_contest = len(self.points) > 1 and any(self.points)
+        return self.winners if is_contest or self.ending is Ending.FINISHED else ()
 
     @property
     def tied_on_points(self) -> bool:

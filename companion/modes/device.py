@@ -35,7 +35,7 @@ from companion.modes.classroom import ClassroomState
 from companion.modes.enrolment.base import EnrolmentMode
 from companion.modes.enrolment.owner_page import OwnerLink, ShowLink
 from companion.modes.home import Home
-from companion.modes.mode import DeviceConfig, Go, GoCard, GoCarryOn, GoHome, GoKiosk, GoLink, GoPlay, Mode
+from companion.modes.mode import DeviceConfig, Go, GoCard, GoCarryOn, GoHome, GoKiosk, GoLink, GoPlay, Mode, taps_in
 from companion.modes.play import Play
 from companion.modes.random_uids import CHANGEABLE, RandomUidDetector
 from companion.modes.teacher_card import LearnCard, TypePin
@@ -44,6 +44,7 @@ from companion.modes.trouble import BOX_GONE, CANNOT_CARRY_ON, CANNOT_RESUME, MO
 LONGEST_WAKING_MS = 6000  # the wait for every reader to settle, so that cards already there are not taken for moves
 BARE_TRAY = Mat()
 WAKING = Screen(Prompt(message("waking.title"), (Icon.PAD, message("waking.text"))), Keys())
+STILL_LAID_OUT = Say(Prompt(message("put-away.done"), (Icon.WARNING, message("put-away.on-the-board"))))
 
 
 @dataclass(frozen=True)
@@ -160,6 +161,8 @@ class Device:
     def _route(self, event: Input, sensed: Sensed, now_ms: int, effects: Effects) -> None:
         assert self._mode
         match event:
+            case Polled() if self._mode.names_cards and taps_in(sensed.moves) and self._is_kept_game_laid_out():
+                self._mode.console.say(STILL_LAID_OUT, now_ms, effects)
             case Polled():
                 self._mode.sense(self._surface, sensed.moves, now_ms, effects)
                 self._report_faults(self._mode, self._relevant(sensed.was.faults), now_ms, effects)
@@ -201,6 +204,11 @@ class Device:
     def _relevant(self, faults: Mapping[Place, Fault | Unreadable]) -> list[Place]:
         """Return the failed readers that matter to the current mode."""
         return [place for place, trouble in faults.items() if self._mat.minds(place, trouble)]
+
+    def _is_kept_game_laid_out(self) -> bool:
+        """Return whether a game that was put away may still lie on the board. Its cards are then not named."""
+        last, lying = self._games.current(), self._surface.resting.items()
+        return bool(last and last.put_away) and any(at != PAD and self.boxes.tags.is_used(uid) for uid, at in lying)
 
     def _is_known(self, uid: Uid) -> bool:
         """Return whether one read is enough for a tag. So a teacher's card on the pad at the start is not a tap."""

@@ -39,6 +39,8 @@ CONFIRMATIONS = {BoxAction.RELEARN: message("home.forget"), BoxAction.REMOVE: me
 class Home(MenuMode):
     """The first screen and its menu."""
 
+    names_cards = True
+
     def __init__(self, boxes: Boxes, games: StoredGames, play_id: str | None, has_page: bool) -> None:
         super().__init__()
         self._boxes, self._games, self._play_id, self._has_page = boxes, games, play_id, has_page

@@ -46,6 +46,7 @@ class Mode(ABC):
     """One thing that the device can be doing."""
 
     console: Console
+    names_cards = False  # it says what any tapped card is
 
     @abstractmethod
     def sense(self, surface: Surface, moves: Sequence[Move], now_ms: int, effects: Effects) -> None:

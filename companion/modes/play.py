@@ -79,8 +79,10 @@ class Play(Mode):
         """Look at the table for the first time. A game that is carried on first has its cards led back."""
         if self.referee.position.sorting:
             self._settle_overlay(effects)
-        else:
-            self.referee.begin(effects)
+            return
+        self.referee.begin(effects)
+        if self.referee.position.just_sorted and (steps := self._game.set_out(self.referee.progress)):
+            self.console.show(*steps)  # the power may have gone before they were all read
 
     def update(self, now_ms: int, effects: Effects) -> None:
         """Run the timer after each input, and ask a newcomer for an avatar if the others have them."""
@@ -113,7 +115,7 @@ class Play(Mode):
     def teachers_items(self) -> list[Choice]:
         """Return the items of a kiosk teacher's menu that act on this game, apart from those that end it."""
         seats = seat_items(self.referee.progress, DropOut, SitOut, SitIn, Join)
-        return [*self.referee.reserved(), *self._put_away_items(), *seats]
+        return [*self.referee.reserved(), *self._put_away_items(), *seats * (not self.referee.position.sorting)]
 
     def overrule(self, choice: str, now_ms: int, effects: Effects) -> None:
         """Carry out, for the teacher, a choice that the menu keeps from children."""

@@ -49,7 +49,7 @@ class Sorting(Overlay):
     def offer(self) -> Offer:
         missing = self._missing()
         if self._must_mix:
-            return Offer(MIX, [MIXED, SKIP])
+            return Offer(MIX, [MIXED])
         if self._reporting and missing:
             held = not self.unfound()  # a blank spare is of no use in a hand
             text = message("sort.missing-held" if held else "sort.missing-text")

@@ -10,6 +10,7 @@ from companion.modes.mode import CHOOSE
 
 MINUTE_MS = 60_000
 WARNING_MS = 2 * MINUTE_MS  # a round or two before the end
+SAVE_MS = 5 * MINUTE_MS  # the most that a power cut gives back, where a game goes long without a write
 MINUTES = (0, 5, 10, 15, 20, 25, 30, 45, 60)
 HOURGLASS, BELL = Art("23F3"), Art("1F514")
 WARNING = Prompt(message("timer.warning"), (HOURGLASS, message("timer.warning-text")))
@@ -27,7 +28,7 @@ class Timer:
     """Counts the time that a game has been played, leaving out set-up, pauses, sorting and time with the power off."""
 
     def __init__(self, referee: Referee, played_ms: int) -> None:
-        self.played_ms = played_ms
+        self.played_ms = self._saved_ms = played_ms
         self.since_ms: int | None = None  # the time of the last update, while the clock runs
         self.lesson_minutes: int | None = None  # a kiosk's, which stand in for the table's own
         self.paused = False
@@ -47,7 +48,8 @@ class Timer:
     def deadline_ms(self) -> int | None:
         if self.since_ms is None or not self.remaining_ms:
             return None
-        return self.since_ms + self.remaining_ms - (0 if self._warned else self._warning_ms)
+        due_ms = self.remaining_ms - (0 if self._warned else self._warning_ms)
+        return self.since_ms + min(due_ms, self._saved_ms + SAVE_MS - self.played_ms)
 
     def run_clock(self, now_ms: int) -> None:
         if self.since_ms is not None:
@@ -57,11 +59,13 @@ class Timer:
         self.since_ms = now_ms if progress.begun and not is_stopped else None
 
     def update(self, now_ms: int, effects: Effects) -> None:
-        """Run the clock after an input. The time played goes only with other writes, to spare the SD card."""
+        """Run the clock after an input. The time played mostly goes with other writes, to spare the SD card."""
         self.run_clock(now_ms)
         if self.since_ms is not None:
             self._check(now_ms, effects)
-        if effects.writes and self.played_ms:
+        is_due = self.remaining_ms and self.played_ms >= self._saved_ms + SAVE_MS
+        if (effects.writes or is_due) and self.played_ms:
+            self._saved_ms = self.played_ms
             effects.writes.append(Played(self.played_ms))
 
     def take_bulletin(self) -> Prompt | None:

@@ -95,6 +95,8 @@ def test_cards_that_lie_as_another_game_left_them_are_first_shuffled_and_can_the
         rig.table.wait(2000)
         choose(rig, "carry-on", "game-1")
         assert (title(rig), "yellow-12 -> yellow-1" in rig.table.snapshot.fixes) == ("sort.mix", True)
+        rig.press("back")
+        assert (title(rig), *rig.hands.offered()) == ("button.not-now", "mixed")
         rig.press("ok")
         for _ in range(40):
             at, held = {place: card for card, place in rig.table.lying.items()}, set(CARDS) - rig.table.lying.keys()
@@ -346,3 +348,37 @@ def test_the_record_tells_of_each_sitting_and_each_change_of_seats(tmp_path):
             ("The table called the last round.",),
             ("Blue left for good.", "T5"),
         ]
+
+
+@pytest.mark.parametrize("kiosk", ["", "kiosk"])
+def test_no_card_is_named_while_a_game_that_was_put_away_lies_on_the_tray(tmp_path, kiosk):
+    put_away = "wait 310" if kiosk else "choose put-away; press back"
+    name = BOX.pack.tables["species"][4].cells["name"]
+    with sitting(tmp_path / "a.db", f"game rare-species; build tray; {kiosk}; start; {put_away}") as game:
+        assert game.do("lift female-5; tap female-5")["screen"][1] == "Clear the board to look at a card."
+        game.do("; ".join(f"lift {card}" for card in game.table.lying))
+        assert name in game.do("tap female-5")["screen"][0]
+
+
+def test_a_power_cut_gives_back_under_five_minutes_of_a_game_with_no_moves_to_store(tmp_path):
+    with sitting(tmp_path / "a.db", "game endangered; way claims; start; choose timer; choose minutes:30") as game:
+        game.do("wait 1740; power off; power on; wait 305")
+        assert game.table.snapshot.panel.prompt.title.id == "timer.time-up"
+
+
+def test_the_steps_after_sorting_come_again_after_a_power_cut_until_a_move_is_made(tmp_path):
+    steps = "game endangered; way claims; start; choose put-away; choose carry-on; choose game-1"
+    with sitting(tmp_path / "a.db", steps) as game:
+        piles = game.table.snapshot.panel.prompt
+        game.do("power off; power on")
+        assert game.table.snapshot.panel.prompt == piles
+        game.do("press back; choose sit-out; choose seat-1; power off; power on")
+        assert game.table.snapshot.panel.prompt != piles
+
+
+def test_the_teacher_changes_no_move_or_seat_while_the_cards_are_led_back(tmp_path):
+    steps = "game rare-species; kiosk; start; roll 3; tap female-3; wait 9; tap teacher"
+    with sitting(tmp_path / "a.db", steps) as game:
+        assert {"undo", "drop-out"} <= set(game.table.snapshot.screen.keys.options)
+        game.do("choose put-away; tap teacher; choose carry-on; choose game-1; tap female-3; tap teacher")
+        assert {"undo", "drop-out", "put-away"} & set(game.table.snapshot.screen.keys.options) == {"put-away"}

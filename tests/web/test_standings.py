@@ -96,3 +96,9 @@ def test_the_page_shows_the_span_that_is_picked_on_a_phone(tmp_path, browser):
             page.get_by_role("link", name="CSV").click()
         assert download.value.path().read_text("utf-8-sig").split()[1:] == ["Frog,1,1,1", "Owl,1,1,1"]
         assert (page.get_by_label("From").input_value(), page.problems) == ("2", [])
+
+
+def test_a_game_that_was_stopped_before_anyone_scored_is_nobodys_win(tmp_path):
+    steps = "game pairs; start; choose avatars; choose avatar:fox; choose avatar:owl; choose stop"
+    with sitting(tmp_path / "a.db", steps) as game, visiting(game) as ask:
+        assert totals(ask) == [("Fox", 1, 0, 0), ("Owl", 1, 0, 0)]

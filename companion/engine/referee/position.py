@@ -80,6 +80,7 @@ class Position:
         self.timer = Timed()
         self.last_round_called_by: Evidence | None = None
         self.may_sort = False  # the cards may be anywhere, and no move has been made since
+        self.just_sorted = False  # they have been led back, and nothing has been done since
         self.led_back: frozenset[Card] = frozenset()
         self._sorting = False
         for entry in journal.entries:
@@ -98,6 +99,8 @@ class Position:
     @property
     def can_undo(self) -> bool:
         turns = self._game.info.undoable_turns
+        if self.sorting:  # cards that have been led back would be in the wrong places
+            return False
         if not self.history or turns is None:
             return bool(self.history)
         return bool(self.history[-1].state.turns > self._latest_turn - turns)
@@ -159,7 +162,7 @@ class Position:
         if isinstance(action, LastRound):  # no move, so no undo step
             self.last_round_called_by = evidence
             return acted
-        self.fresh_access = None
+        self.fresh_access, self.just_sorted = None, False
         self.may_sort &= isinstance(action, SeatChange)
         if self._game.amends(before, action):
             self.history[-1] = replace(self.history[-1], action=action, acted=acted)
@@ -187,7 +190,8 @@ class Position:
         if isinstance(entry, CarriedOn):
             self.timer, self.may_sort = Timed(from_ms=entry.played_ms), True
         self.led_back = self.led_back | {entry.card} if isinstance(entry, LedBack) else frozenset()
-        self._sorting = not isinstance(entry, Sorted)
+        self.just_sorted = isinstance(entry, Sorted)
+        self._sorting = not self.just_sorted
 
     def _become(self, state: Any, old_homes: Mapping[Card, Place]) -> None:
         """Go to a new state. A card that changes zone gives up its home, for an old one if that is still free."""
@@ -204,7 +208,7 @@ class Position:
     def _undo(self) -> None:
         if not self.history:
             raise ReplayError("The journal takes back a move that was never made. Start a new game.")
-        last, self.went_back = self.history.pop(), True
+        last, self.went_back, self.just_sorted = self.history.pop(), True, False
         self.may_sort |= isinstance(last.action, DropOut)  # its cards have been mixed in with others
         time_is_up = self.state.last_round
         again = self._game.play(last.state, LastRound()) if time_is_up else None

@@ -71,7 +71,7 @@ from companion.engine.referee.links import Links
 from companion.engine.referee.position import Position
 from companion.engine.referee.waiting import Held, Questions
 from companion.engine.referee.why import evidence_of, why_choices
-from companion.engine.seats import SeatChange
+from companion.engine.seats import DropOut, Join, SeatChange
 from companion.engine.turns import GameState, LastRound, Stop
 
 
@@ -371,7 +371,11 @@ class Referee:
         effects.writes += [self.position.take(Undone()), Scored(self.result())]
         for seat in self.position.phones.keys() - self.progress.seats:  # its joining has been taken back
             effects.writes += self._links.void(seat)
-        self.start_afresh(self._surface, TakenBack(last.action, last.acted.rulings), effects)
+        if isinstance(last.action, DropOut | Join):
+            self.start_afresh(self._surface, Woke(), effects)
+            self.console.say(seats.taken_back(last.action), self._now_ms, effects)
+        else:
+            self.start_afresh(self._surface, TakenBack(last.action, last.acted.rulings), effects)
 
     def _is_tidy(self) -> bool:
         # A glimpse closes a fix, but the card's coming to rest may yet raise a question.

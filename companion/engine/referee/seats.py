@@ -44,6 +44,13 @@ def attempt(game: AnyGame, state: GameState, change: SeatChange) -> Intent:
     return Act(change)
 
 
+def taken_back(change: DropOut | Join) -> Say:
+    """Return what to do about the cards of a seat whose leaving or joining has been undone."""
+    return Say(
+        Prompt(message("play.undone"), (Icon.UNDO, message(f"seats.{change.choice}.undone"))), Sound.TICK, long=True
+    )
+
+
 def announcement(game: AnyGame, state: GameState, change: SeatChange) -> Intent:
     """Return what tells the table of the change that has led to this state."""
     body = () if state.over else game.reseat_advice(state, change)

@@ -24,6 +24,8 @@ NO_CARD = Prompt(message("kiosk.not-ready"), (TEACHER, message("kiosk.no-card-te
 class Welcome(MenuMode):
     """Shows any card that is tapped, and begins the lesson's game after asking only how many will play."""
 
+    names_cards = True
+
     def __init__(self, boxes: Boxes, classroom: ClassroomState) -> None:
         super().__init__()
         self._boxes, self._classroom = boxes, classroom

@@ -65,7 +65,7 @@ def begin_tally(state: State) -> State:
     """
     seats = [seat for seat in state.seats if seat not in state.gone]
     tasks = [Task(Step.TALLY, seat, "E23", kind=deck.value) for seat in seats for deck in _owed(state, seat)]
-    tallies = tuple(HAND if seat in seats and state.player(seat).stage in PROVEN else 0 for seat in state.seats)
+    tallies = tuple(HAND if state.player(seat).stage in PROVEN else 0 for seat in state.seats)
     return _settled(replace(state, tasks=(*tasks, Task(Step.OVER, state.turn)), tallies=tallies))
 
 

@@ -22,7 +22,7 @@ def reseat_advice(state: State, change: SeatChange) -> tuple[Part, ...]:
 
 
 def packing_advice(state: State) -> Message:
-    return word("packing-claims" if state.way is Way.CLAIMS else "packing")
+    return word({Way.CLAIMS: "packing-claims", Way.FREE: "packing-free"}.get(state.way, "packing"))
 
 
 def held(state: State) -> dict[Card, Zone]:

@@ -161,7 +161,9 @@ class Model:
         return len(self.lacking(player, deck)) <= len(self.of_kind(player.cards[deck], WILDS[deck]))
 
     def collected(self, player: Player) -> int:
-        """Return a player's count (E23), by the cards that they really hold."""
+        """Return a player's count (E23), by the cards that they really hold. A leaver keeps what it proved (T5)."""
+        if player.away == "gone":
+            return SIX * (player.stage in ("waiting", "inner"))
         wilds = {deck: len(self.of_kind(player.cards[deck], WILDS[deck])) for deck in DECKS}
         return sum(SIX - len(self.lacking(player, deck)) + wilds[deck] for deck in DECKS)
 

@@ -12,7 +12,8 @@ from companion.games.endangered.soak.model import WILDS, Model
 
 RESULTS = ("over.wins", "over.stopped", "tally.tie", "saved")
 TO_THE_CALLER = ("hush.", "count.", "risk.which", "ask.six")  # whoever has something checked
-TO_NOBODY = ("play.", "last.round", "last.ask", "tally.none", "tick.", "read.", "menu.", "who.", "ask.", "notice.")
+NO_HAND = ("tally.none", "tally.away")
+TO_NOBODY = ("play.", "last.round", "last.ask", *NO_HAND, "tick.", "read.", "menu.", "who.", "ask.", "notice.")
 A_WILD = "a WILD"  # its name and picture, which also serve for the LOSE A WILD square
 TELLING = ("screen", "game.lost", "game.news", "game.options")  # the outputs that E20 needs a kind for
 
