@@ -3,7 +3,7 @@ BIN := .venv/bin
 PIP := $(BIN)/python -m pip install --quiet --disable-pip-version-check -c constraints.txt
 PYTEST := PYTHONDONTWRITEBYTECODE= $(BIN)/pytest -n auto --dist worksteal
 
-.PHONY: demo quick test lint rehearse wheels
+.PHONY: demo quick test lint deb rehearse
 
 demo: .venv/.product
 	$(BIN)/companion demo
@@ -22,11 +22,11 @@ lint: .venv/.tools
 	$(BIN)/lint-imports
 
 # These two need the package index, so `make test` leaves them out.
-rehearse: .venv/.tools
-	$(BIN)/python -m tests.deploy.rehearse
+deb:
+	$(PYTHON) deploy/build_deb.py dist arm64 amd64
 
-wheels: .venv/.tools
-	$(BIN)/python -m tests.deploy.wheels
+rehearse: deb
+	$(PYTHON) tests/deploy/rehearse.py
 
 .venv/.product: pyproject.toml constraints.txt
 	@$(PYTHON) -c 'import sys; sys.version_info >= (3, 11) or sys.exit("Python 3.11 or later is needed. Name one: make PYTHON=python3.12")'

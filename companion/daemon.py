@@ -34,6 +34,7 @@ class Daemon:
 
     def __init__(self, watchdog: Watchdog | None = None) -> None:
         self.checkup = Checkup()
+        self.is_restarting = False
         self._watchdog = watchdog or Watchdog({})
         self._inputs: Queue[tuple[Input, int]] = Queue(QUEUE_LENGTH)
         self._stopping = False
@@ -58,6 +59,16 @@ class Daemon:
     def stop(self) -> None:
         """Ask every loop to end. It takes no lock, so a signal handler may call it."""
         self._stopping = True
+
+    def restart(self) -> None:
+        """Stop, so that the caller of `run` can start again with new settings."""
+        self.is_restarting = not self._stopping
+        self.stop()
+
+    def end(self) -> None:
+        """Stop for good, even if a restart has been asked for."""
+        self.is_restarting = False
+        self.stop()
 
     @contextmanager
     def polling_pad(self, poll: Callable[[], Reading]) -> Iterator[None]:

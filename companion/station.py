@@ -37,7 +37,7 @@ log = logging.getLogger(__name__)
 
 LOOK_AWAY = Screen(Prompt(message("private.title"), (Art("1F648"), message("private.text"))), Keys())
 DARK = Screen(Prompt(as_typed("")), Keys())
-COMMON_WORDS = ("words.toml", "page-words.toml", "kiosk-words.toml", "teacher-words.toml")
+COMMON_WORDS = ("words.toml", "page-words.toml", "kiosk-words.toml", "teacher-words.toml", "panel-words.toml")
 LOOK_EVERY_MS = 500  # for an export, which is the one thing that another program may add to the store
 ANSWERS_KEPT = 32  # as many requests as the daemon lets wait
 
@@ -51,6 +51,7 @@ class Private:
     owner: OwnerPage | None = None
     teacher: TeacherView | None = None  # in kiosk mode
     answers: tuple[tuple[int, Answer], ...] = ()  # to the teacher's latest requests, by ticket
+    teachers_card: Uid | None = None
 
 
 @dataclass(frozen=True)
@@ -194,7 +195,7 @@ class Station:
 
     def _handle_teacher(self, request: TeacherRequest, now_ms: int) -> None:
         device, effects = self._device, Effects()
-        if self._config.kiosk and isinstance(request.command, Erase | Restore):
+        if isinstance(request.command, Erase | Restore):
             self._answer(request, answer := self._replace_all(request.command))
             if answer is Answer.DONE:
                 self._start(now_ms)
@@ -262,6 +263,7 @@ class Station:
     def _snapshot(self, device: Device, effects: Effects, timed: bool) -> Snapshot:
         referee, screen = device.referee, device.screen()
         panel = DARK if isinstance(device, Kiosk) and device.is_dark else screen if screen.private else None
+        pages = referee.pages() if referee else {}
         return Snapshot(
             screen=LOOK_AWAY if screen.private else screen,
             view=referee and referee.view(),
@@ -276,9 +278,7 @@ class Station:
             language=self._language,
             speech=self._teacher.lesson.speech if self._teacher else None,
             timed=timed,
-            private=Private(
-                panel, referee.pages() if referee else {}, device.owner_page(), self._teacher, self._latest_answers()
-            ),
+            private=Private(panel, pages, device.owner_page(), self._teacher, self._latest_answers(), self._card),
         )
 
 

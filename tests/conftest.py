@@ -20,12 +20,13 @@ for number in (signal.SIGHUP, signal.SIGINT):
 
 @pytest.fixture(scope="session", autouse=True)
 def _nobodys_settings(tmp_path_factory):
-    """No test, nor any command that it starts, reads the user's settings or meets a real daemon's lock."""
+    """No test, nor any command that it starts, reads the user's settings or meets a real daemon or pcscd."""
     folder = tmp_path_factory.mktemp("settings")
     (folder / "settings.toml").touch()
     with pytest.MonkeyPatch.context() as patch:
         patch.setenv("COMPANION_SETTINGS", str(folder / "settings.toml"))
         patch.setenv("COMPANION_LOCKS", str(folder))
+        patch.setenv("PCSCLITE_CSOCK_NAME", str(folder / "no-pcscd"))
         patch.setenv("XDG_DATA_HOME", str(folder))  # the default store, and the wiring that is kept beside it
         yield
 

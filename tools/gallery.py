@@ -81,6 +81,11 @@ def first_use(folder):
         rig.hands.choose("stop")
         rig.press("ok", "back", "ok", "back")
         rig.tap(*(f"female-{n}" for n in range(1, 13)))
+    with rig_in(folder / "short-numbers", tagged=False) as rig:
+        rig.press("ok")
+        for number in ("04a1b2c3000001", "04a1b2c3000002", "04a1b2c3"):
+            rig.table.readers.lay("pad", [number], rig.table.now_ms)
+            rig.table.wait(1000)
 
 
 def tray_set_up(folder):

@@ -14,7 +14,7 @@ from companion.contract.errors import CompanionError, shortened
 
 COMMANDS = {
     "demo": "play on a virtual table, in your browser",
-    "run": "referee a real table, on a Raspberry Pi",
+    "run": "referee a real table",
     "enrol": "learn the cards' tags; list, export or import them",
     "teacher-card": "replace a kiosk's lost teacher's card",
     "play": "act out table scripts on a simulated table",

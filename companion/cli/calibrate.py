@@ -22,7 +22,7 @@ from companion.devices.hubs.ports import SerialCables
 from companion.devices.hubs.probe import Probe
 from companion.devices.keyboard import Keyboard
 from companion.devices.oled import open_oled
-from companion.devices.pad import open_pad
+from companion.devices.plug_in.pad import open_reader
 from companion.workshop.calibration import Calibration, CalibrationResult
 from companion.workshop.console import Console
 from companion.workshop.doctor.readers import why_missing
@@ -41,7 +41,7 @@ def add_arguments(parser: ArgumentParser) -> None:
     how = parser.add_mutually_exclusive_group()
     how.add_argument("--missing", action="store_true", help="ask only for places that are not yet known")
     how.add_argument("--reset", action="store_true", help="forget what was learnt, and go back to the default wiring")
-    add_settings(parser, "build", "store", "oled", "ports", "gain_db", "sound", "layout")
+    add_settings(parser, "build", "store", "reader", "reader_port", "oled", "ports", "gain_db", "sound", "layout")
 
 
 def main(args: Namespace) -> int:
@@ -115,7 +115,7 @@ def _run_on_hardware(
 ) -> CalibrationResult:
     believed = rewired(default, before)
     with ExitStack() as stack:
-        pad = stack.enter_context(open_pad(gain_db=settings.gain_db))
+        pad = stack.enter_context(open_reader(settings))
         probe = Probe(stack.enter_context(closing(SerialCables(settings.ports))), pad.poll_quietly, settings.gain_db)
         _find_hubs(probe, sorted({*default.hubs, *believed.hubs}))
         if PORTS * len(probe.hubs) < len(default.sockets):

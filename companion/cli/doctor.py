@@ -4,23 +4,28 @@ import json
 import logging
 import sys
 from argparse import ArgumentParser, Namespace
-from collections.abc import Iterator
-from contextlib import ExitStack, closing, contextmanager, suppress
+from collections.abc import Callable, Iterator
+from contextlib import AbstractContextManager, ExitStack, closing, contextmanager, suppress
 from dataclasses import replace
 from functools import partial
 
 from companion.cli.lock import IN_USE, ReadersInUseError, claim_readers, locks_folder
 from companion.cli.options import add_settings, is_flagged, settings_of
 from companion.config.settings import Settings
-from companion.devices.checkup import ask_daemon
+from companion.contract.errors import CompanionError
+from companion.devices.checkup import DaemonReport, PartState, ask_daemon
+from companion.devices.diagnosis import is_raspberry_pi
 from companion.devices.hubs.ports import SerialCables
 from companion.devices.keyboard import Keyboard
+from companion.devices.oled import open_oled
 from companion.devices.pad import open_pad
+from companion.devices.plug_in.pad import open_plug_ins
 from companion.workshop.console import Console
 from companion.workshop.doctor import findings
-from companion.workshop.doctor.checks import Doctor, Hardware, table_setup
+from companion.workshop.doctor.checks import Doctor, Hardware, spare_checks, table_setup
 from companion.workshop.doctor.storage import read_settings
 
+PARTS = ("build", "reader", "reader_port", "panel", "oled", "ports", "gain_db", "sound")
 EXIT_STATUS = {"ok": 0, "fail": 1, "unchecked": 3}
 KEYS = "\nIf you have done as asked and nothing happens, press Enter. Type s to skip a step, or r to skip all like it."
 
@@ -29,7 +34,7 @@ def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument("--json", action="store_true", help="print one object, and ask nothing")
     parser.add_argument("--unattended", action="store_true", help="ask nothing, even in a terminal")
     parser.add_argument("--self-test", action="store_true", help="instead, measure what our model only assumes")
-    add_settings(parser, "build", "store", "oled", "ports", "gain_db", "sound", "packs", "layout", "neighbour_mm")
+    add_settings(parser, *PARTS, "store", "packs", "layout", "neighbour_mm")
 
 
 def main(args: Namespace) -> int:
@@ -54,7 +59,8 @@ def main(args: Namespace) -> int:
             settings = replace(settings, build=report.build)
             table = table_setup(settings)
 
-        doctor = Doctor(settings, table, (lambda found: None) if args.json else _print_findings)
+        show = (lambda found: None) if args.json else _print_findings
+        doctor = Doctor(settings, table, show, _spare(settings, hardware, report))
         doctor.add("settings", lambda: [settings_finding])
         doctor.check_machine(report.speech_trouble if report else None)
         if report:
@@ -78,12 +84,33 @@ def _claim_hardware(settings: Settings) -> Iterator[Hardware | None]:
     with ExitStack() as stack:
         logging.disable(logging.WARNING)
         stack.callback(logging.disable, logging.NOTSET)
-        hardware = None
+        hardware, pad = None, partial(open_pad, gain_db=settings.gain_db)
         with suppress(ReadersInUseError):
             stack.enter_context(claim_readers(settings))
             cables = stack.enter_context(closing(SerialCables(settings.ports)))
-            hardware = Hardware(cables, partial(open_pad, gain_db=settings.gain_db))
+            plug_in = None
+            if settings.reader != "rc522" and not (settings.reader == "auto" and _opens(pad)):
+                found = stack.enter_context(open_plug_ins(settings, with_header=False))
+                # With no reader at all, a Pi is told what is wrong with its RC522.
+                is_wired = settings.reader == "auto" and is_raspberry_pi() and not found.status().working
+                plug_in = None if is_wired else found
+            hardware = Hardware(cables, pad, plug_in)
         yield hardware
+
+
+def _opens(part: Callable[[], AbstractContextManager[object]]) -> bool:
+    with suppress(CompanionError), part():
+        return True
+    return False
+
+
+def _spare(settings: Settings, hardware: Hardware | None, report: DaemonReport | None) -> set[str]:
+    """Return the checks to leave out. With `auto`, an RC522 means that an OLED is expected too."""
+    has_rc522 = not (report.plug_in if report else hardware and hardware.plug_in)
+    if settings.panel != "auto" or has_rc522:
+        return spare_checks(has_rc522, settings.panel != "page")
+    has_oled = report.oled != PartState.ABSENT if report else _opens(partial(open_oled, settings.oled))
+    return spare_checks(has_rc522, has_oled)
 
 
 def _print_findings(found: list[findings.Finding]) -> None:

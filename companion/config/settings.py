@@ -14,12 +14,16 @@ from platformdirs import user_config_path, user_data_path
 from companion.config.builds import builds
 from companion.contract.errors import CompanionError
 from companion.contract.language import ENGLISH, Language
+from companion.disk import write_whole
 from companion.packs.languages import languages
 from companion.packs.typed_toml import Mistakes, assignments, folded, nearest, number_in, shown
 
 VARIABLE = "COMPANION_SETTINGS"
 SYSTEM_FILE = Path("/etc/companion/settings.toml")
+READERS = ("auto", "rc522", "pcsc", "pn532", "keyboard")
+PANELS = ("auto", "oled", "page")
 OLEDS = ("ssd1306", "sh1106", "ssd1309")
+PAGE_KEYS = ("language", "kiosk", "speech", "sound", "volume", "reader_port", "listen")
 GAINS_DB = (18, 23, 33, 38, 43, 48)  # all that an RC522's receiver has
 MAX_MM = 2000  # more than any table that people can reach across
 
@@ -32,6 +36,9 @@ class Settings:
 
     build: str = "pad"
     store: Path = field(default_factory=lambda: user_data_path("companion") / "companion.db")
+    reader: str = READERS[0]
+    reader_port: str = ""
+    panel: str = PANELS[0]
     oled: str = OLEDS[0]
     ports: tuple[str, ...] = ()
     gain_db: int = 33  # as the chip starts
@@ -148,6 +155,12 @@ def distance_mm(value: object) -> float:
 KEYS: Mapping[str, Key] = {
     "build": Key("Which readers there are: pad, tray or tray+track.", _one_of("build", builds)),
     "store": Key("The file that keeps games and tags.", _path),
+    "reader": Key("The pad's reader: auto, rc522, pcsc, pn532 or keyboard.", _one_of("reader", lambda: READERS)),
+    "reader_port": Key(
+        "The port of a PN532, or of a reader that types, if it is not recognised.",
+        lambda value, folder: "" if value == "" else str(_path(value, folder)),
+    ),
+    "panel": Key("The screen and buttons: oled, page, or auto for both.", _one_of("panel", lambda: PANELS)),
     "oled": Key("The OLED's chip: ssd1306, sh1106 or ssd1309.", _one_of("OLED chip", lambda: OLEDS)),
     "ports": Key(
         "The hubs' serial ports. With none, every Pico on USB is tried.",
@@ -222,6 +235,19 @@ def overridden(settings: Settings, key: str, value: object, flag: str) -> Settin
     except UnfitError as error:
         raise CompanionError(f"{flag}: {error}") from None
     return replace(settings, **change)
+
+
+def save_changes(file: Path, changes: Mapping[str, object]) -> None:
+    """Write a settings file again with these of `PAGE_KEYS` changed. The old one is kept beside it."""
+    settings = load_settings(file) if file.exists() else Settings()
+    for key, value in changes.items():
+        if key not in PAGE_KEYS:
+            raise CompanionError(f"A page cannot change {shown(key)}. Edit {file}.")
+        settings = overridden(settings, key, value, key)
+    file.parent.mkdir(parents=True, exist_ok=True)
+    if file.exists():
+        write_whole(file.with_name(f"{file.name}.before"), file.read_bytes(), 0o644)
+    write_whole(file, as_toml(settings).encode(), 0o644)
 
 
 def as_values(settings: Settings) -> dict[str, object]:

@@ -109,6 +109,9 @@ class Job(StrEnum):
     ERASE = "erase"
     ERASE_ALL = "erase-all"
     PIN = "pin"
+    SETTINGS = "settings"
+    WIFI = "wifi"
+    UPGRADE = "upgrade"
 
 
 @dataclass(frozen=True, repr=False)

@@ -22,6 +22,8 @@ from typing import TYPE_CHECKING
 
 from companion.contract.inputs import Fault, Polled, Unreadable
 from companion.contract.names import PAD, Place
+from companion.contract.pad_status import PadStatus
+from companion.contract.prompt import Message
 from companion.contract.wiring import UNKNOWN, HubName, Wiring
 from companion.devices.threads import background
 
@@ -47,6 +49,7 @@ class PartState(StrEnum):
     DEAD = "dead"
     LOOSE = "loose"  # it answered only some polls
     GARBLED = "garbled"
+    ABSENT = "absent"  # an OLED that has never answered, where a page can be the screen
     NOT_POLLED = "unheard"  # its thread never got to it
 
 
@@ -64,6 +67,7 @@ class DaemonReport:
     refusing_gain: list[HubName] = field(default_factory=list)
     buzzer_trouble: str | None = None
     speech_trouble: str | None = None
+    plug_in: dict[str, list[str]] | None = None  # `plug_in_report`, if the pad is no RC522
 
 
 @dataclass(frozen=True)
@@ -72,10 +76,11 @@ class Devices:
 
     build: str
     wiring: Wiring
-    oled: "Oled"
+    oled: "Oled | None"
     hubs: "Hubs | None"
     buzzer: "Buzzer | None"
     speaker: "Speaker"
+    plug_in: Callable[[], dict[str, list[str]]] | None = None
 
 
 class Checkup:
@@ -98,21 +103,22 @@ class Checkup:
         sockets = {place: at for place, at in devices.wiring.sockets.items() if at != UNKNOWN}
         places, oled = [PAD, *sockets], devices.oled
         # The round and the OLED's check that are under way began before the question, so it takes two of each.
-        rounds, checks, until_s = self._rounds + 2, oled.checks + 2, time.monotonic() + LONGEST_S
+        rounds, checks, until_s = self._rounds + 2, oled.checks + 2 if oled else 0, time.monotonic() + LONGEST_S
         heard = self._heard = defaultdict[Place, set[type]](set)
         while time.monotonic() < until_s and not is_stopping():
-            if self._rounds >= rounds and oled.checks >= checks and all(place in heard for place in places):
+            has_checked = oled is None or oled.checks >= checks
+            if self._rounds >= rounds and has_checked and all(place in heard for place in places):
                 break
             time.sleep(CHECK_EVERY_S)
         self._heard = None
         if is_stopping():
             return None
         readers = {place: _reader_state(set(heard.get(place, ()))) for place in places}
-        hubs, oled_state = devices.hubs, PartState.ANSWERS if oled.answers else PartState.DEAD
+        hubs = devices.hubs
         return DaemonReport(
             devices.build,
             self._rounds >= rounds,
-            PartState.NOT_POLLED if oled.checks < checks else oled_state,
+            _oled_state(oled, checks),
             dict(readers),
             {place: (at.hub, at.port) for place, at in sockets.items()},
             {hub: _hub_state(hub, hubs, devices.wiring, readers) for hub in devices.wiring.hubs} if hubs else {},
@@ -120,7 +126,22 @@ class Checkup:
             hubs.refusing_gain() if hubs else [],
             devices.buzzer.trouble if devices.buzzer else None,
             devices.speaker.latest_trouble,
+            devices.plug_in() if devices.plug_in else None,
         )
+
+
+def plug_in_report(status: PadStatus, say: Callable[[Message], str]) -> dict[str, list[str]]:
+    """Return the plug-in readers' status in words."""
+    troubles, advice = ([say(each) for each in messages] for messages in (status.troubles, status.advice))
+    return {"working": list(status.working), "troubles": troubles, "advice": advice}
+
+
+def _oled_state(oled: "Oled | None", checks: int) -> PartState:
+    if oled is None or not oled.has_answered:
+        return PartState.ABSENT
+    if oled.checks < checks:
+        return PartState.NOT_POLLED
+    return PartState.ANSWERS if oled.answers else PartState.DEAD
 
 
 def _reader_state(kinds: set[type]) -> PartState:

@@ -39,8 +39,10 @@ class Oled:
     """The display, as any thread may use it. It goes blank when idle."""
 
     def __init__(self, now_s: Callable[[], float]) -> None:
+        self.heartbeat: Callable[[], None] = lambda: None  # its thread calls this each time round
         self.checks = 0  # how often the panel has been tried
         self.answers = True  # at the latest of them
+        self.has_answered = True  # at any
         self._now_s = now_s
         self._lock = threading.Lock()
         self._woken = threading.Event()
@@ -67,11 +69,12 @@ class Oled:
         self._closing = True
         self._woken.set()
 
-    def _run(self, panel: "_Panel", heartbeat: Callable[[], None]) -> None:
+    def _run(self, panel: "_Panel") -> None:
         while not self._closing:
-            heartbeat()
+            self.heartbeat()
             panel.refresh(self._frame, lit=self._now_s() - self._active_s < BLANK_AFTER_S)
             self.answers = panel.answers
+            self.has_answered |= panel.answers
             self.checks += 1
             self._woken.wait(CHECK_EVERY_S)
             self._woken.clear()
@@ -79,15 +82,18 @@ class Oled:
 
 @contextmanager
 def open_oled(
-    controller: str, now_s: Callable[[], float] = time.monotonic, heartbeat: Callable[[], None] = lambda: None
+    controller: str,
+    now_s: Callable[[], float] = time.monotonic,
+    may_come_later: bool = False,
 ) -> Iterator[Oled]:
-    """Yield the OLED. Its thread calls `heartbeat` each time round."""
+    """Yield the OLED. One that `may_come_later` needs only its bus."""
     if controller not in CONTROLLERS:
         raise CompanionError(f"Unknown OLED controller {controller!r}. Choose one of {', '.join(CONTROLLERS)}.")
     with ExitStack() as stack:
-        panel = _open_panel(controller, stack)
+        panel = _open_panel(controller, stack, may_come_later)
         oled = Oled(now_s)
-        stack.enter_context(background("oled", lambda: oled._run(panel, heartbeat), oled._close))
+        oled.answers = oled.has_answered = panel.answers
+        stack.enter_context(background("oled", lambda: oled._run(panel), oled._close))
         yield oled
 
 
@@ -213,7 +219,7 @@ class _Panel:
         self._lit = lit
 
 
-def _open_panel(controller: str, stack: ExitStack) -> _Panel:
+def _open_panel(controller: str, stack: ExitStack, may_come_later: bool = False) -> _Panel:
     try:
         from luma.core.error import DeviceNotFoundError
         from luma.oled import device as drivers
@@ -223,7 +229,7 @@ def _open_panel(controller: str, stack: ExitStack) -> _Panel:
         why = f"a library is not installed ({diagnosis.one_line(error)}). Run `pip install luma.oled`."
         raise diagnosis.cannot_open("OLED", why) from None
     panel = _Panel(controller, getattr(drivers, controller), links, (OSError, DeviceNotFoundError))
-    if not panel.connect():
+    if not (panel.connect() or may_come_later):
         raise CompanionError(_NEVER_ANSWERED)
     stack.callback(panel.switch_off)
     return panel

@@ -10,6 +10,8 @@ from typing import Any, Protocol
 from companion.contract.errors import CompanionError
 from companion.contract.inputs import Attention, Fault, Reading
 from companion.contract.names import PAD
+from companion.contract.pad_status import PadStatus
+from companion.contract.prompt import message
 from companion.devices import diagnosis, gpio, pins
 from companion.devices.readings import reading_of
 from nfchub.rc522 import DEFAULT_GAIN_DB, Rc522
@@ -101,6 +103,9 @@ class Pad:
             self._working = not self._working
             log.warning("The NFC pad answers again." if self._working else _NO_ANSWER)
         return reading
+
+    def status(self) -> PadStatus:
+        return PadStatus(("RC522",)) if self._working else PadStatus(troubles=(message("readers.wires"),))
 
     def poll_quietly(self) -> Reading:
         """Read the pad once and log nothing, for a caller that reports faults itself."""

@@ -35,6 +35,9 @@ class Tags:
     def is_used(self, uid: Uid) -> bool:
         return any(uid in cards for cards in self._by_box.values())
 
+    def uids(self) -> list[Uid]:
+        return [uid for cards in self._by_box.values() for uid in cards]
+
     def faces(self, box: Box) -> list[Face]:
         """Return the cards that need tags in this build."""
         return [face for face in box.kind.faces(box.pack) if face.needs in self._layout.wired]

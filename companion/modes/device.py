@@ -25,6 +25,7 @@ from companion.contract.names import PAD, Button, Place, Sound, Uid
 from companion.contract.owner import OwnerPage
 from companion.contract.prompt import Icon, Keys, Prompt, Screen, message
 from companion.contract.stored_games import StoredGames, Summary
+from companion.contract.uids import matching
 from companion.contract.wiring import Wiring
 from companion.engine.box import Box, by_game
 from companion.engine.referee.menu import OPENED
@@ -44,6 +45,7 @@ from companion.modes.trouble import BOX_GONE, CANNOT_CARRY_ON, CANNOT_RESUME, MO
 LONGEST_WAKING_MS = 6000  # the wait for every reader to settle, so that cards already there are not taken for moves
 BARE_TRAY = Mat()
 WAKING = Screen(Prompt(message("waking.title"), (Icon.PAD, message("waking.text"))), Keys())
+TOO_SHORT = Say(Prompt(message("reader.short"), (message("reader.short-text"),)), long=True)
 STILL_LAID_OUT = Say(Prompt(message("put-away.done"), (Icon.WARNING, message("put-away.on-the-board"))))
 
 
@@ -117,7 +119,7 @@ class Device:
 
     def handle(self, event: Input, now_ms: int) -> Effects | None:
         """Handle an input. Return None if nothing came of it, as with nearly every poll."""
-        was = self._tracker.surface
+        was, event = self._tracker.surface, self._as_learned(event)
         moves = self._tracker.take(event, now_ms) if isinstance(event, Polled) else []
         if self._mode is None:
             woken = self._wake(now_ms)
@@ -161,6 +163,8 @@ class Device:
     def _route(self, event: Input, sensed: Sensed, now_ms: int, effects: Effects) -> None:
         assert self._mode
         match event:
+            case Polled() if any(len(self._alike(uid)) > 1 for uid in taps_in(sensed.moves)):
+                self._mode.console.say(TOO_SHORT, now_ms, effects)
             case Polled() if self._mode.names_cards and taps_in(sensed.moves) and self._is_kept_game_laid_out():
                 self._mode.console.say(STILL_LAID_OUT, now_ms, effects)
             case Polled():
@@ -209,6 +213,19 @@ class Device:
         """Return whether a game that was put away may still lie on the board. Its cards are then not named."""
         last, lying = self._games.current(), self._surface.resting.items()
         return bool(last and last.put_away) and any(at != PAD and self.boxes.tags.is_used(uid) for uid, at in lying)
+
+    def _as_learned(self, event: Input) -> Input:
+        """Give a tag that another kind of reader learned the number that it was learned by."""
+        if isinstance(event, Polled) and isinstance(event.reading, Tag):
+            alike = self._alike(event.reading.uid)
+            return replace(event, reading=Tag(alike[0])) if len(alike) == 1 else event
+        return event
+
+    def _alike(self, uid: Uid) -> list[Uid]:
+        """Return the known tags that an unknown number could stand for."""
+        if self._is_known(uid):
+            return []
+        return matching(uid, filter(None, [*self.boxes.tags.uids(), self.classroom.card]))
 
     def _is_known(self, uid: Uid) -> bool:
         """Return whether one read is enough for a tag. So a teacher's card on the pad at the start is not a tap."""

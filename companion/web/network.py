@@ -22,7 +22,8 @@ from companion.contract.teacher import Hotspot
 log = logging.getLogger(__name__)
 
 LOOPBACK, EVERY_ADDRESS = "127.0.0.1", "0.0.0.0"
-SEAT_PATH, OWNER_PATH, TEACHER_PATH = "/seat/", "/box/", "/teacher/"
+SEAT_PATH, OWNER_PATH, TEACHER_PATH, PANEL_PATH = "/seat/", "/box/", "/teacher/", "/panel/"
+PORTAL_VARIABLE = "COMPANION_PORTAL_PORT"
 TOKEN_LENGTH = 26  # 134 bits, and the longest link is 60 characters, of the 77 that fit a QR code of two-pixel modules
 OWNER_TOKEN_LENGTH = 16  # 82 bits, and short enough to copy from the OLED
 CODE_LETTERS = "ACDEFHJKLMNPRTUVWXY3479"  # of the teacher's code. None looks like another on the OLED
@@ -88,7 +89,10 @@ def _interface(entry: bytes, flagged: bytes) -> Interface:
 class Lan:
     """The `Network` for seats' links. They are IPv4 only, since an IPv6 one makes too fine a code for the OLED."""
 
-    def __init__(self, look: Callable[[], Iterable[Interface]] = interfaces, hotspot: str | None = None) -> None:
+    def __init__(
+        self, look: Callable[[], Iterable[Interface]] = interfaces, hotspot: str | None = None, portal_port: int = 0
+    ) -> None:
+        self.portal_port = portal_port if hotspot else 0  # of the hotspot's captive portal, if it has one
         self.hotspot = hotspot  # the address of the installer's hotspot, which is served whatever else is
         self.listening: tuple[str, int] | None = None  # set by the server, for as long as it serves
         self._look = look

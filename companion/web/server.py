@@ -12,7 +12,7 @@ from threading import Thread
 from typing import TYPE_CHECKING
 
 from companion.contract.errors import CompanionError
-from companion.web.network import EVERY_ADDRESS, LOOPBACK, Lan, url_of
+from companion.web.network import EVERY_ADDRESS, LOOPBACK, PORTAL_VARIABLE, Lan, url_of
 from companion.web.source import Source
 
 if TYPE_CHECKING:
@@ -120,7 +120,7 @@ class LazyServer(Thread):
             return
         from companion.web.app import pages_app
 
-        self._server = server_for(pages_app(self._source, self._address))
+        self._server = server_for(pages_app(self._source, self._address, self._lan))
         if not self._is_stopping:
             self._server.run(self._listeners)
 
@@ -135,6 +135,11 @@ def serving_pages(source: Source, address: str, port: int, lan: Lan | None = Non
     host, port = lan.listening = listeners[0].getsockname()[:2]
     if host in (EVERY_ADDRESS, "::"):
         host = f"{socket.gethostname().partition('.')[0]}.local"
+    if lan.hotspot and lan.portal_port:
+        try:
+            listeners.append(listen(lan.portal_port, lan.hotspot, PORTAL_VARIABLE, may_come_later=True))
+        except CompanionError as error:
+            log.warning("The hotspot has no captive portal. %s", error)
     server = LazyServer(source, listeners, address, lan)
     server.start()
     with closing(server):

@@ -29,8 +29,9 @@ change() {
     if $DRY; then echo "   would run: $*"; else "$@"; fi
 }
 
-# A change by one of the system's own commands.
+# A change by one of the system's own commands. A system that is not booted has no daemon to tell.
 system() {
+    if [[ $1 == udevadm || ($1 == systemctl && $2 != *able) ]] && ! is_booted; then return; fi
     if has "$1"; then change "$@"; else echo "   left out in a scratch root: $*"; fi
 }
 

@@ -1,22 +1,24 @@
 # shellcheck shell=bash
-# --kiosk and --hdmi. Once given, each stays through upgrades until --uninstall.
+# --kiosk, --hotspot and --hdmi. Once given, each stays through upgrades until --uninstall.
 
 KIOSK_DROP_IN=/etc/systemd/system/companion.service.d/kiosk.conf
+PORTAL_DROP_IN=/etc/systemd/system/companion.service.d/portal.conf
 SCREEN_DROP_IN=/etc/systemd/system/companion.service.d/screen.conf
 SCREEN_UNIT=/etc/systemd/system/companion-screen.service
-CLASSROOM_FILES=("$KIOSK_DROP_IN" "$HOTSPOT" "$HOTSPOT_DNS" "$SCREEN_DROP_IN" "$SCREEN_UNIT")
+CLASSROOM_FILES=("$KIOSK_DROP_IN" "$PORTAL_DROP_IN" "$HOTSPOT" "$HOTSPOT_DNS" "$SCREEN_DROP_IN" "$SCREEN_UNIT")
 BROWSER_MB=800
 
 settle_classroom() {
     local path
     if is_ours "$ROOT$KIOSK_DROP_IN"; then KIOSK=true; fi
     if is_ours "$ROOT$SCREEN_UNIT"; then HDMI=true; fi
-    $KIOSK || $HDMI || return 0
+    if is_ours "$ROOT$PORTAL_DROP_IN"; then PORTAL=true; fi
+    $KIOSK || $PORTAL || $HDMI || return 0
     for path in "${CLASSROOM_FILES[@]/#/$ROOT}"; do
         # Only root can read the hotspot's file, and a dry run needs no root.
         [[ ! -r $path ]] || is_ours "$path" || refuse "$path was not put there by this installer. Move it away first."
     done
-    if $KIOSK; then
+    if $KIOSK || $PORTAL; then
         PACKAGES+=(dnsmasq-base)
         # Installing it now could take over the connection that this install came in by.
         [[ -d $ROOT/etc/NetworkManager || ! -e $ROOT/etc/os-release ]] ||
@@ -34,11 +36,9 @@ settle_classroom() {
 # Comes before install_files, which has systemd read its files again.
 install_classroom() {
     local unit
-    if $KIOSK; then
-        step 'setting kiosk mode, and a hotspot from the next boot'
-        install_hotspot
-        put_if_changed "$(<"$DEPLOY/files/kiosk.conf")" "$ROOT$KIOSK_DROP_IN"
-    fi
+    if $KIOSK || $PORTAL; then step 'setting up a hotspot, from the next boot' && install_hotspot; fi
+    if $KIOSK; then put_if_changed "$(<"$DEPLOY/files/kiosk.conf")" "$ROOT$KIOSK_DROP_IN"; fi
+    if $PORTAL; then put_if_changed "$(<"$DEPLOY/files/portal.conf")" "$ROOT$PORTAL_DROP_IN"; fi
     if $HDMI; then
         step 'showing the public page on HDMI'
         ((page_port)) || fail "The screen cannot find a page whose port changes. Remove page_port from $SETTINGS."
@@ -51,7 +51,7 @@ install_classroom() {
 # The service must be stopped. The PIN goes from the keyboard to the command, and this script never holds it.
 ask_for_pin() {
     local later='Set it with the teacher'\''s card, or with the service stopped: companion pin'
-    $KIOSK || return 0
+    if ! $KIOSK || in_dpkg; then return; fi
     step "setting the teacher's PIN"
     if $DRY || [[ -t 0 ]]; then
         change "$ROOT${FILES[companion]}" pin --unless-set || echo "   No PIN was set. $later"
@@ -68,5 +68,6 @@ remove_classroom() {
         keep_copy "$path" # the hotspot's file may hold the owner's own name and password
         change rm "$path"
     done
+    change rm -f "$ROOT${HOTSPOT%.*}-home.nmconnection" "$ROOT/boot/firmware/companion-wifi.txt"
     $DRY || remove_if_empty "$ROOT${KIOSK_DROP_IN%/*}"
 }

@@ -1,5 +1,5 @@
 # shellcheck shell=bash
-# A kiosk's Wi-Fi hotspot, and the rules that keep it apart from every other network.
+# The box's Wi-Fi hotspot, and the rules that keep it apart from every other network.
 
 HOTSPOT=/etc/NetworkManager/system-connections/companion.nmconnection
 HOTSPOT_DNS=/etc/NetworkManager/dnsmasq-shared.d/companion.conf
@@ -76,18 +76,22 @@ with_rules() {
 # NetworkManager is not told. It finds the files at the next boot, so the Wi-Fi that this install uses stays up.
 # Sets $hotspot_address, and $late_rules if a hotspot that may be up already has been given new rules.
 install_hotspot() {
-    local name password old profile rules
-    put_if_changed "$(<"$DEPLOY/files/hotspot-dns.conf")" "$ROOT$HOTSPOT_DNS"
+    local name password old profile rules dns
     if [[ -r $ROOT$HOTSPOT ]]; then
         old=$(<"$ROOT$HOTSPOT")
     else
         name=$(random_text 4)
         password=$(random_text 12)
         old=$(new_profile "$name" "$password")
+        # A box with no screen cannot show a password, and every card from one image is alike. Its set-up gives it one.
+        $KIOSK || old=$(sed '/^\[wifi-security\]/,/^$/d; s/^ssid=.*/ssid=Companion/' <<<"$old")
     fi
     hotspot_address=$(profile_value address1 <<<"$old")
     rules=$(routing_rules "${hotspot_address%,*}")
     hotspot_address=${hotspot_address%/*}
+    dns=$(<"$DEPLOY/files/hotspot-dns.conf")
+    ! $PORTAL || dns+=$'\n'"address=/#/$hotspot_address" # every name leads to the captive portal
+    put_if_changed "$dns" "$ROOT$HOTSPOT_DNS"
     profile=$(with_rules "$rules" <<<"$old")
     [[ ! -e $ROOT$HOTSPOT || $profile == "$old" ]] || late_rules=$rules
     put_if_changed "$profile" "$ROOT$HOTSPOT" 600
@@ -104,7 +108,11 @@ add_late_rules() {
 
 sum_up_hotspot() {
     local kernel
-    if $DRY || ! $KIOSK; then return; fi
+    if $DRY || ! { $KIOSK || $PORTAL; }; then return; fi
+    if ! $KIOSK; then
+        echo "From the next boot, join the Wi-Fi $(profile_value ssid <"$ROOT$HOTSPOT"), and open http://$hotspot_address/"
+        return
+    fi
     echo "From the next boot the Pi's Wi-Fi is a hotspot, and joins no other network. Write this down, to log in over it:"
     echo "   Name:     $(profile_value ssid <"$ROOT$HOTSPOT")"
     echo "   Password: $(profile_value psk <"$ROOT$HOTSPOT")"

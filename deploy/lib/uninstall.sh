@@ -5,7 +5,12 @@ uninstall() {
     local path copy
     if is_ours "$ROOT${FILES[companion.service]}"; then
         step 'stopping the service'
-        system systemctl disable --now --quiet companion
+        system systemctl stop companion
+        system systemctl disable --quiet companion
+    fi
+    if is_ours "$ROOT${FILES[companion-admin.socket]}"; then
+        system systemctl stop companion-admin.socket
+        system systemctl disable --quiet companion-admin.socket
     fi
 
     step 'removing the program and its system files'
@@ -25,7 +30,7 @@ uninstall() {
         purge
     elif ! $DRY; then
         echo "Uninstalled. Games and tags are still in $STATE, and settings in $SETTINGS."
-        echo 'Installing again takes them up. To delete them, add --purge.'
+        echo 'Installing again takes them up. To delete them, add --purge, or purge the package.'
     fi
 }
 
@@ -34,7 +39,7 @@ purge() {
     own_store=$(grep -isE '^\s*store\s*=' "$SETTINGS" | grep -vF "$STATE/") || true
     step 'deleting games, tags, settings, logs and copies'
     if is_our_state; then change rm -rf "$STATE"; fi
-    change rm -rf "$SETTINGS" "$BACKUPS" "$ROOT"/var/log/journal/*.companion
+    change rm -rf "$SETTINGS"{,.before} "$STATE-admin" "$BACKUPS" "$ROOT"/var/log/journal/*.companion
     $DRY || remove_if_empty "${SETTINGS%/*}" # the owner's own packs may be there
     if has_user; then system userdel "$SERVICE_USER"; fi
     if [[ $own_store ]]; then

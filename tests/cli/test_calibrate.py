@@ -72,7 +72,7 @@ def calibrate_two_and_stop(tray, settings, monkeypatch):
     tray.cables.close = lambda: None
     monkeypatch.setattr(command, "Console", lambda *_: tray.owner)
     monkeypatch.setattr(command, "SerialCables", lambda ports: tray.cables)
-    monkeypatch.setattr(command, "open_pad", lambda gain_db: nullcontext(tray.cables.pad))
+    monkeypatch.setattr(command, "open_reader", lambda settings: nullcontext(tray.cables.pad))
     tray.owner.press = lambda button: None
     return main(["calibrate", "--build=tray", f"--store={settings.store}", "--no-sound"])
 

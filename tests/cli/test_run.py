@@ -249,7 +249,7 @@ def test_options_that_will_not_do_get_one_line(bench, tmp_path, capsys, options,
 )
 def test_missing_hardware_gets_one_line(bench, tmp_path, capsys, fault, cause):
     getattr(bench, fault)()
-    assert main(["run", "--store", str(tmp_path / "a.db")]) == 2
+    assert main(["run", "--store", str(tmp_path / "a.db"), "--reader=rc522", "--panel=oled"]) == 2
     (line,) = capsys.readouterr().err.replace("²", "2").splitlines()
     assert cause in line
 

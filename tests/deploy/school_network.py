@@ -100,6 +100,8 @@ def mount_the_card(root):
     run("mount -t tmpfs none /run", "mount -t tmpfs none /var/lib", "mount -t sysfs -o ro none /sys")
     etc = Path("/run/etc")
     shutil.copytree(root / "etc/NetworkManager", etc / "NetworkManager")
+    for name in {"fonts", "chromium.d"}.intersection(path.name for path in Path("/etc").iterdir()):
+        shutil.copytree(f"/etc/{name}", etc / name, ignore_dangling_symlinks=True)
     for name in ("passwd", "group", "ld.so.cache"):
         shutil.copy(f"/etc/{name}", etc)
     files = {
@@ -142,7 +144,8 @@ def start_the_hotspot():
     profile.read(f"/{PROFILE}")
     if profile["wifi"].get("ap-isolation") == "1":
         run(*(f"ip -n air link set {host} type bridge_slave isolated on" for host in ("pupil", "teacher")))
-    del profile["wifi"], profile["wifi-security"]
+    for section in ("wifi", "wifi-security"):
+        profile.remove_section(section)
     profile["connection"]["type"] = "ethernet"
     with Path("/", PROFILE).open("w") as file:
         profile.write(file)

@@ -28,6 +28,7 @@ CARD = {
 }
 FOLDERS = ["dev", "opt", "run/lock", "run/systemd/system", "tmp", "usr/local/bin", "var/backups", "var/lib"]
 FOLDERS += ["etc/modules-load.d", "etc/systemd/system/multi-user.target.wants", "etc/udev/rules.d"]
+FOLDERS += ["etc/modprobe.d", "etc/polkit-1/rules.d"]
 
 
 def tree(folder, *but):
@@ -43,7 +44,7 @@ def tree(folder, *but):
 
 class ScratchPi:
     def __init__(self, folder, standins=(*SYSTEM, *OFFLINE)):
-        self.folder, self.root, self.source = folder, folder / "the card", folder / "the project"
+        self.folder, self.root, self.source = folder, folder / "the card", folder / "the package"
         self.notes, self.bin, self.home = folder / "notes", self.root / "standins", folder / "home"
         for name, text in CARD.items():
             self.write(name, text)
@@ -54,9 +55,10 @@ class ScratchPi:
         (self.notes / "packages").write_text("python3-venv\n")
         (self.notes / "state").write_text("inactive\n")
         shutil.copytree(PROJECT / "deploy", self.source / "deploy", ignore=shutil.ignore_patterns("__pycache__"))
-        for name in ("pyproject.toml", "constraints.txt", "companion/__init__.py", "firmware/nfchub/__init__.py"):
-            (self.source / name).parent.mkdir(parents=True, exist_ok=True)
-            shutil.copy(PROJECT / name, self.source / name)
+        (self.source / "program/bin").mkdir(parents=True)
+        (self.source / "program/fingerprint").write_text("first")
+        for name in ("python", "companion"):
+            (self.source / "program/bin" / name).symlink_to(STANDIN)
         self.keyboard = subprocess.DEVNULL
         self.env = {
             "PATH": f"{self.bin}:/usr/bin:/bin",
@@ -77,12 +79,13 @@ class ScratchPi:
         return (self.root / name).read_bytes().decode()
 
     def install(self, *options, status=0, **env):
-        return self._run([self.source / "deploy/install.sh", "--root", self.root, *options], status, env)
+        """Run what both the package and install.sh do, once the package is unpacked."""
+        return self.run([self.source / "deploy/configure.sh", "--root", self.root, *options], status, env)
 
     def companion(self, *args, status=0, **env):
-        return self._run([self.root / "usr/local/bin/companion", *args], status, env)
+        return self.run([self.root / "usr/local/bin/companion", *args], status, env)
 
-    def _run(self, command, status, env):
+    def run(self, command, status, env):
         """Gives all that it printed. With no status, any will do."""
         (self.notes / "calls").write_text("")
         done = subprocess.run(
@@ -107,12 +110,16 @@ class ScratchPi:
             self.write("dev/spidev0.0", "")
             self.write("dev/i2c-1", "")
         if os.path.lexists(self.root / "etc/systemd/system/multi-user.target.wants/companion.service"):
-            self._run(["systemctl", "start", "companion"], None, {})
+            self.run(["systemctl", "start", "companion"], None, {})
 
     def new_version(self):
-        for name in ("companion/__init__.py", "deploy/files/companion.service"):
+        for name in ("program/fingerprint", "deploy/files/companion.service"):
             with (self.source / name).open("a") as file:
-                file.write("# newer\n")
+                file.write("er" if name.endswith("print") else "# newer\n")
+
+    def broken_version(self):
+        (self.source / "program/broken").touch()
+        (self.source / "program/fingerprint").write_text("broken")
 
     def files(self, *but):
         return tree(self.root, "standins", *but)

@@ -36,12 +36,20 @@ start_service() {
         for part in '' -wal -new -draft; do echo 'in a format of the future' >"$PI/var/lib/companion/companion.db$part"; done
         die 1 'Job for companion.service failed.'
     fi
-    [[ -x $release/bin/companion && -e $PI/dev/spidev0.0 && ! -e $NOTES/unplugged ]] || die 1 'Job failed.'
+    [[ -x $release/bin/companion && ! -e $NOTES/unplugged ]] || die 1 'Job failed.'
     echo active >"$NOTES/state"
     readlink "$release" >"$NOTES/running"
 }
 
 play_systemctl() {
+    if [[ ${*: -1} == *.socket ]]; then
+        case $1 in
+            is-enabled) [[ -e $NOTES/socket ]] && echo enabled ;;
+            enable) touch "$NOTES/socket" ;;
+            disable) rm -f "$NOTES/socket" ;;
+        esac
+        return
+    fi
     case $1 in
         daemon-reload) if [[ -e $UNIT ]]; then echo "$(<"$UNIT")" >"$NOTES/unit"; else rm -f "$NOTES/unit"; fi ;;
         is-active) cat "$NOTES/state" && [[ $(<"$NOTES/state") == active ]] ;;
@@ -54,32 +62,14 @@ play_systemctl() {
         enable | disable)
             [[ -e $UNIT ]] || die 1 'Unit file companion.service does not exist.'
             if [[ $1 == enable ]]; then ln -sf ../companion.service "$WANTED"; else rm -f "$WANTED"; fi
-            [[ $2 != --now ]] || echo inactive >"$NOTES/state"
             ;;
         *) die 1 "Unknown command verb $1." ;;
     esac
 }
 
-# The system's Python, and the one in a venv with its pip.
+# The system's Python, and a release's, which is only asked whether the release loads.
 play_python() {
-    local venv=${0%/bin/*} last=${*: -1} library
-    case "$1 $2" in
-        '-m venv')
-            [[ $* != *--system-site-packages* ]] || echo 'lgpio RPi spidev' >"$last/libraries"
-            mkdir "$last/bin" && ln -s "$STANDIN" "$last/bin/python"
-            ;;
-        '-m pip')
-            if [[ $last == mfrc522* ]]; then
-                [[ $* == *--no-deps* ]] || die 1 'RPi.GPIO would hide rpi-lgpio'
-                echo mfrc522 >>"$venv/libraries"
-            else
-                ln -s "$STANDIN" "$venv/bin/companion"
-                [[ ! -e ${last%\[*}/companion/broken ]] || touch "$venv/broken"
-            fi
-            ;;
-        '-I -c') for library in "${@:4}"; do grep -qw "$library" "$venv/libraries"; done ;;
-        *) exec "$REAL_PYTHON" -I -S "$@" ;;
-    esac
+    if [[ $name == python ]]; then [[ ! -e ${0%/bin/*}/unsound ]]; else exec "$REAL_PYTHON" -I -S "$@"; fi
 }
 
 play_companion() {

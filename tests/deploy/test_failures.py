@@ -48,7 +48,7 @@ def test_a_failure_at_each_step_that_only_a_first_install_has_leaves_a_clean_car
     before = pi.files(COPIES), pi.service
     steps = re.compile(r"apt-get|useradd|companion settings --new|mv .*/current$|systemctl enable")
     calls = [(number, call) for number, call in calls_of_a_whole_run(pi, tmp_path) if steps.match(call)]
-    assert len(calls) == 6
+    assert len(calls) == 7
     for number, call in calls:
         (pi.notes / "packages").write_text("python3-venv\n")
         assert "Failed while" in pi.install(status=1, FAIL_AT=str(number)), call
@@ -76,17 +76,12 @@ def test_settings_that_do_not_fit_are_left_as_they_are(running, edit, options, c
 @pytest.mark.parametrize(
     ("name", "text", "cause"),
     [
-        ("proc/device-tree/model", None, "not a Raspberry Pi."),
-        ("proc/device-tree/model", "Radxa ROCK 5B\0", "not a Raspberry Pi."),
-        ("etc/rpi-issue", None, "not Raspberry Pi OS"),
         ("etc/os-release", "VERSION_CODENAME=bullseye\n", "(bullseye) is not supported"),
         ("etc/os-release", "VERSION_CODENAME=forky\n", "(forky) is not supported"),
         ("ARCHITECTURE", "armhf", "32-bit"),
         ("FREE_MB", "120", "Only 120 MB"),
-        ("run/systemd", None, "systemd is not running"),
         ("proc/cmdline", "overlayroot=tmpfs rootwait\n", "overlay"),
         (CONFIG, None, "Mount the boot partition"),
-        ("etc/group", "spi:x:1:\ngpio:x:2:\n", "no group called i2c"),
         (UNIT, "[Service]\n", "not put there by this installer"),
         ("opt/companion/main.js", "", "not put there by this installer"),
         ("var/lib/companion/theirs", "", "another program's"),

@@ -171,7 +171,7 @@ def test_an_upgrade_that_fails_leaves_the_hotspot_as_it_was(released_kiosk, caus
     if cause == "address":
         pi.write(PROFILE, pi.read(PROFILE).replace("10.42.0.1/24", "ten"))
     else:
-        (pi.source / "companion/broken").touch()
+        pi.broken_version()
     before = pi.files("var/backups")
     assert told in pi.install(status=1)
     assert pi.files("var/backups") == before
@@ -196,3 +196,24 @@ def test_links_lead_to_the_hotspot_and_are_not_logged_whatever_else_is_served(ad
         assert TeacherNetwork(lan).address() == f"http://198.51.100.1:{lan.listening[1]}/teacher/"
         assert OwnerNetwork(lan).new_token() not in caplog.text
     assert ("not being served" in caplog.text) == (address == "203.0.113.77")
+
+
+@pytest.mark.slow
+def test_a_phone_finds_a_new_box_and_has_its_first_ruling_within_60_touches(pi):
+    need("unshare", "ip", "nft", "dbus-daemon", "dnsmasq", "NetworkManager", "chromium-headless-shell")
+    (pi.root / "var/lib/companion/companion.db").unlink()
+    pi.install("--hotspot")
+    command = [*UNSHARE, sys.executable, "-m", "tests.deploy.new_box", pi.root]
+    done = subprocess.run(
+        command, cwd=PROJECT, env=os.environ | {"PATH": PATH}, capture_output=True, text=True, timeout=240
+    )
+    assert done.returncode == 0, done.stderr[-4000:]
+    found, portal = json.loads(done.stdout), [302, "http://10.42.0.1:8413/panel/"]
+    assert (found["new"], found["playing"]) == (
+        [portal] * 3,
+        [[204, ""], [200, "Success"], [200, "Microsoft Connect Test"]],
+    )
+    assert found["touches"] == 54
+    assert f"psk={found['password']}\n" in pi.read(PROFILE)
+    assert found["password"] in pi.read("boot/firmware/companion-wifi.txt")
+    assert 'language = "fr"' in pi.read(SETTINGS)

@@ -1,4 +1,4 @@
-"""deploy/install.sh in a scratch root. `make rehearse` does it with a real venv and pip."""
+"""Installing, in a scratch root. `make rehearse` does it with the real package, in a real Debian root."""
 
 import shutil
 import subprocess
@@ -17,7 +17,8 @@ COPIES = "var/backups/companion"
 def test_shellcheck_passes():
     if not shutil.which("shellcheck"):
         pytest.skip("needs shellcheck: apt install shellcheck")
-    scripts = ["deploy/install.sh", "deploy/files/companion", ".ci/run", STANDIN]
+    scripts = ["deploy/install.sh", "deploy/configure.sh", "deploy/image/build.sh", "deploy/files/companion"]
+    scripts += [".ci/run", STANDIN, "tests/deploy/rehearse.sh"]
     command = ["shellcheck", "--external-sources", "--check-sourced", "--source-path=SCRIPTDIR", *scripts]
     done = subprocess.run(command, cwd=PROJECT, capture_output=True, text=True)
     assert done.returncode == 0, done.stdout
@@ -27,7 +28,6 @@ def test_shellcheck_passes():
 def test_a_real_store_outlasts_a_second_run_an_upgrade_and_an_uninstall(pi, tmp_path):
     card = pi.files()
     assert "Reboot first" in pi.install("--build", "tray", REAL_COMPANION="1")
-    assert pi.service == ("inactive",)
     assert tomllib.loads(pi.read(SETTINGS)) == {"build": "tray", "store": str(pi.root / STORE)}
     assert pi.read(f"{COPIES}/{CONFIG}.1") == CARD[CONFIG]
     pi.reboot()
@@ -40,7 +40,7 @@ def test_a_real_store_outlasts_a_second_run_an_upgrade_and_an_uninstall(pi, tmp_
 
     assert "Installed, and running.\nThe doctor found no fault, but the buttons" in pi.install()
     assert (pi.files(), pi.service) == (installed, first)
-    assert not [call for call in pi.calls if call.startswith(("apt-get", "python -m pip"))]  # so it needs no network
+    assert not [call for call in pi.calls if call.startswith("apt-get")]  # so it needs no network
     assert pi.calls[-2:] == ["companion doctor --unattended", "systemctl start companion"]
 
     pi.new_version()
@@ -71,9 +71,7 @@ def test_installing_again_takes_up_the_kept_store(running):
 @pytest.mark.slow
 def test_it_installs_what_the_pad_needs_and_knows_every_build(pi):
     pi.install()
-    (pad,) = tomllib.loads((PROJECT / "pyproject.toml").read_text())["dependency-groups"]["pad"]
-    assert any(call.endswith(f"--no-deps {pad}") for call in pi.calls)
-    assert any(call.endswith("300 python3-lgpio python3-rpi-lgpio python3-spidev espeak-ng") for call in pi.calls)
+    assert any(call.endswith("300 python3-lgpio python3-rpi-lgpio python3-spidev") for call in pi.calls)
     assert "dtparam=i2c_arm_baudrate=400000" in pi.read(CONFIG).splitlines()
     refusal = pi.install("--build=box", status=2)
     assert all(build in refusal for build in builds())
@@ -82,7 +80,7 @@ def test_it_installs_what_the_pad_needs_and_knows_every_build(pi):
 @pytest.mark.parametrize(
     ("options", "told"),
     [
-        ([], ["-m pip install", f"{UNIT}\n", "would copy", "companion doctor"]),
+        ([], ["cp -a", f"{UNIT}\n", "would copy", "companion doctor"]),
         (["--uninstall", "--purge"], [f"{CONFIG}\n", "userdel", "var/lib/companion"]),
     ],
 )
@@ -136,9 +134,9 @@ def test_with_the_buses_on_already_it_starts_at_once_and_asks_for_a_reboot_later
     assert pi.service[0] == "active"
 
 
-def test_a_venv_that_no_longer_loads_is_built_again(running):
+def test_a_release_that_no_longer_loads_is_copied_again(running):
     first = running.service
-    (running.root / "opt/companion/current/libraries").write_text("")
+    (running.root / "opt/companion/current/unsound").touch()
     running.install()
     assert running.service[0] == "active"
     assert running.service != first
@@ -167,3 +165,32 @@ def test_uninstalling_leaves_another_program_of_the_same_name(pi):
     before = pi.files()
     pi.install("--uninstall", "--purge")
     assert pi.files() == before
+
+
+def test_on_a_laptop_the_package_starts_the_service_and_opens_no_hotspot(pi):
+    for name in ("etc/rpi-issue", CONFIG):
+        (pi.root / name).unlink()
+    assert "localhost:8413/panel/" in pi.install(ARCHITECTURE="amd64", DPKG_MAINTSCRIPT_NAME="postinst")
+    assert (pi.service[0], list(pi.root.rglob("*.nmconnection"))) == ("active", [])
+    assert {call.split()[3] for call in pi.calls if call.startswith("usermod")} == {"dialout", "audio"}
+
+
+def test_install_sh_refuses_before_it_builds_and_a_dry_run_changes_nothing(pi):
+    before, command = pi.files(), [PROJECT / "deploy/install.sh", "--root", pi.root]
+    assert "32-bit" in pi.run(command, 2, {"ARCHITECTURE": "armhf"})
+    assert "would build the package" in pi.run([*command, "--dry-run"], 0, {})
+    assert pi.files() == before
+
+
+@pytest.mark.slow
+def test_the_images_recipe_gives_pi_gen_a_stage_with_the_package(tmp_path):
+    shutil.copytree(PROJECT / "deploy/image", tmp_path / "deploy/image")
+    pi_gen = tmp_path / "pi-gen"
+    for folder in (tmp_path / "dist", pi_gen / "stage2"):
+        folder.mkdir(parents=True)
+    (pi_gen / "build.sh").write_text('#!/bin/bash\nsource "$2"; echo "$WPA_COUNTRY"; ls "${STAGE_LIST##* }"/00-*')
+    (pi_gen / "build.sh").chmod(0o755)
+    command = [tmp_path / "deploy/image/build.sh", pi_gen, "FR"]
+    assert "make deb" in subprocess.run(command, capture_output=True, text=True).stderr
+    (tmp_path / "dist/companion_1_arm64.deb").touch()
+    assert subprocess.check_output(command, text=True).split()[:3] == ["FR", "00-run.sh", "companion.deb"]

@@ -56,14 +56,14 @@ def test_a_version_that_half_converts_the_store_and_will_not_start_is_taken_back
     if has_log:
         running.write(f"{STORE}-wal", "the last moves")
     before = running.files(BACKUPS), running.service
-    (running.source / "companion/broken").touch()
+    running.broken_version()
     assert "ran before, but does not start now" in running.install(status=1)
     assert (running.files(BACKUPS), running.service) == before
 
 
 @pytest.mark.slow
 def test_a_copy_that_cannot_be_put_back_is_kept(running):
-    (running.source / "companion/broken").touch()
+    running.broken_version()
     running.install(status=1)
     number = next(n for n, call in enumerate(running.calls, 1) if call.startswith("mv") and "before-upgrade" in call)
     said = running.install(status=1, FAIL_AT=str(number))

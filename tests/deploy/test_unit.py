@@ -18,7 +18,7 @@ FILES = PROJECT / "deploy/files"
 UNIT = FILES / "companion.service"
 WORST_EXPOSURE = 40  # in tenths
 # As the drivers name themselves in /proc/devices.
-DRIVERS = ["spi", "i2c", "gpiochip", "gpiomem", "gpiomem0", "bcm2835-gpiomem", "ttyACM", "alsa"]
+DRIVERS = ["spi", "i2c", "gpiochip", "gpiomem", "gpiomem0", "bcm2835-gpiomem", "ttyACM", "ttyUSB", "alsa"]
 
 
 def values(key):
@@ -35,11 +35,12 @@ def analyze(*args):
 
 def test_the_installed_unit_is_sound(running):
     shutil.copytree("/lib/systemd/system", running.root / "usr/lib/systemd/system", symlinks=True)
-    program = running.root / "opt/companion/current/bin/companion"
-    program.unlink()  # a link to a stand-in, which is out of reach inside the root
-    program.touch(0o755)
+    for program in (running.root / "opt/companion/current/bin").iterdir():
+        program.unlink()  # a link to a stand-in, which is out of reach inside the root
+        program.touch(0o755)
     root = running.root.rename(running.folder / "card")  # systemd-analyze cannot take a space in it
-    assert analyze("verify", f"--root={root}", "--man=no", "--recursive-errors=no", "companion.service") == ""
+    units = "companion.service", "companion-admin.socket", "companion-admin@.service"
+    assert analyze("verify", f"--root={root}", "--man=no", "--recursive-errors=no", *units) == ""
 
 
 def test_it_is_hardened_and_yet_has_its_devices():
@@ -49,7 +50,7 @@ def test_it_is_hardened_and_yet_has_its_devices():
     assert [driver for driver in DRIVERS if not any(fnmatch(driver, pattern) for pattern in allowed)] == []
     assert not any(fnmatch("mem", pattern) for pattern in allowed)
     assert values("PrivateDevices") == values("ProcSubset") == values("PrivateUsers") == []
-    assert set(values("SupplementaryGroups")) == {"spi", "i2c", "gpio", "dialout", "audio"}
+    assert "char-input:r," in f"{devices.replace(' ', ',')},"
 
 
 def test_it_may_serve_pages_but_waits_for_no_network():

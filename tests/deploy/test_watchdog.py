@@ -105,7 +105,7 @@ def test_unplugged_parts_are_no_reason_for_a_restart(bench, systemd, tmp_path):
 
 def test_a_daemon_that_cannot_start_is_never_ready(bench, systemd, tmp_path):
     bench.no_reader()
-    assert main(["run", "--store", str(tmp_path / "a.db")]) == 2
+    assert main(["run", "--store", str(tmp_path / "a.db"), "--reader=rc522", "--panel=oled"]) == 2
     assert systemd.heard() == EXTENSIONS
 
 

@@ -104,7 +104,8 @@ def test_an_idle_panel_goes_blank_until_stirred(panel, stir):
 
 def test_the_panels_thread_says_each_time_round_that_it_is_well(panel):
     heartbeat = threading.Event()
-    with open_oled("ssd1306", heartbeat=heartbeat.set) as oled:
+    with open_oled("ssd1306") as oled:
+        oled.heartbeat = heartbeat.set
         show(oled, panel, picture(1))
         heartbeat.clear()
         assert heartbeat.wait(30)

@@ -54,7 +54,7 @@ def add_arguments(parser: ArgumentParser) -> None:
     what.add_argument("--import", type=Path, metavar="FILE", dest="source", help="take in such a file")
     parser.add_argument("--overwrite", action="store_true", help="let --export replace a file, or --import tags")
     parser.add_argument("--json", action="store_true", help="with --list, print one JSON object a box")
-    add_settings(parser, "build", "store", "gain_db", "sound", "packs")
+    add_settings(parser, "build", "store", "reader", "reader_port", "gain_db", "sound", "packs")
 
 
 def main(args: Namespace) -> int:

@@ -5,6 +5,7 @@ from contextlib import ExitStack
 from dataclasses import replace
 
 from companion.config.settings import Settings
+from companion.contract.errors import CompanionError
 from companion.contract.inputs import Empty, Polled, Pressed, Reading, Tick
 from companion.contract.journal import Saved, Write
 from companion.contract.names import PAD, Button, Sound
@@ -12,8 +13,10 @@ from companion.contract.owner import STOP
 from companion.contract.prompt import Message, Screen
 from companion.daemon import now_ms
 from companion.devices.buzzer import open_buzzer
+from companion.devices.diagnosis import is_raspberry_pi
 from companion.devices.keyboard import Keyboard
-from companion.devices.pad import PAUSE_MS, open_pad
+from companion.devices.pad import PAUSE_MS, Pad
+from companion.devices.plug_in.pad import open_reader
 from companion.modes.enrolment.actions import BoxAction
 from companion.modes.home import ADD
 from companion.modes.mode import DeviceConfig
@@ -244,8 +247,11 @@ def enrol(
 ) -> None:
     """Carry out an action on a box at the real pad, until it is done or the user stops."""
     with ExitStack() as stack:
-        pad = stack.enter_context(open_pad(gain_db=settings.gain_db))
-        play = stack.enter_context(open_buzzer()).play if settings.sound else lambda sound: None
+        pad = stack.enter_context(open_reader(settings))
+        if not (status := pad.status()).working:
+            raise CompanionError(" ".join(map(words_for(config.boxes).say, status.troubles)))
+        has_buzzer = settings.sound and (isinstance(pad, Pad) or is_raspberry_pi())
+        play = stack.enter_context(open_buzzer()).play if has_buzzer else lambda sound: None
         enrolment = TerminalEnrolment(config, store, lambda line: print(line, flush=True), play, now_ms())
         polls = 0
         while polls < FIRST_POLLS or not enrolment.is_awake:

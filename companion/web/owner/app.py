@@ -19,6 +19,7 @@ from companion.web.network import OWNER_PATH
 from companion.web.owner.page_json import OwnerJson, stored_name, tidied
 from companion.web.pages import Handler, Json, RefusalError
 from companion.web.pairing import PairedRoutes
+from companion.web.panel.app import paired
 from companion.web.source import Source
 
 
@@ -29,6 +30,7 @@ class OwnerRoutes(PairedRoutes[OwnerPage]):
 
     def __init__(self, station: StationClient[PageRequest], source: Source) -> None:
         super().__init__(station)
+        self._panel = source.panel
         self._json_in = cache(lambda words: OwnerJson(source.boxes, source.layout, words))
         self._lock = asyncio.Lock()  # answers are told apart by counting them, so one request is out at a time
 
@@ -53,8 +55,14 @@ class OwnerRoutes(PairedRoutes[OwnerPage]):
                 return await self._ask(request, Name(box, kind, name, picture))
         raise RefusalError(400, "owner-page.malformed")
 
+    async def panel(self, request: Request) -> Response:
+        """Make this browser the table's screen. Having taken the link, it has been at the table."""
+        if self._page(*self._secrets(request)).key is None or self._panel is None:
+            raise RefusalError(409, "web.not-taken")
+        return paired(self._panel)
+
     def _posts(self) -> Sequence[Handler]:
-        return self.take, self.choose, self.name
+        return self.take, self.choose, self.name, self.panel
 
     def _secrets(self, request: Request) -> tuple[str, str | None]:
         """Also drop any spaces, which a token copied from the OLED may have where its lines broke."""
@@ -74,7 +82,7 @@ class OwnerRoutes(PairedRoutes[OwnerPage]):
         return self._refusal(403, "taken")
 
     def _as_json(self, page: OwnerPage) -> Json:
-        return self._json_in(self._station.words).page(page)
+        return self._json_in(self._station.words).page(page) | {"panel": self._panel is not None}
 
     def _refusal(self, status: int, why: str) -> RefusalError:
         """Return a refusal that says why the link does not open, and how to get another."""

@@ -30,6 +30,7 @@ from companion.web.network import TEACHER_PATH
 from companion.web.pages import PRIVATE, Handler, RefusalError, csv_response, html_page, private
 from companion.web.record.app import record_routes
 from companion.web.record.page_json import RecordPage
+from companion.web.settings.app import SettingsHandlers
 from companion.web.teacher.approvals import Approvals
 from companion.web.teacher.backups import Backups
 from companion.web.teacher.client import TeacherClient, refusal
@@ -46,9 +47,9 @@ DAY_DIGITS = 9
 class TeacherRoutes:
     """Serves the teacher's page. Everything but its HTML and the ways to log in and out needs a session."""
 
-    def __init__(self, station: TeacherClient) -> None:
+    def __init__(self, station: TeacherClient, login: Login) -> None:
         self._station, self._archive = station, station.source.archive
-        self._login, self._visits = Login(station), Visits(station)
+        self._login, self._visits = login, Visits(station)
         self._approvals = Approvals(station, self._login)
         self._backups = Backups(station, self._approvals)
         self._record = cache(lambda: RecordPage(station.source, for_teacher=True))
@@ -61,6 +62,7 @@ class TeacherRoutes:
         with_card = (self.erase, self.pin, backups.backup, backups.restore)
         fronts = (TEACHER_PATH.rstrip("/"), TEACHER_PATH, TEACHER_PATH + "{code}")
         return [
+            *self._settings_routes(),
             *(self._route(handler, "GET") for handler in looks),
             *(self._route(handler, "POST", needs_session=False) for handler in (login.unlock, login.card, login.lock)),
             *(self._route(handler, "POST") for handler in (*changes, *with_card)),
@@ -72,6 +74,10 @@ class TeacherRoutes:
     async def front(self, request: Request) -> Response:
         """Return the same HTML for every visitor and every code."""
         return html_page("teacher", "teacher", self._station.words)
+
+    async def settings(self, request: Request) -> Response:
+        self._login.admit(request)
+        return html_page("settings", "settings-page", self._station.words)
 
     async def state(self, request: Request) -> Response:
         state = state_json(self._station.view, self._station.source.now_ms(), self._station.words)
@@ -122,6 +128,17 @@ class TeacherRoutes:
         new = new_pin(sent.get("new"))
         await self._approvals.require(request, Job.PIN)
         return await self._login.set_pin(request, new)
+
+    def _settings_routes(self) -> list[BaseRoute]:
+        if (machine := self._station.source.machine) is None:
+            return []
+        handlers = SettingsHandlers(self._station, machine, self._approvals)
+        return [
+            Route(f"{TEACHER_PATH}settings", self._private(self.settings)),
+            *(self._route(handler, "GET") for handler in handlers.looks()),
+            *(self._route(handler, "POST") for handler in handlers.changes()),
+            static_files("/settings-page", "companion.web.settings"),
+        ]
 
     def _route(self, handler: Handler, method: str, needs_session: bool = True) -> Route:
         """Return the route that serves a handler under its own name."""

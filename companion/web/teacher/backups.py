@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from dataclasses import asdict, dataclass
 from pathlib import Path
-from typing import Any, BinaryIO
+from typing import Any, BinaryIO, Protocol
 
 from starlette.requests import Request
 from starlette.responses import JSONResponse, Response, StreamingResponse
@@ -22,7 +22,6 @@ from companion.store.database import Store
 from companion.web.guard import read_body, read_object
 from companion.web.network import new_token
 from companion.web.pages import RefusalError
-from companion.web.teacher.approvals import Approvals
 from companion.web.teacher.client import TeacherClient, refusal, word
 
 log = logging.getLogger(__name__)
@@ -30,6 +29,11 @@ log = logging.getLogger(__name__)
 PART_BYTES = 96 * 1024  # with its headers, under what a connection may send unanswered
 MEGABYTE = 1_000_000
 ROOM = 4  # times its size: as it came, as it is checked, in the store's log, and in the store
+
+
+class Approver(Protocol):
+    async def require(self, request: Request, job: Job) -> None:
+        """Return once somebody at the table has approved the job, or raise RefusalError."""
 
 
 @dataclass
@@ -42,7 +46,7 @@ class _Upload:
 class Backups:
     """The handlers for backups, and the one upload that is under way."""
 
-    def __init__(self, station: TeacherClient, approvals: Approvals) -> None:
+    def __init__(self, station: TeacherClient, approvals: Approver) -> None:
         self._station, self._approvals, self._store = station, approvals, station.source.archive.path
         self._upload_path = backup.upload_path(self._store)
         self._upload: _Upload | None = None
@@ -61,13 +65,14 @@ class Backups:
         await self._approvals.require(request, Job.BACKUP)
         async with self._lock:
             file, size = await asyncio.to_thread(backup.open_backup, self._store)
-        name = f"companion-backup-day-{self._station.view.day.number}.db"
+        view = self._station.snapshot and self._station.snapshot.private.teacher
+        name = f"companion-backup-day-{view.day.number}.db" if view else "companion-backup.db"
         headers = {"Content-Disposition": f'attachment; filename="{name}"', "Content-Length": str(size)}
         return StreamingResponse(_parts(file), headers=headers, media_type="application/octet-stream")
 
     async def upload(self, request: Request) -> Response:
         """Take one part. The first is answered with an id, which the others and the restore must give."""
-        at, size = (_number(request.query_params.get(name, "")) for name in ("at", "size"))
+        at, size = (whole_number(request.query_params.get(name, "")) for name in ("at", "size"))
         if size > backup.MOST_BYTES:
             raise refusal(413, "backup-large", megabytes=backup.MOST_BYTES // MEGABYTE)
         part = await read_body(request, PART_BYTES)
@@ -182,7 +187,7 @@ def _refusing_damage() -> Iterator[None]:
         raise refusal(400, "backup-damaged") from error
 
 
-def _number(text: str) -> int:
+def whole_number(text: str) -> int:
     if not (text.isascii() and text.isdecimal() and len(text) < 16):
         raise refusal(400, "malformed")
     return int(text)

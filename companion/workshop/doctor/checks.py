@@ -1,6 +1,6 @@
 """Runs all the checks, in order. A part that will not open for a cause already found is not blamed as well."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator
 from contextlib import AbstractContextManager, ExitStack
 from dataclasses import dataclass, replace
 
@@ -15,10 +15,12 @@ from companion.contract.names import PAD, Button
 from companion.contract.wiring import UNKNOWN, Wiring
 from companion.devices import diagnosis, pins
 from companion.devices.buzzer import open_buzzer
-from companion.devices.checkup import DaemonReport
+from companion.devices.checkup import DaemonReport, plug_in_report
 from companion.devices.hubs.probe import PAD_SOCKET, Cables, Probe
 from companion.devices.oled import open_oled
 from companion.devices.pad import Pad
+from companion.devices.plug_in.pad import PlugInPad
+from companion.station import words_for
 from companion.workshop.console import Person
 from companion.workshop.doctor import controls, daemon, storage, system
 from companion.workshop.doctor.findings import Finding, Status, failed, from_error, passed, run_check, unchecked, unused
@@ -35,6 +37,7 @@ _SYSTEM = {
 }
 _BUTTONS = [f"button.{button}" for button in Button]
 _OFF_A_PI = "This is not a Raspberry Pi."
+_SPARE = "This table does without it."
 _SOUND_OFF = unused("sound", "It is switched off in the settings.")
 
 
@@ -54,6 +57,7 @@ class Hardware:
 
     cables: Cables
     open_pad: Callable[[], AbstractContextManager[Pad]]
+    plug_in: PlugInPad | None = None  # if that is the pad
 
 
 def table_setup(settings: Settings) -> TableSetup:
@@ -82,16 +86,28 @@ def table_setup(settings: Settings) -> TableSetup:
     return TableSetup(layout, wiring, passed("wiring", f"As calibrated, in {file}."))
 
 
+def spare_checks(has_rc522: bool, has_oled: bool) -> set[str]:
+    """Return the checks that a table with a plug-in reader, or with a page for its screen, has no need of."""
+    spare = set() if has_rc522 else {"spi", "pad.reset"}
+    spare |= set() if has_oled else {"i2c", "i2c.speed", "oled", "oled.picture", "sound", *_BUTTONS}
+    return spare if has_rc522 or has_oled else spare | {"pi", "gpio", "permissions", "power"}
+
+
 class Doctor:
     """Runs checks and collects their findings, which it passes to `show` as they come."""
 
-    def __init__(self, settings: Settings, table: TableSetup, show: Callable[[list[Finding]], None]) -> None:
+    def __init__(
+        self, settings: Settings, table: TableSetup, show: Callable[[list[Finding]], None], spare: Collection[str] = ()
+    ) -> None:
+        """`spare` names the checks of parts that this table does without, as `spare_checks` gives them."""
         self.findings: list[Finding] = []
+        self._spare = spare
         self._settings, self._table, self._show = settings, table, show
         self._on_a_pi = diagnosis.is_raspberry_pi()
 
     def add(self, check: str, find: Callable[[], Iterable[Finding]]) -> None:
-        findings = run_check(check, find)
+        found = [unchecked(check, "")] if check in self._spare else run_check(check, find)
+        findings = [unused(each.id, _SPARE) if each.id in self._spare else each for each in found]
         self.findings += findings
         self._show(findings)
 
@@ -179,10 +195,12 @@ class Doctor:
     def _readers(self, stack: ExitStack, hardware: Hardware, person: Person | None) -> Iterator[Finding]:
         pad, wiring = None, self._table.wiring
         try:
-            pad = stack.enter_context(hardware.open_pad()) if self._on_a_pi else None
+            pad = stack.enter_context(hardware.open_pad()) if self._on_a_pi and not hardware.plug_in else None
         except CompanionError as error:
             yield from self._blame_once([from_error("pad", error)], "spi", "gpio")
-        if not self._on_a_pi:
+        if hardware.plug_in:
+            yield daemon.check_plug_in(plug_in_report(hardware.plug_in.status(), words_for(()).say))
+        elif not self._on_a_pi:
             yield unchecked("pad", _OFF_A_PI)
         known = [place for place in self._table.layout.spots if wiring.sockets.get(place, UNKNOWN) != UNKNOWN]
         sockets = {place: wiring.sockets[place] for place in known if self._table.trusted}

@@ -11,6 +11,7 @@ from companion.workshop.doctor.readers import all_readers_dead
 from companion.workshop.trial import Flaw
 
 _RESTART = "If it stays so, restart it (`sudo systemctl restart companion`). The game goes on where it was."
+_OLED_WIRES = "Check its VCC, GND, SDA and SCL wires."
 _NOT_POLLED = "The daemon did not get to it."
 SILENT_DAEMON = failed("daemon", "`companion run` has the readers, but does not answer.", _RESTART)
 
@@ -24,17 +25,27 @@ def check_daemon(report: DaemonReport) -> Finding:
 
 
 def check_parts(report: DaemonReport) -> Iterator[Finding]:
-    yield _oled(report)
+    if report.oled != PartState.ABSENT:
+        yield _oled(report)
+    elif report.plug_in is None:
+        yield warned("oled", "No OLED answers, so only the page is the screen.", _OLED_WIRES)
     if report.buzzer_trouble:
         yield from_error("sound", report.buzzer_trouble)
-    yield _reader(report, PAD)
+    yield check_plug_in(report.plug_in) if report.plug_in else _reader(report, PAD)
     yield from (_hub(report, hub) for hub in report.hubs)
     yield from (_reader(report, place) for place in report.sockets)
 
 
+def check_plug_in(report: dict[str, list[str]]) -> Finding:
+    if not report["working"]:
+        return from_error("pad", " ".join(report["troubles"]))
+    cause, notes = f"Plugged in and answering: {', '.join(report['working'])}.", report["troubles"] + report["advice"]
+    return warned("pad", cause, "\n".join(notes)) if notes else passed("pad", cause)
+
+
 def _oled(report: DaemonReport) -> Finding:
     if report.oled == PartState.DEAD:
-        return failed("oled", "The OLED does not answer on I2C.", "Check its VCC, GND, SDA and SCL wires.")
+        return failed("oled", "The OLED does not answer on I2C.", _OLED_WIRES)
     return passed("oled", "It answers on I2C.") if report.oled == PartState.ANSWERS else unchecked("oled", _NOT_POLLED)
 
 

@@ -2,7 +2,7 @@
 
 import { $, make, say } from "/shared/elements.js";
 import { Board, element } from "./board.js";
-import { Buzzer } from "./buzzer.js";
+import { Buzzer } from "/shared/buzzer.js";
 import { Panel } from "./panel.js";
 import { showGuide } from "./guide.js";
 import { giveHands } from "./hands.js";

@@ -152,6 +152,7 @@ function show(page) {
   follow(page.language);
   showOnly(page.taken ? "content" : "offer");
   const { step, boxes, makeable } = page;
+  $("as-panel").hidden = !page.panel;
   const learning = step && boxes.find((box) => box.id === step.box);
   if (learning) showStep(step, learning);
   else $("step").hidden = true;
@@ -172,5 +173,6 @@ async function watch() {
 }
 
 $("take").onclick = () => send("take", {});
+$("pair").onclick = () => post("panel", {}).then(() => location.assign("/panel/"), (trouble) => complain(trouble, showFailure));
 ignoreDoubleTaps();
 watch();

@@ -1,0 +1,1 @@
+"""The settings page: settings, the doctor's findings, Wi-Fi, backups and upgrades."""
