@@ -38,5 +38,6 @@ rehearse: deb
 	$(PIP) 'pip>=25.1'
 	$(PIP) --group dev
 	$(PIP) --no-deps --group pad
+	! command -v swig >/dev/null || ! test -e /usr/include/PCSC/winscard.h || $(PIP) -e '.[pcsc]'
 	$(PIP) --upgrade --target .venv/rp2-stubs --group pico
 	@touch $@

@@ -195,7 +195,7 @@ class Station:
 
     def _handle_teacher(self, request: TeacherRequest, now_ms: int) -> None:
         device, effects = self._device, Effects()
-        if isinstance(request.command, Erase | Restore):
+        if isinstance(request.command, Restore) or (self._config.kiosk and isinstance(request.command, Erase)):
             self._answer(request, answer := self._replace_all(request.command))
             if answer is Answer.DONE:
                 self._start(now_ms)

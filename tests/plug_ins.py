@@ -10,6 +10,7 @@ import sys
 import time
 import tty
 from contextlib import suppress
+from importlib.util import find_spec
 from pathlib import Path
 from select import select
 from threading import Event, Thread
@@ -151,8 +152,8 @@ socket.send_fds(socket.socket(fileno=0), [b"!"], [each.fileno() for each in sock
 os.execv("/usr/sbin/pcscd", ["pcscd", "--foreground", "--config", sys.argv[1] + "/readers"])"""
 
     def __init__(self, folder):
-        if not (Path("/usr/sbin/pcscd").exists() and self.DRIVER.exists()):
-            pytest.skip("needs pcscd and its virtual reader: apt install pcscd vsmartcard-vpcd")
+        if not (Path("/usr/sbin/pcscd").exists() and self.DRIVER.exists() and find_spec("smartcard")):
+            pytest.skip("needs apt install pcscd vsmartcard-vpcd swig libpcsclite-dev, and the pcsc extra")
         self._folder, self._process, self._sockets, self._card = folder, None, [], None
         self.environ = {"PCSCLITE_CSOCK_NAME": str(folder / "run/pcscd/pcscd.comm")}
         self.commands, self.reported_s, self.answering = [], None, Event()

@@ -97,6 +97,8 @@ def _referee(args: Namespace, panel: Panel) -> bool:
         def publish(snapshot: Snapshot) -> None:
             source.snapshot = snapshot
             panel.show(snapshot)
+            if isinstance(pad, PlugInPad):
+                pad.wants_it_held = (snapshot.panel.question or "").startswith("approve-")
             if oled:
                 oled.show(painter.in_language(snapshot.language).paint(snapshot.panel).image)
             if buzzer and snapshot.sounds:

@@ -36,7 +36,7 @@ class Result:
     @property
     def earned_wins(self) -> tuple[Seat, ...]:
         """The winners to credit. A game that was cut short counts only if it had rivals, and somebody scored."""
-        is_contest = len(self.points) > 1 and any(self.points)
+        is_contest = len(self.points) > 1 and any((*self.points, *self.tie_break))
         return self.winners if is_contest or self.ending is Ending.FINISHED else ()
 
     @property

@@ -9,7 +9,7 @@ import tempfile
 from argparse import ArgumentParser
 from pathlib import Path
 
-STEPS = ["base", "released", "upgrade", "remove", "image"]
+STEPS = ["base", "released", "upgrade", "remove", "image", "checkout"]
 AFTER_THE_MAPS = 'echo; read _; exec unshare --pid --fork --kill-child --mount-proc "$@" >&2'
 
 

@@ -87,6 +87,15 @@ image() {
     [[ -L $ROOT/etc/systemd/system/sockets.target.wants/companion-admin.socket ]]
 }
 
+checkout() {
+    rm -rf "$ROOT/src" && mkdir "$ROOT/src"
+    git -C "$PROJECT" archive HEAD | tar -x -C "$ROOT/src"
+    inside PIP_CERT=/etc/ssl/certs/ca-certificates.crt /src/deploy/install.sh
+    inside companion play /src/tests/scripts/basic-steal-release-pair.table | tail -n 1
+    inside /src/deploy/install.sh --uninstall --purge
+    [[ ! -e $ROOT/opt/companion && ! -e $ROOT/usr/lib/companion && ! -e $ROOT/var/lib/companion ]]
+}
+
 mount -t binfmt_misc none /proc/sys/fs/binfmt_misc
 grep '^:' /usr/lib/binfmt.d/qemu-aarch64.conf >/proc/sys/fs/binfmt_misc/register
 [[ ! -d $ROOT ]] || mount_root

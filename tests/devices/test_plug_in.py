@@ -158,3 +158,13 @@ def test_a_card_is_known_by_part_of_its_number_unless_another_shares_that(tmp_pa
         assert tap("04a1b2c3") == "Which card is it?"
         rig.table.wait(9000)
         assert rig.text == asked
+
+
+def test_a_typed_tag_stays_on_the_pad_while_a_question_needs_it_there(tmp_path):
+    with closing(Typist(tmp_path)) as reader, open_reader(Settings()) as pad:
+        reader.type("11223344\n")
+        next_tag(pad)
+        pad.wants_it_held = True
+        assert {pad.poll() for _ in range(16)} == {Tag("11223344")}
+        pad.wants_it_held = False
+        assert pad.poll() == Empty()

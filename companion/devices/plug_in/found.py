@@ -20,6 +20,7 @@ class Found:
     read: Callable[[], Readings]  # opens it, and yields until it fails with OSError
     is_reader: bool = True  # if not, it could be anything, and is used only if the owner names its port
     advice: Message | None = None
+    sees_removal: bool = True
 
 
 class SearchError(Exception):

@@ -27,6 +27,7 @@ log = logging.getLogger(__name__)
 SEARCH_EVERY_S = 1.0
 HUNG_S = 3.0
 LINGER_S = 0.2  # the least that a tag is on the pad, since a new one must be read twice, and a tray may doubt it
+HELD_S = 15.0  # how long a tag counts as held, for a question, on a reader that cannot see it go
 POLL_S = 0.025  # the longest that `poll` waits for a change
 FIRST_LOOK_S = 1.0
 RC522 = "RC522"
@@ -59,17 +60,20 @@ class PlugInPad:
         self._readers: dict[str, _Reader] = {}  # replaced whole, since other threads read it
         self._unknown: tuple[tuple[str, str], ...] = ()
         self._search_troubles: tuple[Message, ...] = ()
-        self._arrivals: Queue[Tag] = Queue()
-        self._lingering: tuple[Reading, float] = Empty(), 0
+        self._arrivals: Queue[tuple[Tag, Found]] = Queue()
+        self._latest: tuple[Tag, Found, float] | None = None  # with its reader, and when it came
+        self.wants_it_held = False  # the screen has a question that lasts only while the tag lies on the pad
         Thread(target=self._keep_searching, name="readers", daemon=True).start()
 
     def poll(self) -> Reading:
         """Return what is on the pad: at once if a tag arrives, and otherwise after a short wait."""
         with suppress(NoChange):
-            self._lingering = self._arrivals.get(timeout=POLL_S), time.monotonic() + LINGER_S
-        tag, until_s = self._lingering
-        if time.monotonic() < until_s:
-            return tag
+            self._latest = *self._arrivals.get(timeout=POLL_S), time.monotonic()
+        if self._latest:
+            tag, found, came_s = self._latest
+            if time.monotonic() < came_s + (HELD_S if self.wants_it_held and not found.sees_removal else LINGER_S):
+                return tag
+            self._latest = None
         readings = {reader.reading for reader in self._readers.values() if reader.works}
         if len(cards := readings - {Empty()}) > 1:
             return Unreadable()
@@ -138,7 +142,7 @@ class PlugInPad:
                     if self._closing.is_set():
                         return
                     if isinstance(reading, Tag) and reading != reader.reading:
-                        self._arrivals.put(reading)
+                        self._arrivals.put((reading, reader.found))
                     reader.reading, reader.heard_s, reader.trouble = reading, time.monotonic(), None
         except (OSError, CompanionError) as error:
             # One that has worked was most likely unplugged. If not, the next attempt tells.

@@ -40,7 +40,7 @@ def find() -> list[Found]:
             if bus == "0003" and int(keys.split()[-1], 16) & 0xFFC == 0xFFC:  # on USB, with all ten digits
                 port = str(diagnosis.ROOT / "dev/input" / event.name)
                 advice = message("readers.low-frequency" if LOW_FREQUENCY.search(name) else "readers.types")
-                found.append(Found(port, name, partial(read, port), bool(READER.search(name)), advice))
+                found.append(Found(port, name, partial(read, port), bool(READER.search(name)), advice, False))
     return found
 
 
