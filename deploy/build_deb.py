@@ -52,7 +52,7 @@ class Wheels:
     def __init__(self, work: Path) -> None:
         self._work, self._own = work, work / "own"
         subprocess.run([sys.executable, "-m", "venv", work / "venv"], check=True)
-        self._pip("wheel", "--no-deps", f"--wheel-dir={self._own}", str(PROJECT), SOURCE_ONLY)
+        self._pip("wheel", "--use-pep517", "--no-deps", f"--wheel-dir={self._own}", str(PROJECT), SOURCE_ONLY)
 
     def for_machine(self, machine: str, pad: list[str]) -> list[Path]:
         folder, (ours,) = self._work / machine, self._own.glob("companion-*.whl")

@@ -13,7 +13,7 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any, BinaryIO
 
-from companion.config.settings import SYSTEM_FILE, save_changes
+from companion.config.settings import SYSTEM_FILE, load_settings, save_changes
 from companion.contract.errors import CompanionError
 from companion.disk import write_whole
 
@@ -21,6 +21,7 @@ HOTSPOT, HOME = "companion", "companion-home"  # NetworkManager's connections
 LONGEST_REQUEST = 4096
 ANSWER_S = 2.0  # for the answer to reach the phone, before its network goes
 JOIN_S = 45
+REACH_S = 300.0  # for a page to be opened on a network that has been joined. Some keep their devices apart
 SECURITY = "\n[wifi-security]\nkey-mgmt=wpa-psk\nproto=rsn;\npairwise=ccmp;\ngroup=ccmp;\npmf=1\npsk={}\n"
 # It is tried before the hotspot at each boot, and is on the disk as one to join only once it has worked.
 HOME_PROFILE = """[connection]
@@ -88,6 +89,7 @@ class Admin:
         file, hotspot = self._state / "news", None
         news = file.read_text() if file.exists() else ""
         if news.endswith("-running"):
+            (self._state / "asked").touch()
             with suppress(RefusedError), self._alone():  # so whatever was doing it is gone
                 news = file.read_text().replace("-running", "-cut")
         if name := re.search(r"(?m)^ssid=(.*)", profile):
@@ -140,11 +142,9 @@ class Admin:
             self._answer()
             time.sleep(ANSWER_S)
             write("false")
-            if _run("nmcli", "--wait", str(JOIN_S), "connection", "up", "id", HOME):
+            if _run("nmcli", "--wait", str(JOIN_S), "connection", "up", "id", HOME) and self._is_reached():
                 write("true")
-                save_changes(self._settings, {"listen": "0.0.0.0"})
                 self._tell("wifi-done")
-                _run("systemctl", "restart", "companion")
                 return
             if before:
                 write_whole(file, before, 0o600)
@@ -154,6 +154,21 @@ class Admin:
             _run("nmcli", "connection", "reload")
             if not (before and _run("nmcli", "connection", "up", "id", HOME)):
                 _run("nmcli", "connection", "up", "id", HOTSPOT)
+
+    def _is_reached(self) -> bool:
+        """Serve the pages on every network, and wait for one to be opened. If none is, serve them as before."""
+        listen = load_settings(self._settings).listen if self._settings.exists() else "127.0.0.1"
+        save_changes(self._settings, {"listen": "0.0.0.0"})
+        _run("systemctl", "restart", "companion")
+        (asked := self._state / "asked").unlink(missing_ok=True)
+        until_s = time.monotonic() + REACH_S
+        while time.monotonic() < until_s:
+            if asked.exists():
+                return True
+            time.sleep(REACH_S / 300)
+        save_changes(self._settings, {"listen": listen})
+        _run("systemctl", "restart", "companion")
+        return False
 
     def _leave(self) -> None:
         """Forget the network that was joined, and serve the pages on the hotspot alone again."""

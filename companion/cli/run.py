@@ -151,7 +151,7 @@ def _open_wired_panel(
         oled.heartbeat = watchdog.watch("OLED", lambda: None)
         stack.enter_context(open_buttons(wake_and_press))
     except CompanionError as error:
-        if is_needed:
+        if is_needed or (oled and oled.answers):  # with no buttons, it would keep a page from being paired
             raise
         log.warning("%s A page can be the screen and buttons.", error)
     return oled, stack.enter_context(open_buzzer()) if settings.sound else None

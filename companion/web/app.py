@@ -42,4 +42,4 @@ def pages_app(source: Source, address: str, lan: Lan | None = None) -> ASGIApp:
     if lan is None or not lan.portal_port:
         return app
     url = partial(lan.address, PANEL_PATH if panel else "/")
-    return Portal(app, lan.portal_port, url, lambda: panel is None or (panel.is_set_up and panel.is_watched))
+    return Portal(app, lan.portal_port, url, lambda: panel is None or not panel.is_network_open)

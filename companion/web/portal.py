@@ -20,7 +20,8 @@ SIGNED_IN: dict[str, Callable[[], Response]] = {
 class Portal:
     """Middleware that answers the portal's port, by leading to the panel's page.
 
-    Once the table has a screen, probes are told that all is well, so that phones stay on the hotspot.
+    Once the hotspot has a password, probes are told that all is well. Phones then stay on it, and the page is opened
+    in a real browser, which keeps its pairing as a sign-in window does not.
     """
 
     def __init__(self, app: ASGIApp, port: int, url: Callable[[], str | None], is_done: Callable[[], bool]) -> None:

@@ -7,6 +7,7 @@ declare -A FILES=(
     [companion.service]=/etc/systemd/system/companion.service
     [companion-admin.socket]=/etc/systemd/system/companion-admin.socket
     [companion-admin@.service]=/etc/systemd/system/companion-admin@.service
+    [companion-reset.service]=/etc/systemd/system/companion-reset.service
     [modprobe.conf]=/etc/modprobe.d/companion.conf
     [polkit.rules]=/etc/polkit-1/rules.d/60-companion.rules
     [journald@companion.conf]=/etc/systemd/journald@companion.conf

@@ -19,7 +19,7 @@ from threading import Thread
 from playwright.sync_api import sync_playwright
 
 from companion.store.archive import Archive
-from tests.deploy.school_network import HOTSPOT, mount_the_card, plug_in, socket_on, start_the_hotspot
+from tests.deploy.school_network import HOTSPOT, PROFILE, mount_the_card, plug_in, socket_on, start_the_hotspot
 from tests.plug_ins import Pn532, until
 from tests.sim.demo.serving import PHONE, open_page
 from tests.web.panel import Hands
@@ -98,8 +98,13 @@ def boot(root):
     environ |= {"CREDENTIALS_DIRECTORY": "/run/credentials", "COMPANION_LOCKS": "/run", "COMPANION_ADMIN": "/run/admin"}
     environ["COMPANION_SETTINGS"] = str(root / "etc/companion/settings.toml")
     chip = Pn532("/run/ttyUSB0")  # a pty has no USB name to be recognised by
-    subprocess.Popen([sys.executable, "-m", "companion", "run", f"--reader-port={chip.port}"], env=environ)
-    until(lambda: "01002A0A:0050" in Path("/proc/net/tcp").read_text(), "the portal")
+
+    def start():
+        daemon = subprocess.Popen([sys.executable, "-m", "companion", "run", f"--reader-port={chip.port}"], env=environ)
+        until(lambda: "01002A0A:0050 00000000:0000 0A" in Path("/proc/net/tcp").read_text(), "the portal")
+        return daemon
+
+    daemon = start()
     found = {"new": [probe(name) for name in PROBES]}
     phone = Path("/run/phone")
     phone.write_text(f'#!/bin/sh\nexec ip netns exec pupil {shutil.which("chromium-headless-shell")} "$@"\n')
@@ -113,7 +118,11 @@ def boot(root):
         hands.page.set_viewport_size({"width": 800, "height": 390})
         hands.sees(".")
         found |= {"playing": [probe(name) for name in PROBES], "touches": hands.touches + OFF_THE_PAGE}
-    print(json.dumps(found))
+    daemon.kill()
+    daemon.wait()
+    shutil.copy(root / PROFILE, "/run/credentials/hotspot")
+    start()
+    print(json.dumps(found | {"next day": [probe(name) for name in PROBES]}))
 
 
 if __name__ == "__main__":

@@ -3,12 +3,14 @@
 import json
 import subprocess
 import tomllib
+from concurrent.futures import ThreadPoolExecutor
 from io import BytesIO
 
 import pytest
 
 from companion.admin import jobs
 from tests.deploy.scratch import SETTINGS
+from tests.plug_ins import until
 
 HOME = "etc/NetworkManager/system-connections/companion-home.nmconnection"
 PRETENDING = """#!/bin/sh
@@ -38,6 +40,7 @@ def box(tmp_path, monkeypatch):
     monkeypatch.setenv("PATH", f"{tmp_path}:/usr/bin:/bin")
     monkeypatch.setenv("NOTES", str(tmp_path / "calls"))
     monkeypatch.setattr(jobs, "ANSWER_S", 0)
+    monkeypatch.setattr(jobs, "REACH_S", 20)
     return ask
 
 
@@ -60,7 +63,10 @@ def test_a_page_changes_only_its_own_settings_and_the_old_file_is_kept(box, tmp_
 
 
 def test_a_network_is_joined_with_its_password_in_no_command_and_can_be_left(box, tmp_path):
-    assert box(job="wifi", name="é\n[ipv4]", password=" a\\b;#$(x)") == {}
+    with ThreadPoolExecutor() as pool:
+        joining = pool.submit(box, job="wifi", name="é\n[ipv4]", password=" a\\b;#$(x)")
+        until(lambda: jobs.Admin(tmp_path, BytesIO(b'{"job": "status"}'), BytesIO()).serve() or joining.done())
+    assert joining.result() == {}
     assert not [call for call in box.calls if "$(x)" in call]
     lines = (tmp_path / HOME).read_text().splitlines()
     assert {"autoconnect=true", "ssid=195;169;10;91;105;112;118;52;93;", r"psk=\sa\\b;#$(x)"} <= set(lines)
@@ -70,6 +76,13 @@ def test_a_network_is_joined_with_its_password_in_no_command_and_can_be_left(box
     )
     box(job="leave-wifi")
     assert (box(job="status")["is_home"], tomllib.loads((tmp_path / SETTINGS).read_text())) == (False, {})
+
+
+def test_a_network_on_which_no_page_is_opened_is_given_up(box, tmp_path, monkeypatch):
+    monkeypatch.setattr(jobs, "REACH_S", 0)
+    box(job="wifi", name="Guests", password="the right one")
+    assert (box.calls[-1], (tmp_path / HOME).exists()) == ("nmcli connection up id companion", False)
+    assert tomllib.loads((tmp_path / SETTINGS).read_text()) == {}
 
 
 def test_a_wrong_password_brings_the_hotspot_back_and_is_named(box, tmp_path, monkeypatch):

@@ -4,6 +4,8 @@ import shutil
 
 import pytest
 
+from companion.contract import pin_hash
+from companion.store.archive import Archive
 from tests.deploy.scratch import STORE
 from tests.harness import rig_in
 
@@ -37,3 +39,16 @@ def test_tags_go_out_to_the_owners_folder_and_come_back(running, tmp_path):
     assert "Imported" in running.companion("enrol", "--import", "my tags.csv", REAL_COMPANION="1")
     assert "Cannot read" in running.companion("enrol", "--import", "no.csv", status=2)
     assert not list((running.root / "tmp").iterdir())
+
+
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])
+def test_a_file_on_the_card_sets_a_new_pin_and_forgets_a_lost_card_and_the_home_wifi(running, tmp_path, encoding):
+    with rig_in(tmp_path / "table", kiosk=True) as rig:
+        rig.table.power_off()
+        shutil.copy(rig.path, running.root / STORE)
+    running.write(home := "etc/NetworkManager/system-connections/companion-home.nmconnection", "")
+    (running.root / "boot/firmware/companion-reset.txt.txt").write_text("739150\r\n", encoding)
+    running.run(["bash", running.source / "deploy/reset.sh", running.root], 0, {"REAL_COMPANION": "1"})
+    classroom = Archive(running.root / STORE).classroom()
+    assert (classroom.card.uid, pin_hash.matches("739150", classroom.pin.hashed)) == (None, True)
+    assert [*running.root.glob(home), *running.root.glob("boot/firmware/companion-reset*")] == []

@@ -209,8 +209,8 @@ def test_a_phone_finds_a_new_box_and_has_its_first_ruling_within_60_touches(pi):
     )
     assert done.returncode == 0, done.stderr[-4000:]
     found, portal = json.loads(done.stdout), [302, "http://10.42.0.1:8413/panel/"]
-    assert (found["new"], found["playing"]) == (
-        [portal] * 3,
+    assert (found["new"] + found["playing"], found["next day"]) == (
+        [portal] * 6,
         [[204, ""], [200, "Success"], [200, "Microsoft Connect Test"]],
     )
     assert found["touches"] == 54

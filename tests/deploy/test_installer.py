@@ -18,7 +18,7 @@ def test_shellcheck_passes():
     if not shutil.which("shellcheck"):
         pytest.skip("needs shellcheck: apt install shellcheck")
     scripts = ["deploy/install.sh", "deploy/configure.sh", "deploy/image/build.sh", "deploy/files/companion"]
-    scripts += [".ci/run", STANDIN, "tests/deploy/rehearse.sh"]
+    scripts += [".ci/run", STANDIN, "deploy/reset.sh", "tests/deploy/rehearse.sh"]
     command = ["shellcheck", "--external-sources", "--check-sourced", "--source-path=SCRIPTDIR", *scripts]
     done = subprocess.run(command, cwd=PROJECT, capture_output=True, text=True)
     assert done.returncode == 0, done.stdout

@@ -5,6 +5,7 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 from dataclasses import replace
 from http.client import HTTPConnection
+from socketserver import StreamRequestHandler, UnixStreamServer
 
 import pytest
 
@@ -13,6 +14,7 @@ from companion.contract.classroom import Pin
 from companion.contract.inputs import Empty, Tag
 from companion.contract.names import Button
 from companion.contract.prompt import Icon, Keys, Prompt, Screen, as_typed
+from companion.devices.threads import background
 from companion.modes.kiosk.approval import READING_MS
 from companion.screens.art import svg_file
 from companion.sim.virtual_table import stick_tags, uid_of
@@ -62,9 +64,7 @@ def test_a_private_screen_goes_to_a_page_beside_an_oled_only_if_the_page_led_to_
     assert panel.version == 2
 
 
-@pytest.mark.parametrize(
-    ("taps", "card", "count"), [("aaa", None, 3), ("aab", None, 1), ("aaa", "bb", 0), ("abbb", "bb", 3)]
-)
+@pytest.mark.parametrize(("taps", "card", "count"), [("aaa", None, 3), ("aaa", "bb", 0), ("abbb", "bb", 3)])
 def test_a_proof_is_one_card_three_times_running_and_the_game_sees_none_of_it(tmp_path, monkeypatch, taps, card, count):
     monkeypatch.setattr(state, "LIFTED_S", -1)
     panel = Panel(tmp_path / "panel", False)
@@ -205,3 +205,63 @@ def test_a_kiosks_screen_needs_the_pin_and_the_teachers_card_and_its_settings_ar
         hands.press("next", "ok")
         hers.sees("Saved")
     assert "\nsound = false\n" in (tmp_path / "settings.toml").read_text()
+
+
+@pytest.mark.slow
+def test_the_page_hands_root_a_network_and_a_whole_package_and_names_what_went_wrong(tmp_path, chip):
+    asked, status = [], {"hotspot": {"name": "Companion-acde", "password": "otter347"}, "is_home": False, "news": ""}
+
+    class Root(StreamRequestHandler):
+        def handle(self):
+            if (request := json.loads(self.rfile.readline())) != {"job": "status"}:
+                asked.append((request, self.rfile.read()))
+                status["news"] = f"{request['job']}-failed"
+            self.wfile.write(json.dumps(status).encode() + b"\n")
+
+    stick_tags(tmp_path / "store.db", shipped_boxes())
+    package, environ = b"!<arch>\ndebian-binary" + bytes(range(256)) * 1000, {"COMPANION_ADMIN": str(tmp_path / "root")}
+    with (
+        UnixStreamServer(environ["COMPANION_ADMIN"], Root) as root,
+        background("root", root.serve_forever, root.shutdown),
+        running(tmp_path, f"--reader-port={chip.port}", "--reader=pn532", environ=environ) as url,
+        chromium() as browser,
+    ):
+        hands = Hands(page := open_page(browser, f"{url}/panel/", viewport=PHONE), chip)
+        hands.pair()
+        page.get_by_role("link", name="Settings").click()
+        page.fill("[name=network]", "Home")
+        page.fill("[name=password]", "not the one")
+        hands.click("Join it")
+        hands.prove(where="dialog")
+        hands.sees("could not join that Wi-Fi")
+        page.set_input_files("#package", {"name": "a.deb", "mimeType": "image/jpeg", "buffer": b"a photograph"})
+        hands.sees("not the companion's package", "#trouble")
+        page.set_input_files("#package", {"name": "a.deb", "mimeType": "application/x-deb", "buffer": package})
+        hands.prove(where="dialog")
+        hands.sees("The upgrade failed")
+    assert asked == [({"job": "wifi", "name": "Home", "password": "not the one"}, b""), ({"job": "upgrade"}, package)]
+    assert list(tmp_path.glob("*-package*")) == []
+
+
+def test_a_second_card_ends_a_proof_and_is_played(tmp_path):
+    panel = Panel(tmp_path / "panel", False)
+    panel.proof = Proof("tab", None)
+    assert ([panel.overhear(Tag(letter * 8)) for letter in "ab"], panel.proof) == ([Empty(), Tag("b" * 8)], None)
+
+
+@pytest.mark.slow
+def test_a_new_classroom_box_learns_the_teachers_card_and_will_not_go_on_without_a_pin(tmp_path, chip):
+    with running(tmp_path, f"--reader-port={chip.port}", "--reader=pn532") as url, chromium() as browser:
+        hands = Hands(page := open_page(browser, f"{url}/panel/", viewport=PHONE), chip)
+        hands.click("English")
+        hands.click("In a classroom")
+        hands.prove()
+        page.wait_for_function("() => document.getElementById('heading').textContent.match(/eacher|ready/)")
+        if "ready" in page.inner_text("#heading"):
+            hands.press("ok")
+        hands.tap("teacher", "teacher", away_s=0.8)
+        hands.sees("Choose the teacher's PIN")
+        page.fill("#pin", PIN)
+        hands.pair("teacher")
+        assert [cookie["name"] for cookie in page.context.cookies()] == ["panel"]
+    assert Archive(tmp_path / "store.db").classroom().pin.hashed

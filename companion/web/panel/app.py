@@ -1,6 +1,7 @@
 """The routes of the panel's page. Only the paired browser sees the screen or presses a button."""
 
 import asyncio
+from collections.abc import Sequence
 from dataclasses import astuple
 from functools import cache
 
@@ -10,6 +11,7 @@ from starlette.routing import BaseRoute, Route
 
 from companion.contract.names import Button
 from companion.contract.prompt import message
+from companion.contract.teacher import Job
 from companion.contract.tunes import TUNES
 from companion.packs.languages import languages
 from companion.screens.speech import spoken
@@ -25,7 +27,7 @@ from companion.web.settings.app import SettingsHandlers, ask_machine
 from companion.web.source import Machine
 from companion.web.teacher.backups import Backups
 from companion.web.teacher.client import TeacherClient
-from companion.web.teacher.login import TAB_HEADER, Login
+from companion.web.teacher.login import TAB_HEADER, Login, new_pin
 
 COOKIE, COOKIE_LIFE_S = "panel", 400 * 24 * 3600
 HOLD_S, LOOK_EVERY_S = 1.5, 0.01  # a request for the state waits this long for a change
@@ -53,7 +55,7 @@ class PanelRoutes:
         self._proofs = Proofs(panel)
         self._settings = SettingsHandlers(station, machine, self._proofs)
         self._backups = Backups(station, self._proofs)
-        self._hotspot = _new_hotspot()
+        self._hotspot, self._was_reached = _new_hotspot(), False
 
     def routes(self) -> list[BaseRoute]:
         """Return the page's routes. It also needs `asset_routes`."""
@@ -64,13 +66,16 @@ class PanelRoutes:
             Route(f"{PANEL_PATH}settings", self._private(self.settings)),
             *(self._route(handler, "GET", anyone=True) for handler in (self.state, proofs.waiting)),
             *(self._route(handler, "POST", anyone=True) for handler in (self.pair, self.reader, proofs.cancel)),
-            *(self._route(handler, "POST") for handler in (self.press, self.begin, self.lock)),
+            *(self._route(handler, "POST") for handler in (self.press, self.begin, self.lock, self.pin)),
             *(self._route(handler, "GET", owners=True) for handler in settings.looks()),
             *(self._route(handler, "POST", owners=True) for handler in jobs),
             static_files("/panel-page", "companion.web.panel"),
         ]
 
     async def front(self, request: Request) -> Response:
+        if not self._was_reached:  # which tells root that a network that has just been joined will do
+            self._was_reached = True
+            await asyncio.to_thread(self._machine.ask, {"job": "status"}, None)
         return html_page("panel", "panel-page", self._words(request))
 
     async def settings(self, request: Request) -> Response:
@@ -102,11 +107,12 @@ class PanelRoutes:
 
     async def reader(self, request: Request) -> Response:
         """Take an unknown device for the reader. With none that works, nobody can give taps, so none are asked for."""
-        port, status = (await read_object(request)).get("port"), self._machine.pad_status()
-        may_choose = self._is_new or (self._is_paired(request) and not self._is_kiosk)
-        if status.working or not may_choose or port not in [each for each, _ in status.unknown]:
+        sent = await read_object(request)
+        if sent.get("port") not in [port for port, _ in self._unknown()]:
             raise RefusalError(403, "panel-page.not-now")
-        await ask_machine(self._machine, "settings", changes={"reader_port": port})
+        if self._needs_pin:
+            await self._login.check(request, sent.get("pin"))
+        await ask_machine(self._machine, "settings", changes={"reader_port": sent["port"]})
         return JSONResponse({})
 
     async def press(self, request: Request) -> Response:
@@ -131,6 +137,20 @@ class PanelRoutes:
         await ask_machine(self._machine, "hotspot", None, now=self._is_kiosk, **self._hotspot)
         self._panel.is_hotspot_locked = True
         return JSONResponse({})
+
+    async def pin(self, request: Request) -> Response:
+        """Give a kiosk its first PIN, without which a pupil could pair on the teacher's own taps."""
+        new = new_pin((await read_object(request)).get("new"))
+        if not self._is_kiosk or not self._station.view.has_card or self._needs_pin:
+            raise RefusalError(409, "panel-page.not-now")
+        await self._proofs.require(request, Job.PIN)
+        await self._login.set_pin(request, new)  # its session is not for the table's screen
+        return JSONResponse({})
+
+    def _unknown(self) -> Sequence[tuple[str, str]]:
+        """Return the devices that may be picked as the reader. On a new box, a wrong pick can be put right."""
+        status = self._machine.pad_status()
+        return status.unknown if self._is_new or not status.working else ()
 
     @property
     def _is_kiosk(self) -> bool:
@@ -160,11 +180,12 @@ class PanelRoutes:
             "new": self._is_new,
             "kiosk": self._is_kiosk,
             "pin": self._needs_pin,
+            "card": self._is_kiosk and self._station.view.has_card,
             "watched": self._panel.is_watched,
             "readers": status.working,
             "troubles": [words.say(each) for each in status.troubles],
             "advice": [words.say(each) for each in status.advice],
-            "unknown": [] if status.working else status.unknown,
+            "unknown": self._unknown(),
         }
 
     def _own(self) -> Json:

@@ -11,7 +11,7 @@ from companion.web.pages import RefusalError
 from companion.web.panel.state import TAPS, Panel, Proof
 from companion.web.teacher.login import TAB_HEADER
 
-WAIT_S = 120
+WAIT_S = 60
 LOOK_EVERY_S = 0.05
 CONTESTED_S = 5.0  # after two have asked at once, so that neither gets the taps that were meant for the other
 

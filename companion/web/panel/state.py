@@ -101,6 +101,9 @@ class Panel:
             return reading
         self._on_the_pad, proof, uid = (reading.uid, now_s), self.proof, reading.uid
         if proof and uid != lying and proof.taps < TAPS:
+            if proof.card is None and proof.tapped not in (None, uid):  # so people are playing
+                self.proof = self._hidden = None
+                return reading
             is_fit = proof.card is None or bool(matching(uid, [proof.card]))
             proof.taps, proof.tapped = (1 + proof.taps * (uid == proof.tapped)) * is_fit, uid
             self._hidden = uid if is_fit else None

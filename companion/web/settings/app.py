@@ -45,7 +45,9 @@ class SettingsHandlers:
     def __init__(self, station: TeacherClient, machine: Machine, approver: Approver) -> None:
         self._station, self._machine, self._approver = station, machine, approver
         self._package, self._upload_id = beside(station.source.archive.path, "-package"), ""
-        self._package.unlink(missing_ok=True)  # a power cut may have left one
+        self._approved = beside(self._package, "-approved")
+        for file in (self._package, self._approved):  # a power cut may have left one
+            file.unlink(missing_ok=True)
         self._lock = asyncio.Lock()  # one doctor at a time
 
     def looks(self) -> Sequence[Handler]:
@@ -113,8 +115,10 @@ class SettingsHandlers:
 
     async def upgrade(self, request: Request) -> Response:
         self._require_own((await read_object(request)).get("upload"))
+        if self._approved.exists():
+            raise refusal("busy")
         # It is moved out of the way, so that what is approved is what is installed.
-        self._upload_id, file = "", self._package.rename(beside(self._package, "-approved"))
+        self._upload_id, file = "", self._package.rename(self._approved)
         try:
             await self._approver.require(request, Job.UPGRADE)
             await ask_machine(self._machine, "upgrade", file)

@@ -209,6 +209,8 @@ class Doctor:
         check = ReaderCheck(probe, ({PAD: PAD_SOCKET} if pad else {}) | sockets)
         check.run(person)
         found = list(check.findings())
+        if hardware.plug_in and not sockets:
+            found = [unchecked("card", "No card is tried on a plug-in reader.", "Tap one at the first screen.")]
         yield from (finding for finding in found if finding.id == "pad")
         yield _reset_wire(pad)
         if self._table.finding and wiring.sockets.keys() <= check.confirmed:

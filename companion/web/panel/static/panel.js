@@ -26,8 +26,10 @@ function pick(name, value) {
   location.search = picked;
 }
 
+const needsFirstPin = () => Boolean(state.screen && state.card && !state.pin);
+
 function step() {
-  if (state.screen && !state.new) return state.hotspot ? "hotspot" : "table";
+  if (state.screen && !state.new) return state.hotspot ? "hotspot" : needsFirstPin() ? "pairing" : "table";
   if (state.new && !picked.has("language")) return "language";
   return state.new && !picked.has("kiosk") ? "place" : "pairing";
 }
@@ -35,20 +37,21 @@ function step() {
 async function askToPair() {
   [isAsking, hasAsked] = [true, true];
   showFailure("");
-  await post(inLanguage("pair"), { pin: $("pin").value }).catch(fail);
+  await post(inLanguage(needsFirstPin() ? "pin" : "pair"), { pin: $("pin").value, new: $("pin").value }).catch(fail);
   [isAsking, $("pin").value] = [false, ""];
 }
 
 async function showPairing() {
-  const mayAsk = state.readers.length && !state.watched && !state.screen;
+  const mayAsk = state.readers.length && ((!state.watched && !state.screen) || needsFirstPin());
   if (mayAsk && state.new && !hasAsked && !state.pin) askToPair();
   const { taps } = isAsking ? await look("waiting") : {};
-  say($("how"), word(state.screen ? "saving" : state.watched ? "in-use" : !mayAsk ? "plug-in" : state.kiosk && !state.new ? "tap-teachers" : "tap"));
+  say($("how"), word(mayAsk ? (state.card ? "tap-teachers" : "tap") : state.screen ? "saving" : state.watched ? "in-use" : "plug-in"));
   say($("taps"), isAsking ? "●".repeat(taps ?? 0).padEnd(TAPS, "○") : "");
   say($("found"), state.readers.length ? word("found", { names: state.readers.join(", ") }) : "");
   $("asking").hidden = isAsking || !mayAsk;
-  $("pin-label").hidden = !state.pin;
-  if (state.screen) await post(inLanguage("begin"), { language: picked.get("language"), kiosk: picked.get("kiosk") === "true" });
+  $("pin-label").hidden = !(state.pin || needsFirstPin());
+  say($("pin-name"), word(state.pin ? "pin" : "first-pin"));
+  if (state.screen && state.new) await post(inLanguage("begin"), { language: picked.get("language"), kiosk: picked.get("kiosk") === "true" });
 }
 
 // Advice is for setting up. At the table there is room only for what is wrong.
@@ -56,7 +59,7 @@ function showReaders(isPairing) {
   const lines = isPairing ? [...state.troubles, ...state.advice] : state.screen ? state.troubles : [];
   const unknown = lines.length ? state.unknown : [];
   if (notes === (notes = JSON.stringify([lines, unknown]))) return;
-  const offer = ([port, name]) => make("button", { onclick: () => post(inLanguage("reader"), { port }).catch(fail) }, word("use", { name }));
+  const offer = ([port, name]) => make("button", { onclick: () => post(inLanguage("reader"), { port, pin: state.pin ? prompt(word("pin")) : "" }).catch(fail) }, word("use", { name }));
   $("readers").replaceChildren(...lines.map((line) => make("p", {}, line)), ...unknown.map(offer));
 }
 
