@@ -13,8 +13,8 @@ from companion.cli.lock import IN_USE, ReadersInUseError, claim_readers, locks_f
 from companion.cli.options import add_settings, is_flagged, settings_of
 from companion.config.settings import Settings
 from companion.contract.errors import CompanionError
+from companion.devices import diagnosis
 from companion.devices.checkup import DaemonReport, PartState, ask_daemon
-from companion.devices.diagnosis import is_raspberry_pi
 from companion.devices.hubs.ports import SerialCables
 from companion.devices.keyboard import Keyboard
 from companion.devices.oled import open_oled
@@ -92,7 +92,7 @@ def _claim_hardware(settings: Settings) -> Iterator[Hardware | None]:
             if settings.reader != "rc522" and not (settings.reader == "auto" and _opens(pad)):
                 found = stack.enter_context(open_plug_ins(settings, with_header=False))
                 # With no reader at all, a Pi is told what is wrong with its RC522.
-                is_wired = settings.reader == "auto" and is_raspberry_pi() and not found.status().working
+                is_wired = settings.reader == "auto" and diagnosis.is_raspberry_pi() and not found.status().working
                 plug_in = None if is_wired else found
             hardware = Hardware(cables, pad, plug_in)
         yield hardware

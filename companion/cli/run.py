@@ -20,10 +20,10 @@ from companion.contract.errors import CompanionError
 from companion.contract.inputs import Pressed
 from companion.contract.names import Button
 from companion.daemon import Daemon, now_ms
+from companion.devices import diagnosis
 from companion.devices.buttons import open_buttons
 from companion.devices.buzzer import Buzzer, open_buzzer
 from companion.devices.checkup import Devices, plug_in_report, serving_checkups
-from companion.devices.diagnosis import is_raspberry_pi
 from companion.devices.oled import Oled, open_oled
 from companion.devices.plug_in.pad import PlugInPad, open_reader
 from companion.devices.speaker import open_speaker
@@ -138,7 +138,7 @@ def _open_wired_panel(
 ) -> tuple[Oled | None, Buzzer | None]:
     """Open the OLED, the buttons and the buzzer. With `auto`, a page can stand in for any that does not open."""
     is_needed, oled = settings.panel == "oled", None
-    if not is_needed and (settings.panel == "page" or not is_raspberry_pi()):
+    if not is_needed and (settings.panel == "page" or not diagnosis.is_raspberry_pi()):
         return None, None
 
     def wake_and_press(button: Button) -> None:

@@ -12,8 +12,8 @@ from companion.contract.names import PAD, Button, Sound
 from companion.contract.owner import STOP
 from companion.contract.prompt import Message, Screen
 from companion.daemon import now_ms
+from companion.devices import diagnosis
 from companion.devices.buzzer import open_buzzer
-from companion.devices.diagnosis import is_raspberry_pi
 from companion.devices.keyboard import Keyboard
 from companion.devices.pad import PAUSE_MS, Pad
 from companion.devices.plug_in.pad import open_reader
@@ -250,7 +250,7 @@ def enrol(
         pad = stack.enter_context(open_reader(settings))
         if not (status := pad.status()).working:
             raise CompanionError(" ".join(map(words_for(config.boxes).say, status.troubles)))
-        has_buzzer = settings.sound and (isinstance(pad, Pad) or is_raspberry_pi())
+        has_buzzer = settings.sound and (isinstance(pad, Pad) or diagnosis.is_raspberry_pi())
         play = stack.enter_context(open_buzzer()).play if has_buzzer else lambda sound: None
         enrolment = TerminalEnrolment(config, store, lambda line: print(line, flush=True), play, now_ms())
         polls = 0

@@ -68,7 +68,7 @@ def test_random_games_end_as_an_independent_model_says(players, house):
         for count, (kind, value, due, _) in enumerate(model.moves()):
             state, rulings = play(state, ACTIONS[kind](value))
             assert [ruling.rule for ruling in rulings] == due
-            assert game.truth(state) == model.truth()
+            assert game.script_state(state) == model.truth()
             assert_every_card_is_accounted_for(state)
             assert count < 20_000
             met.update(due)
