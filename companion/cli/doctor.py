@@ -109,8 +109,9 @@ def _spare(settings: Settings, hardware: Hardware | None, report: DaemonReport |
     has_rc522 = not (report.plug_in if report else hardware and hardware.plug_in)
     if settings.panel != "auto" or has_rc522:
         return spare_checks(has_rc522, settings.panel != "page")
-    has_oled = report.oled != PartState.ABSENT if report else _opens(partial(open_oled, settings.oled))
-    return spare_checks(has_rc522, has_oled)
+    if report:
+        return spare_checks(has_rc522, report.oled != PartState.ABSENT)
+    return spare_checks(has_rc522, diagnosis.is_raspberry_pi() and _opens(partial(open_oled, settings.oled)))
 
 
 def _print_findings(found: list[findings.Finding]) -> None:

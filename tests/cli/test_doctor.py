@@ -213,8 +213,10 @@ def test_a_check_that_breaks_stops_no_other(doctor, monkeypatch):
 def test_off_a_pi_it_says_so_and_checks_the_rest(bench, doctor, tmp_path, monkeypatch):
     bench.not_a_pi()
     monkeypatch.setattr(diagnosis, "ROOT", tmp_path / "elsewhere")
-    checks = doctor()
+    checks = doctor("--reader=rc522")
     assert (having(checks, "fail", "warn"), having(checks, "ok")) == (["pi"], ["settings", "store"])
+    checks = doctor()  # a laptop lacks only a reader
+    assert (having(checks, "fail", "warn"), checks["pad"]["detail"]) == (["pad"], "No reader is plugged in.")
 
 
 def test_beside_another_command_it_touches_no_part_and_says_how_to_go_on(bench, doctor, store):
